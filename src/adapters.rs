@@ -1,0 +1,184 @@
+//! Puzzles made of closures, or of other puzzles.
+
+use std::hash::Hash;
+
+use crate::cost::{Cost, MoveCost};
+use crate::puzzle::{DenseIndex, Layering, Puzzle};
+
+/// Makes a puzzle from a start, a successor function and a goal test.
+///
+/// ```
+/// let puzzle = fewest::from_fn(1, |&n| [("+1", n + 1), ("x2", n * 2)], |&n| n == 10);
+/// assert_eq!(fewest::solve(&puzzle).solution().unwrap().moves(), ["+1", "x2", "+1", "x2"]);
+/// ```
+pub fn from_fn<S, M, I>(
+    start: S,
+    successors: impl Fn(&S) -> I,
+    is_goal: impl Fn(&S) -> bool,
+) -> impl Puzzle<State = S, Move = M>
+where
+    S: Clone + Eq + Hash,
+    M: Clone,
+    I: IntoIterator<Item = (M, S)>,
+{
+    FromFn { start, successors, is_goal }
+}
+
+struct FromFn<S, F, G> {
+    start: S,
+    successors: F,
+    is_goal: G,
+}
+
+impl<S, M, I, F, G> Puzzle for FromFn<S, F, G>
+where
+    S: Clone + Eq + Hash,
+    M: Clone,
+    I: IntoIterator<Item = (M, S)>,
+    F: Fn(&S) -> I,
+    G: Fn(&S) -> bool,
+{
+    type State = S;
+    type Move = M;
+
+    fn start(&self) -> S {
+        self.start.clone()
+    }
+
+    fn successors(&self, state: &S) -> impl IntoIterator<Item = (M, S)> {
+        (self.successors)(state)
+    }
+
+    fn is_goal(&self, state: &S) -> bool {
+        (self.is_goal)(state)
+    }
+}
+
+/// A lower bound as a value, apart from any puzzle.
+///
+/// Any closure `Fn(&S) -> Option<Cost>` is one. Give it to a puzzle with [`WithHeuristic`].
+///
+/// ```
+/// use fewest::Heuristic;
+///
+/// let across = |&(x, _): &(u64, u64)| Some(x);
+/// let down = |&(_, y): &(u64, u64)| Some(y);
+/// assert_eq!(across.max(down).estimate(&(3, 4)), Some(4));
+/// assert_eq!(across.plus(down).estimate(&(3, 4)), Some(7));
+/// ```
+pub trait Heuristic<S> {
+    /// As [`Puzzle::lower_bound`].
+    fn estimate(&self, state: &S) -> Option<Cost>;
+
+    /// The higher of two bounds, which is always a bound too.
+    fn max(self, other: impl Heuristic<S>) -> impl Heuristic<S>
+    where
+        Self: Sized,
+    {
+        move |state: &S| Some(Ord::max(self.estimate(state)?, other.estimate(state)?))
+    }
+
+    /// The sum of two bounds, which is a bound if no part of a move's cost counts in both.
+    fn plus(self, other: impl Heuristic<S>) -> impl Heuristic<S>
+    where
+        Self: Sized,
+    {
+        move |state: &S| Some(self.estimate(state)?.saturating_add(other.estimate(state)?))
+    }
+}
+
+impl<S, F: Fn(&S) -> Option<Cost>> Heuristic<S> for F {
+    #[inline]
+    fn estimate(&self, state: &S) -> Option<Cost> {
+        self(state)
+    }
+}
+
+/// A puzzle with another lower bound in place of its own, and otherwise unchanged.
+///
+/// ```
+/// use fewest::WithHeuristic;
+///
+/// let walk = fewest::from_fn(0_i64, |&n| [('-', n - 1), ('+', n + 1)], |&n| n == 1000);
+/// let guided = WithHeuristic::new(&walk, |n: &i64| Some(n.abs_diff(1000)));
+/// assert!(fewest::solve(&guided).stats().expanded < fewest::solve(&walk).stats().expanded);
+/// ```
+#[derive(Clone, Debug)]
+pub struct WithHeuristic<P, H> {
+    puzzle: P,
+    heuristic: H,
+}
+
+impl<P: Puzzle, H: Heuristic<P::State>> WithHeuristic<P, H> {
+    /// Wraps `puzzle`, which may be a reference.
+    pub fn new(puzzle: P, heuristic: H) -> Self {
+        Self { puzzle, heuristic }
+    }
+}
+
+/// Forwards all of `Puzzle` but `lower_bound`, so that no wrapper can miss a method.
+macro_rules! forward_puzzle {
+    ($self:ident => $inner:expr) => {
+        type State = P::State;
+        type Move = P::Move;
+
+        fn start(&$self) -> P::State {
+            $inner.start()
+        }
+        #[inline]
+        fn successors(&$self, state: &P::State) -> impl IntoIterator<Item = (P::Move, P::State)> {
+            $inner.successors(state)
+        }
+        #[inline]
+        fn is_goal(&$self, state: &P::State) -> bool {
+            $inner.is_goal(state)
+        }
+        #[inline]
+        fn cost(&$self, from: &P::State, mv: &P::Move, to: &P::State) -> impl MoveCost {
+            $inner.cost(from, mv, to)
+        }
+        #[inline]
+        fn predecessors(
+            &$self,
+            state: &P::State,
+        ) -> Option<impl IntoIterator<Item = (P::Move, P::State)>> {
+            $inner.predecessors(state)
+        }
+        fn goals(&$self) -> Option<impl IntoIterator<Item = P::State>> {
+            $inner.goals()
+        }
+        #[inline]
+        fn dense_index(&$self, state: &P::State) -> Option<DenseIndex> {
+            $inner.dense_index(state)
+        }
+        #[inline]
+        fn representative(&$self, state: &P::State) -> Option<P::State> {
+            $inner.representative(state)
+        }
+        fn layering(&$self) -> Layering {
+            $inner.layering()
+        }
+        #[inline]
+        fn heap_bytes(&$self, state: &P::State) -> usize {
+            $inner.heap_bytes(state)
+        }
+    };
+}
+
+impl<P: Puzzle, H: Heuristic<P::State>> Puzzle for WithHeuristic<P, H> {
+    forward_puzzle!(self => self.puzzle);
+
+    #[inline]
+    fn lower_bound(&self, state: &P::State) -> Option<Cost> {
+        self.heuristic.estimate(state)
+    }
+}
+
+impl<P: Puzzle> Puzzle for &P {
+    forward_puzzle!(self => (**self));
+
+    #[inline]
+    fn lower_bound(&self, state: &P::State) -> Option<Cost> {
+        (**self).lower_bound(state)
+    }
+}

@@ -1,0 +1,83 @@
+//! Counting the states at each distance.
+
+use crate::engine::flood::Flood;
+use crate::puzzle::{Layering, Puzzle};
+use crate::report::{Stats, StopReason};
+use crate::search::Search;
+use crate::storage::{Id, metered};
+
+/// How many states lie at each number of moves from the start. See [`Search::census`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Census {
+    layers: Vec<u64>,
+    is_complete: bool,
+    stopped: Option<StopReason>,
+    stats: Stats,
+}
+
+impl Census {
+    /// The number of states at 0, 1, 2, … moves. Each is exact, even if the census stopped early.
+    pub fn layers(&self) -> &[u64] {
+        &self.layers
+    }
+
+    /// The sum of the layers.
+    pub fn states(&self) -> u64 {
+        self.layers.iter().sum()
+    }
+
+    /// Whether the layers are known to hold every reachable state.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// Why the census gave up, if it did.
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.stopped
+    }
+
+    /// The work that it took.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+}
+
+impl<P: Puzzle> Search<'_, '_, P> {
+    /// Counts the states at each number of moves from the start.
+    ///
+    /// It goes on through goals, and ignores costs and the lower bound, so
+    /// [`max_cost`](Self::max_cost) here limits the moves. With symmetry it counts classes. If the
+    /// puzzle has a [`layering`](Puzzle::layering), only the last two or three layers are kept.
+    ///
+    /// ```
+    /// use fewest::Search;
+    ///
+    /// let clock = fewest::from_fn(0, |&n| [((), (n + 1) % 6), ((), (n + 5) % 6)], |_| false);
+    /// assert_eq!(Search::new(&clock).census().layers(), [1, 2, 2, 1]);
+    /// ```
+    pub fn census(&self) -> Census {
+        let mut layers = Vec::new();
+        let (result, stats) = self.monitored(|start, monitor| {
+            let mut flood: Flood<P> = Flood::new(self.puzzle, &start, monitor);
+            flood.seed(start, monitor)?;
+            let mut previous = 0;
+            while let width @ 1.. = flood.frontier().len() as Id {
+                metered::push(&mut layers, width.into(), monitor)?;
+                if layers.len() as u64 > monitor.cost_limit() {
+                    return Ok(false);
+                }
+                match self.puzzle.layering() {
+                    Layering::Unknown => {}
+                    Layering::Reversible => flood.forget_all_but(previous, monitor)?,
+                    Layering::Forward => flood.forget_all_but(0, monitor)?,
+                }
+                previous = width;
+                flood.advance(|_| false, monitor)?;
+            }
+            Ok(true)
+        });
+        let stopped = result.err().map(|stopped| stopped.reason);
+        Census { layers, is_complete: result == Ok(true), stopped, stats }
+    }
+}

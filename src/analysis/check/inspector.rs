@@ -1,0 +1,225 @@
+//! Walks a puzzle's states, and runs every check on each.
+
+use std::collections::HashMap;
+use std::{iter, mem};
+
+use super::{Fault, FaultKind, local};
+use crate::analysis::graph::Graph;
+use crate::budget::Budget;
+use crate::cost::MoveCost;
+use crate::monitor::Monitor;
+use crate::puzzle::{Layering, Puzzle};
+use crate::report::StopReason;
+use crate::storage::{Id, StateIds, StateSet, metered};
+
+/// States before this one are compared with all earlier ones, and the rest with the last few.
+const ALL_PAIRS: Id = 4096;
+const RECENT: Id = 64;
+/// A longer list of goals is checked only this far.
+const MAX_GOALS: usize = 1 << 20;
+/// About what an entry of `owners` takes, at its worst while the map grows.
+const OWNER_BYTES: usize = 64;
+
+/// The puzzle without its symmetry and its index, which are not to be trusted yet.
+pub(super) struct Bare<'p, P>(pub &'p P);
+
+impl<P: Puzzle> Puzzle for Bare<'_, P> {
+    type State = P::State;
+    type Move = P::Move;
+
+    fn start(&self) -> P::State {
+        self.0.start()
+    }
+
+    fn successors(&self, state: &P::State) -> impl IntoIterator<Item = (P::Move, P::State)> {
+        self.0.successors(state)
+    }
+
+    fn is_goal(&self, state: &P::State) -> bool {
+        self.0.is_goal(state)
+    }
+
+    fn cost(&self, from: &P::State, mv: &P::Move, to: &P::State) -> impl MoveCost {
+        self.0.cost(from, mv, to)
+    }
+
+    fn heap_bytes(&self, state: &P::State) -> usize {
+        self.0.heap_bytes(state)
+    }
+}
+
+pub(super) struct Inspector<'b, 'p, P: Puzzle> {
+    puzzle: &'p P,
+    graph: Graph<'b, Bare<'p, P>>,
+    /// What `goals` lists, if the puzzle has it and it is not too long.
+    goals: Option<StateSet<'b, Bare<'p, P>>>,
+    /// The state that has each dense index.
+    owners: HashMap<usize, P::State>,
+    /// The layer of each state.
+    depths: Vec<u32>,
+    faults: Vec<Fault<P::State, P::Move>>,
+}
+
+impl<'b, 'p, P: Puzzle> Inspector<'b, 'p, P> {
+    pub fn new(bare: &'b Bare<'p, P>) -> Self {
+        let graph = Graph::new(StateIds::hashed(bare));
+        let (owners, depths, faults) = Default::default();
+        Self { puzzle: bare.0, graph, goals: None, owners, depths, faults }
+    }
+
+    pub fn states(&self) -> usize {
+        self.graph.states.len()
+    }
+
+    pub fn into_faults(self) -> Vec<Fault<P::State, P::Move>> {
+        self.faults
+    }
+
+    pub fn explore(&mut self, start: P::State, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let mut id = self.graph.intern(start, monitor)?;
+        self.read_goals(monitor)?;
+        while (id as usize) < self.states() {
+            let depth = self.depths.get(id as usize).copied().unwrap_or(0);
+            self.fill_depths(depth, monitor)?;
+            self.graph.expand(id, monitor)?;
+            self.fill_depths(depth + 1, monitor)?;
+            self.inspect_state(id);
+            self.inspect_moves(id);
+            self.inspect_index(id, monitor)?;
+            if self.faults.iter().any(|fault| fault.kind == FaultKind::EqHashMismatch) {
+                // States can no longer be told apart, so the walk might never end.
+                return Err(StopReason::FaultyPuzzle);
+            }
+            id += 1;
+        }
+        Ok(())
+    }
+
+    fn fill_depths(&mut self, depth: u32, monitor: &mut Monitor) -> Result<(), StopReason> {
+        (self.depths.len()..self.states())
+            .try_for_each(|_| metered::push(&mut self.depths, depth, monitor))
+    }
+
+    fn read_goals(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let Some(goals) = self.puzzle.goals() else { return Ok(()) };
+        let mut listed = StateSet::hashed(self.graph.states.puzzle());
+        for (round, goal) in goals.into_iter().enumerate() {
+            monitor.poll_round(round)?;
+            if round == MAX_GOALS {
+                listed.free(monitor);
+                return Ok(());
+            }
+            if !self.puzzle.is_goal(&goal) && self.is_new(FaultKind::FalseGoal) {
+                let (kind, state) = (FaultKind::FalseGoal, goal.clone());
+                self.faults.push(Fault { kind, state, moves: Vec::new() });
+            }
+            let key = listed.key(&goal);
+            if !listed.contains(&goal, &key) {
+                listed.push(goal, &key, monitor)?;
+            }
+        }
+        self.goals = Some(listed);
+        Ok(())
+    }
+
+    fn inspect_state(&mut self, id: Id) {
+        let (puzzle, states) = (self.puzzle, &self.graph.states);
+        let state = &states[id];
+        // The store took each of these for a different state, by its hash.
+        let mut earlier = if id < ALL_PAIRS { 0..id } else { id - RECENT..id }
+            .chain(self.ancestors(id).skip(1).take(RECENT as usize));
+        let has_twin = earlier.any(|other| states[other] == *state);
+        drop(earlier);
+        let is_unlisted = |goals: &StateSet<_>| !goals.contains(state, &goals.key(state));
+        let is_missing = puzzle.is_goal(state) && self.goals.as_ref().is_some_and(is_unlisted);
+        let found = [
+            has_twin.then_some(FaultKind::EqHashMismatch),
+            is_missing.then_some(FaultKind::MissingGoal),
+            local::determinism(puzzle, state),
+            local::false_predecessor(puzzle, state),
+            local::reversibility(puzzle, state),
+            local::symmetry(puzzle, state),
+        ];
+        found.into_iter().flatten().for_each(|kind| self.report(kind, id));
+    }
+
+    fn inspect_moves(&mut self, id: Id) {
+        let state = self.graph.states[id].clone();
+        let has_predecessors = self.puzzle.predecessors(&self.graph.states[0]).is_some();
+        for (next, cost) in local::steps(self.puzzle, &state) {
+            let Some(to) = self.graph.states.id_of(&next) else { continue };
+            if has_predecessors
+                && local::lacks_predecessor(self.puzzle, &next, (state.clone(), cost))
+            {
+                self.report(FaultKind::MissingPredecessor, to);
+            }
+            let leads_back = self.depths[to as usize] < self.depths[id as usize];
+            if leads_back && self.puzzle.layering() == Layering::Forward {
+                self.report(FaultKind::FalseLayering, id);
+            }
+        }
+    }
+
+    /// With symmetry, searches index only representatives, so those are what must not collide.
+    fn inspect_index(&mut self, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let state = &self.graph.states[id];
+        let state = self.puzzle.representative(state).unwrap_or_else(|| state.clone());
+        let count = self.puzzle.dense_index(&self.graph.states[0]).map(|dense| dense.count);
+        match self.puzzle.dense_index(&state) {
+            None if count.is_none() => {}
+            Some(dense) if Some(dense.count) == count && dense.index < dense.count => {
+                monitor.reserve(
+                    OWNER_BYTES + 4 * size_of::<P::State>() + self.puzzle.heap_bytes(&state),
+                )?;
+                self.owners.try_reserve(1).map_err(|_| StopReason::Memory)?;
+                if *self.owners.entry(dense.index).or_insert_with(|| state.clone()) != state {
+                    self.report(FaultKind::IndexCollision { index: dense.index }, id);
+                }
+            }
+            _ => self.report(FaultKind::IndexOutOfRange, id),
+        }
+        Ok(())
+    }
+
+    /// A way to a goal within the explored part is a real one, so no fault found here is false.
+    pub fn judge_lower_bounds(&mut self) -> Result<(), StopReason> {
+        let distances =
+            self.graph.to_goal(&mut Monitor::new(&Budget::new(), None, None))?.distances;
+        for (id, distance) in (0..).zip(distances) {
+            let Some(distance) = distance else { continue };
+            match self.puzzle.lower_bound(&self.graph.states[id]) {
+                Some(bound) if bound <= distance.cost => {}
+                _ if distance.moves == 0 => self.report(FaultKind::BoundAtGoal, id),
+                Some(bound) => {
+                    self.report(FaultKind::Overestimate { bound, cost: distance.cost }, id)
+                }
+                None => self.report(FaultKind::FalseDeadEnd, id),
+            }
+        }
+        Ok(())
+    }
+
+    fn is_new(&self, kind: FaultKind) -> bool {
+        self.faults.iter().all(|fault| mem::discriminant(&fault.kind) != mem::discriminant(&kind))
+    }
+
+    /// `id`, the state that it was first reached from, and so on to the start.
+    fn ancestors(&self, id: Id) -> impl Iterator<Item = Id> {
+        let parent =
+            |&id: &Id| if id == 0 { None } else { Some(self.graph.moves_into(id).last()?.0) };
+        iter::successors(Some(id), parent)
+    }
+
+    fn report(&mut self, kind: FaultKind, id: Id) {
+        if !self.is_new(kind) {
+            return;
+        }
+        let states = &self.graph.states;
+        let path: Vec<Id> = self.ancestors(id).collect();
+        let moves = path.windows(2).rev().filter_map(|pair| {
+            let mut successors = self.puzzle.successors(&states[pair[1]]).into_iter();
+            successors.find(|(_, next)| *next == states[pair[0]]).map(|(mv, _)| mv)
+        });
+        self.faults.push(Fault { kind, state: states[id].clone(), moves: moves.collect() });
+    }
+}

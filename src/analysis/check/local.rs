@@ -1,0 +1,90 @@
+//! Checks that look only at one state and its neighbours.
+
+use super::FaultKind;
+use crate::cost::{Cost, MoveCost};
+use crate::puzzle::{Layering, Puzzle};
+use crate::storage::hash;
+
+/// Two shuffles of two moves agree half of the time, so once is not enough.
+const REPEATS: usize = 4;
+
+/// Where each move from `state` leads, and what it costs.
+pub(super) fn steps<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::State, Cost)> {
+    let priced = |(mv, next)| {
+        let cost = puzzle.cost(state, &mv, &next).get();
+        (next, cost)
+    };
+    puzzle.successors(state).into_iter().map(priced).collect()
+}
+
+fn steps_back<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<Vec<(P::State, Cost)>> {
+    let priced = |(mv, before)| {
+        let cost = puzzle.cost(&before, &mv, state).get();
+        (before, cost)
+    };
+    Some(puzzle.predecessors(state)?.into_iter().map(priced).collect())
+}
+
+pub(super) fn determinism<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<FaultKind> {
+    let copy = state.clone();
+    if copy != *state || hash(&copy) != hash(state) {
+        return Some(FaultKind::EqHashMismatch);
+    }
+    let first = steps(puzzle, state);
+    (0..REPEATS).find_map(|_| {
+        let again = steps(puzzle, state);
+        if again != first {
+            Some(FaultKind::UnstableSuccessors)
+        } else {
+            (hash(&again) != hash(&first)).then_some(FaultKind::EqHashMismatch)
+        }
+    })
+}
+
+/// Whether the move from `before` to `state` is missing from the predecessors of `state`.
+pub(super) fn lacks_predecessor<P: Puzzle>(
+    puzzle: &P,
+    state: &P::State,
+    before: (P::State, Cost),
+) -> bool {
+    steps_back(puzzle, state).is_none_or(|listed| !listed.contains(&before))
+}
+
+pub(super) fn false_predecessor<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<FaultKind> {
+    let is_real = |(before, cost): &_| steps(puzzle, before).contains(&(state.clone(), *cost));
+    (!steps_back(puzzle, state)?.iter().all(is_real)).then_some(FaultKind::FalsePredecessor)
+}
+
+pub(super) fn reversibility<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<FaultKind> {
+    let leads_back =
+        |(_, next)| puzzle.successors(&next).into_iter().any(|(_, back)| back == *state);
+    let is_false = puzzle.layering() == Layering::Reversible
+        && !puzzle.successors(state).into_iter().all(leads_back);
+    is_false.then_some(FaultKind::FalseLayering)
+}
+
+pub(super) fn symmetry<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<FaultKind> {
+    let twin = puzzle.representative(state)?;
+    if puzzle.representative(&twin).as_ref() != Some(&twin) {
+        return Some(FaultKind::UnstableRepresentative);
+    }
+    if puzzle.is_goal(state) != puzzle.is_goal(&twin) {
+        return Some(FaultKind::SymmetryBreaksGoal);
+    }
+    let by_class = |from| -> Vec<_> {
+        let steps = steps(puzzle, from).into_iter();
+        steps.map(|(next, cost)| (puzzle.representative(&next), cost)).collect()
+    };
+    let (ours, theirs) = (by_class(state), by_class(&twin));
+    if !pair_off(&ours, &theirs, |a, b| a.0 == b.0) {
+        Some(FaultKind::SymmetryBreaksMoves)
+    } else {
+        (!pair_off(&ours, &theirs, |a, b| a == b)).then_some(FaultKind::SymmetryBreaksCosts)
+    }
+}
+
+/// Whether two lists hold the same items, in any order.
+fn pair_off<T>(ours: &[T], theirs: &[T], alike: impl Fn(&T, &T) -> bool) -> bool {
+    let count = |list: &[T], item| list.iter().filter(|other| alike(item, other)).count();
+    ours.len() == theirs.len() && ours.iter().all(|item| count(ours, item) == count(theirs, item))
+}

@@ -1,0 +1,102 @@
+//! Testing that a puzzle keeps the promises that strategies rely on.
+
+mod fault;
+mod inspector;
+mod local;
+
+use std::fmt;
+
+pub use fault::{Fault, FaultKind};
+use inspector::{Bare, Inspector};
+
+use crate::budget::Budget;
+use crate::puzzle::Puzzle;
+use crate::report::StopReason;
+use crate::search::Search;
+
+const DEFAULT_NODES: u64 = 200_000;
+
+/// Looks for mistakes in `puzzle`, in the 200,000 states nearest to its start.
+///
+/// A wrong lower bound or index gives wrong answers without any sign, so this belongs in your
+/// tests. [`FaultKind`] lists what it finds, and [`Search::check`] takes another budget.
+///
+/// ```
+/// use fewest::WithHeuristic;
+///
+/// let count = fewest::from_fn(0_u64, |&n| (n < 9).then_some(("+1", n + 1)), |&n| n == 9);
+/// let checked = fewest::check(&count);
+/// assert!(checked.passed() && checked.is_complete(), "{checked}");
+///
+/// let too_hopeful = WithHeuristic::new(&count, |n: &u64| Some(2 * (9 - n)));
+/// let checked = fewest::check(&too_hopeful);
+/// assert_eq!(checked.faults()[0].kind.to_string(), "lower_bound is 18, but a goal can be reached for 9");
+/// ```
+pub fn check<P: Puzzle>(puzzle: &P) -> Checked<P::State, P::Move> {
+    Search::new(puzzle).budget(Budget::new().nodes(DEFAULT_NODES)).check()
+}
+
+/// What [`check`] found. It prints as a report.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Checked<S, M> {
+    faults: Vec<Fault<S, M>>,
+    states: usize,
+    stopped: Option<StopReason>,
+}
+
+impl<P: Puzzle> Search<'_, '_, P> {
+    /// As [`check`], from this search's start and under its budget.
+    ///
+    /// The budget ends the exploration. Judging the lower bound on what was explored comes on top,
+    /// and takes a fraction of the same time and memory.
+    pub fn check(&self) -> Checked<P::State, P::Move> {
+        let bare = Bare(self.puzzle);
+        let mut inspector = Inspector::new(&bare);
+        let (explored, _) = self.monitored(|start, monitor| inspector.explore(start, monitor));
+        let judged = inspector.judge_lower_bounds();
+        let stopped = explored.map_err(|stopped| stopped.reason).and(judged).err();
+        Checked { states: inspector.states(), faults: inspector.into_faults(), stopped }
+    }
+}
+
+impl<S, M> Checked<S, M> {
+    /// Whether it found no fault.
+    pub fn passed(&self) -> bool {
+        self.faults.is_empty()
+    }
+
+    /// The first fault found of each kind. Each is real, even if the check was not complete.
+    pub fn faults(&self) -> &[Fault<S, M>] {
+        &self.faults
+    }
+
+    /// Whether it covered every reachable state. If not, it could judge the lower bound only
+    /// against the goals that it met.
+    ///
+    /// Equal states that hash differently can be found only by comparing pairs. That is done for
+    /// all pairs of the first 4,096 states, and after those for states met close together.
+    pub fn is_complete(&self) -> bool {
+        self.stopped.is_none()
+    }
+
+    /// How many states it met.
+    pub fn states(&self) -> usize {
+        self.states
+    }
+}
+
+impl<S: fmt::Debug, M: fmt::Debug> fmt::Display for Checked<S, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.faults.len() {
+            0 => f.write_str("no faults")?,
+            1 => f.write_str("1 fault")?,
+            count => write!(f, "{count} faults")?,
+        }
+        match self.stopped {
+            None => write!(f, " in all {} states", self.states)?,
+            Some(reason) => write!(f, " in the first {} states ({reason})", self.states)?,
+        }
+        self.faults.iter().try_for_each(|fault| write!(f, "\n{fault}"))
+    }
+}

@@ -1,0 +1,118 @@
+//! Running several strategies side by side.
+
+use std::fmt;
+
+use crate::puzzle::Puzzle;
+use crate::report::{Outcome, Report};
+use crate::search::{Search, Strategy};
+
+/// One report for each strategy. It prints as a table. See [`Search::compare`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Comparison<S, M> {
+    rows: Vec<Row<S, M>>,
+}
+
+/// How one strategy did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Row<S, M> {
+    /// Its [name](Strategy::name).
+    pub strategy: String,
+    /// Its outcome and statistics.
+    pub report: Report<S, M>,
+}
+
+impl<P: Puzzle> Search<'_, '_, P> {
+    /// Runs each strategy in turn, each with the whole budget.
+    ///
+    /// To mix types, pass references or boxes: `[&Bfs as &dyn Strategy<_>, &mine]`.
+    ///
+    /// ```
+    /// use fewest::{Search, StrategyKind};
+    ///
+    /// let line = fewest::puzzles::jump::JumpLine::new([1, 2, 4, 1, 1, 1, 7]);
+    /// let comparison = Search::new(&line).compare(StrategyKind::ALL);
+    /// println!("{comparison}");
+    /// assert!(comparison.agrees());
+    /// ```
+    pub fn compare(
+        &self,
+        strategies: impl IntoIterator<Item: Strategy<P>>,
+    ) -> Comparison<P::State, P::Move> {
+        let rows = (strategies.into_iter())
+            .map(|strategy| Row { strategy: strategy.name().into(), report: self.run(strategy) });
+        Comparison { rows: rows.collect() }
+    }
+}
+
+impl<S, M> Comparison<S, M> {
+    /// The rows, in the order that the strategies were given.
+    pub fn rows(&self) -> &[Row<S, M>] {
+        &self.rows
+    }
+
+    /// Whether no outcome contradicts another: all that finished have the very same solution, or
+    /// all have none, and none that stopped claims a lower bound above it.
+    pub fn agrees(&self) -> bool
+    where
+        S: PartialEq,
+        M: PartialEq,
+    {
+        let reports = || self.rows.iter().map(|row| &row.report);
+        let Some(solution) = reports().find_map(Report::solution) else { return true };
+        reports().all(|report| match report.stopped() {
+            Some(stopped) => stopped.lower_bound <= solution.cost(),
+            None => report.solution() == Some(solution),
+        })
+    }
+}
+
+const HEADINGS: [&str; 7] =
+    ["strategy", "outcome", "cost", "expanded", "generated", "memory", "time"];
+/// The columns before this one hold words, and the rest numbers.
+const FIRST_NUMBER: usize = 2;
+
+impl<S, M> Row<S, M> {
+    fn cells(&self) -> [String; 7] {
+        let (outcome, cost) = match self.report.outcome() {
+            Outcome::Solved(solution) => ("solved".into(), solution.cost().to_string()),
+            Outcome::Unsolvable => ("unsolvable".into(), "-".into()),
+            Outcome::NoneWithinBound => ("none within bound".into(), "-".into()),
+            Outcome::Stopped(stopped) if stopped.lower_bound == 0 => {
+                (stopped.reason.to_string(), "-".into())
+            }
+            Outcome::Stopped(stopped) => {
+                (stopped.reason.to_string(), format!(">= {}", stopped.lower_bound))
+            }
+        };
+        let stats = self.report.stats();
+        let memory = match stats.peak_memory as f64 / 1024.0 {
+            kib if kib < 1024.0 => format!("{kib:.1} KiB"),
+            kib => format!("{:.1} MiB", kib / 1024.0),
+        };
+        let (expanded, generated) = (stats.expanded.to_string(), stats.generated.to_string());
+        let time = format!("{:.1?}", stats.elapsed);
+        [self.strategy.clone(), outcome, cost, expanded, generated, memory, time]
+    }
+}
+
+impl<S, M> fmt::Display for Comparison<S, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines = vec![HEADINGS.map(String::from)];
+        lines.extend(self.rows.iter().map(Row::cells));
+        let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
+        for (number, line) in lines.iter().enumerate() {
+            for (column, cell) in line.iter().enumerate() {
+                let width = width(column).unwrap_or(0);
+                match column {
+                    0 if number == 0 => write!(f, "{cell:<width$}")?,
+                    0 => write!(f, "\n{cell:<width$}")?,
+                    1..FIRST_NUMBER => write!(f, "  {cell:<width$}")?,
+                    _ => write!(f, "  {cell:>width$}")?,
+                }
+            }
+        }
+        Ok(())
+    }
+}

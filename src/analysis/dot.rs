@@ -1,0 +1,80 @@
+//! Drawing a space with Graphviz.
+
+use std::fmt::{self, Display, Write};
+
+use super::SolvedSpace;
+use crate::puzzle::Puzzle;
+
+const MARKED: &str = ", color=\"#d9480f\", penwidth=2.5";
+const HEADER: &str = "digraph space {
+  rankdir=LR;
+  node [shape=box, style=rounded, fontname=monospace];
+  edge [fontname=monospace];
+";
+
+impl<P: Puzzle> SolvedSpace<'_, P> {
+    /// The space in Graphviz's DOT language, for up to a few hundred states.
+    ///
+    /// The canonical solution is drawn bold and in colour, goals have a double border, and dead
+    /// ends are grey. Labels may hold any text, line breaks included.
+    ///
+    /// ```
+    /// let line = fewest::puzzles::jump::JumpLine::new([1, 2, 4, 1, 1, 1, 7]);
+    /// let space = fewest::Search::new(&line).solve_space()?;
+    /// let dot = space.to_dot(|index| index.to_string(), |mv| mv.to_string());
+    /// assert!(dot.starts_with("digraph"));
+    /// # Ok::<(), fewest::Stopped>(())
+    /// ```
+    pub fn to_dot(
+        &self,
+        state_label: impl Fn(&P::State) -> String,
+        move_label: impl Fn(&P::Move) -> String,
+    ) -> String {
+        let puzzle = self.states.puzzle();
+        let mut on_solution = vec![false; self.states.len()];
+        let mut at = self.distances[0].map(|_| self.states[0].clone());
+        // Following stored states keeps the marks joined up where a class has several members.
+        while let Some(id) = at.and_then(|state| self.states.id_of(&state)) {
+            on_solution[id as usize] = true;
+            at = self.hint(&self.states[id]).ok().flatten().map(|(_, next)| next);
+        }
+
+        let mut dot = String::from(HEADER);
+        for (id, state) in self.states().iter().enumerate() {
+            let mark = if on_solution[id] { MARKED } else { "" };
+            let style = match self.distances[id] {
+                None => ", color=gray, fontcolor=gray40",
+                Some(_) if puzzle.is_goal(state) => ", peripheries=2",
+                Some(_) => "",
+            };
+            dot += &format!("  {id} [label={}{style}{mark}];\n", Quoted(&state_label(state)));
+            let mut unmarked = self.distances[id].filter(|_| on_solution[id]);
+            for (mv, next) in puzzle.successors(state) {
+                let Some(to) = self.states.id_of(&next) else { continue };
+                let there = self.distance_by(state, &mv, &next);
+                let mark = unmarked.take_if(|here| Some(*here) == there).map_or("", |_| MARKED);
+                dot += &format!("  {id} -> {to} [label={}{mark}];\n", Quoted(&move_label(&mv)));
+            }
+        }
+        dot + "}\n"
+    }
+}
+
+/// Text as a DOT string. Graphviz reads both backslash escapes and HTML entities in one.
+struct Quoted<'t>(&'t str);
+
+impl Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        for character in self.0.replace("\r\n", "\n").chars() {
+            match character {
+                '"' | '\\' => write!(f, "\\{character}")?,
+                '&' => f.write_str("&amp;")?,
+                '\n' => f.write_str("\\n")?,
+                _ if character.is_control() => write!(f, "\\{}", character.escape_default())?,
+                _ => f.write_char(character)?,
+            }
+        }
+        f.write_char('"')
+    }
+}

@@ -1,0 +1,24 @@
+//! Questions beyond one solution. Each is asked through a method of [`Search`](crate::Search),
+//! and runs under its budget.
+//!
+//! | question | method | answer |
+//! |---|---|---|
+//! | How many states lie at each distance? | [`census`](crate::Search::census) | [`Census`] |
+//! | How many best solutions are there, and which? | [`optimal_solutions`](crate::Search::optimal_solutions) | [`OptimalSolutions`] |
+//! | What is the hint here? Which start is hardest? | [`solve_space`](crate::Search::solve_space) | [`SolvedSpace`] |
+//! | Which strategy suits this puzzle? | [`compare`](crate::Search::compare) | [`Comparison`] |
+//! | Is this puzzle written correctly? | [`check`](crate::Search::check) | [`Checked`] |
+
+mod census;
+pub(crate) mod check;
+mod compare;
+mod dot;
+mod graph;
+mod optimal;
+mod space;
+
+pub use census::Census;
+pub use check::{Checked, Fault, FaultKind};
+pub use compare::{Comparison, Row};
+pub use optimal::{CountOverflow, OptimalSolutions};
+pub use space::{SolvedSpace, UnknownState};

@@ -1,0 +1,116 @@
+//! Solving every reachable state at once.
+
+use super::graph::Graph;
+use crate::cost::{Cost, Distance};
+use crate::puzzle::Puzzle;
+use crate::report::{Stats, StopReason, Stopped};
+use crate::search::Search;
+use crate::storage::{Id, StateIds};
+
+/// Every state that the start can reach, each with its distance to a goal. See
+/// [`Search::solve_space`].
+///
+/// With symmetry it holds one state of each class, and answers for all of them.
+pub struct SolvedSpace<'p, P: Puzzle> {
+    pub(super) states: StateIds<'p, P>,
+    pub(super) distances: Vec<Option<Distance>>,
+    stats: Stats,
+}
+
+/// The state asked about is not one that the start can reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the state cannot be reached from the start of this space")]
+#[non_exhaustive]
+pub struct UnknownState;
+
+impl<'p, P: Puzzle> Search<'p, '_, P> {
+    /// Explores all that the start can reach, on through goals, and solves every state of it.
+    ///
+    /// It needs no predecessors, and uses neither the lower bound nor
+    /// [`max_cost`](Self::max_cost).
+    ///
+    /// ```
+    /// use fewest::Search;
+    /// use fewest::puzzles::jump::{JumpLine, Move};
+    ///
+    /// let line = JumpLine::new([1, 2, 4, 1, 1, 0, 7]);
+    /// let space = Search::new(&line).solve_space()?;
+    /// assert_eq!(space.distance(&3)?, Some(2));
+    /// assert_eq!(space.hint(&3)?, Some((Move::Left, 2)));
+    /// assert!(space.is_dead_end(&5)?);
+    /// assert_eq!(space.hardest().collect::<Vec<_>>(), [&0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve_space(&self) -> Result<SolvedSpace<'p, P>, Stopped> {
+        let (result, stats) = self.monitored(|start, monitor| {
+            let mut graph = Graph::new(StateIds::new(self.puzzle, &start, monitor));
+            let mut next = graph.intern(start, monitor)?;
+            while (next as usize) < graph.states.len() {
+                graph.expand(next, monitor)?;
+                next += 1;
+            }
+            let to_goal = graph.to_goal(monitor)?;
+            if to_goal.overflowed {
+                return Err(StopReason::CostOverflow);
+            }
+            Ok((graph.states, to_goal.distances))
+        });
+        result.map(|(states, distances)| SolvedSpace { states, distances, stats })
+    }
+}
+
+impl<P: Puzzle> SolvedSpace<'_, P> {
+    /// The states, nearest to the start first.
+    pub fn states(&self) -> &[P::State] {
+        self.states.states()
+    }
+
+    /// The least cost from `state` to a goal; `None` at a dead end.
+    pub fn distance(&self, state: &P::State) -> Result<Option<Cost>, UnknownState> {
+        Ok(self.to_goal(state)?.map(|distance| distance.cost))
+    }
+
+    /// Whether no goal can be reached from `state`.
+    pub fn is_dead_end(&self, state: &P::State) -> Result<bool, UnknownState> {
+        Ok(self.to_goal(state)?.is_none())
+    }
+
+    /// The first move of the canonical solution from `state`, with the state that it leads to;
+    /// `None` at a goal or a dead end.
+    #[allow(clippy::type_complexity, reason = "an alias would hide the pair from readers")]
+    pub fn hint(&self, state: &P::State) -> Result<Option<(P::Move, P::State)>, UnknownState> {
+        Ok(self.to_goal(state)?.and_then(|here| {
+            let mut successors = self.states.puzzle().successors(state).into_iter();
+            successors.find(|(mv, next)| self.distance_by(state, mv, next) == Some(here))
+        }))
+    }
+
+    /// The solvable states that are farthest from a goal: by cost, then by moves.
+    pub fn hardest(&self) -> impl Iterator<Item = &P::State> {
+        let farthest = self.distances.iter().flatten().max();
+        let is_farthest =
+            move |distance: &Option<_>| farthest.is_some() && distance.as_ref() == farthest;
+        let states = self.states().iter().zip(&self.distances);
+        states.filter(move |(_, distance)| is_farthest(distance)).map(|(state, _)| state)
+    }
+
+    /// The work that it took.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    fn to_goal(&self, state: &P::State) -> Result<Option<Distance>, UnknownState> {
+        let id: Id = self.states.id_of(state).ok_or(UnknownState)?;
+        Ok(self.distances[id as usize])
+    }
+
+    /// The distance to a goal from `state` if it begins with the given move.
+    pub(super) fn distance_by(
+        &self,
+        state: &P::State,
+        mv: &P::Move,
+        next: &P::State,
+    ) -> Option<Distance> {
+        self.to_goal(next).ok()??.step(self.states.puzzle().cost(state, mv, next))
+    }
+}

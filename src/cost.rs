@@ -1,0 +1,68 @@
+//! What moves cost, and how paths are ranked.
+
+/// The cost of a move or of a path.
+pub type Cost = u64;
+
+/// The cost of a move in a puzzle where every move costs 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Unit;
+
+/// What [`Puzzle::cost`](crate::Puzzle::cost) returns: [`Unit`] or a [`Cost`].
+///
+/// The type tells a strategy at compile time whether every move costs 1. If so, it may stop at
+/// the first goal; if not, it must also rule out an equally cheap path with fewer moves.
+pub trait MoveCost: Copy + sealed::Sealed {
+    /// Whether every cost of this type is 1.
+    const IS_UNIT: bool;
+
+    /// The cost as a number.
+    fn get(self) -> Cost;
+}
+
+impl MoveCost for Unit {
+    const IS_UNIT: bool = true;
+
+    #[inline]
+    fn get(self) -> Cost {
+        1
+    }
+}
+
+impl MoveCost for Cost {
+    const IS_UNIT: bool = false;
+
+    #[inline]
+    fn get(self) -> Cost {
+        self
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for super::Unit {}
+    impl Sealed for super::Cost {}
+}
+
+/// The length of a path. The derived order is the library's: cost first, then moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Distance {
+    pub cost: Cost,
+    pub moves: u32,
+}
+
+impl Distance {
+    pub const ZERO: Self = Self { cost: 0, moves: 0 };
+
+    /// The longest distance that costs `cost`.
+    pub fn any_costing(cost: Cost) -> Self {
+        Self { cost, moves: u32::MAX }
+    }
+
+    /// The distance after one more move, or `None` if it is too long to represent.
+    #[inline]
+    pub fn step<C: MoveCost>(self, cost: C) -> Option<Self> {
+        let moves = self.moves.checked_add(1)?;
+        let cost = if C::IS_UNIT { moves.into() } else { self.cost.checked_add(cost.get())? };
+        Some(Self { cost, moves })
+    }
+}

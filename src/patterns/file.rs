@@ -1,0 +1,160 @@
+//! Stores a table in a file. `docs/pattern-databases.md` has the format.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Pattern, PatternTable};
+use crate::storage::prefer_huge_pages;
+
+const MAGIC: [u8; 8] = *b"FEWESTPT";
+const VERSION: u32 = 1;
+/// The magic, the version, the two lengths and the checksum.
+const FIXED_BYTES: u64 = 8 + 4 + 8 + 8 + 4;
+
+/// Why a table could not be saved or loaded.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", path.display())]
+#[non_exhaustive]
+pub struct FileError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub problem: FileProblem,
+}
+
+/// What is wrong with a table's file.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileProblem {
+    /// The system could not read or write it.
+    #[error(transparent)]
+    Io(io::Error),
+    /// It is some other kind of file.
+    #[error("not a pattern table")]
+    NotATable,
+    /// It has a format version that this release does not know.
+    #[error("the table has format version {0}, but this release reads only up to {VERSION}")]
+    UnknownVersion(u32),
+    /// It is shorter than its header says.
+    #[error("the table is cut short")]
+    Truncated,
+    /// Its checksum or length is wrong.
+    #[error("the table is damaged")]
+    Damaged,
+    /// It is intact, but has another identity or size than the pattern.
+    #[error("the table is for {found}, not for {expected}")]
+    Foreign {
+        /// The file's identity and size.
+        found: String,
+        /// The pattern's identity and size.
+        expected: String,
+    },
+}
+
+impl From<io::Error> for FileProblem {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::UnexpectedEof { Self::Truncated } else { Self::Io(error) }
+    }
+}
+
+impl<A: Pattern> PatternTable<A> {
+    /// Writes the table to `path`, replacing any file there.
+    ///
+    /// The file appears whole or not at all, even if several processes write it at once.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        let path = path.as_ref();
+        write(path, &self.pattern.identity(), &self.entries)
+            .map_err(|error| FileError { path: path.into(), problem: FileProblem::Io(error) })
+    }
+
+    /// Reads the table that [`save`](Self::save) wrote for `pattern`, and verifies it.
+    pub fn load(pattern: A, path: impl AsRef<Path>) -> Result<Self, FileError> {
+        let path = path.as_ref();
+        let keys = pattern.key(&pattern.start()).map_or(0, |key| key.count);
+        match read(path, &pattern.identity(), keys) {
+            Ok(entries) => Ok(Self { pattern, entries }),
+            Err(problem) => Err(FileError { path: path.into(), problem }),
+        }
+    }
+}
+
+fn write(path: &Path, identity: &str, entries: &[u8]) -> io::Result<()> {
+    let lengths = [identity.len(), entries.len()].map(|len| (len as u64).to_le_bytes());
+    let parts = [
+        &MAGIC[..],
+        &VERSION.to_le_bytes(),
+        &lengths[0],
+        &lengths[1],
+        identity.as_bytes(),
+        entries,
+    ];
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    // Created by `File`, so that it gets ordinary permissions and not a temporary file's.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let mut checksum = crc32fast::Hasher::new();
+    for part in parts {
+        checksum.update(part);
+        file.write_all(part)?;
+    }
+    file.write_all(&checksum.finalize().to_le_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}
+
+fn read(path: &Path, identity: &str, keys: usize) -> Result<Vec<u8>, FileProblem> {
+    let mut reader = Reader { file: File::open(path)?, checksum: crc32fast::Hasher::new() };
+    let file_len = reader.file.metadata()?.len();
+    if !MAGIC.starts_with(&reader.bytes(file_len.min(MAGIC.len() as u64))?) {
+        return Err(FileProblem::NotATable);
+    }
+    let version = u32::from_le_bytes(reader.array()?);
+    if version != VERSION {
+        return Err(FileProblem::UnknownVersion(version));
+    }
+    let identity_len = u64::from_le_bytes(reader.array()?);
+    let entry_count = u64::from_le_bytes(reader.array()?);
+    // Checked before anything is allocated, since a damaged length could be any size.
+    match FIXED_BYTES.saturating_add(identity_len).saturating_add(entry_count) {
+        len if len > file_len => return Err(FileProblem::Truncated),
+        len if len < file_len => return Err(FileProblem::Damaged),
+        _ => {}
+    }
+    let (stored_identity, entries) = (reader.bytes(identity_len)?, reader.bytes(entry_count)?);
+    if reader.checksum.clone().finalize() != u32::from_le_bytes(reader.array()?) {
+        return Err(FileProblem::Damaged);
+    }
+    if stored_identity != identity.as_bytes() || entries.len() != keys {
+        let describe = |identity: &str, len: usize| format!("{identity:?} with {len} entries");
+        let found = describe(&String::from_utf8_lossy(&stored_identity), entries.len());
+        return Err(FileProblem::Foreign { found, expected: describe(identity, keys) });
+    }
+    Ok(entries)
+}
+
+/// A file, with the checksum of what has been read from it.
+struct Reader {
+    file: File,
+    checksum: crc32fast::Hasher,
+}
+
+impl Reader {
+    fn fill(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        self.file.read_exact(buffer)?;
+        self.checksum.update(buffer);
+        Ok(())
+    }
+
+    fn array<const N: usize>(&mut self) -> io::Result<[u8; N]> {
+        let mut array = [0; N];
+        self.fill(&mut array).map(|()| array)
+    }
+
+    fn bytes(&mut self, len: u64) -> io::Result<Vec<u8>> {
+        let zeros = usize::try_from(len).ok().and_then(|len| bytemuck::try_zeroed_vec(len).ok());
+        let mut bytes = zeros.ok_or(io::ErrorKind::OutOfMemory)?;
+        prefer_huge_pages(&bytes);
+        self.fill(&mut bytes).map(|()| bytes)
+    }
+}

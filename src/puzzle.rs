@@ -1,0 +1,143 @@
+//! The trait that describes a puzzle.
+
+use std::hash::Hash;
+
+use crate::cost::{Cost, MoveCost, Unit};
+
+/// A start, the moves from each state, and a goal test.
+///
+/// Those three methods make a puzzle. The others are optional: each one tells the strategies
+/// something that makes them faster or able to do more. [`check`](crate::check) tests that what
+/// they say is true, and [the guide](crate::guide::writing_a_puzzle) introduces them one by one.
+///
+/// ```
+/// use fewest::Puzzle;
+///
+/// /// Reach a number from 1 by adding one or doubling.
+/// struct Reach(u32);
+///
+/// impl Puzzle for Reach {
+///     type State = u32;
+///     type Move = &'static str;
+///
+///     fn start(&self) -> u32 {
+///         1
+///     }
+///     fn successors(&self, &n: &u32) -> impl IntoIterator<Item = (&'static str, u32)> {
+///         [("+1", n + 1), ("x2", n * 2)]
+///     }
+///     fn is_goal(&self, &n: &u32) -> bool {
+///         n == self.0
+///     }
+/// }
+///
+/// let report = fewest::solve(&Reach(10));
+/// assert_eq!(report.solution().unwrap().states(), [1, 2, 4, 5, 10]);
+/// ```
+#[allow(unused_variables)]
+pub trait Puzzle {
+    /// A position. Searches store millions of these, so small, heap-free states are fastest.
+    type State: Clone + Eq + Hash;
+
+    /// The name of a move, as solutions list it. Use `()` if the states say enough.
+    type Move: Clone;
+
+    /// Where the puzzle begins.
+    fn start(&self) -> Self::State;
+
+    /// Each move from `state`, with the state that it leads to.
+    ///
+    /// The order is part of the puzzle: it breaks ties, so it must be the same on every call.
+    fn successors(
+        &self,
+        state: &Self::State,
+    ) -> impl IntoIterator<Item = (Self::Move, Self::State)>;
+
+    /// Whether `state` solves the puzzle.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// What a move costs. Override it to return a [`Cost`]; zero is allowed.
+    fn cost(&self, from: &Self::State, mv: &Self::Move, to: &Self::State) -> impl MoveCost {
+        Unit
+    }
+
+    /// A heuristic: never above the true cost from `state` to a goal. It need not be consistent.
+    ///
+    /// `None` says that no goal can be reached from here.
+    fn lower_bound(&self, state: &Self::State) -> Option<Cost> {
+        Some(0)
+    }
+
+    /// Each move that leads to `state`, with the state that it is made from, in any order.
+    ///
+    /// With [`goals`](Self::goals), this lets a search run backwards. Return `Some` for every
+    /// state or for none. States that the start cannot reach may be left out.
+    fn predecessors(
+        &self,
+        state: &Self::State,
+    ) -> Option<impl IntoIterator<Item = (Self::Move, Self::State)>> {
+        None::<[(Self::Move, Self::State); 0]>
+    }
+
+    /// Every goal state, for searches that run backwards.
+    fn goals(&self) -> Option<impl IntoIterator<Item = Self::State>> {
+        None::<[Self::State; 0]>
+    }
+
+    /// A number that no other state has, which lets searches use arrays in place of hashing.
+    ///
+    /// Return `Some` with the same count for every state, or `None` for all.
+    fn dense_index(&self, state: &Self::State) -> Option<DenseIndex> {
+        None
+    }
+
+    /// The one state that stands for `state` and all its mirror images.
+    ///
+    /// Searches then store one state of each such class. States of a class must agree on being
+    /// goals, and their moves must pair off with equal costs and results of the same class.
+    /// Return `Some` for every state or for none.
+    fn representative(&self, state: &Self::State) -> Option<Self::State> {
+        None
+    }
+
+    /// What is known about where moves lead, which lets a census forget old states.
+    fn layering(&self) -> Layering {
+        Layering::Unknown
+    }
+
+    /// The heap memory that `state` owns, so that a memory budget can count it.
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        0
+    }
+}
+
+/// A state's number among the states of its puzzle. See [`Puzzle::dense_index`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DenseIndex {
+    /// The number of this state, below `count`.
+    pub index: usize,
+    /// How many numbers there are. Some may be unused.
+    pub count: usize,
+}
+
+/// Where moves can lead, if states are put in layers by their fewest moves from a start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layering {
+    /// A move may lead to any layer.
+    Unknown,
+    /// Every move can be undone by one move, as in a sliding puzzle.
+    Reversible,
+    /// No move leads to an earlier layer, as in peg solitaire.
+    Forward,
+}
+
+/// Whether every move of `puzzle` costs 1. This is a constant once inlined.
+#[inline(always)]
+pub(crate) fn has_unit_costs<P: Puzzle>(puzzle: &P) -> bool {
+    // The return type of `cost` has no name, so it is read off a closure that never runs.
+    fn returns_unit<A, C: MoveCost>(_: impl FnOnce(A) -> C) -> bool {
+        C::IS_UNIT
+    }
+    returns_unit(|(state, mv)| puzzle.cost(state, mv, state))
+}

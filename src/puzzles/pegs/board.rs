@@ -1,0 +1,119 @@
+//! A board's shape and pegs.
+
+use std::fmt::{self, Write};
+
+use super::bits::{self, SIDE};
+use crate::Stopped;
+
+/// A board of any shape within 8×8, with at least one peg.
+///
+/// It prints as the rows that [`from_rows`](Self::from_rows) takes, one to a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    width: usize,
+    height: usize,
+    pub(super) cells: u64,
+    pub(super) pegs: u64,
+}
+
+/// Why a peg board could not be set up or solved. Rows and columns count from 0.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are as the messages say")]
+pub enum PegsError {
+    /// There are more than eight rows or columns.
+    #[error("the board has {height} rows of {width} cells, but at most 8 rows of 8 fit")]
+    TooLarge { width: usize, height: usize },
+    /// A row is longer or shorter than the others.
+    #[error("row {row} has {found} cells, but the board is {expected} wide")]
+    RaggedRow { row: usize, found: usize, expected: usize },
+    /// A character is none of `P`, `.` and `#`.
+    #[error(
+        "row {row}, column {column}: found {found:?}, expected 'P' (peg), '.' (empty) or '#' (off the board)"
+    )]
+    UnknownSymbol { row: usize, column: usize, found: char },
+    /// No row has a peg.
+    #[error("the board has no peg: no row has a 'P'")]
+    NoPeg,
+    /// The goal is not a cell of the board.
+    #[error(
+        "the goal (row {row}, column {column}) is off the board; rows and columns count from 0"
+    )]
+    GoalOffBoard { row: usize, column: usize },
+    /// [`fewest_moves`](super::fewest_moves) could not get the memory that it needed.
+    #[error(transparent)]
+    Stopped(Stopped),
+}
+
+impl Board {
+    /// Reads rows of `P` (a peg), `.` (an empty cell) and `#` (off the board).
+    pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, PegsError> {
+        let lengths = || rows.iter().map(|row| row.as_ref().chars().count());
+        // The commonest length, so that the odd row out gets the blame even if it is the first.
+        let votes = |length| lengths().take(SIDE).filter(|&other| other == length).count();
+        let width = lengths().take(SIDE).rev().max_by_key(|&length| votes(length)).unwrap_or(0);
+        if let Some((row, found)) = lengths().enumerate().find(|&(_, length)| length != width) {
+            return Err(PegsError::RaggedRow { row, found, expected: width });
+        }
+        let height = rows.len();
+        if width > SIDE || height > SIDE {
+            return Err(PegsError::TooLarge { width, height });
+        }
+        let mut board = Self { width, height, cells: 0, pegs: 0 };
+        for (row, symbols) in rows.iter().enumerate() {
+            for (column, symbol) in symbols.as_ref().chars().enumerate() {
+                let cell = bits::at((row, column));
+                match symbol {
+                    'P' => board.pegs |= cell,
+                    '.' => {}
+                    '#' => continue,
+                    found => return Err(PegsError::UnknownSymbol { row, column, found }),
+                }
+                board.cells |= cell;
+            }
+        }
+        if board.pegs == 0 { Err(PegsError::NoPeg) } else { Ok(board) }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// Whether this (row, column) is on the board.
+    pub fn has_cell(&self, cell: (usize, usize)) -> bool {
+        cell.0 < self.height && cell.1 < self.width && self.cells & bits::at(cell) != 0
+    }
+
+    /// Whether there is a peg at this (row, column).
+    pub fn has_peg(&self, cell: (usize, usize)) -> bool {
+        self.has_cell(cell) && self.pegs & bits::at(cell) != 0
+    }
+
+    pub(super) fn with_pegs(self, pegs: u64) -> Self {
+        Self { pegs, ..self }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for row in 0..self.height {
+            if row > 0 {
+                f.write_char('\n')?;
+            }
+            for cell in (0..self.width).map(|column| (row, column)) {
+                f.write_char(match (self.has_cell(cell), self.has_peg(cell)) {
+                    (false, _) => '#',
+                    (true, false) => '.',
+                    (true, true) => 'P',
+                })?;
+            }
+        }
+        Ok(())
+    }
+}

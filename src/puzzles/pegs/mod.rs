@@ -1,0 +1,165 @@
+//! The peg board: step and jump pegs until one is left, on a given cell.
+//!
+//! ```
+//! use fewest::puzzles::pegs::{Board, Pegs};
+//!
+//! let board = Board::from_rows(&["##PPP##", "##PPP##", "PPPPPPP", "PPP.PPP", "PPPPPPP", "##PPP##", "##PPP##"])?;
+//! let solitaire = Pegs::new(&board, (3, 3))?.jumps_only();
+//! assert_eq!(fewest::solve(&solitaire).solution().unwrap().cost(), 31);
+//! # Ok::<(), fewest::puzzles::pegs::PegsError>(())
+//! ```
+
+mod bits;
+mod board;
+mod bound;
+mod moves;
+mod symmetry;
+
+pub use board::{Board, PegsError};
+pub use moves::Move;
+
+use self::bound::Bound;
+use self::moves::Moves;
+use self::symmetry::Symmetries;
+use crate::{Cost, IdaStar, Layering, Puzzle, Search};
+
+/// The fewest moves that leave one peg on `goal`, or -1 if that takes more than `limit`.
+///
+/// `rows` are as for [`Board::from_rows`], and `goal` is a (row, column), counted from 0.
+///
+/// ```
+/// use fewest::puzzles::pegs::fewest_moves;
+///
+/// let rows = ["......", "......", "......", "......", "......", "...PPP"];
+/// assert_eq!(fewest_moves(&rows, (5, 5), 5), Ok(4));
+/// assert_eq!(fewest_moves(&rows, (5, 5), 3), Ok(-1));
+/// ```
+pub fn fewest_moves(
+    rows: &[impl AsRef<str>],
+    goal: (usize, usize),
+    limit: Cost,
+) -> Result<i64, PegsError> {
+    let pegs = Pegs::new(&Board::from_rows(rows)?, goal)?;
+    let report = Search::new(&pegs).max_cost(limit).run(IdaStar::default());
+    match report.stopped() {
+        Some(stopped) => Err(PegsError::Stopped(stopped)),
+        None => Ok(report.solution().map_or(-1, |solution| solution.moves().len() as i64)),
+    }
+}
+
+/// A board to clear down to one peg, on a goal cell.
+///
+/// A move either steps a peg to an adjacent empty cell, or jumps it over an adjacent peg into the
+/// empty cell beyond, which removes the jumped peg. Nothing moves diagonally or off the board.
+///
+/// Jumps are tried before steps. Within each, moves go up, then left, right and down, and moves in
+/// one direction are in the reading order of the peg that moves.
+#[derive(Clone, Debug)]
+pub struct Pegs {
+    board: Board,
+    goal: u64,
+    allows_steps: bool,
+    bound: Bound,
+    symmetries: Option<Symmetries>,
+}
+
+/// Where the pegs are. [`Pegs::board`] turns it into something to look at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct State(u64);
+
+impl State {
+    /// How many pegs there are.
+    pub fn pegs(self) -> u32 {
+        self.0.count_ones()
+    }
+}
+
+impl Pegs {
+    /// The puzzle of leaving one peg at `goal`: a (row, column), counted from 0.
+    pub fn new(board: &Board, goal: (usize, usize)) -> Result<Self, PegsError> {
+        let (row, column) = goal;
+        if !board.has_cell(goal) {
+            return Err(PegsError::GoalOffBoard { row, column });
+        }
+        let bound = Bound::new(board.cells, goal);
+        Ok(Self {
+            board: *board,
+            goal: bits::at(goal),
+            allows_steps: true,
+            bound,
+            symmetries: None,
+        })
+    }
+
+    /// Forbids steps, which makes this classic peg solitaire.
+    #[must_use]
+    pub fn jumps_only(self) -> Self {
+        Self { allows_steps: false, ..self }
+    }
+
+    /// Lets searches treat mirror images as one, for each turn or flip that keeps both the
+    /// board's shape and the goal in place. Solutions do not change; a census counts classes.
+    #[must_use]
+    pub fn with_symmetry(self) -> Self {
+        Self { symmetries: Some(Symmetries::keeping(self.board.cells, self.goal)), ..self }
+    }
+
+    /// The board with its pegs as in `state`.
+    pub fn board(&self, state: &State) -> Board {
+        self.board.with_pegs(state.0)
+    }
+}
+
+impl Puzzle for Pegs {
+    type State = State;
+    type Move = Move;
+
+    fn start(&self) -> State {
+        State(self.board.pegs)
+    }
+
+    #[inline]
+    fn successors(&self, &State(pegs): &State) -> impl Iterator<Item = (Move, State)> + use<> {
+        let holes = self.board.cells & !pegs;
+        Moves::new(pegs, pegs, holes, self.allows_steps)
+            .map(move |(mv, flipped)| (mv, State(pegs ^ flipped)))
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &State) -> bool {
+        state.0 == self.goal
+    }
+
+    #[inline]
+    fn lower_bound(&self, state: &State) -> Option<Cost> {
+        if self.allows_steps {
+            self.bound.with_steps(state.0)
+        } else {
+            self.bound.jumps_only(state.0)
+        }
+    }
+
+    fn predecessors(
+        &self,
+        &State(pegs): &State,
+    ) -> Option<impl IntoIterator<Item = (Move, State)>> {
+        let holes = self.board.cells & !pegs;
+        // Undoing a jump adds a peg, and the start never reaches a board with more than it has.
+        let may_refill = if pegs.count_ones() < self.board.pegs.count_ones() { holes } else { 0 };
+        let undone = Moves::new(pegs, may_refill, holes, self.allows_steps);
+        Some(undone.map(move |(mv, flipped)| (mv.reversed(), State(pegs ^ flipped))))
+    }
+
+    fn goals(&self) -> Option<impl IntoIterator<Item = State>> {
+        Some([State(self.goal)])
+    }
+
+    #[inline]
+    fn representative(&self, state: &State) -> Option<State> {
+        Some(State(self.symmetries.as_ref()?.least_image(state.0)))
+    }
+
+    fn layering(&self) -> Layering {
+        if self.allows_steps { Layering::Unknown } else { Layering::Forward }
+    }
+}

@@ -1,0 +1,200 @@
+//! A layout of tiles, and the grid that it lies on.
+
+use std::fmt;
+
+pub(super) const MAX_CELLS: usize = 25;
+
+/// A layout of the tiles `1..cells` and the blank, 0.
+///
+/// It prints as aligned rows, with `_` for the blank.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    grid: Grid,
+    tiles: Vec<u8>,
+}
+
+/// Where the blank goes. The tile that slides goes the opposite way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Move {
+    Up,
+    Left,
+    Right,
+    Down,
+}
+
+/// Why a sliding puzzle could not be set up.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are as the messages say")]
+pub enum TilesError {
+    /// The board is too small or too large.
+    #[error("a board is at least 2×2 and has at most 25 cells, but this one is {width}×{height}")]
+    Size { width: usize, height: usize },
+    /// There is not one tile for each cell.
+    #[error("the board has {expected} cells, but {found} tiles were given")]
+    TileCount { found: usize, expected: usize },
+    /// A tile's number is too high. Cells count from 0, in reading order.
+    #[error("cell {cell} holds tile {tile}, but the highest on this board is {highest}")]
+    TileTooHigh { cell: usize, tile: u8, highest: u8 },
+    /// A tile, or the blank, appears twice.
+    #[error("cell {cell} holds tile {tile} a second time")]
+    RepeatedTile { cell: usize, tile: u8 },
+    /// The board and the goal differ in (width, height).
+    #[error("the board is {}×{}, but the goal is {}×{}", board.0, board.1, goal.0, goal.1)]
+    GoalSize { board: (usize, usize), goal: (usize, usize) },
+    /// The board does not fit a `u64`.
+    #[error("a board of {cells} cells needs Tiles::wide; Tiles::new takes up to 16")]
+    NeedsWide { cells: usize },
+    /// The [`Patterns`](super::Patterns) are for another goal.
+    #[error("the pattern tables are for another goal layout")]
+    ForeignPatterns,
+}
+
+impl Board {
+    /// A board from its tiles in reading order.
+    pub fn new(width: usize, height: usize, tiles: impl Into<Vec<u8>>) -> Result<Self, TilesError> {
+        if width < 2 || height < 2 || width.saturating_mul(height) > MAX_CELLS {
+            return Err(TilesError::Size { width, height });
+        }
+        let (grid, tiles) = (Grid { width, height }, tiles.into());
+        if tiles.len() != grid.cells() {
+            return Err(TilesError::TileCount { found: tiles.len(), expected: grid.cells() });
+        }
+        let highest = grid.cells() as u8 - 1;
+        for (cell, &tile) in tiles.iter().enumerate() {
+            if tile > highest {
+                return Err(TilesError::TileTooHigh { cell, tile, highest });
+            } else if tiles[..cell].contains(&tile) {
+                return Err(TilesError::RepeatedTile { cell, tile });
+            }
+        }
+        Ok(Self { grid, tiles })
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.grid.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.grid.height
+    }
+
+    /// The tiles in reading order, with 0 for the blank.
+    pub fn tiles(&self) -> &[u8] {
+        &self.tiles
+    }
+
+    /// The board of this size that reads `1 2 3 … _`: the toy's goal.
+    #[must_use]
+    pub fn blank_last(&self) -> Self {
+        self.rearranged(|cell| ((cell + 1) % self.tiles.len()) as u8)
+    }
+
+    /// The board of this size that reads `_ 1 2 3 …`: the goal in most papers.
+    #[must_use]
+    pub fn blank_first(&self) -> Self {
+        self.rearranged(|cell| cell as u8)
+    }
+
+    /// Whether sliding can turn this board into `goal`. Half of all layouts can.
+    pub fn can_reach(&self, goal: &Self) -> bool {
+        if self.grid != goal.grid {
+            return false;
+        }
+        // A move swaps two cells and takes the blank one step, so it flips both parities.
+        let homes: Vec<usize> = self.tiles.iter().map(|&tile| goal.cell_of(tile)).collect();
+        let out_of_order =
+            |(cell, home)| homes[..cell].iter().filter(|&other| other > home).count();
+        let inversions: usize = homes.iter().enumerate().map(out_of_order).sum();
+        inversions % 2 == self.grid.distance(self.cell_of(0), goal.cell_of(0)) % 2
+    }
+
+    pub(super) fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    pub(super) fn cell_of(&self, tile: u8) -> usize {
+        self.tiles.iter().take_while(|&&other| other != tile).count()
+    }
+
+    pub(super) fn rearranged(&self, tile_at: impl Fn(usize) -> u8) -> Self {
+        Self { grid: self.grid, tiles: (0..self.tiles.len()).map(tile_at).collect() }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = if self.tiles.len() > 10 { 2 } else { 1 };
+        for (cell, &tile) in self.tiles.iter().enumerate() {
+            if cell > 0 {
+                f.write_str(if cell % self.width() == 0 { "\n" } else { " " })?;
+            }
+            match tile {
+                0 => write!(f, "{:>digits$}", "_")?,
+                _ => write!(f, "{tile:>digits$}")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Move {
+    /// The move that undoes this one.
+    #[must_use]
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+            Self::Down => Self::Up,
+        }
+    }
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Up => "up",
+            Self::Left => "left",
+            Self::Right => "right",
+            Self::Down => "down",
+        })
+    }
+}
+
+/// Cells, numbered in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Grid {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Grid {
+    pub fn cells(self) -> usize {
+        self.width * self.height
+    }
+
+    pub fn row_and_column(self, cell: usize) -> (usize, usize) {
+        (cell / self.width, cell % self.width)
+    }
+
+    pub fn distance(self, a: usize, b: usize) -> usize {
+        let (a, b) = (self.row_and_column(a), self.row_and_column(b));
+        a.0.abs_diff(b.0) + a.1.abs_diff(b.1)
+    }
+
+    /// The cells next to `cell`, in the order that moves are tried.
+    pub fn neighbours(self, cell: usize) -> impl Iterator<Item = (Move, usize)> {
+        let (row, column) = self.row_and_column(cell);
+        let neighbours = [
+            (row > 0).then(|| (Move::Up, cell - self.width)),
+            (column > 0).then(|| (Move::Left, cell - 1)),
+            (column + 1 < self.width).then(|| (Move::Right, cell + 1)),
+            (row + 1 < self.height).then(|| (Move::Down, cell + self.width)),
+        ];
+        neighbours.into_iter().flatten()
+    }
+}

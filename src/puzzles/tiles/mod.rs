@@ -1,0 +1,137 @@
+//! Sliding tiles: the 8-puzzle, the 15-puzzle and their kin, up to 25 cells.
+//!
+//! ```
+//! use fewest::puzzles::tiles::{Board, Move, Tiles};
+//!
+//! let board = Board::new(3, 2, [1, 2, 3, 0, 4, 5])?;
+//! let tiles = Tiles::new(&board, &board.blank_last())?;
+//! assert_eq!(fewest::solve(&tiles).solution().unwrap().moves(), [Move::Right, Move::Right]);
+//! # Ok::<(), fewest::puzzles::tiles::TilesError>(())
+//! ```
+
+mod board;
+mod group;
+mod patterns;
+mod state;
+
+pub use board::{Board, Move, TilesError};
+pub use patterns::Patterns;
+pub use state::{State, Word};
+
+use crate::{Cost, Layering, Puzzle};
+
+/// A board to slide into a goal layout.
+///
+/// A move names where the blank goes; up is tried first, then left, right and down. The lower
+/// bound is the Manhattan distance, or `None` if parity shows that the goal cannot be reached.
+/// [`Patterns`] gives a far better one.
+///
+/// `W` is the integer that the tiles are packed into: [`Tiles::new`] uses a `u64`, and
+/// [`Tiles::wide`] a `u128`.
+#[derive(Clone, Debug)]
+pub struct Tiles<W: Word = u64> {
+    start: State<W>,
+    goal: State<W>,
+    goal_board: Board,
+    is_solvable: bool,
+    /// The moves from each cell that the blank may be in.
+    slides: Vec<Vec<Slide>>,
+}
+
+#[derive(Clone, Debug)]
+struct Slide {
+    direction: Move,
+    /// Where the blank goes, and so where the tile comes from.
+    to: u8,
+    /// What the move adds to the Manhattan distance, for each tile that it might move.
+    change: [i8; 32],
+}
+
+impl Tiles {
+    /// The puzzle for boards of up to 16 cells.
+    pub fn new(start: &Board, goal: &Board) -> Result<Self, TilesError> {
+        Self::packed(start, goal)
+    }
+}
+
+impl Tiles<u128> {
+    /// The puzzle for boards of up to 25 cells, with larger and slower states.
+    pub fn wide(start: &Board, goal: &Board) -> Result<Self, TilesError> {
+        Self::packed(start, goal)
+    }
+}
+
+impl<W: Word> Tiles<W> {
+    fn packed(start: &Board, goal: &Board) -> Result<Self, TilesError> {
+        let grid = goal.grid();
+        if start.grid() != grid {
+            let size = |board: &Board| (board.width(), board.height());
+            return Err(TilesError::GoalSize { board: size(start), goal: size(goal) });
+        }
+        if grid.cells() > W::CELLS {
+            return Err(TilesError::NeedsWide { cells: grid.cells() });
+        }
+        let slide = |blank: usize, (direction, to): (Move, usize)| {
+            let mut change = [0; 32];
+            for (home, &tile) in goal.tiles().iter().enumerate() {
+                change[usize::from(tile)] =
+                    grid.distance(blank, home) as i8 - grid.distance(to, home) as i8;
+            }
+            Slide { direction, to: to as u8, change }
+        };
+        let slides = (0..grid.cells())
+            .map(|blank| grid.neighbours(blank).map(|next| slide(blank, next)).collect());
+        Ok(Self {
+            start: State::new(start, goal),
+            goal: State::new(goal, goal),
+            goal_board: goal.clone(),
+            is_solvable: start.can_reach(goal),
+            slides: slides.collect(),
+        })
+    }
+
+    /// The board that `state` stands for.
+    pub fn board(&self, state: &State<W>) -> Board {
+        self.goal_board.rearranged(|cell| state.tile_at(cell))
+    }
+}
+
+impl<W: Word> Puzzle for Tiles<W> {
+    type State = State<W>;
+    type Move = Move;
+
+    fn start(&self) -> State<W> {
+        self.start
+    }
+
+    #[inline]
+    fn successors<'t>(
+        &'t self,
+        &state: &State<W>,
+    ) -> impl Iterator<Item = (Move, State<W>)> + use<'t, W> {
+        let slides = self.slides.get(state.blank()).map_or(&[][..], Vec::as_slice);
+        slides.iter().map(move |slide| (slide.direction, state.slid(slide.to, &slide.change)))
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &State<W>) -> bool {
+        state.manhattan() == 0
+    }
+
+    #[inline]
+    fn lower_bound(&self, state: &State<W>) -> Option<Cost> {
+        self.is_solvable.then_some(state.manhattan().into())
+    }
+
+    fn predecessors(&self, state: &State<W>) -> Option<impl IntoIterator<Item = (Move, State<W>)>> {
+        Some(self.successors(state).map(|(mv, before)| (mv.opposite(), before)))
+    }
+
+    fn goals(&self) -> Option<impl IntoIterator<Item = State<W>>> {
+        Some([self.goal])
+    }
+
+    fn layering(&self) -> Layering {
+        Layering::Reversible
+    }
+}

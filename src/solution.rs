@@ -1,0 +1,122 @@
+//! A path from a start to a goal.
+
+use crate::cost::{Cost, MoveCost};
+use crate::puzzle::Puzzle;
+
+/// The moves that solve a puzzle, the states that they pass through, and what they cost.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution<S, M> {
+    moves: Vec<M>,
+    states: Vec<S>,
+    cost: Cost,
+}
+
+impl<S, M> Solution<S, M> {
+    /// Checks nothing: the caller vouches for the path. [`replay`] is the way that checks.
+    pub(crate) fn new(moves: Vec<M>, states: Vec<S>, cost: Cost) -> Self {
+        debug_assert_eq!(moves.len() + 1, states.len());
+        Self { moves, states, cost }
+    }
+
+    /// Makes a solution from a start and each move with its result, as a
+    /// [`Strategy`](crate::Strategy) of your own needs to.
+    ///
+    /// It adds up the cost, and returns `None` if that overflows. It trusts that the moves are
+    /// legal; [`replay`] does not.
+    pub fn from_steps(
+        puzzle: &impl Puzzle<State = S, Move = M>,
+        start: S,
+        steps: impl IntoIterator<Item = (M, S)>,
+    ) -> Option<Self> {
+        let mut path = Self::new(Vec::new(), vec![start], 0);
+        for (mv, next) in steps {
+            path.push(puzzle, mv, next)?;
+        }
+        Some(path)
+    }
+
+    fn push(&mut self, puzzle: &impl Puzzle<State = S, Move = M>, mv: M, next: S) -> Option<()> {
+        let cost = puzzle.cost(self.end(), &mv, &next).get();
+        self.cost = self.cost.checked_add(cost)?;
+        self.moves.push(mv);
+        self.states.push(next);
+        Some(())
+    }
+
+    fn end(&self) -> &S {
+        &self.states[self.moves.len()]
+    }
+
+    /// The moves, in order.
+    pub fn moves(&self) -> &[M] {
+        &self.moves
+    }
+
+    /// The states from the start to the goal: one more than there are moves.
+    pub fn states(&self) -> &[S] {
+        &self.states
+    }
+
+    /// The sum of the moves' costs.
+    pub fn cost(&self) -> Cost {
+        self.cost
+    }
+}
+
+/// Why a list of moves is not a solution.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReplayError {
+    /// A move is not among the successors of the state that it is played in.
+    #[error("the move at index {index} is not legal where it is played")]
+    IllegalMove {
+        /// The move's place in the list, from 0.
+        index: usize,
+    },
+    /// Two successors have the same move but differ in their result or cost.
+    #[error("the move at index {index} names more than one successor")]
+    AmbiguousMove {
+        /// The move's place in the list, from 0.
+        index: usize,
+    },
+    /// Every move is legal, but the last state is not a goal.
+    #[error("the moves are legal but do not end at a goal")]
+    NotAGoal,
+    /// The moves cost more than `u64::MAX`.
+    #[error("the moves cost more than u64::MAX")]
+    CostOverflow,
+}
+
+/// Plays `moves` from `start`, and verifies that they are legal and end at a goal.
+///
+/// The result need not be optimal: compare its cost with a search's to grade a player.
+///
+/// ```
+/// use fewest::ReplayError;
+///
+/// let puzzle = fewest::from_fn(1, |&n| [("+1", n + 1), ("x2", n * 2)], |&n| n == 4);
+/// assert_eq!(fewest::replay(&puzzle, 1, &["+1", "+1", "+1"])?.cost(), 3);
+/// assert_eq!(fewest::replay(&puzzle, 1, &["x3"]), Err(ReplayError::IllegalMove { index: 0 }));
+/// # Ok::<(), ReplayError>(())
+/// ```
+pub fn replay<P: Puzzle<Move: PartialEq>>(
+    puzzle: &P,
+    start: P::State,
+    moves: &[P::Move],
+) -> Result<Solution<P::State, P::Move>, ReplayError> {
+    let mut path = Solution::new(Vec::new(), vec![start], 0);
+    for (index, wanted) in moves.iter().enumerate() {
+        let (mv, next) = {
+            let state = path.end();
+            let mut named = puzzle.successors(state).into_iter().filter(|(mv, _)| mv == wanted);
+            let (mv, next) = named.next().ok_or(ReplayError::IllegalMove { index })?;
+            let cost = |mv: &P::Move| puzzle.cost(state, mv, &next).get();
+            if named.any(|(twin, other)| other != next || cost(&twin) != cost(&mv)) {
+                return Err(ReplayError::AmbiguousMove { index });
+            }
+            (mv, next)
+        };
+        path.push(puzzle, mv, next).ok_or(ReplayError::CostOverflow)?;
+    }
+    if puzzle.is_goal(path.end()) { Ok(path) } else { Err(ReplayError::NotAGoal) }
+}

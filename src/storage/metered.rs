@@ -1,0 +1,113 @@
+//! Vector operations that ask the budget first, and fail instead of aborting.
+
+use super::hints::prefer_huge_pages;
+use crate::monitor::Monitor;
+use crate::report::StopReason;
+
+const FIRST_CAPACITY: usize = 8;
+
+#[inline]
+pub(crate) fn push<T>(vec: &mut Vec<T>, item: T, monitor: &mut Monitor) -> Result<(), StopReason> {
+    make_room(vec, monitor)?;
+    vec.push(item);
+    Ok(())
+}
+
+/// Ensures that one more push will not allocate.
+#[inline]
+pub(crate) fn make_room<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
+    if vec.len() == vec.capacity() { grow(vec, monitor) } else { Ok(()) }
+}
+
+/// Doubles the capacity, or adds what the budget still allows. The old array counts until the
+/// new one exists, because the allocator may have to copy it.
+#[cold]
+fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
+    let (old, item) = (vec.capacity(), size_of::<T>().max(1));
+    let new = old.saturating_mul(2).max(FIRST_CAPACITY).min(monitor.memory_left() / item);
+    if new <= old + old / 16 {
+        return Err(StopReason::Memory);
+    }
+    monitor.reserve(new * item)?;
+    if old == 0 && new * item < 1024 {
+        // Tiny searches spend their time here, and this way is quicker.
+        *vec = Vec::with_capacity(new);
+        return Ok(());
+    }
+    let grown = vec.try_reserve_exact(new - old);
+    monitor.release(if grown.is_ok() { old } else { new } * item);
+    prefer_huge_pages(vec);
+    grown.map_err(|_| StopReason::Memory)
+}
+
+/// An empty vector with room for exactly `capacity` items.
+#[inline]
+pub(crate) fn with_capacity<T>(
+    capacity: usize,
+    monitor: &mut Monitor,
+) -> Result<Vec<T>, StopReason> {
+    allocate::<T>(capacity, monitor, || {
+        let mut vec = Vec::new();
+        vec.try_reserve_exact(capacity).ok().map(|()| vec)
+    })
+}
+
+/// `len` items, each made by `item`.
+pub(crate) fn filled<T>(
+    len: usize,
+    item: impl Fn() -> T,
+    monitor: &mut Monitor,
+) -> Result<Vec<T>, StopReason> {
+    let mut vec = with_capacity(len, monitor)?;
+    while vec.len() < len {
+        vec.resize_with(len.min(vec.len() + (1 << 20)), &item);
+        monitor.poll()?;
+    }
+    Ok(vec)
+}
+
+/// `len` zeros, which cost no time until they are touched.
+#[inline]
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(
+    len: usize,
+    monitor: &mut Monitor,
+) -> Result<Vec<T>, StopReason> {
+    allocate(len, monitor, || bytemuck::try_zeroed_vec(len).ok())
+}
+
+#[inline]
+fn allocate<T>(
+    capacity: usize,
+    monitor: &mut Monitor,
+    allocator: impl FnOnce() -> Option<Vec<T>>,
+) -> Result<Vec<T>, StopReason> {
+    let bytes = capacity.checked_mul(size_of::<T>()).ok_or(StopReason::Memory)?;
+    monitor.reserve(bytes)?;
+    let Some(vec) = allocator() else {
+        monitor.release(bytes);
+        return Err(StopReason::Memory);
+    };
+    prefer_huge_pages(&vec);
+    Ok(vec)
+}
+
+pub(crate) fn free<T>(vec: Vec<T>, monitor: &mut Monitor) {
+    monitor.release(vec.capacity() * size_of::<T>());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Budget;
+
+    #[test]
+    fn a_refused_allocation_is_an_error_and_counts_for_nothing() {
+        let budget = Budget::new();
+        let monitor = &mut Monitor::new(&budget, None, None);
+        let huge = isize::MAX as usize;
+        assert_eq!(zeroed::<u8>(huge, monitor), Err(StopReason::Memory));
+        assert_eq!(with_capacity::<u8>(huge, monitor), Err(StopReason::Memory));
+        assert_eq!(with_capacity::<u64>(huge, monitor), Err(StopReason::Memory));
+        assert_eq!(monitor.memory_left(), usize::MAX);
+    }
+}

@@ -1,0 +1,43 @@
+use crate::engine::deepening::{self, Widening};
+use crate::monitor::Monitor;
+use crate::puzzle::Puzzle;
+use crate::search::{Searched, Strategy};
+
+/// Recursive depth-first search under a bound, with branch and bound.
+///
+/// It goes on after a goal, looking only for better ones. Diving straight to
+/// [`max_cost`](crate::Search::max_cost) would get lost far below a shallow solution, so the bound
+/// widens towards it in doubling steps. The lower bound prunes, and the transposition table works
+/// as [`IdaStar`](crate::IdaStar)'s does. No depth overflows the stack.
+///
+/// ```
+/// use fewest::puzzles::jump::JumpLine;
+/// use fewest::{Dfs, Outcome, Search};
+///
+/// let line = JumpLine::new([1, 2, 4, 1, 1, 1, 7]);
+/// let within = |depth| Search::new(&line).max_cost(depth).run(Dfs::default());
+/// assert_eq!(within(3).outcome(), &Outcome::NoneWithinBound);
+/// assert_eq!(within(9).solution().unwrap().cost(), 4);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct Dfs {
+    table_size: Option<usize>,
+}
+
+impl Dfs {
+    /// As [`IdaStar::table_size`](crate::IdaStar::table_size).
+    pub fn table_size(self, entries: usize) -> Self {
+        Self { table_size: Some(entries) }
+    }
+}
+
+impl<P: Puzzle> Strategy<P> for Dfs {
+    fn name(&self) -> &str {
+        "dfs"
+    }
+
+    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
+        deepening::solve(puzzle, &start, Widening::Always, self.table_size, monitor)
+    }
+}

@@ -1,0 +1,47 @@
+use crate::engine::deepening::{self, Widening};
+use crate::monitor::Monitor;
+use crate::puzzle::Puzzle;
+use crate::search::{Searched, Strategy};
+
+/// Iterative-deepening A*: depth-first passes, each cut off where the cost so far plus the lower
+/// bound exceeds a rising limit.
+///
+/// Its memory is bounded, and with a good lower bound it is the fastest strategy. Where passes
+/// grow slowly it raises the limit in larger steps. No depth overflows the stack.
+///
+/// ```
+/// use fewest::puzzles::tiles::{Board, Tiles};
+/// use fewest::{IdaStar, Search};
+///
+/// let board = Board::new(3, 3, [8, 1, 3, 4, 0, 2, 7, 6, 5])?;
+/// let tiles = Tiles::new(&board, &board.blank_last())?;
+/// assert_eq!(Search::new(&tiles).run(IdaStar::default()).solution().unwrap().cost(), 14);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct IdaStar {
+    table_size: Option<usize>,
+}
+
+impl IdaStar {
+    /// Lets the transposition table hold at most `entries` states; 0 turns it off.
+    ///
+    /// The table starts empty and grows as needed. By default it may reach about four million
+    /// states or 256 MiB, and it shrinks to fit a memory budget. Its size never changes the
+    /// solution. But if it cannot hold the states of a cyclic puzzle that has none, the search
+    /// may need a bound or a budget to end.
+    pub fn table_size(self, entries: usize) -> Self {
+        Self { table_size: Some(entries) }
+    }
+}
+
+impl<P: Puzzle> Strategy<P> for IdaStar {
+    fn name(&self) -> &str {
+        "ida"
+    }
+
+    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
+        deepening::solve(puzzle, &start, Widening::WhenSlow, self.table_size, monitor)
+    }
+}

@@ -1,0 +1,86 @@
+use std::fmt;
+use std::str::FromStr;
+
+use super::{AStar, Bfs, Bidirectional, Dfs, IdaStar};
+use crate::monitor::Monitor;
+use crate::puzzle::Puzzle;
+use crate::search::{Searched, Strategy};
+
+/// A single-threaded strategy with its default settings, picked at run time.
+///
+/// ```
+/// use fewest::{Search, StrategyKind};
+///
+/// let strategy: StrategyKind = "ida".parse()?;
+/// let puzzle = fewest::from_fn(0, |&n| [((), n + 1)], |&n| n == 3);
+/// assert_eq!(Search::new(&puzzle).run(strategy).solution().unwrap().cost(), 3);
+/// # Ok::<(), fewest::UnknownStrategy>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StrategyKind {
+    /// [`Bfs`], named `bfs`.
+    Bfs,
+    /// [`Dfs`], named `dfs`.
+    Dfs,
+    /// [`IdaStar`], named `ida`.
+    IdaStar,
+    /// [`AStar`], named `astar`.
+    #[default]
+    AStar,
+    /// [`Bidirectional`], named `bidirectional`.
+    Bidirectional,
+}
+
+impl StrategyKind {
+    /// Every kind.
+    pub const ALL: &[Self] =
+        &[Self::Bfs, Self::Dfs, Self::IdaStar, Self::AStar, Self::Bidirectional];
+
+    /// The name that it prints as and parses from.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Bfs => "bfs",
+            Self::Dfs => "dfs",
+            Self::IdaStar => "ida",
+            Self::AStar => "astar",
+            Self::Bidirectional => "bidirectional",
+        }
+    }
+}
+
+impl<P: Puzzle> Strategy<P> for StrategyKind {
+    fn name(&self) -> &str {
+        self.as_str()
+    }
+
+    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
+        match self {
+            Self::Bfs => Bfs.search(puzzle, start, monitor),
+            Self::Dfs => Dfs::default().search(puzzle, start, monitor),
+            Self::IdaStar => IdaStar::default().search(puzzle, start, monitor),
+            Self::AStar => AStar.search(puzzle, start, monitor),
+            Self::Bidirectional => Bidirectional.search(puzzle, start, monitor),
+        }
+    }
+}
+
+impl fmt::Display for StrategyKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// A name that no [`StrategyKind`] has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown strategy {0:?}: expected bfs, dfs, ida, astar or bidirectional")]
+pub struct UnknownStrategy(String);
+
+impl FromStr for StrategyKind {
+    type Err = UnknownStrategy;
+
+    fn from_str(name: &str) -> Result<Self, UnknownStrategy> {
+        let named = Self::ALL.iter().find(|kind| kind.as_str().eq_ignore_ascii_case(name));
+        named.copied().ok_or_else(|| UnknownStrategy(name.to_owned()))
+    }
+}

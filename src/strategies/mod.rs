@@ -1,0 +1,19 @@
+//! The strategies, one to a file.
+
+mod a_star;
+mod bfs;
+mod bidirectional;
+mod dfs;
+mod ida_star;
+mod kind;
+#[cfg(feature = "parallel")]
+mod parallel_ida_star;
+
+pub use a_star::{AStar, solve};
+pub use bfs::Bfs;
+pub use bidirectional::Bidirectional;
+pub use dfs::Dfs;
+pub use ida_star::IdaStar;
+pub use kind::{StrategyKind, UnknownStrategy};
+#[cfg(feature = "parallel")]
+pub use parallel_ida_star::ParallelIdaStar;

@@ -1,0 +1,235 @@
+//! Explicit graphs as puzzles, a brute-force oracle for them, and the strategies to try.
+
+use fewest::{
+    Cost, DenseIndex, Dfs, IdaStar, MoveCost, Outcome, Puzzle, Report, StopReason, Strategy,
+    StrategyKind, Unit,
+};
+use proptest::prelude::{Strategy as Generator, *};
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+pub type Node = usize;
+/// A move is the place of its edge in the list.
+pub type Edge = usize;
+
+#[derive(Clone, Debug, Default)]
+pub struct Graph {
+    pub nodes: usize,
+    pub edges: Vec<(Node, Node, Cost)>,
+    pub goals: Vec<Node>,
+    pub bounds: Vec<Option<Cost>>,
+    pub is_dense: bool,
+    /// Whether nodes `2k` and `2k + 1` are mirror images.
+    pub is_mirrored: bool,
+}
+
+/// The graph as a puzzle that starts at node 0, with costs of type `C`.
+pub struct Walk<'g, C>(pub &'g Graph, pub fn(Cost) -> C);
+
+impl Graph {
+    pub fn weighted(&self) -> Walk<'_, Cost> {
+        Walk(self, |cost| cost)
+    }
+
+    pub fn unit(&self) -> Option<Walk<'_, Unit>> {
+        self.edges.iter().all(|edge| edge.2 == 1).then_some(Walk(self, |_| Unit))
+    }
+
+    /// Every path without a cycle from `from` to a goal, with its cost, the canonical one first.
+    pub fn solutions(&self, from: Node) -> Vec<(u128, Vec<Edge>)> {
+        let mut found = Vec::new();
+        let mut paths = vec![(vec![from], Vec::new(), 0)];
+        while let Some((nodes, edges, cost)) = paths.pop() {
+            let here = nodes[edges.len()];
+            for (edge, &(source, to, price)) in self.edges.iter().enumerate() {
+                if source == here && !nodes.contains(&to) {
+                    let longer = ([&nodes[..], &[to]].concat(), [&edges[..], &[edge]].concat());
+                    paths.push((longer.0, longer.1, cost + u128::from(price)));
+                }
+            }
+            if self.goals.contains(&here) {
+                found.push((cost, edges));
+            }
+        }
+        found.sort_by_key(|(cost, edges)| (*cost, edges.len(), edges.clone()));
+        found
+    }
+
+    pub fn best_cost(&self, from: Node) -> Option<u128> {
+        self.solutions(from).first().map(|best| best.0)
+    }
+
+    /// Panics unless `report` is true of this graph, and says all that it should.
+    pub fn judge(&self, report: &Report<Node, Edge>, max_cost: Option<Cost>, label: &str) {
+        let solutions = self.solutions(0);
+        let best = solutions.first();
+        let is_within = |cost: u128| cost <= max_cost.unwrap_or(Cost::MAX).into();
+        let is_true = match report.outcome() {
+            Outcome::Solved(solution) => {
+                let visited = solution.moves().iter().map(|&edge| self.edges[edge].1);
+                best == Some(&(solution.cost().into(), solution.moves().to_vec()))
+                    && is_within(solution.cost().into())
+                    && solution.states().iter().copied().eq([0].into_iter().chain(visited))
+            }
+            Outcome::Unsolvable => best.is_none(),
+            Outcome::NoneWithinBound => {
+                max_cost.is_some() && best.is_none_or(|best| !is_within(best.0))
+            }
+            Outcome::Stopped(stopped) => {
+                let may_overflow =
+                    max_cost.is_none() && self.edges.iter().any(|edge| edge.2 > 1 << 32);
+                let is_fair = match stopped.reason {
+                    StopReason::CostOverflow => {
+                        may_overflow && best.is_none_or(|best| !is_within(best.0))
+                    }
+                    StopReason::Nodes | StopReason::Memory => label.contains("budget"),
+                    StopReason::Unsupported => {
+                        label.contains("bidirectional") && label.contains("weighted")
+                    }
+                    _ => false,
+                };
+                is_fair && best.is_none_or(|best| u128::from(stopped.lower_bound) <= best.0)
+            }
+            _ => false,
+        };
+        assert!(is_true, "{label}, max_cost {max_cost:?}: {report:?}\nbest: {best:?}\n{self:?}");
+    }
+}
+
+impl<C: MoveCost> Puzzle for Walk<'_, C> {
+    type State = Node;
+    type Move = Edge;
+
+    fn start(&self) -> Node {
+        0
+    }
+
+    fn successors(&self, &node: &Node) -> impl IntoIterator<Item = (Edge, Node)> {
+        let edges = self.0.edges.iter().enumerate();
+        edges.filter(move |(_, edge)| edge.0 == node).map(|(number, edge)| (number, edge.1))
+    }
+
+    fn is_goal(&self, node: &Node) -> bool {
+        self.0.goals.contains(node)
+    }
+
+    fn cost(&self, _: &Node, &edge: &Edge, _: &Node) -> impl MoveCost {
+        self.1(self.0.edges[edge].2)
+    }
+
+    fn lower_bound(&self, &node: &Node) -> Option<Cost> {
+        self.0.bounds.get(node).copied().unwrap_or(Some(0))
+    }
+
+    fn predecessors(&self, &node: &Node) -> Option<impl IntoIterator<Item = (Edge, Node)>> {
+        let edges = self.0.edges.iter().enumerate().rev();
+        Some(edges.filter(move |(_, edge)| edge.1 == node).map(|(number, edge)| (number, edge.0)))
+    }
+
+    fn goals(&self) -> Option<impl IntoIterator<Item = Node>> {
+        Some(self.0.goals.clone())
+    }
+
+    fn dense_index(&self, &index: &Node) -> Option<DenseIndex> {
+        self.0.is_dense.then_some(DenseIndex { index, count: self.0.nodes })
+    }
+
+    fn representative(&self, &node: &Node) -> Option<Node> {
+        self.0.is_mirrored.then_some(node | 1)
+    }
+}
+
+/// Runs `$check` with `$puzzle` as the graph with real costs and, if it can be, with unit costs.
+macro_rules! both_ways {
+    ($graph:expr, |$puzzle:ident, $costs:ident| $check:expr) => {{
+        let ($puzzle, $costs) = (&$graph.weighted(), "weighted");
+        $check;
+        if let Some(ref $puzzle) = $graph.unit() {
+            let $costs = "unit";
+            $check;
+        }
+    }};
+}
+pub(crate) use both_ways;
+
+/// A puzzle that the parallel strategy can run too.
+pub trait Shareable: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync {}
+impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Shareable for P {}
+
+/// Every strategy, with its default settings but for more threads than there are likely cores.
+pub fn strategies<P: Shareable>() -> Vec<Box<dyn Strategy<P>>> {
+    let kinds = StrategyKind::ALL.iter().map(|&kind| Box::new(kind) as Box<dyn Strategy<P>>);
+    #[cfg(feature = "parallel")]
+    let kinds = kinds.chain([Box::new(fewest::ParallelIdaStar::default().threads(5)) as _]);
+    kinds.collect()
+}
+
+/// The strategies that have a table, with one of `entries`.
+pub fn with_table<P: Shareable>(entries: usize) -> Vec<Box<dyn Strategy<P>>> {
+    vec![
+        Box::new(Dfs::default().table_size(entries)),
+        Box::new(IdaStar::default().table_size(entries)),
+        #[cfg(feature = "parallel")]
+        Box::new(fewest::ParallelIdaStar::default().threads(1 + entries % 3).table_size(entries)),
+    ]
+}
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let rng_seed = RngSeed::Fixed(0x00fe_3e57);
+    // `PROPTEST_CASES` asks for a longer run.
+    let cases = cases.max(ProptestConfig::default().cases);
+    ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
+}
+
+/// Small graphs with cycles, self-loops, parallel and free moves, huge costs, any number of goals,
+/// symmetry, and lower bounds that are admissible but seldom consistent.
+pub fn graphs() -> impl Generator<Value = Graph> {
+    const HUGE: Cost = Cost::MAX;
+    let palettes: &[&[Cost]] = &[
+        &[1],
+        &[1],
+        &[0, 1],
+        &[0, 1, 2, 3],
+        &[0],
+        &[1, 5, 700, 1500],
+        &[0, 1, HUGE / 2, HUGE - 1, HUGE],
+    ];
+    (1..=8_usize, select(palettes)).prop_flat_map(|(nodes, palette)| {
+        let edges = prop::collection::vec(
+            (0..nodes, 0..nodes, select(palette), any::<bool>()),
+            0..=2 * nodes + 3,
+        );
+        let goals = prop::collection::vec(prop_oneof![1 => 0..nodes, 3 => nodes / 2..nodes], 0..=2);
+        let shares = prop::collection::vec(0..=4_u8, 2 * nodes);
+        (edges, goals, shares, any::<bool>(), prop::bool::weighted(0.25)).prop_map(
+            move |(edges, goals, shares, is_dense, is_mirrored)| {
+                let mut graph = Graph { nodes, goals, is_dense, ..Graph::default() };
+                graph.edges = edges.iter().map(|&(from, to, cost, _)| (from, to, cost)).collect();
+                if is_mirrored && nodes <= 5 {
+                    graph = mirrored(&graph, edges.iter().map(|edge| edge.3));
+                }
+                graph.bounds =
+                    (0..graph.nodes).map(|node| bound(&graph, node, shares[node])).collect();
+                graph
+            },
+        )
+    })
+}
+
+/// Two copies of each node, with some edges crossing over. The second copy tries its moves in
+/// the opposite order, so that mirror images break ties differently.
+fn mirrored(half: &Graph, crossings: impl Iterator<Item = bool>) -> Graph {
+    let copy = |(&(from, to, cost), crosses)| (2 * from, 2 * to + usize::from(crosses), cost);
+    let mut edges: Vec<_> = half.edges.iter().zip(crossings).map(copy).collect();
+    edges.extend(edges.clone().into_iter().rev().map(|(from, to, cost)| (from ^ 1, to ^ 1, cost)));
+    let goals = half.goals.iter().flat_map(|goal| [2 * goal, 2 * goal + 1]).collect();
+    Graph { nodes: 2 * half.nodes, edges, goals, is_mirrored: true, ..half.clone() }
+}
+
+/// `share` thirds of the true cost, or all of it.
+fn bound(graph: &Graph, node: Node, share: u8) -> Option<Cost> {
+    match graph.best_cost(node) {
+        Some(cost) => Some((cost * u128::from(share.min(3)) / 3).try_into().unwrap_or(Cost::MAX)),
+        None => (share < 4).then_some(share.into()),
+    }
+}

@@ -1,0 +1,180 @@
+use std::collections::BTreeSet;
+
+use fewest::puzzles::pegs::{Board, Pegs, PegsError, fewest_moves};
+use fewest::{Budget, IdaStar, Puzzle, Search};
+
+use crate::agreed;
+
+const ENGLISH: &str = "##PPP## ##PPP## PPPPPPP PPP.PPP PPPPPPP ##PPP## ##PPP##";
+const FRENCH: &str = "##PPP## #PPPPP# PPPPPPP PPP.PPP PPPPPPP #PPPPP# ##PPP##";
+
+/// OEIS A112737: the English central game's positions after each jump, up to symmetry.
+const A112737: [u64; 32] = [
+    1, 1, 2, 8, 39, 171, 719, 2757, 9751, 31312, 89927, 229614, 517854, 1022224, 1753737, 2598215,
+    3312423, 3626632, 3413313, 2765623, 1930324, 1160977, 600372, 265865, 100565, 32250, 8688,
+    1917, 348, 50, 7, 2,
+];
+
+fn rows(text: &str) -> Vec<&str> {
+    text.split_whitespace().collect()
+}
+
+fn central_game(text: &str) -> Pegs {
+    Pegs::new(&Board::from_rows(&rows(text)).unwrap(), (3, 3)).unwrap().jumps_only()
+}
+
+#[test]
+fn the_classic_boards() {
+    let cases = [
+        ("...... ...... ...... ...... ...... ...PPP", (5, 5), 5, 4),
+        ("P...PP ..P... ...... ...... ...... ......", (5, 5), 12, 9),
+        ("...... ...... ...... ...... ...... .PP.P.", (5, 5), 12, 2),
+        ("...... .P..P. .P.P.. P.P.P. .P.P.. ......", (5, 5), 12, 11),
+        (".....P ...... P..... ...... ...... P.....", (5, 5), 12, 12),
+        ("P..... ...... ...... ...... ...... ......", (4, 4), 7, -1),
+        ("P..... ...... ...... ...... ...... ......", (4, 4), 8, 8),
+        ("P..... ...... ...... ...... ...... ......", (0, 0), 0, 0),
+        ("P..... ...... ...... ...... ...... ......", (5, 5), u64::MAX, 10),
+        ("PPPPPP PPPPPP PPPPPP PPPPPP PPPPPP PPPPPP", (0, 0), u64::MAX, -1),
+    ];
+    for (board, goal, limit, answer) in cases {
+        assert_eq!(fewest_moves(&rows(board), goal, limit), Ok(answer), "{board}");
+    }
+}
+
+#[test]
+fn bad_boards_say_where() {
+    let error = |board, goal| fewest_moves(&rows(board), goal, 5).unwrap_err();
+    assert_eq!(error("P. ... ...", (0, 0)), PegsError::RaggedRow { row: 0, found: 2, expected: 3 });
+    assert_eq!(
+        error("P.. .é.", (0, 0)),
+        PegsError::UnknownSymbol { row: 1, column: 1, found: 'é' }
+    );
+    assert_eq!(error(".. ..", (0, 0)), PegsError::NoPeg);
+    assert_eq!(error("", (0, 0)), PegsError::NoPeg);
+    assert_eq!(error("P........", (0, 0)), PegsError::TooLarge { width: 9, height: 1 });
+    for (row, column) in [(0, 1), (2, 0), (0, 2), (usize::MAX, 0)] {
+        assert_eq!(error("P# ..", (row, column)), PegsError::GoalOffBoard { row, column });
+    }
+}
+
+type Cell = (usize, usize);
+
+/// A board of any shape, often symmetric, with a goal on it.
+fn random_puzzle(random: &mut fastrand::Rng, max_side: usize, max_pegs: usize) -> (Board, Cell) {
+    let (width, height) = (random.usize(1..=max_side), random.usize(1..=max_side));
+    let mut cells = vec![vec!['.'; width]; height];
+    let (walls, pegs) = (random.usize(..3) * random.usize(..3), random.usize(1..=max_pegs));
+    let mut place = |symbol| {
+        let (row, column) = (random.usize(..height), random.usize(..width));
+        cells[row][column] = symbol;
+        (row, column)
+    };
+    (0..walls).for_each(|_| _ = place('#'));
+    let goal = place('.');
+    (0..pegs).for_each(|_| _ = place('P'));
+    (Board::from_rows(&cells.iter().map(String::from_iter).collect::<Vec<_>>()).unwrap(), goal)
+}
+
+fn pegs_of(board: &Board) -> BTreeSet<Cell> {
+    (0..64).map(|cell| (cell / 8, cell % 8)).filter(|&cell| board.has_peg(cell)).collect()
+}
+
+/// The rules and the documented order, without bitboards.
+fn plain_moves(board: &Board) -> Vec<(Cell, Cell, BTreeSet<Cell>)> {
+    let mut moves = Vec::new();
+    for length in [2, 1] {
+        for (down, right) in [(-1, 0), (0, -1), (0, 1), (1, 0)] {
+            for from in pegs_of(board) {
+                let along = |by: isize| {
+                    (from.0.wrapping_add_signed(down * by), from.1.wrapping_add_signed(right * by))
+                };
+                let (over, to) = (along(length - 1), along(length));
+                if board.has_peg(over) && board.has_cell(to) && !board.has_peg(to) {
+                    let kept = pegs_of(board).into_iter().filter(|&peg| peg != from && peg != over);
+                    moves.push((from, to, kept.chain([to]).collect()));
+                }
+            }
+        }
+    }
+    moves
+}
+
+#[test]
+fn moves_follow_the_rules_in_the_documented_order() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..2000 {
+        let (board, goal) = random_puzzle(&mut random, 8, 50);
+        let pegs = Pegs::new(&board, goal).unwrap();
+        let moves = pegs
+            .successors(&pegs.start())
+            .map(|(mv, next)| (mv.from(), mv.to(), pegs_of(&pegs.board(&next))));
+        assert_eq!(moves.collect::<Vec<_>>(), plain_moves(&board), "\n{board}");
+    }
+}
+
+#[test]
+fn bounds_and_symmetries_hold_on_any_shape_under_either_rule() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for round in 0..240 {
+        let (max_side, max_pegs) = [(8, 2), (6, 3), (4, 6), (3, 9)][round % 4];
+        let (board, goal) = random_puzzle(&mut random, max_side, max_pegs);
+        let with_steps = Pegs::new(&board, goal).unwrap();
+        for plain in [with_steps.clone().jumps_only(), with_steps] {
+            let mirrored = plain.clone().with_symmetry();
+            let checked = fewest::check(&mirrored);
+            assert!(checked.passed() && checked.is_complete(), "{checked}\n{board} {goal:?}");
+            assert_eq!(
+                agreed(&Search::new(&mirrored), &mirrored),
+                agreed(&Search::new(&plain), &plain)
+            );
+        }
+    }
+}
+
+#[test]
+fn the_english_central_game_takes_31_jumps() {
+    let solve = |pegs: &Pegs| {
+        Search::new(pegs).budget(Budget::new().nodes(3_000_000)).run(IdaStar::default())
+    };
+    let solution = solve(&central_game(ENGLISH)).into_solution().unwrap();
+    assert_eq!(solution.cost(), 31);
+    assert_eq!(solve(&central_game(ENGLISH).with_symmetry()).solution(), Some(&solution));
+}
+
+#[test]
+fn the_french_central_game_is_unsolvable_without_a_search() {
+    let report = fewest::solve(&central_game(FRENCH));
+    assert!(report.is_unsolvable() && report.stats().expanded == 0);
+}
+
+#[test]
+fn the_english_census_begins_as_published() {
+    let english = central_game(ENGLISH);
+    // OEIS A335656, which counts mirror images apart.
+    let a335656 = [1, 4, 12, 60, 296, 1338, 5648, 21842, 77559, 249690];
+    assert_eq!(Search::new(&english).max_cost(9).census().layers(), a335656);
+    assert_eq!(
+        Search::new(&english.with_symmetry()).max_cost(11).census().layers(),
+        &A112737[..12]
+    );
+}
+
+#[test]
+#[ignore = "takes seconds and hundreds of megabytes"]
+fn the_whole_english_census() {
+    let english = central_game(ENGLISH).with_symmetry();
+    let census = Search::new(&english).budget(Budget::new().memory(512 << 20)).census();
+    assert_eq!((census.layers(), census.states()), (&A112737[..], 23_475_688));
+    assert!(census.is_complete());
+}
+
+#[test]
+#[ignore = "takes many seconds and a gigabyte"]
+fn the_english_solutions_counted() {
+    let english = central_game(ENGLISH).with_symmetry();
+    assert_eq!(
+        Search::new(&english).optimal_solutions().unwrap().count(),
+        Ok(40_861_647_040_079_968)
+    );
+}
