@@ -61,8 +61,11 @@ impl Distance {
     /// The distance after one more move, or `None` if it is too long to represent.
     #[inline]
     pub fn step<C: MoveCost>(self, cost: C) -> Option<Self> {
-        let moves = self.moves.checked_add(1)?;
-        let cost = if C::IS_UNIT { moves.into() } else { self.cost.checked_add(cost.get())? };
-        Some(Self { cost, moves })
+        if C::IS_UNIT {
+            // Each move of a path holds an id or a stack frame, and those run out first.
+            let moves = self.moves.wrapping_add(1);
+            return Some(Self { cost: moves.into(), moves });
+        }
+        Some(Self { cost: self.cost.checked_add(cost.get())?, moves: self.moves.checked_add(1)? })
     }
 }

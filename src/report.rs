@@ -96,6 +96,8 @@ pub struct Stopped {
 /// What stopped a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
+// As wide as a pointer, so that results that hold one are copied in whole words.
+#[repr(usize)]
 pub enum StopReason {
     /// The [time budget](crate::Budget::time) ran out.
     #[error("out of time")]

@@ -98,6 +98,7 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
     }
 
     /// Solves the puzzle with `strategy`.
+    #[inline]
     pub fn run(&self, strategy: impl Strategy<P>) -> Report<P::State, P::Move> {
         let (result, stats) = self.monitored(|start, monitor| {
             let outcome = strategy.search(self.puzzle, start, monitor)?;
@@ -110,6 +111,7 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
     }
 
     /// Does `work` from the start, under the budget.
+    #[inline(always)]
     pub(crate) fn monitored<T>(
         &self,
         work: impl FnOnce(P::State, &mut Monitor) -> Result<T, StopReason>,

@@ -28,7 +28,12 @@ pub fn peg_board(rows: &[impl AsRef<str>], goal: (usize, usize)) -> Pegs {
 }
 
 pub fn their_jump_bfs(line: &JumpLine) -> Option<u64> {
-    let path = bfs(&0, |at| line.successors(at).map(|(_, to)| to), |at| line.is_goal(at));
+    let numbers = line.numbers();
+    let jumps = |&at: &usize| {
+        let length = numbers[at] as usize;
+        at.checked_sub(length).into_iter().chain(Some(at + length).filter(|&to| to < numbers.len()))
+    };
+    let path = bfs(&0, jumps, |&at| at == numbers.len() - 1);
     path.map(|path| path.len() as u64 - 1)
 }
 

@@ -14,7 +14,7 @@ use std::process::Command;
 
 use work::*;
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 1;
 
 type Contender = fn(&Options) -> Timed;
 
@@ -48,7 +48,7 @@ const ROWS: &[(&str, &str, [Contender; 2])] = &[
 ];
 
 #[derive(Default)]
-pub struct Options {
+pub(crate) struct Options {
     /// One quick pass on small inputs, as `cargo test --benches` asks for.
     is_trial: bool,
     peg_file: Option<String>,

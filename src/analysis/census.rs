@@ -1,6 +1,6 @@
 //! Counting the states at each distance.
 
-use crate::engine::flood::Flood;
+use crate::engine::flood::{Flood, Paths};
 use crate::puzzle::{Layering, Puzzle};
 use crate::report::{Stats, StopReason};
 use crate::search::Search;
@@ -59,7 +59,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
     pub fn census(&self) -> Census {
         let mut layers = Vec::new();
         let (result, stats) = self.monitored(|start, monitor| {
-            let mut flood: Flood<P> = Flood::new(self.puzzle, &start, monitor);
+            let mut flood: Flood<P> = Flood::new(self.puzzle, &start, Paths::Dropped, monitor);
             flood.seed(start, monitor)?;
             let mut previous = 0;
             while let width @ 1.. = flood.frontier().len() as Id {

@@ -14,6 +14,10 @@ use crate::storage::{Arrival, Arrivals, Id, Key, OpenList, Priority, Store, mete
 const OPEN: u32 = 0;
 pub(crate) const CLOSED: u32 = 1;
 
+/// In a search of more states than this, successors are looked up in batches.
+const FITS_IN_CACHE: usize = 1 << 14;
+const BATCH: usize = 48;
+
 /// Finds how long the best solution is, then picks the canonical one of that length.
 ///
 /// Best-first order meets equally good solutions in no useful order, so it keeps no parents. One
@@ -64,28 +68,29 @@ impl<'p, P: Puzzle> BestFirst<'p, P> {
     /// calls look only for goals as good.
     pub fn next_goal(&mut self, monitor: &mut Monitor) -> Result<Option<Distance>, StopReason> {
         let puzzle = self.arrivals.states().puzzle();
-        let mut skipped = 0;
-        while let Some((priority, id)) = self.open.pop(monitor) {
-            if priority.cost > self.limit.cost {
-                break;
-            }
-            for &soon in self.open.upcoming().iter().rev().take(2) {
-                self.arrivals.prefetch(soon);
-            }
+        for round in 0.. {
+            monitor.poll_round(round)?;
+            let next = self.open.pop(monitor).filter(|(at, _)| at.cost <= self.limit.cost);
+            let Some((priority, id)) = next else { break };
+            let equals = self.open.bucket(priority);
+            equals.iter().rev().take(3).for_each(|&soon| self.arrivals.prefetch(soon));
+            // Expanding equals back to back lets their cache misses overlap.
+            let may_wait = !equals.is_empty() && self.arrivals.states().len() > FITS_IN_CACHE;
+
             let Arrival { distance, pass } = self.arrivals.get(id);
             // A state is queued again for each better path, and the best comes out first.
-            if pass == CLOSED || (Distance { cost: priority.cost, ..distance }) > self.limit {
-                skipped += 1;
-                monitor.poll_round(skipped)?;
-                continue;
+            if pass == OPEN && (Distance { cost: priority.cost, ..distance }) <= self.limit {
+                self.arrivals.set(id, Arrival { distance, pass: CLOSED });
+                monitor.prove(priority.cost);
+                if puzzle.is_goal(&self.arrivals.states()[id]) {
+                    self.limit = distance;
+                    return self.queue_successors(monitor).map(|()| Some(distance));
+                }
+                self.expand(id, distance, monitor)?;
             }
-            self.arrivals.set(id, Arrival { distance, pass: CLOSED });
-            monitor.prove(priority.cost);
-            if puzzle.is_goal(&self.arrivals.states()[id]) {
-                self.limit = distance;
-                return Ok(Some(distance));
+            if !may_wait || self.successors.len() >= BATCH {
+                self.queue_successors(monitor)?;
             }
-            self.expand(id, distance, monitor)?;
         }
         Ok(None)
     }
@@ -104,7 +109,12 @@ impl<'p, P: Puzzle> BestFirst<'p, P> {
                 metered::push(&mut self.successors, (next, key, reach), monitor)?;
             }
         }
-        // The first successor is queued last, and so tried first among its equals.
+        Ok(())
+    }
+
+    /// The first successor is queued last, and so tried first among its equals.
+    #[inline]
+    fn queue_successors(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         while let Some((next, key, reach)) = self.successors.pop() {
             self.arrive(next, &key, reach, monitor)?;
         }

@@ -1,5 +1,7 @@
 //! What a bounded search left out, which decides what its failure proves.
 
+use std::num::NonZeroU64;
+
 use crate::cost::{Cost, Distance};
 use crate::monitor::Monitor;
 use crate::puzzle::{Puzzle, has_unit_costs};
@@ -17,9 +19,11 @@ pub(crate) struct Reach {
 /// The paths that were cut off because they were too long.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cutoffs {
-    /// The lowest estimate among them, leaving aside those past `u64::MAX`.
-    pub cheapest: Option<Cost>,
-    pub overflowed: bool,
+    /// The lowest estimate among them, negated. It exceeds a limit, so it is never 0; that leaves
+    /// `None` as the least value, and one comparison does for a cutoff.
+    negated: Option<NonZeroU64>,
+    /// Whether any estimate was past `u64::MAX`.
+    overflowed: bool,
 }
 
 impl Cutoffs {
@@ -45,28 +49,32 @@ impl Cutoffs {
             Distance { cost: estimate, ..distance } > limit
         };
         if too_long {
-            self.note(estimate);
+            if estimate.wrapping_neg() > self.negated.map_or(0, NonZeroU64::get) {
+                self.lower_to(estimate);
+            }
             return None;
         }
         Some(Reach { distance, estimate })
     }
 
-    #[inline(always)]
-    fn note(&mut self, estimate: Cost) {
-        if self.cheapest.is_none_or(|cheapest| estimate < cheapest) {
-            self.cheapest = Some(estimate);
-        }
+    #[cold]
+    fn lower_to(&mut self, estimate: Cost) {
+        self.negated = NonZeroU64::new(estimate.wrapping_neg());
+    }
+
+    pub fn cheapest(self) -> Option<Cost> {
+        self.negated.map(|negated| negated.get().wrapping_neg())
     }
 
     #[cfg(feature = "parallel")]
     pub fn merge(&mut self, other: Self) {
-        other.cheapest.inspect(|&estimate| self.note(estimate));
+        self.negated = self.negated.max(other.negated);
         self.overflowed |= other.overflowed;
     }
 
     /// What it proves that nothing within `max_cost` led to a goal.
     pub fn conclude<S, M>(self, monitor: &mut Monitor) -> Result<Outcome<S, M>, StopReason> {
-        if self.cheapest.is_none() && !self.overflowed {
+        if self.negated.is_none() && !self.overflowed {
             Ok(Outcome::Unsolvable)
         } else if monitor.max_cost().is_some() {
             Ok(Outcome::NoneWithinBound)

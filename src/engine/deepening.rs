@@ -1,6 +1,5 @@
 //! Iterative deepening: depth-first passes under a rising bound.
 
-use super::cutoffs::Cutoffs;
 use super::depth_first::{Ending, Pass, Root};
 use super::transpositions::Transpositions;
 use crate::cost::{Cost, Distance};
@@ -63,11 +62,12 @@ pub(crate) fn deepen<P: Puzzle>(
         let before = monitor.expanded();
         match run_pass(pass, allowance, monitor)? {
             Ending::Solved(solution) => return Ok(Outcome::Solved(solution)),
-            Ending::Failed(Cutoffs { cheapest: Some(next), .. }) => {
+            Ending::Failed(cutoffs) => {
+                let Some(next) = cutoffs.cheapest() else { return cutoffs.conclude(monitor) };
                 schedule.adjust(monitor.expanded() - before, next - bound);
                 proven = next;
             }
-            Ending::Failed(cutoffs) => return cutoffs.conclude(monitor),
+
             Ending::Abandoned => schedule.margin /= 4,
         }
     }

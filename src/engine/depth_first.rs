@@ -11,7 +11,7 @@ use crate::monitor::{MAX_STRIDE, Monitor};
 use crate::puzzle::{Puzzle, has_unit_costs};
 use crate::report::StopReason;
 use crate::solution::Solution;
-use crate::storage::{StateIds, metered};
+use crate::storage::{Arrival, StateIds, metered};
 
 /// What a pass looks for.
 #[derive(Clone, Copy)]
@@ -157,8 +157,10 @@ impl<P: Puzzle> Dive<'_, '_, '_, P> {
         if self.puzzle.is_goal(state) {
             return self.reach_goal(distance);
         }
-        if self.table.is_worth_asking(self.pass.limit.cost - estimate, self.monitor.expanded()) {
-            match self.table.is_news(state, distance, self.pass.number, self.monitor) {
+        let slack = self.pass.limit.cost - estimate;
+        if self.table.is_worth_asking(slack, self.monitor) {
+            let arrival = Arrival { distance, pass: self.pass.number };
+            match self.table.is_news(state, arrival, slack, self.monitor) {
                 Ok(true) => {}
                 Ok(false) => return Flow::Continue,
                 Err(reason) => return self.halt(reason),

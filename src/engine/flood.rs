@@ -2,14 +2,18 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
 use crate::report::StopReason;
 use crate::solution::Solution;
-use crate::storage::{Id, Key, StateSet, Store, metered};
+use crate::storage::{Id, Key, Parents, StateSet, Store, metered};
 
 /// Successors wait in batches of about this many, so that their cache misses overlap.
 const BATCH: usize = 128;
+/// How many parents are expanded together.
+const GROUP: usize = 32;
 
 /// Every state within some number of moves of the seeds. The store doubles as the queue.
 ///
@@ -18,10 +22,18 @@ const BATCH: usize = 128;
 pub(crate) struct Flood<'p, P: Puzzle, const IDS: bool = false> {
     pub states: Store<'p, P, IDS>,
     /// The first parent of each state, if paths are wanted. The start is its own.
-    parents: Option<Vec<Id>>,
+    parents: Option<Parents>,
     /// Where the outermost layer begins.
     frontier: Id,
-    batch: Vec<(Id, P::State, Key<P::State>)>,
+    batch: Vec<Waiting<P::State>>,
+}
+
+/// A successor that has yet to be looked up, after the id of its parent.
+type Waiting<S> = (Id, S, Key<S>);
+
+pub(crate) enum Paths {
+    Kept,
+    Dropped,
 }
 
 /// A state just beyond the frontier, and its parent.
@@ -31,23 +43,16 @@ pub(crate) struct Found<S> {
 }
 
 impl<'p, P: Puzzle, const IDS: bool> Flood<'p, P, IDS> {
-    /// A flood that keeps no paths, and has no seeds yet.
-    #[inline]
-    pub fn new(puzzle: &'p P, sample: &P::State, monitor: &mut Monitor) -> Self {
-        let states = Store::new(puzzle, sample, monitor);
-        Self { states, parents: None, frontier: 0, batch: Vec::new() }
-    }
-
-    /// A flood that keeps the paths from `start`.
-    #[inline]
-    pub fn with_paths(
-        puzzle: &'p P,
-        start: P::State,
-        monitor: &mut Monitor,
-    ) -> Result<Self, StopReason> {
-        let mut flood = Self { parents: Some(Vec::new()), ..Self::new(puzzle, &start, monitor) };
-        flood.seed(start, monitor)?;
-        Ok(flood)
+    /// A flood with no seeds yet. It can keep `paths` only from a single seed.
+    #[inline(always)]
+    pub fn new(puzzle: &'p P, sample: &P::State, paths: Paths, monitor: &mut Monitor) -> Self {
+        let parents = matches!(paths, Paths::Kept).then(Parents::default);
+        Self {
+            states: Store::new(puzzle, sample, monitor),
+            parents,
+            frontier: 0,
+            batch: Vec::new(),
+        }
     }
 
     #[inline]
@@ -69,21 +74,14 @@ impl<'p, P: Puzzle, const IDS: bool> Flood<'p, P, IDS> {
         wanted: impl Fn(&P::State) -> bool,
         monitor: &mut Monitor,
     ) -> Result<Option<Found<P::State>>, StopReason> {
-        let puzzle = self.states.puzzle();
-        let layer = self.frontier();
+        let mut layer = self.frontier();
         self.frontier = layer.end;
-        for parent in layer.clone() {
-            monitor.expand()?;
-            for (_, state) in puzzle.successors(&self.states[parent]) {
-                monitor.generate();
-                if wanted(&state) {
-                    return Ok(Some(Found { parent, state }));
-                }
-                let key = self.states.key(&state);
-                self.states.prefetch(&key);
-                metered::push(&mut self.batch, (parent, state, key), monitor)?;
+        while !layer.is_empty() {
+            if let Some(found) = self.gather(&mut layer, &wanted, monitor)? {
+                return Ok(Some(found));
             }
-            if self.batch.len() >= BATCH || parent + 1 == layer.end {
+            if self.batch.len() >= BATCH || layer.is_empty() {
+                self.states.guess_matches(self.batch.iter_mut().map(|(_, _, key)| key));
                 for entry in self.batch.drain(..) {
                     add(&mut self.states, &mut self.parents, entry, monitor)?;
                 }
@@ -92,19 +90,41 @@ impl<'p, P: Puzzle, const IDS: bool> Flood<'p, P, IDS> {
         Ok(None)
     }
 
-    /// The states on the canonical path to `id`, with room for `extra` more.
+    /// Expands a few of `parents` into the batch.
+    #[inline(always)]
+    fn gather(
+        &mut self,
+        parents: &mut Range<Id>,
+        wanted: impl Fn(&P::State) -> bool,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Found<P::State>>, StopReason> {
+        let Self { states, batch, .. } = self;
+        let (states, puzzle) = (&*states, states.puzzle());
+        let count = parents.len().min(GROUP).min(monitor.expansions_allowed()? as usize);
+        let ids = parents.start..parents.start + count as Id;
+        parents.start = ids.end;
+        let lists = ids.map(|id| (id, puzzle.successors(&states[id])));
+        if count < GROUP {
+            return enqueue(lists, states, batch, wanted, monitor);
+        }
+        // All are asked for their successors before any is looked at, so that whatever the puzzle
+        // has to fetch from memory is fetched for all of them at once.
+        let mut group = SmallVec::<[_; GROUP]>::new();
+        group.extend(lists);
+        enqueue(group.drain(..), states, batch, wanted, monitor)
+    }
+
+    /// The states on the canonical path to `id`, with room for `capacity` in all.
     #[inline]
     pub fn path_to(
         &self,
         id: Id,
-        extra: usize,
+        capacity: usize,
         monitor: &mut Monitor,
     ) -> Result<Vec<P::State>, StopReason> {
-        let parents = self.parents.as_deref().unwrap_or_default();
-        let ancestors =
-            || std::iter::successors(Some(id), |&id| (id > 0).then(|| parents[id as usize]));
-        let mut path = metered::with_capacity(ancestors().count() + extra, monitor)?;
-        for id in ancestors() {
+        let mut path = metered::with_capacity(capacity, monitor)?;
+        let parents = self.parents.as_ref().ok_or(StopReason::Unsupported)?;
+        for id in parents.lineage(id) {
             monitor.reserve(self.states.puzzle().heap_bytes(&self.states[id]))?;
             path.push(self.states[id].clone());
         }
@@ -114,16 +134,39 @@ impl<'p, P: Puzzle, const IDS: bool> Flood<'p, P, IDS> {
 }
 
 #[inline(always)]
+fn enqueue<P: Puzzle, const IDS: bool>(
+    lists: impl Iterator<Item = (Id, impl IntoIterator<Item = (P::Move, P::State)>)>,
+    states: &Store<P, IDS>,
+    batch: &mut Vec<Waiting<P::State>>,
+    wanted: impl Fn(&P::State) -> bool,
+    monitor: &mut Monitor,
+) -> Result<Option<Found<P::State>>, StopReason> {
+    for (parent, successors) in lists {
+        monitor.count_expanded();
+        for (_, state) in successors {
+            monitor.generate();
+            if wanted(&state) {
+                return Ok(Some(Found { parent, state }));
+            }
+            let key = states.key(&state);
+            states.prefetch(&key);
+            metered::push(batch, (parent, state, key), monitor)?;
+        }
+    }
+    Ok(None)
+}
+
+#[inline(always)]
 fn add<P: Puzzle, const IDS: bool>(
     states: &mut Store<P, IDS>,
-    parents: &mut Option<Vec<Id>>,
-    (parent, state, key): (Id, P::State, Key<P::State>),
+    parents: &mut Option<Parents>,
+    (parent, state, key): Waiting<P::State>,
     monitor: &mut Monitor,
 ) -> Result<(), StopReason> {
     if !states.contains(&state, &key) {
         states.push(state, &key, monitor)?;
         if let Some(parents) = parents {
-            metered::push(parents, parent, monitor)?;
+            parents.push(parent, monitor)?;
         }
     }
     Ok(())

@@ -1,34 +1,42 @@
 //! Decides where a depth-first search consults its table.
 //!
-//! A lookup is likely a cache miss, and takes as long as dozens of cheap expansions. Near the
-//! limit there is little below a state to save, so on a puzzle with few transpositions (sliding
-//! tiles) it pays to skip the table there. On one with many (a grid), skipping is exponential.
-//! So the search watches how often the table helps, and adjusts. It counts and never times, so
-//! every run decides alike.
+//! A lookup is likely a cache miss, and takes as long as generating a dozen simple states. Near
+//! the limit there is little below a state to save, so on a puzzle with few transpositions
+//! (sliding tiles) it pays to skip the table there. On one with many (a grid), skipping is
+//! exponential. So the search estimates what lookups save, and adjusts. It counts and never times,
+//! so every run decides alike.
+//!
+//! All work here is measured in states generated.
 
 use crate::cost::Cost;
 
 /// Lookups between two adjustments.
-const WINDOW: u64 = 256;
-/// With this many expansions to a lookup, lookups are cheap enough.
-const SPARSE: u64 = 32;
-/// After this many expansions without a lookup, the search is on a plateau and needs the table.
-const LONGEST_SKIP: u64 = 4096;
+const WINDOW: u64 = 512;
+const LOOKUP_COST: u64 = 12;
+/// After this much work without a lookup, the search may be on a plateau, and asks again.
+const LONGEST_SKIP: u64 = 8192;
 const MAX_MIN_SLACK: Cost = 8;
 
 pub(super) struct Pacing {
     /// States whose estimate is nearer to the limit than this skip the table...
     min_slack: Cost,
-    /// ...until this many have been expanded.
+    /// ...until the search has done this much work.
     skip_until: u64,
+    window: Window,
+}
+
+#[derive(Default)]
+struct Window {
+    work_before: u64,
     lookups: u64,
     prunes: u64,
-    window_start: u64,
+    /// Lookups made only because a skip had run out.
+    forced: u64,
 }
 
 impl Pacing {
     pub fn new() -> Self {
-        Self { min_slack: 0, skip_until: 0, lookups: 0, prunes: 0, window_start: 0 }
+        Self { min_slack: 0, skip_until: 0, window: Window::default() }
     }
 
     pub fn never() -> Self {
@@ -36,28 +44,39 @@ impl Pacing {
     }
 
     #[inline(always)]
-    pub fn is_worth_asking(&mut self, slack: Cost, expanded: u64) -> bool {
-        if slack >= self.min_slack {
-            self.skip_until = expanded + LONGEST_SKIP;
-            return true;
-        }
-        expanded >= self.skip_until
+    pub fn is_worth_asking(&self, slack: Cost, work: u64) -> bool {
+        slack >= self.min_slack || work >= self.skip_until
     }
 
-    /// Notes whether a lookup pruned the search.
+    /// Notes a lookup, and whether it pruned the search.
     #[inline]
-    pub fn observe(&mut self, pruned: bool, expanded: u64) {
-        self.lookups += 1;
-        self.prunes += u64::from(pruned);
-        if self.lookups < WINDOW {
-            return;
+    pub fn observe(&mut self, slack: Cost, work: u64, pruned: bool) {
+        self.window.lookups += 1;
+        self.window.prunes += u64::from(pruned);
+        if slack >= self.min_slack {
+            self.skip_until = work + LONGEST_SKIP;
+        } else {
+            self.window.forced += 1;
         }
-        let work = expanded.saturating_sub(self.window_start);
-        if self.prunes > WINDOW / 2 {
+        if self.window.lookups == WINDOW {
+            self.adjust(work);
+        }
+    }
+
+    fn adjust(&mut self, work: u64) {
+        let next = Window { work_before: work, ..Window::default() };
+        let Window { work_before, prunes, forced, .. } = std::mem::replace(&mut self.window, next);
+        // A pruned state would have led to as much work as the others did, and more where
+        // transpositions are so common that the work would multiply.
+        let saved = prunes * work.saturating_sub(work_before) / (WINDOW - prunes).max(1);
+        let (spent, are_common) = (WINDOW * LOOKUP_COST, prunes > WINDOW / 3);
+        if forced > WINDOW / 2 || saved > 8 * spent || prunes > WINDOW / 2 {
             self.min_slack = self.min_slack.saturating_sub(1);
-        } else if self.prunes < WINDOW / 4 && work < WINDOW * SPARSE {
-            self.min_slack = MAX_MIN_SLACK.min(self.min_slack.saturating_add(1));
+        } else if saved < spent && !are_common {
+            self.min_slack = MAX_MIN_SLACK.min(self.min_slack + 1);
         }
-        (self.lookups, self.prunes, self.window_start) = (0, 0, expanded);
+        if !are_common {
+            self.skip_until = work + LONGEST_SKIP;
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The table that keeps a depth-first search from going over the same state twice.
 
 use super::pacing::Pacing;
-use crate::cost::{Cost, Distance};
+use crate::cost::Cost;
 use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
 use crate::report::StopReason;
@@ -48,8 +48,8 @@ impl<'p, P: Puzzle> Transpositions<'p, P> {
     /// Whether to call [`is_news`](Self::is_news) for a state whose estimate is `slack` below the
     /// limit.
     #[inline(always)]
-    pub fn is_worth_asking(&mut self, slack: Cost, expanded: u64) -> bool {
-        self.pacing.is_worth_asking(slack, expanded)
+    pub fn is_worth_asking(&self, slack: Cost, monitor: &Monitor) -> bool {
+        self.pacing.is_worth_asking(slack, monitor.generated())
     }
 
     /// Records an arrival, and says whether to search on from it.
@@ -60,11 +60,11 @@ impl<'p, P: Puzzle> Transpositions<'p, P> {
     pub fn is_news(
         &mut self,
         state: &P::State,
-        distance: Distance,
-        pass: u32,
+        arrival: Arrival,
+        slack: Cost,
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
-        let arrival = Arrival { distance, pass };
+        let Arrival { distance, pass } = arrival;
         let key = self.arrivals.states().key(state);
         let mut is_news = true;
         if let Some(id) = self.arrivals.states().find(state, &key) {
@@ -79,7 +79,7 @@ impl<'p, P: Puzzle> Transpositions<'p, P> {
                 added => added?,
             }
         }
-        self.pacing.observe(!is_news, monitor.expanded());
+        self.pacing.observe(slack, monitor.generated(), !is_news);
         Ok(is_news)
     }
 

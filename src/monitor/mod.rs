@@ -99,9 +99,7 @@ impl<'a> Monitor<'a> {
     /// Call this before listing a state's successors. It fails once the budget is spent.
     #[inline]
     pub fn expand(&mut self) -> Result<(), StopReason> {
-        if self.checkpoint_is_due() {
-            self.checkpoint()?;
-        }
+        self.expansions_allowed()?;
         self.count_expanded();
         Ok(())
     }
@@ -173,6 +171,15 @@ impl<'a> Monitor<'a> {
         self.stats.expanded >= self.next_checkpoint
     }
 
+    /// How many expansions may be counted before the budget must be checked again: at least one.
+    #[inline]
+    pub(crate) fn expansions_allowed(&mut self) -> Result<u64, StopReason> {
+        if self.checkpoint_is_due() {
+            self.checkpoint()?;
+        }
+        Ok(self.next_checkpoint - self.stats.expanded)
+    }
+
     /// Checks the whole budget, and decides how many expansions may pass before the next check.
     #[cold]
     pub(crate) fn checkpoint(&mut self) -> Result<(), StopReason> {
@@ -209,6 +216,11 @@ impl<'a> Monitor<'a> {
     #[inline]
     pub(crate) fn expanded(&self) -> u64 {
         self.stats.expanded
+    }
+
+    #[inline]
+    pub(crate) fn generated(&self) -> u64 {
+        self.stats.generated
     }
 
     /// The most that a solution may cost, with or without a bound.

@@ -1,4 +1,4 @@
-//! Ready-made puzzles. They use nothing that a puzzle of your own cannot.
+//! Ready-made puzzles. Searches treat them just as they treat a puzzle of your own.
 
 #![allow(refining_impl_trait, reason = "successors that do not borrow the state fit in a closure")]
 

@@ -55,6 +55,18 @@ impl IdTable {
         }
     }
 
+    /// The id that [`find`](Self::find) would likely give, found without branching on the slots.
+    /// If there is none it is small, so that looking at that state costs no cache miss.
+    #[inline]
+    pub fn guess(&self, hash: u64) -> Id {
+        let nearby = self.slots.get(self.home(hash) as usize..).and_then(<[u32]>::first_chunk::<4>);
+        // Only a slot with the right tag comes out as small as an id.
+        let least = nearby.map_or(0, |slots| {
+            slots.iter().fold(u32::MAX, |least, slot| least.min(slot ^ self.tag(hash)))
+        });
+        std::hint::select_unpredictable(least <= self.mask, least.saturating_sub(1), 0)
+    }
+
     #[inline]
     pub fn find(&self, hash: u64, mut is_match: impl FnMut(Id) -> bool) -> Option<Id> {
         let mut position = self.home(hash);

@@ -5,6 +5,8 @@ use crate::monitor::Monitor;
 use crate::report::StopReason;
 
 const FIRST_CAPACITY: usize = 8;
+/// Less than this is allocated the plain way, which is quicker; a tiny search does little else.
+const TINY_BYTES: usize = 1024;
 
 #[inline]
 pub(crate) fn push<T>(vec: &mut Vec<T>, item: T, monitor: &mut Monitor) -> Result<(), StopReason> {
@@ -28,12 +30,10 @@ fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
     if new <= old + old / 16 {
         return Err(StopReason::Memory);
     }
-    monitor.reserve(new * item)?;
-    if old == 0 && new * item < 1024 {
-        // Tiny searches spend their time here, and this way is quicker.
-        *vec = Vec::with_capacity(new);
-        return Ok(());
+    if old == 0 {
+        return with_capacity(new, monitor).map(|first| *vec = first);
     }
+    monitor.reserve(new * item)?;
     let grown = vec.try_reserve_exact(new - old);
     monitor.release(if grown.is_ok() { old } else { new } * item);
     prefer_huge_pages(vec);
@@ -41,12 +41,15 @@ fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
 }
 
 /// An empty vector with room for exactly `capacity` items.
-#[inline]
+#[inline(always)]
 pub(crate) fn with_capacity<T>(
     capacity: usize,
     monitor: &mut Monitor,
 ) -> Result<Vec<T>, StopReason> {
     allocate::<T>(capacity, monitor, || {
+        if capacity * size_of::<T>() < TINY_BYTES {
+            return Some(Vec::with_capacity(capacity));
+        }
         let mut vec = Vec::new();
         vec.try_reserve_exact(capacity).ok().map(|()| vec)
     })
@@ -67,15 +70,20 @@ pub(crate) fn filled<T>(
 }
 
 /// `len` zeros, which cost no time until they are touched.
-#[inline]
+#[inline(always)]
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(
     len: usize,
     monitor: &mut Monitor,
 ) -> Result<Vec<T>, StopReason> {
+    if len.saturating_mul(size_of::<T>()) < TINY_BYTES {
+        let mut vec = with_capacity(len, monitor)?;
+        vec.resize_with(len, T::zeroed);
+        return Ok(vec);
+    }
     allocate(len, monitor, || bytemuck::try_zeroed_vec(len).ok())
 }
 
-#[inline]
+#[inline(always)]
 fn allocate<T>(
     capacity: usize,
     monitor: &mut Monitor,

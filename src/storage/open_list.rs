@@ -72,11 +72,12 @@ impl OpenList {
         }
     }
 
-    /// The ids that come next from the buckets if nothing is pushed meanwhile, the soonest last.
+    /// The ids in the bucket for `at`, the next to come out last.
     #[inline]
-    pub fn upcoming(&self) -> &[Id] {
-        let ties = self.buckets.slots.get(self.buckets.first);
-        ties.and_then(|ties| ties.slots.get(ties.first)).map_or(&[], Vec::as_slice)
+    pub fn bucket(&self, at: Priority) -> &[Id] {
+        let slot = |at: u64| at.min(SMALL) as usize;
+        let ties = self.buckets.slots.get(slot(at.cost));
+        ties.and_then(|ties| ties.slots.get(slot(at.tie))).map_or(&[], Vec::as_slice)
     }
 
     /// The first bucket that is not empty. Costs that it passes over give their memory back.

@@ -39,6 +39,8 @@ enum Lookup {
 pub(crate) struct Key<S> {
     /// The hash or the dense index.
     code: u64,
+    /// An id to try first, which spares the unpredictable branches of probing.
+    guess: Id,
     representative: Option<S>,
 }
 
@@ -49,7 +51,7 @@ impl<'p, P: Puzzle, const IDS: bool> Store<'p, P, IDS> {
     }
 
     /// An empty store for states like `sample`: dense if the puzzle and the budget allow.
-    #[inline]
+    #[inline(always)]
     pub fn new(puzzle: &'p P, sample: &P::State, monitor: &mut Monitor) -> Self {
         let mut store = Self::hashed(puzzle);
         if let Some(count) = puzzle.dense_index(sample).map(|dense| dense.count) {
@@ -90,7 +92,7 @@ impl<'p, P: Puzzle, const IDS: bool> Store<'p, P, IDS> {
                 _ => usize::MAX as u64,
             },
         };
-        Key { code, representative }
+        Key { code, guess: 0, representative }
     }
 
     /// The cell of the dense array that `key` falls in.
@@ -112,9 +114,24 @@ impl<'p, P: Puzzle, const IDS: bool> Store<'p, P, IDS> {
         }
     }
 
+    /// The second step after [`prefetch`](Self::prefetch): notes in each key the stored state that
+    /// it most likely matches, and starts to load that.
+    #[inline]
+    pub fn guess_matches<'k>(&self, keys: impl Iterator<Item = &'k mut Key<P::State>>)
+    where
+        P::State: 'k,
+    {
+        if let Lookup::Hashed(table) = &self.lookup {
+            for key in keys {
+                key.guess = table.guess(key.code);
+                self.states.get(key.guess as usize).map_or((), prefetch);
+            }
+        }
+    }
+
     /// Whether `other` is `state`, whose key is `key`, or of its class.
     #[inline]
-    pub fn is_same(&self, other: &P::State, state: &P::State, key: &Key<P::State>) -> bool {
+    fn is_same(&self, other: &P::State, state: &P::State, key: &Key<P::State>) -> bool {
         other == state
             || key.representative.is_some()
                 && self.puzzle.representative(other) == key.representative
@@ -124,7 +141,8 @@ impl<'p, P: Puzzle, const IDS: bool> Store<'p, P, IDS> {
     pub fn contains(&self, state: &P::State, key: &Key<P::State>) -> bool {
         match &self.lookup {
             Lookup::Hashed(table) => {
-                table.find(key.code, |id| self.is_same(&self[id], state, key)).is_some()
+                self.states.get(key.guess as usize) == Some(state)
+                    || table.find(key.code, |id| self.is_same(&self[id], state, key)).is_some()
             }
             Lookup::Dense { cells, .. } => {
                 let mask = if IDS { u32::MAX } else { Self::bit(key) };
@@ -134,7 +152,7 @@ impl<'p, P: Puzzle, const IDS: bool> Store<'p, P, IDS> {
     }
 
     /// Adds a state that is absent. If memory is short, the store stays as it was.
-    #[inline]
+    #[inline(always)]
     pub fn push(
         &mut self,
         state: P::State,

@@ -1,6 +1,6 @@
 use crate::adapters::WithHeuristic;
 use crate::engine::best_first;
-use crate::engine::flood::{Flood, solution_through};
+use crate::engine::flood::{Flood, Paths, solution_through};
 use crate::monitor::Monitor;
 use crate::puzzle::{Puzzle, has_unit_costs};
 use crate::report::Outcome;
@@ -35,11 +35,12 @@ impl<P: Puzzle> Strategy<P> for Bfs {
         if puzzle.is_goal(&start) {
             return Ok(Outcome::Solved(Solution::new(Vec::new(), vec![start], 0)));
         }
-        let mut flood: Flood<P> = Flood::with_paths(puzzle, start, monitor)?;
+        let mut flood: Flood<P> = Flood::new(puzzle, &start, Paths::Kept, monitor);
+        flood.seed(start, monitor)?;
         for depth in 1..=monitor.cost_limit() {
             monitor.prove(depth);
             if let Some(goal) = flood.advance(|state| puzzle.is_goal(state), monitor)? {
-                let mut path = flood.path_to(goal.parent, 1, monitor)?;
+                let mut path = flood.path_to(goal.parent, depth as usize + 1, monitor)?;
                 path.push(goal.state);
                 return solution_through(puzzle, path, monitor).map(Outcome::Solved);
             }

@@ -1,6 +1,6 @@
 use std::cell::Cell;
 
-use crate::engine::flood::{Flood, solution_through};
+use crate::engine::flood::{Flood, Paths, solution_through};
 use crate::monitor::Monitor;
 use crate::puzzle::{DenseIndex, Puzzle, has_unit_costs};
 use crate::report::{Outcome, StopReason};
@@ -36,13 +36,15 @@ impl<P: Puzzle> Strategy<P> for Bidirectional {
             return Ok(Outcome::Unsolvable);
         }
         let reversed = Reversed { puzzle, has_gaps: Cell::new(false) };
-        let mut back = Backward { flood: Flood::new(&reversed, &start, monitor), ends: Vec::new() };
+        let flood = Flood::new(&reversed, &start, Paths::Dropped, monitor);
+        let mut back = Backward { flood, ends: Vec::new() };
         for (round, goal) in goals.into_iter().enumerate() {
             monitor.poll_round(round)?;
             back.flood.seed(goal, monitor)?;
         }
         back.close_layer(monitor)?;
-        let mut front: Flood<P, true> = Flood::with_paths(puzzle, start, monitor)?;
+        let mut front: Flood<P, true> = Flood::new(puzzle, &start, Paths::Kept, monitor);
+        front.seed(start, monitor)?;
 
         // The sides are `depth` moves deep in all, and had no state in common a move earlier.
         let mut depth = 0;
@@ -67,7 +69,7 @@ impl<P: Puzzle> Strategy<P> for Bidirectional {
                 back.first_shared_with(&front, monitor)?.map(|id| (id, None))
             };
         };
-        let mut path = front.path_to(last_stored, back.ends.len(), monitor)?;
+        let mut path = front.path_to(last_stored, depth as usize + 1, monitor)?;
         path.extend(beyond);
         back.descend(&mut path, monitor)?;
         solution_through(puzzle, path, monitor).map(Outcome::Solved)

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use crate::storage::prefer_huge_pages;
 use crate::{Cost, DenseIndex, Puzzle};
 
 /// A list of numbers to cross, from the first index to the last.
@@ -53,8 +54,11 @@ struct Landings {
 
 impl JumpLine {
     /// The puzzle for a list.
-    pub fn new(numbers: impl Into<Vec<u64>>) -> Self {
-        let numbers = numbers.into();
+    pub fn new(numbers: impl AsRef<[u64]>) -> Self {
+        let given = numbers.as_ref();
+        let mut numbers = Vec::with_capacity(given.len());
+        prefer_huge_pages(&numbers);
+        numbers.extend_from_slice(given);
         let fitting = numbers.iter().copied().filter(|&number| number < numbers.len() as u64);
         Self { longest: fitting.max().unwrap_or(0), numbers, landings: OnceLock::new() }
     }
@@ -93,12 +97,15 @@ impl Puzzle for JumpLine {
 
     #[inline]
     fn successors(&self, &at: &usize) -> impl Iterator<Item = (Move, usize)> + use<> {
-        // A zero goes nowhere, and neither does a number too large to be an index.
-        let length = self.numbers.get(at).and_then(|&number| usize::try_from(number).ok());
-        let length = length.filter(|&length| length > 0).unwrap_or(usize::MAX);
-        let left = at.checked_sub(length).map(|to| (Move::Left, to));
-        let right = at.checked_add(length).filter(|&to| to < self.numbers.len());
-        left.into_iter().chain(right.map(|to| (Move::Right, to)))
+        // Nothing here depends on the number yet, so a search can fetch many numbers at once.
+        let (number, len) = (self.numbers.get(at).copied().unwrap_or(0), self.numbers.len());
+        (0..2).filter_map(move |side| {
+            let length = usize::try_from(number).ok().filter(|&length| length > 0)?;
+            match side {
+                0_u8 => Some((Move::Left, at.checked_sub(length)?)),
+                _ => Some((Move::Right, at.checked_add(length).filter(|&to| to < len)?)),
+            }
+        })
     }
 
     #[inline]

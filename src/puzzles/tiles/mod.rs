@@ -18,6 +18,7 @@ pub use board::{Board, Move, TilesError};
 pub use patterns::Patterns;
 pub use state::{State, Word};
 
+use self::state::Slide;
 use crate::{Cost, Layering, Puzzle};
 
 /// A board to slide into a goal layout.
@@ -35,16 +36,14 @@ pub struct Tiles<W: Word = u64> {
     goal_board: Board,
     is_solvable: bool,
     /// The moves from each cell that the blank may be in.
-    slides: Vec<Vec<Slide>>,
+    slides: Box<[Slides<W>; 32]>,
 }
 
-#[derive(Clone, Debug)]
-struct Slide {
-    direction: Move,
-    /// Where the blank goes, and so where the tile comes from.
-    to: u8,
-    /// What the move adds to the Manhattan distance, for each tile that it might move.
-    change: [i8; 32],
+/// Up to four moves. A fixed array saves the search a pointer to follow at every node.
+#[derive(Clone, Copy, Debug)]
+struct Slides<W> {
+    all: [Slide<W>; 4],
+    len: usize,
 }
 
 impl Tiles {
@@ -71,22 +70,20 @@ impl<W: Word> Tiles<W> {
         if grid.cells() > W::CELLS {
             return Err(TilesError::NeedsWide { cells: grid.cells() });
         }
-        let slide = |blank: usize, (direction, to): (Move, usize)| {
-            let mut change = [0; 32];
-            for (home, &tile) in goal.tiles().iter().enumerate() {
-                change[usize::from(tile)] =
-                    grid.distance(blank, home) as i8 - grid.distance(to, home) as i8;
+        let mut slides =
+            Box::new([Slides { all: [Slide::new(0, (Move::Up, 0), goal); 4], len: 0 }; 32]);
+        for (blank, from_here) in slides.iter_mut().enumerate().take(grid.cells()) {
+            for next in grid.neighbours(blank) {
+                from_here.all[from_here.len] = Slide::new(blank, next, goal);
+                from_here.len += 1;
             }
-            Slide { direction, to: to as u8, change }
-        };
-        let slides = (0..grid.cells())
-            .map(|blank| grid.neighbours(blank).map(|next| slide(blank, next)).collect());
+        }
         Ok(Self {
             start: State::new(start, goal),
             goal: State::new(goal, goal),
             goal_board: goal.clone(),
             is_solvable: start.can_reach(goal),
-            slides: slides.collect(),
+            slides,
         })
     }
 
@@ -109,8 +106,8 @@ impl<W: Word> Puzzle for Tiles<W> {
         &'t self,
         &state: &State<W>,
     ) -> impl Iterator<Item = (Move, State<W>)> + use<'t, W> {
-        let slides = self.slides.get(state.blank()).map_or(&[][..], Vec::as_slice);
-        slides.iter().map(move |slide| (slide.direction, state.slid(slide.to, &slide.change)))
+        let Slides { all, len } = &self.slides[state.blank() % 32];
+        all[..*len].iter().map(move |slide| (slide.direction, state.after(slide)))
     }
 
     #[inline]
