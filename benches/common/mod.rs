@@ -1,6 +1,9 @@
 //! Inputs that the benches share, and `pathfinding` in its best form: the same states, successors
 //! that allocate nothing, and 32-bit costs.
 
+use std::cell::Cell;
+use std::hash::{Hash, Hasher};
+
 use fewest::Puzzle;
 use fewest::puzzles::jump::JumpLine;
 use fewest::puzzles::pegs::{self, Pegs};
@@ -52,20 +55,41 @@ macro_rules! their_tiles {
 their_tiles!(their_tiles_astar, astar);
 their_tiles!(their_tiles_idastar, idastar);
 
-/// A* with "pegs left − 1" as its heuristic, pruned at the limit.
+/// A board with the steps that the limit still allows from it.
 ///
-/// `pathfinding` does not tell a successor function the cost so far, so the node carries the steps
-/// that the limit still allows. A jump is free of them: it lowers the heuristic by what it costs.
+/// `pathfinding` does not tell a successor function the cost so far, so the node must carry it.
+/// Making it part of the key would store a board once for each cost. Instead, when two nodes of
+/// one board meet in the table, both keep the better allowance.
+#[derive(Clone, Eq)]
+struct Allowed(pegs::State, Cell<u32>);
+
+impl PartialEq for Allowed {
+    fn eq(&self, other: &Self) -> bool {
+        if self.0 == other.0 {
+            self.1.set(self.1.get().max(other.1.get()));
+            other.1.set(self.1.get());
+        }
+        self.0 == other.0
+    }
+}
+
+impl Hash for Allowed {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.hash(hasher);
+    }
+}
+
+/// A* with "pegs left − 1" as its heuristic, pruned at the limit.
 pub fn their_pegs_astar(pegs: &Pegs, limit: u64) -> Option<u64> {
-    let jumps_left = |state: &pegs::State| state.pegs() - 1;
-    let spare_steps = u32::try_from(limit).ok()?.checked_sub(jumps_left(&pegs.start()))?;
-    let successors = |&(state, spare): &(pegs::State, u32)| {
+    let jumps_left = |node: &Allowed| node.0.pegs() - 1;
+    let successors = |node: &Allowed| {
+        let steps = node.1.get();
         // Jumps come first, so the steps can be cut off without being generated.
-        pegs.successors(&state).map_while(move |(mv, next)| {
-            Some(((next, spare.checked_sub(u32::from(!mv.is_jump()))?), 1_u32))
+        pegs.successors(&node.0).map_while(move |(mv, next)| {
+            Some((Allowed(next, steps.checked_sub(u32::from(!mv.is_jump()))?.into()), 1_u32))
         })
     };
-    let start = (pegs.start(), spare_steps);
-    let found = astar(&start, successors, |node| jumps_left(&node.0), |node| pegs.is_goal(&node.0));
-    found.map(|(_, cost)| cost.into())
+    let steps = (limit as u32).checked_sub(pegs.start().pegs() - 1)?;
+    let start = Allowed(pegs.start(), steps.into());
+    astar(&start, successors, jumps_left, |node| pegs.is_goal(&node.0)).map(|(_, cost)| cost.into())
 }

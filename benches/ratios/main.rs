@@ -14,7 +14,7 @@ use std::process::Command;
 
 use work::*;
 
-const ROUNDS: usize = 1;
+const ROUNDS: usize = 3;
 
 type Contender = fn(&Options) -> Timed;
 

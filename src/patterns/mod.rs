@@ -53,7 +53,7 @@ impl<A: Pattern> PatternTable<A> {
 
     /// The cost from `state` to a goal, or `None` if there is no way. Costs above 254 read as 254,
     /// and a state that has no valid key as 0.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self, state: &A::State) -> Option<Cost> {
         let entry = self.pattern.key(state).and_then(|key| self.entries.get(key.index));
         match entry.copied().unwrap_or(0) {

@@ -124,7 +124,9 @@ impl<'p, P: Puzzle, const IDS: bool> Store<'p, P, IDS> {
         if let Lookup::Hashed(table) = &self.lookup {
             for key in keys {
                 key.guess = table.guess(key.code);
-                self.states.get(key.guess as usize).map_or((), prefetch);
+                if let Some(state) = self.states.get(key.guess as usize) {
+                    prefetch(state);
+                }
             }
         }
     }

@@ -133,6 +133,25 @@ fn bounds_and_symmetries_hold_on_any_shape_under_either_rule() {
 }
 
 #[test]
+fn fewest_moves_agrees_with_a_blind_search() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for round in 0..1500 {
+        let (max_side, max_pegs) = [(8, 3), (5, 5), (4, 14)][round % 3];
+        let (board, goal) = random_puzzle(&mut random, max_side, max_pegs);
+        let report = Search::new(&Pegs::new(&board, goal).unwrap()).run(fewest::Bfs);
+        let fewest = report.solution().map(|solution| solution.cost());
+        for limit in [u64::MAX, fewest.unwrap_or(9), fewest.unwrap_or(0).saturating_sub(1)] {
+            let expected = fewest.filter(|&moves| moves <= limit).map_or(-1, |moves| moves as i64);
+            assert_eq!(
+                fewest_moves(&rows(&board.to_string()), goal, limit),
+                Ok(expected),
+                "{board}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_english_central_game_takes_31_jumps() {
     let solve = |pegs: &Pegs| {
         Search::new(pegs).budget(Budget::new().nodes(3_000_000)).run(IdaStar::default())

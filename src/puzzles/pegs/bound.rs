@@ -1,58 +1,65 @@
-//! Lower bounds.
+//! Lower bounds. Every solution has one jump for each peg but the last, so what is left to bound
+//! is the number of steps. Each argument here holds on a board of any shape.
 
-use super::bits::{self, SIDE};
+use super::bits;
 use crate::Cost;
 
-#[derive(Clone, Debug)]
-pub(super) struct Bound {
-    goal: u64,
+/// The moves still needed where steps are allowed.
+#[inline(always)]
+pub(super) fn with_steps(pegs: u64, goal: u64) -> Option<Cost> {
+    let jumps = pegs.count_ones().checked_sub(1)?;
+    let mut steps = class_steps(pegs ^ goal);
+    if jumps < 7 {
+        // A jump draws one side of the box around the pegs and the goal in by two, at most.
+        steps = steps.max(span(pegs | goal).saturating_sub(2 * jumps));
+    }
+    Some((jumps + steps).into())
 }
 
-const fn class_masks() -> [u64; 4] {
-    let mut masks = [0; 4];
-    let mut cell = 0;
-    while cell < 64 {
-        let (row, column) = (cell / SIDE, cell % SIDE);
-        let (rising, falling) = ((row + column) % 3, (row + 2 * column) % 3);
-        masks[0] |= ((rising != 0) as u64) << cell;
-        masks[1] |= ((rising != 1) as u64) << cell;
-        masks[2] |= ((falling != 0) as u64) << cell;
-        masks[3] |= ((falling != 1) as u64) << cell;
-        cell += 1;
-    }
-    masks
+#[inline]
+pub(super) fn jumps_only(pegs: u64, goal: u64) -> Option<Cost> {
+    let jumps = pegs.count_ones().checked_sub(1)?;
+    (class_steps(pegs ^ goal) == 0).then_some(jumps.into())
 }
-const CLASS_MASKS: [u64; 4] = class_masks();
 
-impl Bound {
-    pub fn new(_cells: u64, goal: (usize, usize)) -> Self {
-        Self { goal: bits::at(goal) }
-    }
+/// The width plus the height of the box around `cells`, not counting the first cell of each.
+#[inline]
+fn span(cells: u64) -> u32 {
+    let columns = bits::columns(cells);
+    columns.ilog2() - columns.trailing_zeros() + cells.ilog2() / 8 - cells.trailing_zeros() / 8
+}
 
-    #[inline]
-    fn class_steps(&self, pegs: u64) -> u32 {
-        let [a, b, c, d] = CLASS_MASKS.map(|mask| ((pegs ^ self.goal) & mask).count_ones() & 1);
-        match (a | b) + (c | d) {
-            0 => 0,
-            2 => 1,
-            _ => 2,
+/// The steps that it takes to put right the position class, given the cells that must change.
+///
+/// Colour the diagonals that run one way with three colours in turn. A jump flips one cell of each
+/// colour, so it keeps whether the three counts have equal parity; a step flips two, and upsets or
+/// restores that. The same goes for the other diagonals, and one step always affects both.
+#[inline]
+fn class_steps(differing: u64) -> u32 {
+    // Colours repeat every three rows and columns, so the board folds onto a 3×3 block.
+    let rows = differing ^ differing >> 24 ^ differing >> 48;
+    let block = rows & 0x07_0707 ^ rows >> 3 & 0x07_0707 ^ rows >> 6 & 0x03_0303;
+    CLASS_STEPS[(block & 0o7 | block >> 5 & 0o70 | block >> 10 & 0o700) as usize].into()
+}
+
+/// By the cells of the 3×3 block, in reading order.
+const CLASS_STEPS: [u8; 512] = {
+    let mut steps = [0; 512];
+    let mut block = 0;
+    while block < 512 {
+        let (mut rising, mut falling, mut cell) = (0, 0, 0);
+        while cell < 9 {
+            let (row, column, is_set) = (cell / 3, cell % 3, block >> cell & 1);
+            rising ^= is_set << ((row + column) % 3);
+            falling ^= is_set << ((row + 2 * column) % 3);
+            cell += 1;
         }
+        steps[block] = match (rising % 0b111 == 0, falling % 0b111 == 0) {
+            (true, true) => 0,
+            (false, false) => 1,
+            _ => 2,
+        };
+        block += 1;
     }
-
-    #[inline]
-    pub fn with_steps(&self, pegs: u64) -> Option<Cost> {
-        let jumps = pegs.count_ones().checked_sub(1)?;
-        let all = pegs | self.goal;
-        let columns = bits::columns(all);
-        let span = 7 - columns.leading_zeros() - columns.trailing_zeros()
-            + (63 - all.leading_zeros()) / 8
-            - all.trailing_zeros() / 8;
-        Some((jumps + self.class_steps(pegs).max(span.saturating_sub(2 * jumps))).into())
-    }
-
-    #[inline]
-    pub fn jumps_only(&self, pegs: u64) -> Option<Cost> {
-        let jumps = pegs.count_ones().checked_sub(1)?;
-        (self.class_steps(pegs) == 0).then_some(jumps.into())
-    }
-}
+    steps
+};

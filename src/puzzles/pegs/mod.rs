@@ -13,19 +13,21 @@ mod bits;
 mod board;
 mod bound;
 mod moves;
+mod relaxed;
 mod symmetry;
 
 pub use board::{Board, PegsError};
 pub use moves::Move;
 
-use self::bound::Bound;
 use self::moves::Moves;
+use self::relaxed::Relaxed;
 use self::symmetry::Symmetries;
-use crate::{Cost, IdaStar, Layering, Puzzle, Search};
+use crate::{Bfs, Cost, IdaStar, Layering, Puzzle, Search, from_fn};
 
 /// The fewest moves that leave one peg on `goal`, or -1 if that takes more than `limit`.
 ///
-/// `rows` are as for [`Board::from_rows`], and `goal` is a (row, column), counted from 0.
+/// `rows` are as for [`Board::from_rows`], and `goal` is a (row, column), counted from 0. As it
+/// need not name the canonical moves, this is several times quicker than solving [`Pegs`].
 ///
 /// ```
 /// use fewest::puzzles::pegs::fewest_moves;
@@ -40,6 +42,11 @@ pub fn fewest_moves(
     limit: Cost,
 ) -> Result<i64, PegsError> {
     let pegs = Pegs::new(&Board::from_rows(rows)?, goal)?;
+    match relaxed::solve(pegs.board.pegs, pegs.board.cells, pegs.goal, limit) {
+        Relaxed::BeyondLimit => return Ok(-1),
+        Relaxed::Plan(plan) if pegs.is_solved_by(&plan) => return Ok(plan.len() as i64),
+        _ => {}
+    }
     let report = Search::new(&pegs).max_cost(limit).run(IdaStar::default());
     match report.stopped() {
         Some(stopped) => Err(PegsError::Stopped(stopped)),
@@ -59,7 +66,6 @@ pub struct Pegs {
     board: Board,
     goal: u64,
     allows_steps: bool,
-    bound: Bound,
     symmetries: Option<Symmetries>,
 }
 
@@ -81,14 +87,7 @@ impl Pegs {
         if !board.has_cell(goal) {
             return Err(PegsError::GoalOffBoard { row, column });
         }
-        let bound = Bound::new(board.cells, goal);
-        Ok(Self {
-            board: *board,
-            goal: bits::at(goal),
-            allows_steps: true,
-            bound,
-            symmetries: None,
-        })
+        Ok(Self { board: *board, goal: bits::at(goal), allows_steps: true, symmetries: None })
     }
 
     /// Forbids steps, which makes this classic peg solitaire.
@@ -107,6 +106,13 @@ impl Pegs {
     /// The board with its pegs as in `state`.
     pub fn board(&self, state: &State) -> Board {
         self.board.with_pegs(state.0)
+    }
+
+    /// Whether the moves of `plan` can be put in an order that solves the puzzle.
+    fn is_solved_by(&self, plan: &[Move]) -> bool {
+        let planned = |state: &State| self.successors(state).filter(|(mv, _)| plan.contains(mv));
+        let puzzle = from_fn(self.start(), planned, |state| self.is_goal(state));
+        Search::new(&puzzle).max_cost(plan.len() as Cost).run(Bfs).solution().is_some()
     }
 }
 
@@ -130,12 +136,12 @@ impl Puzzle for Pegs {
         state.0 == self.goal
     }
 
-    #[inline]
+    #[inline(always)]
     fn lower_bound(&self, state: &State) -> Option<Cost> {
         if self.allows_steps {
-            self.bound.with_steps(state.0)
+            bound::with_steps(state.0, self.goal)
         } else {
-            self.bound.jumps_only(state.0)
+            bound::jumps_only(state.0, self.goal)
         }
     }
 

@@ -31,6 +31,11 @@ impl Move {
         matches!(self.from.abs_diff(self.to), 2 | 16)
     }
 
+    /// The move between two bitboards of one cell each.
+    pub(super) fn between(from: u64, to: u64) -> Self {
+        Self { from: from.trailing_zeros() as u8, to: to.trailing_zeros() as u8 }
+    }
+
     pub(super) fn reversed(self) -> Self {
         Self { from: self.to, to: self.from }
     }

@@ -22,11 +22,13 @@ pub(super) struct Group {
     last_column: u32,
     /// How many ways there are to place the group's tiles.
     placements: usize,
+    /// What each tile's digit is worth in a key; 0 beyond the group's size.
+    weights: [u32; MAX_TILES],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Placement {
-    /// The cell of each tile. Entries beyond the group's size are 0.
+    /// The cell of each tile. Entries beyond the group's size do not count.
     pub cells: [u8; MAX_TILES],
     /// The first cell of the blank's region.
     pub blank: u8,
@@ -43,6 +45,10 @@ impl Group {
             first_column,
             last_column: first_column << (grid.width - 1),
             placements: placements(grid.cells(), homes.len()),
+            weights: std::array::from_fn(|tile| {
+                let later = homes.len().checked_sub(tile + 1);
+                later.map_or(0, |later| placements(grid.cells() - tile - 1, later) as u32)
+            }),
         }
     }
 
@@ -139,13 +145,15 @@ impl Pattern for Group {
     }
 
     /// Ranks the tiles' cells, and drops the blank: each cell is counted among those still free.
-    #[inline]
+    #[inline(always)]
     fn key(&self, state: &Placement) -> Option<DenseIndex> {
-        let mut index = 0;
-        for (tile, &cell) in state.cells.iter().enumerate().take(self.homes.len()) {
-            let taken_below = state.cells[..tile].iter().filter(|&&other| other < cell).count();
-            index = index * (self.grid.cells() - tile) + usize::from(cell) - taken_below;
+        let mut index = 0_u32;
+        for tile in 0..MAX_TILES {
+            let cell = state.cells[tile];
+            let taken_below: u32 =
+                state.cells[..tile].iter().map(|&other| u32::from(other < cell)).sum();
+            index += self.weights[tile] * u32::from(cell).wrapping_sub(taken_below);
         }
-        Some(DenseIndex { index, count: self.placements })
+        Some(DenseIndex { index: index as usize, count: self.placements })
     }
 }

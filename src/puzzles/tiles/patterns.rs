@@ -36,11 +36,13 @@ pub struct Patterns {
     views: Vec<View>,
 }
 
-/// A turn or flip of the board, with each tile renamed after its goal cell.
+/// A turn or flip of the board.
 #[derive(Clone, Debug)]
 struct View {
+    /// Where each cell ends up.
     cell: [u8; 32],
-    home_of_tile: [u8; 32],
+    /// For each table, the tiles whose goal cells end up as its group's.
+    tiles: Vec<[u8; MAX_TILES]>,
 }
 
 impl Patterns {
@@ -79,31 +81,29 @@ impl Patterns {
             (flip(row, blank_row, grid.height), flip(column, blank_column, grid.width))
         };
         let (blank_row, blank_column) = flipped(goal.cell_of(0));
-        let mut views = vec![View::new(goal, flipped)];
-        if grid.width == grid.height && blank_row == blank_column {
-            views.push(View::new(goal, |cell| (flipped(cell).1, flipped(cell).0)));
-        }
         let groups = groups(grid, (blank_row * grid.width + blank_column) as u8);
+        let mut views = vec![View::new(goal, &groups, flipped)];
+        if grid.width == grid.height && blank_row == blank_column {
+            views.push(View::new(goal, &groups, |cell| (flipped(cell).1, flipped(cell).0)));
+        }
         let tables = groups.into_iter().map(table_for).collect::<Result<_, E>>()?;
         Ok(Self { goal: goal.clone(), tables, views })
     }
 
     #[inline]
     fn estimate<W: Word>(&self, state: &State<W>) -> Option<Cost> {
+        let mut cell_of_tile = [0; 32];
+        for cell in 0..W::CELLS {
+            // Cells beyond the board read as blanks, and no group has the blank.
+            cell_of_tile[usize::from(state.tile_at(cell))] = cell;
+        }
         let mut best = 0;
         for view in &self.views {
-            let mut cell_by_home = [0; 32];
-            for cell in 0..self.goal.tiles().len().min(W::CELLS) {
-                let home = view.home_of_tile[usize::from(state.tile_at(cell))];
-                cell_by_home[usize::from(home % 32)] = view.cell[cell];
-            }
             let mut sum = 0;
-            for table in &self.tables {
-                let mut cells = [0; MAX_TILES];
-                for (cell, &home) in cells.iter_mut().zip(table.pattern().homes()) {
-                    *cell = cell_by_home[usize::from(home % 32)];
-                }
-                sum += table.distance(&Placement { cells, blank: 0 })?;
+            for (table, tiles) in self.tables.iter().zip(&view.tiles) {
+                let cell =
+                    |place: usize| view.cell[cell_of_tile[usize::from(tiles[place]) % 32] % 32];
+                sum += table.distance(&Placement { cells: std::array::from_fn(cell), blank: 0 })?;
             }
             best = best.max(sum);
         }
@@ -126,25 +126,35 @@ impl<W: Word> Tiles<W> {
 }
 
 impl View {
-    fn new(goal: &Board, moved: impl Fn(usize) -> (usize, usize)) -> Self {
-        let mut view = Self { cell: [0; 32], home_of_tile: [0; 32] };
-        for (cell, &tile) in goal.tiles().iter().enumerate() {
-            let (row, column) = moved(cell);
-            view.cell[cell] = (row * goal.width() + column) as u8;
-            view.home_of_tile[usize::from(tile)] = view.cell[cell];
+    fn new(goal: &Board, groups: &[Group], moved: impl Fn(usize) -> (usize, usize)) -> Self {
+        let (mut cell, mut tile_at) = ([0; 32], [0; 32]);
+        for (home, &tile) in goal.tiles().iter().enumerate() {
+            let (row, column) = moved(home);
+            cell[home] = (row * goal.width() + column) as u8;
+            tile_at[usize::from(cell[home])] = tile;
         }
-        view
+        let tiles_of = |group: &Group| {
+            std::array::from_fn(|place| {
+                group.homes().get(place).map_or(0, |&home| tile_at[usize::from(home)])
+            })
+        };
+        Self { cell, tiles: groups.iter().map(tiles_of).collect() }
     }
 }
 
-/// Splits the cells into compact groups, since neighbouring tiles get in each other's way most:
-/// strips two cells wide below the top row, and then that row.
+/// Splits the cells into compact groups, since neighbouring tiles get in each other's way most.
 fn groups(grid: Grid, blank: u8) -> Vec<Group> {
     let mut cells: Vec<u8> = (1..grid.cells() as u8).collect();
-    cells.sort_by_key(|&cell| {
-        let (row, column) = grid.row_and_column(cell.into());
-        if grid.height == 2 { (false, column) } else { (row == 0, column / 2) }
-    });
+    match (grid.width, grid.height) {
+        // Of five splits that were tried, this one takes the fewest nodes.
+        (4, 4) => cells = vec![1, 4, 5, 8, 9, 12, 2, 3, 6, 7, 10, 11, 13, 14, 15],
+        (width, 2) => cells.sort_by_key(|&cell| usize::from(cell) % width),
+        // Strips two cells wide below the top row, and then that row.
+        _ => cells.sort_by_key(|&cell| {
+            let (row, column) = grid.row_and_column(cell.into());
+            (row == 0, column / 2)
+        }),
+    }
     // The corner stands in for the blank's own cell.
     cells.iter_mut().filter(|cell| **cell == blank).for_each(|cell| *cell = 0);
     let fits = |&tiles: &usize| placements(grid.cells(), tiles + 1) <= MAX_ABSTRACT_STATES;

@@ -56,6 +56,9 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
         let memory = monitor.memory_left() / threads;
         let mut crew = Crew::new(threads, || Transpositions::new(puzzle, self.table_size, memory))?;
 
+        // The threads cannot see each other's tables, so this one keeps twins out of their subtrees.
+        let mut top = Transpositions::new(puzzle, None, monitor.memory_left());
+
         deepening::deepen(
             puzzle,
             &start,
@@ -65,7 +68,7 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
                 // More subtrees balance the load better, but only a large pass repays making them.
                 let per_thread = (monitor.expanded() / 256).clamp(4, 1024) as usize;
                 let prefixes =
-                    Prefixes::new(puzzle, &start, pass.limit, per_thread * threads, monitor)?;
+                    Prefixes::new(puzzle, &start, pass, per_thread * threads, &mut top, monitor)?;
                 let shared = Mutex::new(Tally {
                     next: 0,
                     pass,

@@ -2,14 +2,15 @@
 
 use std::{iter, mem};
 
-use crate::cost::Distance;
+use crate::cost::{Cost, Distance};
 use crate::engine::cutoffs::Cutoffs;
-use crate::engine::depth_first::Root;
+use crate::engine::depth_first::{Pass, Root};
+use crate::engine::transpositions::Transpositions;
 use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
 use crate::report::StopReason;
 use crate::solution::Solution;
-use crate::storage::metered;
+use crate::storage::{Arrival, metered};
 
 /// A space that has not branched out by this depth is left as it is.
 const MAX_DEPTH: usize = 64;
@@ -34,8 +35,9 @@ impl<P: Puzzle> Prefixes<P> {
     pub fn new(
         puzzle: &P,
         start: &P::State,
-        limit: Distance,
+        pass: Pass,
         wanted: usize,
+        table: &mut Transpositions<P>,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
         let (nodes, leaves) = (Vec::new(), Vec::new());
@@ -52,7 +54,7 @@ impl<P: Puzzle> Prefixes<P> {
                 if tree.leaves.len() >= 4 * wanted || puzzle.is_goal(&tree.nodes[leaf].state) {
                     metered::push(&mut tree.leaves, leaf, monitor)?;
                 } else {
-                    tree.expand(puzzle, leaf, limit, monitor)?;
+                    tree.expand(puzzle, leaf, pass, table, monitor)?;
                 }
             }
             metered::free(level, monitor);
@@ -64,18 +66,23 @@ impl<P: Puzzle> Prefixes<P> {
         &mut self,
         puzzle: &P,
         parent: usize,
-        limit: Distance,
+        pass: Pass,
+        table: &mut Transpositions<P>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        monitor.expand()?;
         let (from, distance) = (self.nodes[parent].state.clone(), self.nodes[parent].distance);
+        // Equal arrivals have equally many moves, so within a level they come in depth-first order.
+        if !table.is_news(&from, Arrival { distance, pass: pass.number }, Cost::MAX, monitor)? {
+            return Ok(());
+        }
+        monitor.expand()?;
         for (mv, state) in puzzle.successors(&from) {
-            if self.lineage(parent).any(|node| node.state == state) {
+            if self.lineage(parent).nth(1).is_some_and(|before| before.state == state) {
                 continue;
             }
             monitor.generate();
             let further = distance.step(puzzle.cost(&from, &mv, &state));
-            if let Some(reach) = self.cutoffs.admit(puzzle, &state, further, limit) {
+            if let Some(reach) = self.cutoffs.admit(puzzle, &state, further, pass.limit) {
                 let node = Node { state, distance: reach.distance, origin: Some((parent, mv)) };
                 self.add_leaf(puzzle, node, monitor)?;
             }
