@@ -60,10 +60,14 @@ fn solve_all(name: &str, instances: &[Instance], solve: impl Fn(&Instance) -> u6
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let Some(path) = arguments.iter().find(|path| std::path::Path::new(path).is_file()) else {
+    let Some(path) = arguments.iter().find(|argument| !argument.starts_with('-')) else {
         println!("No file of instances was given; see docs/performance.md.");
         return Ok(());
     };
+    // Cargo hands a filter such as `cargo bench tiles` to every bench.
+    if !path.contains(['/', '.']) && !std::fs::exists(path)? {
+        return Ok(());
+    }
     let instances =
         std::fs::read_to_string(path)?.lines().map(parse).collect::<Result<Vec<_>, _>>()?;
     let plain = IdaStar::default().table_size(0);

@@ -5,3 +5,7 @@
 pub mod jump;
 pub mod pegs;
 pub mod tiles;
+
+mod text;
+
+pub use text::{ParseError, read_text};

@@ -2,6 +2,7 @@
 
 mod jump;
 mod jump_game;
+mod parsing;
 mod pegs;
 mod rush_hour;
 mod tiles;

@@ -1,5 +1,7 @@
 //! The jump line: cross a list of numbers, each of which says how far to jump from it.
 
+mod parse;
+
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -10,6 +12,8 @@ use crate::{Cost, DenseIndex, Puzzle};
 ///
 /// From index `i` a move goes exactly `numbers[i]` places left or right, never off the list. Left
 /// is tried first. The state is the index. An empty list has no solution.
+///
+/// It prints as `[1, 2, 4]`, and parses from that and many other forms.
 ///
 /// ```
 /// use fewest::puzzles::jump::JumpLine;
@@ -84,6 +88,12 @@ impl JumpLine {
             }
             landings
         })
+    }
+}
+
+impl fmt::Display for JumpLine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.numbers)
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use super::bits::{self, SIDE};
 use crate::Stopped;
+use crate::puzzles::text::commonest;
 
 /// A board of any shape within 8×8, with at least one peg.
 ///
@@ -48,11 +49,9 @@ pub enum PegsError {
 impl Board {
     /// Reads rows of `P` (a peg), `.` (an empty cell) and `#` (off the board).
     pub fn from_rows(rows: &[impl AsRef<str>]) -> Result<Self, PegsError> {
-        let lengths = || rows.iter().map(|row| row.as_ref().chars().count());
-        // The commonest length, so that the odd row out gets the blame even if it is the first.
-        let votes = |length| lengths().take(SIDE).filter(|&other| other == length).count();
-        let width = lengths().take(SIDE).rev().max_by_key(|&length| votes(length)).unwrap_or(0);
-        if let Some((row, found)) = lengths().enumerate().find(|&(_, length)| length != width) {
+        let lengths = Vec::from_iter(rows.iter().map(|row| row.as_ref().chars().count()));
+        let width = commonest(&lengths);
+        if let Some((row, &found)) = lengths.iter().enumerate().find(|&(_, &len)| len != width) {
             return Err(PegsError::RaggedRow { row, found, expected: width });
         }
         let height = rows.len();

@@ -13,11 +13,14 @@ mod bits;
 mod board;
 mod bound;
 mod moves;
+mod parse;
 mod relaxed;
+mod symbols;
 mod symmetry;
 
 pub use board::{Board, PegsError};
 pub use moves::Move;
+pub use symbols::{InvalidSymbols, Symbols};
 
 use self::moves::Moves;
 use self::relaxed::Relaxed;

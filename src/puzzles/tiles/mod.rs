@@ -11,6 +11,7 @@
 
 mod board;
 mod group;
+mod parse;
 mod patterns;
 mod state;
 

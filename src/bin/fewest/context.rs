@@ -1,0 +1,104 @@
+//! What every search runs under: the limits, Ctrl-C and the progress line.
+
+use std::time::{Duration, Instant};
+
+use fewest::{Budget, Cancel, Puzzle, Search};
+use sysinfo::System;
+
+use crate::args::Options;
+use crate::error::{Error, Status};
+use crate::output::Verdict;
+use crate::progress::ProgressLine;
+
+#[derive(Clone)]
+pub struct Context<'o> {
+    pub options: &'o Options,
+    pub threads: usize,
+    pub memory: usize,
+    pub cancel: Cancel,
+    pub progress: ProgressLine,
+    pub is_batch: bool,
+    /// When the clock began for the current puzzle.
+    started: Instant,
+}
+
+impl<'o> Context<'o> {
+    /// Make it once the input is read: from here on, Ctrl-C only cancels searches.
+    pub fn new(options: &'o Options, default_threads: usize) -> Self {
+        let cancel = Cancel::new();
+        let handle = cancel.clone();
+        // Without a handler, Ctrl-C ends the process as usual.
+        let _ = ctrlc::set_handler(move || {
+            if handle.is_cancelled() {
+                std::process::exit(Status::Stopped as i32);
+            }
+            handle.cancel();
+        });
+        let memory = options.max_memory.map_or_else(default_memory, |size| size.as_u64());
+        Self {
+            options,
+            threads: options.threads.map_or(default_threads, usize::from),
+            memory: memory.try_into().unwrap_or(usize::MAX),
+            cancel,
+            progress: ProgressLine::new(),
+            is_batch: false,
+            started: Instant::now(),
+        }
+    }
+
+    /// For one puzzle of a batch, which `workers` threads share. Its clock starts now.
+    pub fn share(&self, workers: usize) -> Self {
+        Self {
+            threads: self.threads / workers,
+            memory: self.memory / workers,
+            is_batch: true,
+            started: Instant::now(),
+            ..self.clone()
+        }
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.options.timeout.map(|timeout| timeout.saturating_sub(self.started.elapsed()))
+    }
+
+    pub fn budget(&self, time: Option<Duration>) -> Budget {
+        let budget = Budget::new().memory(self.memory).cancel_on(&self.cancel);
+        time.into_iter().fold(budget, Budget::time)
+    }
+
+    /// A search that may take `time`.
+    pub fn search<'p, P: Puzzle>(
+        &self,
+        puzzle: &'p P,
+        time: Option<Duration>,
+    ) -> Search<'p, '_, P> {
+        let search = Search::new(puzzle).budget(self.budget(time));
+        // The searches of a batch leave the progress line to the batch.
+        let search = if self.is_batch {
+            search
+        } else {
+            search.on_progress(|progress| self.progress.searching(progress))
+        };
+        self.options.limit.into_iter().fold(search, Search::max_cost)
+    }
+
+    /// Prints the verdict on the only puzzle.
+    pub fn conclude(&self, verdict: Result<Verdict, Error>) -> Result<Status, Error> {
+        self.progress.finish();
+        let verdict = verdict?;
+        verdict.print()?;
+        Ok(verdict.status)
+    }
+}
+
+/// The rest is left to the puzzle itself, the allocator and other programs.
+fn default_memory() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory();
+    let in_container = system.cgroup_limits().map(|limits| limits.total_memory);
+    match in_container.unwrap_or(u64::MAX).min(system.available_memory()) {
+        // A system that does not say.
+        0 => 2 << 30,
+        free => free / 4 * 3,
+    }
+}

@@ -1,0 +1,36 @@
+//! How the command can end.
+
+use std::io;
+
+use fewest::puzzles::ParseError;
+use fewest::puzzles::pegs::PegsError;
+use fewest::puzzles::tiles::TilesError;
+
+/// The exit status. Of several, the highest counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    NoSolution = 1,
+    BadInput = 2,
+    Stopped = 3,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read {name}: {source}")]
+    Read { name: String, source: io::Error },
+    #[error("cannot write {name}: {source}")]
+    Write { name: String, source: io::Error },
+    #[error("{name}, {source}{}", hint.map(|hint| format!("\nhint: {hint}")).unwrap_or_default())]
+    Parse { name: String, source: ParseError, hint: Option<&'static str> },
+    #[error("argument {place}: found {}, expected {}", source.found, source.expected)]
+    Argument { place: usize, source: ParseError },
+    #[error("--dot draws at most {0} states, and this space has more")]
+    TooLargeToDraw(u64),
+    #[error("--dot cannot be used with {0}")]
+    DotWith(&'static str),
+    #[error(transparent)]
+    Pegs(#[from] PegsError),
+    #[error(transparent)]
+    Tiles(#[from] TilesError),
+}

@@ -1,0 +1,101 @@
+//! `fewest explore`.
+
+use std::path::Path;
+
+use console::style;
+use fewest::analysis::Census;
+use indicatif::HumanCount;
+use serde::Serialize;
+
+use crate::answer::{StatsJson, reason_name};
+use crate::args::Explore;
+use crate::context::Context;
+use crate::error::{Error, Status};
+use crate::output::{Verdict, counted};
+use crate::panels::terminal_width;
+use crate::view::{Playable, View};
+
+/// Graphviz takes minutes to lay out more, and nobody can read the result.
+const MAX_DRAWN_STATES: u64 = 2000;
+const MAX_BAR: usize = 60;
+
+#[derive(Serialize)]
+struct CensusJson<'c> {
+    states: u64,
+    layers: &'c [u64],
+    complete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    stats: StatsJson,
+}
+
+pub fn run<P: Playable>(
+    puzzle: &P,
+    view: &impl View<P::State>,
+    task: &Explore,
+    context: &Context,
+) -> Result<Verdict, Error> {
+    if let Some(path) = &task.dot {
+        let conflicts =
+            [(context.is_batch, "--batch"), (context.options.limit.is_some(), "--limit")];
+        if let Some((_, flag)) = conflicts.into_iter().find(|&(is_given, _)| is_given) {
+            return Err(Error::DotWith(flag));
+        }
+        let budget = context.budget(context.time_left()).nodes(MAX_DRAWN_STATES);
+        let dot = match context.search(puzzle, None).budget(budget).solve_space() {
+            Ok(space) => space.to_dot(|state| view.label(state), ToString::to_string),
+            Err(stopped) if stopped.reason == fewest::StopReason::Nodes => {
+                return Err(Error::TooLargeToDraw(MAX_DRAWN_STATES));
+            }
+            Err(stopped) => {
+                let note = Some(format!("nothing was drawn: {}", stopped.reason));
+                return Ok(Verdict { note, ..Verdict::new(Status::Stopped, String::new()) });
+            }
+        };
+        if path == Path::new("-") {
+            return Ok(Verdict::new(Status::Done, dot));
+        }
+        let name = path.display().to_string();
+        std::fs::write(path, dot).map_err(|source| Error::Write { name, source })?;
+    }
+
+    let census = context.search(puzzle, context.time_left()).census();
+    let status = if census.stopped().is_some() { Status::Stopped } else { Status::Done };
+    if !context.options.json {
+        return Ok(Verdict::new(status, chart(census.layers()) + &summary(&census)));
+    }
+    let json = CensusJson {
+        states: census.states(),
+        layers: census.layers(),
+        complete: census.is_complete(),
+        reason: census.stopped().map(reason_name),
+        stats: census.stats().into(),
+    };
+    Ok(Verdict::json(status, &json))
+}
+
+fn chart(layers: &[u64]) -> String {
+    let most = layers.iter().copied().max().unwrap_or(1);
+    let left = layers.len().to_string().len().max("moves".len());
+    let right = HumanCount(most).to_string().len().max("states".len());
+    let room = terminal_width().saturating_sub(left + right + 4).clamp(1, MAX_BAR) as u64;
+    let mut text = format!("{:>left$}  {:>right$}\n", "moves", "states");
+    for (moves, &states) in layers.iter().enumerate() {
+        let eighths = (8 * room * states).div_ceil(most) as usize;
+        let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
+        let states = HumanCount(states).to_string();
+        text += &format!("{moves:>left$}  {states:>right$}  {}\n", style(bar).cyan());
+    }
+    text
+}
+
+fn summary(census: &Census) -> String {
+    let states = counted(census.states(), "state");
+    let depth = counted(census.layers().len().saturating_sub(1) as u64, "move");
+    let summary = match census.stopped() {
+        Some(reason) => format!("Stopped ({reason}) with {states} within {depth}."),
+        None if census.is_complete() => format!("{states} in all, the farthest {depth} away."),
+        None => format!("{states} within {depth}."),
+    };
+    format!("\n{}\n", style(summary).bold())
+}

@@ -1,0 +1,70 @@
+//! Results go to standard output, and all else to standard error. Neither panics when it is closed.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use console::{StyledObject, style};
+
+use crate::error::{Error, Status};
+
+/// What to print for one puzzle.
+pub struct Verdict {
+    pub status: Status,
+    pub text: String,
+    /// Advice for standard error.
+    pub note: Option<String>,
+}
+
+impl Verdict {
+    pub fn new(status: Status, text: String) -> Self {
+        Self { status, text, note: None }
+    }
+
+    pub fn json(status: Status, value: &impl serde::Serialize) -> Self {
+        let json = serde_json::to_string(value).expect("all keys are strings");
+        Self::new(status, json + "\n")
+    }
+
+    pub fn print(&self) -> Result<Reader, Error> {
+        let reader = print(&self.text)?;
+        self.note.iter().for_each(note);
+        Ok(reader)
+    }
+}
+
+/// Whether anyone still reads standard output.
+#[derive(PartialEq)]
+pub enum Reader {
+    Present,
+    Gone,
+}
+
+pub fn print(text: &str) -> Result<Reader, Error> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Ok(()) => Ok(Reader::Present),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Reader::Gone),
+        Err(source) => Err(Error::Write { name: "standard output".into(), source }),
+    }
+}
+
+pub fn note(message: impl Display) {
+    remark(style("note:").cyan(), message);
+}
+
+pub fn warning(message: impl Display) {
+    remark(style("warning:").yellow(), message);
+}
+
+pub fn error(message: impl Display) {
+    remark(style("error:").red(), message);
+}
+
+fn remark(label: StyledObject<&str>, message: impl Display) {
+    let _ = writeln!(io::stderr(), "{} {message}", label.bold().for_stderr());
+}
+
+/// `1 move`, `2,000 moves`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,145 @@
+//! Sets up sliding puzzles, and decides which lower bound they get.
+
+use std::time::Duration;
+
+use fewest::puzzles::tiles::{Board, Tiles, Word};
+use fewest::{Outcome, StopReason, StrategyKind};
+
+use crate::args::{self, Goal, Heuristic, Options};
+use crate::cache::Cache;
+use crate::context::Context;
+use crate::error::{Error, Status};
+use crate::input::{self, Input};
+use crate::output::Verdict;
+use crate::task::Task;
+use crate::{batch, solve};
+
+const SUITED: StrategyKind = StrategyKind::IdaStar;
+/// How long the Manhattan distance gets before pattern tables are built, which takes a few times
+/// longer.
+const HEAD_START: Duration = Duration::from_millis(700);
+
+pub fn play(args: &args::Tiles, task: &Task, options: &Options) -> Result<Status, Error> {
+    let boards = read_boards(args)?;
+    let goals = read_goals(&args.goal, &boards)?;
+    let context =
+        Context::new(options, std::thread::available_parallelism().map_or(1, usize::from));
+    let player = Player { task, heuristic: args.heuristic, cache: Cache::new(&context) };
+    let play =
+        |index: usize, context: &Context| player.play(&boards[index], &goals[index], context);
+    if !args.batch {
+        return context.conclude(play(0, &context));
+    }
+    // A comparison needs the cores to itself, and a census all the memory.
+    let workers = if let Task::Solve(_) = task { context.threads.min(boards.len()) } else { 1 };
+    batch::run(boards.len(), workers, &context, play)
+}
+
+fn read_boards(args: &args::Tiles) -> Result<Vec<Board>, Error> {
+    let max_bytes = if args.batch { input::MAX_BATCH_BYTES } else { input::MAX_BOARD_BYTES };
+    let input = Input::read(&args.file, max_bytes)?;
+    let (one, many) =
+        (|| Board::parse(&input.text, args.size), || Board::parse_batch(&input.text, args.size));
+    let boards = if args.batch { many() } else { one().map(|board| vec![board]) };
+    boards.map_err(|error| {
+        let hint = match args.batch {
+            true if one().is_ok() => Some("this is one board, so leave out --batch"),
+            false if many().is_ok() => Some("--batch reads one board from each line"),
+            _ if error.expected.contains("size given") => {
+                Some("--size 4x3 gives a width and a height")
+            }
+            _ => None,
+        };
+        input.error(error, hint)
+    })
+}
+
+fn read_goals(goal: &Goal, boards: &[Board]) -> Result<Vec<Board>, Error> {
+    let path = match goal {
+        Goal::BlankLast => return Ok(boards.iter().map(Board::blank_last).collect()),
+        Goal::BlankFirst => return Ok(boards.iter().map(Board::blank_first).collect()),
+        Goal::File(path) => path,
+    };
+    let input = Input::read(path, input::MAX_BOARD_BYTES)?;
+    let goal_for = |board: &Board| Board::parse(&input.text, Some((board.width(), board.height())));
+    boards.iter().map(|board| goal_for(board).map_err(|error| input.error(error, None))).collect()
+}
+
+struct Player<'a> {
+    task: &'a Task,
+    heuristic: Option<Heuristic>,
+    cache: Cache<'a>,
+}
+
+impl Player<'_> {
+    fn play(&self, board: &Board, goal: &Board, context: &Context) -> Result<Verdict, Error> {
+        let is_solvable = board.can_reach(goal);
+        let mut verdict = match Tiles::new(board, goal) {
+            Ok(tiles) => self.run(&tiles, goal, is_solvable, context),
+            Err(_) => self.run(&Tiles::wide(board, goal)?, goal, is_solvable, context),
+        }?;
+        if !is_solvable {
+            let conventions =
+                [("blank-last", board.blank_last()), ("blank-first", board.blank_first())];
+            let other = conventions.into_iter().find(|(_, other)| board.can_reach(other));
+            verdict.note =
+                other.map(|(name, _)| format!("this board is solvable with --goal {name}"));
+        }
+        Ok(verdict)
+    }
+
+    fn run<W: Word>(
+        &self,
+        tiles: &Tiles<W>,
+        goal: &Board,
+        is_solvable: bool,
+        context: &Context,
+    ) -> Result<Verdict, Error> {
+        let strategy = match self.task {
+            Task::Solve(task) => Some(task.strategy.unwrap_or(SUITED)),
+            _ => None,
+        };
+        let is_blind = matches!(self.task, Task::Explore(_))
+            || matches!(strategy, Some(StrategyKind::Bfs | StrategyKind::Bidirectional));
+        let patterns = match (self.heuristic, strategy) {
+            _ if is_blind || !is_solvable => None,
+            (Some(Heuristic::Patterns), _) => self.cache.load_or_build(goal, context),
+            (None, Some(strategy)) => match self.cache.load(goal) {
+                None => return self.solve_before_building(tiles, goal, strategy, context),
+                loaded => loaded,
+            },
+            _ => None,
+        };
+        match patterns {
+            Some(patterns) => {
+                self.task.run(&tiles.with_patterns(&patterns)?, tiles, SUITED, context)
+            }
+            None => self.task.run(tiles, tiles, SUITED, context),
+        }
+    }
+
+    /// Builds tables only if the puzzle proves too hard without them.
+    fn solve_before_building<W: Word>(
+        &self,
+        tiles: &Tiles<W>,
+        goal: &Board,
+        strategy: StrategyKind,
+        context: &Context,
+    ) -> Result<Verdict, Error> {
+        let head_start = context.time_left().map_or(HEAD_START, |left| left.min(HEAD_START));
+        let mut answer = solve::search(tiles, strategy, Some(head_start), context);
+        let is_hard = matches!(answer.outcome, Outcome::Stopped(stopped) if stopped.reason != StopReason::Cancelled);
+        if is_hard && context.time_left() != Some(Duration::ZERO) {
+            let patterns = self.cache.load_or_build(goal, context);
+            let time = context.time_left();
+            let second = match &patterns {
+                Some(patterns) => {
+                    solve::search(&tiles.with_patterns(patterns)?, strategy, time, context)
+                }
+                None => solve::search(tiles, strategy, time, context),
+            };
+            answer = second.after(&answer);
+        }
+        Ok(solve::verdict(&answer, tiles, context))
+    }
+}

@@ -1,0 +1,163 @@
+//! Reads a board from text.
+
+use std::str::FromStr;
+
+use super::bits::SIDE;
+use super::{Board, Symbols};
+use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Row, SizeLine, TITLE_ADVICE};
+
+impl Board {
+    /// Reads a board in any of the [usual forms](crate::guide::command#file-formats).
+    ///
+    /// ```
+    /// use fewest::puzzles::pegs::Board;
+    ///
+    /// let board = Board::parse("x x o\no o o", &"xo".parse()?)?;
+    /// assert_eq!(board, "PP.\n...".parse()?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn parse(text: &str, symbols: &Symbols) -> Result<Self, ParseError> {
+        board(text, symbols).map_err(|flaw| flaw.place_in(text))
+    }
+}
+
+/// As [`Board::parse`], with the default symbols.
+impl FromStr for Board {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::parse(text, &Symbols::default())
+    }
+}
+
+/// A row as it is drawn, which may leave out cells that are off the board.
+struct Drawn<'t> {
+    at: &'t str,
+    /// In the symbols of [`Board::from_rows`].
+    cells: String,
+    /// How far right the row starts, and how far apart its cells are if they are evenly spaced.
+    /// Both count characters, or fields where delimiters part the cells.
+    indent: usize,
+    pitch: Option<usize>,
+}
+
+fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
+    let lines = text::lines(text, |line| symbols.comment_start(line));
+    let mut lines = lines.skip_while(|line| symbols.is_prose(line)).peekable();
+    let is_size =
+        |line: &&str| line.contains(|c| symbols.is_foreign(c)) && SizeLine::parse(line).is_some();
+    let size_line = lines.next_if(is_size).and_then(SizeLine::parse);
+    let rows = text::rows(lines)?;
+
+    let mut drawn = Vec::new();
+    for row in &rows {
+        refuse_foreign_symbols(row, symbols, drawn.is_empty())?;
+        draw(row, symbols, rows.len() == 1, &mut drawn)?;
+        if let Some(extra) = drawn.get(SIDE) {
+            return Err(Flaw::new(extra.at, "a ninth row", "one board of at most 8x8"));
+        }
+    }
+    let first = drawn.first().ok_or_else(|| Flaw::at_end_of(text, "a board"))?.at;
+    let rows = pad(&drawn)?;
+    let (width, height) = (rows[0].len(), rows.len());
+    if let Some(size_line) = size_line {
+        size_line.check(width, height)?;
+    }
+    Board::from_rows(&rows).map_err(|_| {
+        if width > SIDE {
+            Flaw::new(first, format!("a row of {width} cells"), "a board of at most 8x8")
+        } else {
+            Flaw::new(first, "a board with no peg", symbols.describe())
+        }
+    })
+}
+
+fn refuse_foreign_symbols<'t>(row: &Row<'t>, symbols: &Symbols, is_first: bool) -> Parsed<'t, ()> {
+    let foreign = row.filled().flat_map(|cell| cell.matches(|c| symbols.is_foreign(c))).next();
+    foreign.map_or(Ok(()), |symbol| {
+        let may_be_title = is_first && row.filled().nth(1).is_some() && text::has_word(row.line);
+        let advice = if may_be_title { TITLE_ADVICE } else { "" };
+        let known = symbols.describe();
+        Err(Flaw::quoting(symbol, format!("{known}; other symbols must be named{advice}")))
+    })
+}
+
+/// Adds `row` to `drawn`: as one row if its cells are single symbols, or else each as a row.
+fn draw<'t>(
+    row: &Row<'t>,
+    symbols: &Symbols,
+    is_only_row: bool,
+    drawn: &mut Vec<Drawn<'t>>,
+) -> Parsed<'t, ()> {
+    let meanings = |cell: &str| String::from_iter(cell.chars().filter_map(|c| symbols.meaning(c)));
+    let is_quoted = |cell| text::before(cell, row.line).trim_end().ends_with(['"', '\'']);
+    // Within brackets, spaces line up source code, unless they are within quotes too.
+    let indent = |cell| {
+        let spaces = text::before(cell, row.line).chars().rev().take_while(|&c| is_space(c));
+        if row.is_in_brackets && !is_quoted(cell) { 0 } else { spaces.count() }
+    };
+    if row.filled().any(|cell| cell.chars().count() > 1) {
+        let is_alone = row.filled().count() == 1;
+        for (place, at) in row.filled().enumerate() {
+            if place > 0 && !is_quoted(at) && !is_only_row {
+                return Err(Flaw::quoting(at, "no gap in the row, or one after every cell"));
+            }
+            let indent = if is_alone || is_quoted(at) { indent(at) } else { 0 };
+            drawn.push(Drawn { at, cells: meanings(at), indent, pitch: Some(1) });
+        }
+        return Ok(());
+    }
+
+    let (at, cells) = (row.first(), String::from_iter(row.filled().map(meanings)));
+    let between_ends = &row.cells[row.margin()..][..cells.len()];
+    if let Some(gap) = between_ends.iter().find(|cell| cell.is_empty()) {
+        return Err(Flaw::quoting(gap, symbols.describe()));
+    }
+    let is_delimited =
+        |next| !text::before(next, row.line).trim_end_matches(is_space).ends_with(at);
+    drawn.push(if row.margin() > 0 || row.filled().nth(1).is_some_and(is_delimited) {
+        Drawn { at, cells, indent: row.margin(), pitch: Some(1) }
+    } else {
+        let column = |cell| text::before(cell, row.line).chars().count();
+        let columns = Vec::from_iter(row.filled().take(SIDE).map(column));
+        let mut gaps = columns.windows(2).map(|pair| pair[1].saturating_sub(pair[0]));
+        let pitch = gaps.next().filter(|&pitch| pitch > 0 && gaps.all(|gap| gap == pitch));
+        Drawn { at, cells, indent: indent(at), pitch }
+    });
+    Ok(())
+}
+
+fn is_space(symbol: char) -> bool {
+    symbol.is_whitespace() && symbol != '\t'
+}
+
+/// Fills out short rows with cells that are off the board. Only an indented row may be short: any
+/// other has more likely lost a cell.
+fn pad<'t>(drawn: &[Drawn<'t>]) -> Parsed<'t, Vec<String>> {
+    let margin = drawn.iter().map(|row| row.indent).min().unwrap_or(0);
+    let full_rows = || drawn.iter().filter(|row| row.indent == margin);
+    let width = text::commonest(&Vec::from_iter(full_rows().map(|row| row.cells.len())));
+    let pitch = full_rows().find_map(|row| row.pitch).unwrap_or(1);
+    // With no empty cell drawn, the gaps may be meant as those.
+    let has_empty_cell = drawn.iter().any(|row| row.cells.contains('.'));
+    let padded = |row: &Drawn<'t>| {
+        let (indent, length) = (row.indent - margin, row.cells.len());
+        let lines_up = indent % pitch == 0 && (length == 1 || row.pitch == Some(pitch));
+        let (found, expected) = match indent / pitch {
+            _ if indent == 0 && length == width => return Ok(row.cells.clone()),
+            _ if indent == 0 => (
+                format!("a row of {}", text::cells(length)),
+                format!("{width}, as in the other rows, counting those that are off the board"),
+            ),
+            left if !lines_up || left + length > width.min(SIDE) => {
+                ("an indented row".into(), "its cells in line with those of the other rows".into())
+            }
+            _ if !has_empty_cell => {
+                ("a gap, which may be empty or off the board".into(), "a symbol in it".into())
+            }
+            left => return Ok(format!("{:#<width$}", "#".repeat(left) + &row.cells)),
+        };
+        Err(Flaw::new(row.at, found, expected))
+    };
+    drawn.iter().map(padded).collect()
+}

@@ -1,0 +1,35 @@
+//! Turns a file's bytes into text.
+
+use std::io::{self, ErrorKind, Read};
+
+/// Reads a puzzle's file as UTF-8 or UTF-16, with or without a byte-order mark.
+///
+/// Bytes that are neither become `U+FFFD`, which a parser accepts only in a title or a comment.
+/// Input longer than `max_bytes` fails with [`ErrorKind::FileTooLarge`], even if it is endless.
+///
+/// ```
+/// use fewest::puzzles::{jump::JumpLine, read_text};
+///
+/// let from_windows: &[u8] = b"\xFF\xFE1\0,\x002\0\r\0\n\0";
+/// let line: JumpLine = read_text(from_windows, 1024)?.parse()?;
+/// assert_eq!(line.numbers(), [1, 2]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn read_text(reader: impl Read, max_bytes: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    if reader.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)? as u64 > max_bytes {
+        let message = format!("the input is longer than the limit of {max_bytes} bytes");
+        return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+    }
+    Ok(match bytes[..] {
+        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(&bytes, u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(&bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+    })
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xFFFD, unit));
+    char::decode_utf16(units).map(|found| found.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}

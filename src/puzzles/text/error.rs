@@ -1,0 +1,64 @@
+//! What is wrong with a text, and where.
+
+/// The most characters of the text that a message quotes.
+const MAX_QUOTED: usize = 40;
+
+/// Why a text is not a puzzle, or could be more than one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: found {found}, expected {expected}")]
+#[non_exhaustive]
+pub struct ParseError {
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The character in that line, counted from 1.
+    pub column: usize,
+    /// What is there, in words.
+    pub found: String,
+    /// What should be there, in words.
+    pub expected: String,
+}
+
+/// A [`ParseError`] whose place is still a slice of the text.
+pub(crate) struct Flaw<'t> {
+    at: &'t str,
+    found: String,
+    expected: String,
+}
+
+pub(crate) type Parsed<'t, T> = Result<T, Flaw<'t>>;
+
+impl<'t> Flaw<'t> {
+    pub fn new(at: &'t str, found: impl Into<String>, expected: impl Into<String>) -> Self {
+        Self { at, found: found.into(), expected: expected.into() }
+    }
+
+    /// A flaw that quotes what it found.
+    pub fn quoting(at: &'t str, expected: impl Into<String>) -> Self {
+        let found = match at.char_indices().nth(MAX_QUOTED) {
+            _ if at.is_empty() => "an empty cell".to_owned(),
+            Some((cut, _)) => format!("{:?}…", &at[..cut]),
+            None => format!("{at:?}"),
+        };
+        Self::new(at, found, expected)
+    }
+
+    pub fn at_end_of(text: &'t str, expected: &str) -> Self {
+        Self::new(&text[text.len()..], "the end of the input", expected)
+    }
+
+    pub fn place_in(self, text: &str) -> ParseError {
+        let before = before(self.at, text).replace("\r\n", "\n");
+        let last_line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        ParseError {
+            line: 1 + before.matches(['\n', '\r']).count(),
+            column: 1 + last_line.trim_start_matches('\u{FEFF}').chars().count(),
+            found: self.found,
+            expected: self.expected,
+        }
+    }
+}
+
+/// What comes before `part`, which is a slice of `whole`.
+pub(crate) fn before<'t>(part: &str, whole: &'t str) -> &'t str {
+    whole.get(..part.as_ptr().addr().wrapping_sub(whole.as_ptr().addr())).unwrap_or_default()
+}

@@ -1,0 +1,37 @@
+//! What the puzzles' parsers share: text becomes lines, then rows, then cells.
+//!
+//! Every piece stays a slice of the original text, which is how an error finds its place.
+
+mod decode;
+mod error;
+mod lines;
+mod rows;
+mod size;
+
+pub use decode::read_text;
+pub use error::ParseError;
+
+pub(super) use error::{Flaw, Parsed, before};
+pub(super) use lines::{comment_start, has_word, lines};
+pub(super) use rows::{Row, each_row, is_punctuation, rows, words};
+pub(super) use size::SizeLine;
+
+/// How to get past a title that a parser will not skip.
+pub(super) const TITLE_ADVICE: &str = " (if this line is a title, start it with //)";
+
+/// A whole number, also as a spreadsheet writes one. `1.000` may be a thousand, so it is none.
+pub(super) fn number(cell: &str) -> Option<u64> {
+    cell.strip_suffix(".0").or(cell.strip_suffix(".00")).unwrap_or(cell).parse().ok()
+}
+
+/// The length that most of the first few rows have, so that the odd row out gets the blame even if
+/// it is the first. The longer one wins a tie.
+pub(super) fn commonest(lengths: &[usize]) -> usize {
+    let first_few = || lengths.iter().copied().take(16);
+    let votes = |length| first_few().filter(|&other| other == length).count();
+    first_few().max_by_key(|&length| (votes(length), length)).unwrap_or(0)
+}
+
+pub(super) fn cells(count: usize) -> String {
+    if count == 1 { "1 cell".into() } else { format!("{count} cells") }
+}

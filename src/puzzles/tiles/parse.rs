@@ -1,0 +1,209 @@
+//! Reads boards from text.
+
+use std::str::FromStr;
+
+use super::board::MAX_CELLS;
+use super::{Board, TilesError};
+use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Row, SizeLine, TITLE_ADVICE};
+
+/// A (width, height), if the caller knows it.
+type Size = Option<(usize, usize)>;
+
+const BLANKS: [&str; 15] =
+    ["", "x", "xx", "_", "__", "-", "--", "–", ".", "..", "b", "*", "-1", "blank", "null"];
+
+impl Board {
+    /// Reads a board in any of the [usual forms](crate::guide::command#file-formats).
+    ///
+    /// `size` is the (width, height) that it must have. Without one, a board on one line is square.
+    ///
+    /// ```
+    /// use fewest::puzzles::tiles::Board;
+    ///
+    /// let board = Board::parse("1,2,3,4,x,5", Some((3, 2)))?;
+    /// assert_eq!(board, "1 2 3\n4 0 5".parse()?);
+    /// # Ok::<(), fewest::puzzles::ParseError>(())
+    /// ```
+    pub fn parse(text: &str, size: Option<(usize, usize)>) -> Result<Self, ParseError> {
+        one_board(text, size).map_err(|flaw| flaw.place_in(text))
+    }
+
+    /// Reads one board from each line, as [`parse`](Self::parse) does.
+    pub fn parse_batch(text: &str, size: Option<(usize, usize)>) -> Result<Vec<Self>, ParseError> {
+        batch(text, size).map_err(|flaw| flaw.place_in(text))
+    }
+}
+
+/// As [`Board::parse`], with no size.
+impl FromStr for Board {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        Self::parse(text, None)
+    }
+}
+
+fn one_board(text: &str, size: Size) -> Parsed<'_, Board> {
+    let lines = content(text)?;
+    let whole = board(&text::rows(lines.iter().copied())?, size, text);
+    let size_line = SizeLine::parse(lines[0]).filter(|_| whole.is_err() && lines.len() > 1);
+    let Some(size_line) = size_line else { return whole };
+    // `2 3` may be a size or a row, but the tiles below cannot be a full set both ways.
+    let is_like_a_row = text::words(lines[0]).count() == text::words(lines[1]).count();
+    let cells_below = lines[1..].iter().flat_map(|line| text::words(line)).count() as u64;
+    match board(&text::rows(lines[1..].iter().copied())?, size, text) {
+        Ok(below) => size_line.check(below.width(), below.height()).map(|()| below),
+        Err(_) if is_like_a_row || size_line.cells().abs_diff(cells_below) > 1 => whole,
+        flawed => flawed,
+    }
+}
+
+fn batch(text: &str, size: Size) -> Parsed<'_, Vec<Board>> {
+    let lines = content(text)?;
+    let size_line = SizeLine::parse(lines[0]).filter(|_| lines.len() > 1);
+    let rows = text::rows(lines.into_iter().skip(usize::from(size_line.is_some())))?;
+    let by_line = rows.chunk_by(|above, below| std::ptr::eq(above.line, below.line));
+    let boards = by_line.map(|rows| board(rows, size, text)).collect::<Parsed<Vec<_>>>()?;
+    if boards.is_empty() {
+        return Err(Flaw::at_end_of(text, "a board"));
+    }
+    if let Some(size_line) = size_line {
+        boards.iter().try_for_each(|board| size_line.check(board.width(), board.height()))?;
+    }
+    Ok(boards)
+}
+
+/// The lines that are not titles, comments or a table's rules: at least one.
+fn content(text: &str) -> Parsed<'_, Vec<&str>> {
+    let is_rule = |line: &str| {
+        ["---", "===", "───"].iter().any(|rule| line.contains(rule))
+            && !line.contains(char::is_alphanumeric)
+    };
+    let mut lines = Vec::from_iter(text::lines(text, text::comment_start).filter(|l| !is_rule(l)));
+    let last = lines.last().ok_or_else(|| Flaw::at_end_of(text, "a board"))?;
+    let width = text::words(last).count();
+    let is_all_tiles = |line: &&&str| text::words(line).all(|cell| tile(cell).is_some());
+    let cells = lines.iter().filter(is_all_tiles).flat_map(|line| text::words(line)).count();
+    let above_last = &lines[..lines.len() - 1];
+    let titles = above_last.iter().take_while(|line| is_title(line, width, cells)).count();
+    lines.drain(..titles);
+    Ok(lines)
+}
+
+/// Whether `line` cannot be a damaged row above `cells` sound cells in rows of `width`.
+fn is_title(line: &str, width: usize, cells: usize) -> bool {
+    let mut tiles: Vec<u64> = text::words(line).filter_map(tile).collect();
+    tiles.sort_unstable();
+    tiles.dedup();
+    if !text::has_word(line) {
+        // Column headings, such as `A,B,C`.
+        let is_heading = |cell: &str| cell.starts_with(char::is_alphabetic);
+        return text::words(line).count() > 2 * tiles.len() && text::words(line).all(is_heading);
+    }
+    let length = text::words(line).count();
+    let numbered = tiles.iter().filter(|&&tile| tile > 0).count();
+    let is_missing_below = |&tile: &u64| (cells..=cells + width).contains(&(tile as usize));
+    let is_like_a_row = 2 * tiles.len() > width || tiles.iter().any(is_missing_below);
+    2 * numbered <= length && !line.starts_with('#') && !(length == width && is_like_a_row)
+}
+
+fn tile(cell: &str) -> Option<u64> {
+    let is_blank = || BLANKS.iter().any(|blank| cell.eq_ignore_ascii_case(blank));
+    text::number(cell).or_else(|| is_blank().then_some(0))
+}
+
+fn board<'t>(rows: &[Row<'t>], size: Size, text: &'t str) -> Parsed<'t, Board> {
+    let first = rows.first().ok_or_else(|| Flaw::at_end_of(text, "a board"))?;
+    if let Some(cell) = rows.iter().flat_map(Row::filled).find(|cell| tile(cell).is_none()) {
+        let may_be_title = text::has_word(cell) && first.filled().any(|c| std::ptr::eq(c, cell));
+        let advice = if may_be_title { TITLE_ADVICE } else { "" };
+        let expected = format!("a tile's number, or 0, x, _, -, . or b for the blank{advice}");
+        return Err(Flaw::quoting(cell, expected));
+    }
+    let is_list = rows.len() == 1 || rows.iter().all(|row| row.filled().count() == 1);
+    let (cells, width) = if is_list { list(rows, size)? } else { grid(rows)? };
+    let height = cells.len() / width;
+    if let Some((across, down)) = size.filter(|&size| size != (width, height)) {
+        let found = format!("a {width}x{height} board");
+        return Err(Flaw::new(first.first(), found, format!("{across}x{down}")));
+    }
+
+    let mut tiles: Vec<u64> = cells.iter().filter_map(|cell| tile(cell)).collect();
+    let count = tiles.len() as u64;
+    if !tiles.contains(&0) {
+        tiles.iter_mut().filter(|tile| **tile == count).for_each(|tile| *tile = 0);
+    }
+    let tiles = Vec::from_iter(tiles.iter().map(|&tile| u8::try_from(tile).unwrap_or(u8::MAX)));
+    let missing = (0..MAX_CELLS as u8).find(|tile| !tiles.contains(tile));
+    let missing =
+        missing.filter(|&tile| tile > 0).map_or("the blank".into(), |t| format!("tile {t}"));
+    Board::new(width, height, tiles).map_err(|error| match error {
+        TilesError::TileTooHigh { cell, highest, .. } => {
+            Flaw::quoting(cells[cell], format!("a tile from 1 to {highest}: {missing} is missing"))
+        }
+        TilesError::RepeatedTile { cell, tile } => {
+            let found =
+                if tile == 0 { "a second blank".into() } else { format!("a second {tile}") };
+            Flaw::new(cells[cell], found, format!("each tile once: {missing} is missing"))
+        }
+        _ => Flaw::new(
+            first.first(),
+            format!("a {width}x{height} board"),
+            format!("one board, from 2x2 up to {MAX_CELLS} cells"),
+        ),
+    })
+}
+
+/// The cells and the width of a board that is written as one row or one column.
+fn list<'t>(rows: &[Row<'t>], size: Size) -> Parsed<'t, (Vec<&'t str>, usize)> {
+    let width_for = |count: usize| match size {
+        Some((width, height)) => (width.checked_mul(height) == Some(count)).then_some(width),
+        None => (count.isqrt().pow(2) == count).then_some(count.isqrt()),
+    };
+    let filled: Vec<&str> = rows.iter().flat_map(Row::filled).collect();
+    let all = rows[0].cells.as_slice();
+    let up_to_last_filled =
+        &all[..all.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1)];
+    // An empty cell is the blank only if the board is one short without it.
+    let readings = [&filled[..], all, up_to_last_filled];
+    let is_one_list =
+        |cells: &&[&str]| cells.len() <= filled.len() + 1 && cells.len() >= filled.len();
+    let fitted = readings
+        .into_iter()
+        .filter(is_one_list)
+        .find_map(|cells| Some((cells.to_vec(), width_for(cells.len())?)));
+    fitted.ok_or_else(|| {
+        let expected = match size {
+            Some((width, height)) => format!("the cells of a {width}x{height} board"),
+            None => "4, 9, 16 or 25 for a square board; any other needs its size given".into(),
+        };
+        Flaw::new(rows[0].first(), format!("a list of {}", text::cells(filled.len())), expected)
+    })
+}
+
+/// The cells and the width of a board that is written in rows.
+fn grid<'t>(rows: &[Row<'t>]) -> Parsed<'t, (Vec<&'t str>, usize)> {
+    let lengths = Vec::from_iter(rows.iter().map(|row| row.filled().count()));
+    let width = text::commonest(&lengths);
+    let margin = rows.iter().map(Row::margin).min().unwrap_or(0);
+    let mut cells = Vec::new();
+    for (row, &length) in rows.iter().zip(&lengths) {
+        // A row that is one short has its blank among the empty cells.
+        let with_blank = row.cells.get(margin..margin + width).filter(|cells| {
+            length + 1 == width && cells.iter().filter(|cell| cell.is_empty()).count() == 1
+        });
+        match with_blank {
+            Some(with_blank) => cells.extend(with_blank),
+            None if length == width => cells.extend(row.filled()),
+            None => {
+                let expected = format!("{width}, as in the other rows");
+                return Err(Flaw::new(
+                    row.first(),
+                    format!("a row of {}", text::cells(length)),
+                    expected,
+                ));
+            }
+        }
+    }
+    Ok((cells, width))
+}

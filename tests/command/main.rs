@@ -1,0 +1,91 @@
+//! The real `fewest` program.
+
+mod compare_and_explore;
+mod input;
+mod solve;
+mod stopping;
+mod tables;
+
+use std::process::Output;
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+const FEWEST: &str = env!("CARGO_BIN_EXE_fewest");
+
+/// Fourteen moves from the goal.
+const EIGHT: &str = "8 1 3\n4 0 2\n7 6 5\n";
+/// A 24-puzzle that no test's budget can solve.
+const HOPELESS: &str = "24 23 22 21 20 19 18 17 16 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0";
+
+/// A folder to run in, with a cache of its own.
+struct Sandbox(TempDir);
+
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Sandbox {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> std::path::PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn command(&self, arguments: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(FEWEST);
+        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        command.env("FEWEST_CACHE_DIR", self.path("cache")).env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    fn run(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Run {
+        Command::from_std(self.command(arguments)).write_stdin(stdin).output().unwrap().into()
+    }
+}
+
+fn fewest(arguments: &str, stdin: impl Into<Vec<u8>>) -> Run {
+    Sandbox::new().run(arguments, stdin)
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { status: output.status.code().expect("it was killed"), stdout, stderr }
+    }
+}
+
+impl Run {
+    #[track_caller]
+    fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, status, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    fn prints(self, words: &str) -> Self {
+        assert!(self.stdout.contains(words), "{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    fn remarks(self, words: &str) -> Self {
+        assert!(self.stderr.contains(words), "{}", self.stderr);
+        self
+    }
+
+    fn lines(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}

@@ -1,0 +1,47 @@
+use std::process::Stdio;
+
+use crate::{HOPELESS, Run, Sandbox, fewest};
+
+#[test]
+fn a_budget_stops_with_a_lower_bound() {
+    let cases = [("--timeout 200ms", "time"), ("--strategy astar --max-memory 4MiB", "memory")];
+    for (flags, reason) in cases {
+        let arguments = format!("solve tiles - --heuristic manhattan --json {flags}");
+        let json = fewest(&arguments, HOPELESS).exits(3).json();
+        assert_eq!([&json["outcome"], &json["reason"]], ["stopped", reason]);
+        assert!(json["cost"].is_null() && json["lower_bound"].as_u64().unwrap() > 0);
+    }
+    fewest("explore tiles - --max-memory 1MiB", HOPELESS).exits(3).prints("out of memory");
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("many.txt"), "1 2 0 3\n".repeat(100)).unwrap();
+    for arguments in ["solve jump 1 1", "solve tiles many.txt --batch", "completions zsh"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = sandbox.command(arguments).stdout(writer).stderr(Stdio::piped()).output();
+        assert_eq!(Run::from(output.unwrap()).exits(0).stderr, "");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_stops_cleanly() {
+    use std::io::{BufRead, BufReader, Read};
+
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("two.txt"), format!("1 2 3 0\n{HOPELESS}")).unwrap();
+    let mut command =
+        sandbox.command("solve tiles two.txt --batch --heuristic manhattan --timeout 1m");
+    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let (mut stdout, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    // The first answer shows that the handler is in place.
+    stdout.read_line(&mut text).unwrap();
+    let kill = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    stdout.read_to_string(&mut text).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+    assert!(text.contains("Stopped (cancelled): any solution takes at least"), "{text}");
+}
