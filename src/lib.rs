@@ -1,6 +1,52 @@
-//! Optimal state-space search.
+//! Optimal state-space search: describe a puzzle once, and get the same best solution from every
+//! strategy.
+//!
+//! ```
+//! use fewest::{IdaStar, Puzzle, Search};
+//!
+//! /// A knight crosses a chessboard from corner to corner.
+//! struct Knight;
+//!
+//! impl Puzzle for Knight {
+//!     type State = (i8, i8);
+//!     type Move = ();
+//!
+//!     fn start(&self) -> (i8, i8) {
+//!         (0, 0)
+//!     }
+//!     fn successors(&self, &(x, y): &(i8, i8)) -> impl IntoIterator<Item = ((), (i8, i8))> {
+//!         [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)]
+//!             .into_iter()
+//!             .map(move |(dx, dy)| ((), (x + dx, y + dy)))
+//!             .filter(|(_, (x, y))| (0..8).contains(x) && (0..8).contains(y))
+//!     }
+//!     fn is_goal(&self, &square: &(i8, i8)) -> bool {
+//!         square == (7, 7)
+//!     }
+//! }
+//!
+//! let report = fewest::solve(&Knight);
+//! assert_eq!(report.solution().unwrap().cost(), 6);
+//! assert_eq!(report.solution(), Search::new(&Knight).run(IdaStar::default()).solution());
+//! ```
+//!
+//! That solution is the *canonical* one: the cheapest, then the one of fewest moves, then the one
+//! whose moves come first in [`Puzzle::successors`]. A search that has none to give says whether
+//! that is a proof: see [`Outcome`].
+//!
+//! | to | see |
+//! |---|---|
+//! | describe a puzzle, and test it | [`Puzzle`], [`from_fn`], [`check`], [the guide](guide::writing_a_puzzle) |
+//! | solve it | [`solve`], or [`Search`] with [a strategy](guide::strategies) |
+//! | limit or cancel the work | [`Budget`] |
+//! | count solutions, give hints, find the hardest start | [`analysis`] |
+//! | get a strong lower bound | [`patterns`] |
+//! | use a ready-made puzzle | [`puzzles`] |
+//!
+//! The feature `parallel` adds `ParallelIdaStar`, and `cli` adds [the command](guide::command).
 
 pub mod analysis;
+pub mod guide;
 pub mod patterns;
 pub mod puzzles;
 

@@ -1,0 +1,27 @@
+//! The manual, from the `docs` folder.
+
+/// Of two definitions of a link the first counts, so these replace those that name files.
+macro_rules! page {
+    ($name:ident, $text:expr) => {
+        /// [writing-a-puzzle]: crate::guide::writing_a_puzzle
+        /// [strategies]: crate::guide::strategies
+        /// [pattern-databases]: crate::guide::pattern_databases
+        /// [analysis]: crate::analysis
+        ///
+        #[doc = $text]
+        pub mod $name {}
+    };
+}
+
+page!(writing_a_puzzle, include_str!("../docs/writing-a-puzzle.md"));
+page!(strategies, include_str!("../docs/strategies.md"));
+page!(pattern_databases, include_str!("../docs/pattern-databases.md"));
+page!(command, include_str!("../docs/command.md"));
+
+// These have pictures or link to source files, so only their code is taken, to be tested.
+#[cfg(doctest)]
+page!(readme, include_str!("../README.md"));
+#[cfg(doctest)]
+page!(analysis, include_str!("../docs/analysis.md"));
+#[cfg(doctest)]
+page!(design, include_str!("../docs/design.md"));
