@@ -193,15 +193,22 @@ impl<P: Puzzle> Dive<'_, '_, '_, P> {
             let Some(reach) = self.cutoffs.admit(puzzle, &next, further, self.pass.limit) else {
                 continue;
             };
-            let below = self.visit(&next, state, reach);
-            if below != Flow::Continue {
-                flow = self.record(below, Some(mv), next);
-                if flow != Flow::Improved {
-                    break;
-                }
+            match self.follow(mv, next, state, reach) {
+                Flow::Continue => {}
+                Flow::Improved => flow = Flow::Improved,
+                ended => return ended,
             }
         }
         flow
+    }
+
+    /// Taking `next` by value lets it stay in registers until it is known to be worth a visit.
+    #[inline(always)]
+    fn follow(&mut self, mv: P::Move, next: P::State, from: &P::State, reach: Reach) -> Flow {
+        match self.visit(&next, from, reach) {
+            Flow::Continue => Flow::Continue,
+            below => self.record(below, Some(mv), next),
+        }
     }
 
     /// Expands `state` with its heap memory counted and, with real costs, cycles ruled out.

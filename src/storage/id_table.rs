@@ -33,9 +33,10 @@ impl IdTable {
         len >= self.slots.len() / 8 * 5
     }
 
+    /// Where probing begins: at a multiple of four, so that the first four share a cache line.
     #[inline]
     fn home(&self, hash: u64) -> u32 {
-        (hash >> 32) as u32 & self.mask
+        (hash >> 32) as u32 & self.mask & !3
     }
 
     #[inline]
@@ -60,11 +61,10 @@ impl IdTable {
     #[inline]
     pub fn guess(&self, hash: u64) -> Id {
         let nearby = self.slots.get(self.home(hash) as usize..).and_then(<[u32]>::first_chunk::<4>);
-        // Only a slot with the right tag comes out as small as an id.
-        let least = nearby.map_or(0, |slots| {
-            slots.iter().fold(u32::MAX, |least, slot| least.min(slot ^ self.tag(hash)))
-        });
-        std::hint::select_unpredictable(least <= self.mask, least.saturating_sub(1), 0)
+        let if_tagged = |slot: u32| if slot & !self.mask == self.tag(hash) { slot } else { EMPTY };
+        let tagged =
+            nearby.map_or(EMPTY, |slots| slots.map(if_tagged).iter().fold(EMPTY, |a, b| a | b));
+        (tagged & self.mask).saturating_sub(1)
     }
 
     #[inline]

@@ -8,7 +8,9 @@ use crate::report::StopReason;
 /// always rises, and one set bit at that position says it all: the n-th set bit is state n's.
 #[derive(Default)]
 pub(crate) struct Parents {
-    bits: Vec<u64>,
+    full_words: Vec<u64>,
+    /// Kept apart, so that a tiny search allocates nothing for its parents.
+    last_word: u64,
     len: Id,
 }
 
@@ -18,10 +20,10 @@ impl Parents {
     pub fn push(&mut self, parent: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
         let position = u64::from(self.len) + u64::from(parent);
         let word = (position / 64) as usize;
-        while self.bits.len() <= word {
-            metered::push(&mut self.bits, 0, monitor)?;
+        while self.full_words.len() < word {
+            metered::push(&mut self.full_words, std::mem::take(&mut self.last_word), monitor)?;
         }
-        self.bits[word] |= 1 << (position % 64);
+        self.last_word |= 1 << (position % 64);
         self.len += 1;
         Ok(())
     }
@@ -30,13 +32,14 @@ impl Parents {
     #[inline]
     pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
         // The words from `word` on hold the states from `first` on.
-        let (mut word, mut first) = (self.bits.len(), self.len);
+        let (mut word, mut first) = (self.full_words.len() + 1, self.len);
+        let bits_of = |word: usize| *self.full_words.get(word).unwrap_or(&self.last_word);
         std::iter::successors(Some(id), move |&id| {
             while first > id {
                 word -= 1;
-                first -= self.bits[word].count_ones();
+                first -= bits_of(word).count_ones();
             }
-            let bits = (first..id).fold(self.bits[word], |bits, _| bits & (bits - 1));
+            let bits = (first..id).fold(bits_of(word), |bits, _| bits & (bits - 1));
             let position = 64 * word as u64 + u64::from(bits.trailing_zeros());
             (id > 0).then(|| (position - u64::from(id)) as Id)
         })
