@@ -11,6 +11,8 @@ fn compare_says_whether_the_strategies_agree() {
     assert!(json["strategies"].as_array().unwrap().iter().all(|row| row["cost"] == 4));
     fewest("compare jump 1 0 1", "").exits(1).prints("unsolvable");
     fewest("compare tiles - --timeout 20ms", HOPELESS).exits(3).prints("No strategy finished");
+    assert!(fewest("compare tiles - --timeout 20ms --json", HOPELESS).json()["agree"].is_null());
+    fewest("compare tiles - --batch", "1 2 3 0\n1 2 0 3").exits(0).prints("\n\nPuzzle 2\n");
 }
 
 #[test]
@@ -41,6 +43,11 @@ fn only_a_small_space_is_drawn() {
     assert_eq!(sandbox.run("explore tiles - --dot -", "1 2 3 0").stdout, dot);
     sandbox.run("explore tiles - --dot big.dot", EIGHT).exits(2).remarks("at most 2000 states");
     assert!(!sandbox.path("big.dot").exists());
+    let stopped = sandbox.run("explore tiles - --dot late.dot --timeout 0s --json", EIGHT);
+    assert_eq!(stopped.exits(3).remarks("nothing was drawn").json()["complete"], false);
+    std::fs::write(sandbox.path("ring.txt"), "1 2 3 0").unwrap();
+    sandbox.run("explore tiles ring.txt --dot ./ring.txt", "").exits(2).remarks("overwrite");
+    assert_eq!(std::fs::read_to_string(sandbox.path("ring.txt")).unwrap(), "1 2 3 0");
     let chain = |len| sandbox.run("explore jump --file - --dot -", "1 ".repeat(len));
     assert_eq!((chain(2000).status, chain(2001).status), (0, 2));
 }

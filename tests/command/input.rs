@@ -4,6 +4,9 @@ use crate::{EIGHT, fewest};
 fn bad_input_is_status_two_and_says_where() {
     let cases = [
         ("solve jump 1 22 -3", "", "argument 3: found \"-3\""),
+        ("solve jump 1 #2 3", "", "argument 2: found \"#2\""),
+        ("solve jump 1,000 2", "", "argument 1: found \"1,000\""),
+        ("explore jump 1 1 --dot - --json", "", "--json"),
         ("solve jump", "", "required"),
         ("solve tiles missing.txt", "", "cannot read missing.txt"),
         ("solve tiles -", "1 2\n3 ?", "standard input, line 2, column 3: found \"?\""),

@@ -69,3 +69,12 @@ fn tables_that_do_not_fit_are_done_without() {
     let run = Sandbox::new().run(&format!("{WITH_PATTERNS} --max-memory 64KiB"), EIGHT);
     run.exits(0).prints("14 moves").remarks("Manhattan");
 }
+
+#[test]
+fn building_leaves_time_for_searching() {
+    let easy = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15\n";
+    for (flags, boards) in [("", 1), ("--batch --threads 2", 2)] {
+        let arguments = format!("{WITH_PATTERNS} --timeout 2s {flags}");
+        Sandbox::new().run(&arguments, easy.repeat(boards)).exits(0).prints("Solved in 1 move");
+    }
+}

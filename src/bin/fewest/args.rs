@@ -68,7 +68,7 @@ pub struct Solve {
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Explore {
-    /// Count a peg board's mirror images as one
+    /// Count as one the mirror images that keep a peg board's shape and goal
     #[arg(long, global = true)]
     pub symmetry: bool,
     /// Also draw a small space for Graphviz; - prints the drawing alone
@@ -123,6 +123,17 @@ pub enum Game {
   echo 8 1 3 4 0 2 7 6 5 | fewest solve tiles -
   fewest solve tiles many.txt --batch --size 4x3 --json")]
     Tiles(Tiles),
+}
+
+impl Game {
+    /// The files that it is read from.
+    pub fn inputs(&self) -> Vec<&PathBuf> {
+        match self {
+            Self::Jump(jump) => jump.file.iter().collect(),
+            Self::Tiles(Tiles { file, goal: Goal::File(goal), .. }) => vec![file, goal],
+            Self::Tiles(Tiles { file, .. }) | Self::Pegs(Pegs { file, .. }) => vec![file],
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -192,10 +203,10 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn goal(text: &str) -> Result<Goal, &'static str> {
-    match text {
+    match text.to_ascii_lowercase().as_str() {
         "blank-last" => Ok(Goal::BlankLast),
         "blank-first" => Ok(Goal::BlankFirst),
-        path if path == "-" || std::fs::exists(path).unwrap_or(true) => Ok(Goal::File(path.into())),
+        _ if text == "-" || std::fs::exists(text).unwrap_or(true) => Ok(Goal::File(text.into())),
         _ => Err("expected blank-last, blank-first, or a file that exists"),
     }
 }

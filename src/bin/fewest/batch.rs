@@ -61,6 +61,10 @@ fn print_in_order(
             context.progress.count(index + early.len(), count);
         };
         verdict.note = verdict.note.map(|note| format!("puzzle {}: {note}", index + 1));
+        if verdict.text.lines().count() > 1 {
+            let gap = if index == 0 { "" } else { "\n" };
+            verdict.text = format!("{gap}Puzzle {}\n{}", index + 1, verdict.text);
+        }
         status = status.max(verdict.status);
         if context.progress.aside(|| verdict.print())? == Reader::Gone {
             break;

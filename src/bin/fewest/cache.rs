@@ -16,6 +16,8 @@ pub struct Cache<'a> {
     folder: Option<PathBuf>,
     /// That of the whole run, since a build holds up every thread that needs it.
     context: &'a Context<'a>,
+    /// How many puzzles the run has, and so how many time limits a build can draw on.
+    puzzles: u32,
     by_goal: Mutex<HashMap<Board, Entry>>,
 }
 
@@ -28,10 +30,11 @@ enum Entry {
 }
 
 impl<'a> Cache<'a> {
-    pub fn new(context: &'a Context<'a>) -> Self {
+    pub fn new(context: &'a Context<'a>, puzzles: usize) -> Self {
         let chosen = std::env::var_os("FEWEST_CACHE_DIR").filter(|folder| !folder.is_empty());
         let folder = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("fewest")));
-        Self { folder, context, by_goal: Mutex::default() }
+        let puzzles = puzzles.try_into().unwrap_or(u32::MAX);
+        Self { folder, context, puzzles, by_goal: Mutex::default() }
     }
 
     /// The tables, if they need no building.
@@ -39,7 +42,7 @@ impl<'a> Cache<'a> {
         self.entry(&mut self.lock(), goal).patterns()
     }
 
-    /// The tables, unless building them takes more than the time or memory that `puzzle` has.
+    /// The tables, unless building them takes too much time or memory.
     pub fn load_or_build(&self, goal: &Board, puzzle: &Context) -> Option<Arc<Patterns>> {
         let mut by_goal = self.lock();
         let entry = self.entry(&mut by_goal, goal);
@@ -76,7 +79,9 @@ impl<'a> Cache<'a> {
         let warn = |message: String| progress.aside(|| output::warning(message));
         let builder =
             PatternBuilder::new().threads(*threads).on_progress(|built| progress.building(built));
-        match Patterns::build(goal, &mut builder.budget(self.context.budget(puzzle.time_left()))) {
+        // The other half is for searching without tables, should these not be ready by then.
+        let time = puzzle.time_left().map(|left| (left / 2).saturating_mul(self.puzzles));
+        match Patterns::build(goal, &mut builder.budget(self.context.budget(time))) {
             Ok(patterns) => {
                 if let Err(problem) = self.store(&patterns) {
                     warn(format!("the pattern tables cannot be cached: {problem}"));

@@ -16,7 +16,8 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Serialize)]
 struct ComparisonJson<'c> {
-    agree: bool,
+    /// Nothing, if no strategy finished.
+    agree: Option<bool>,
     strategies: Vec<RowJson<'c>>,
 }
 
@@ -42,14 +43,15 @@ pub fn run<P: Playable>(puzzle: &P, view: &impl View<P::State>, context: &Contex
     let best = answers.iter().map(Answer::status).min();
     let is_sound = agree && !context.cancel.is_cancelled();
     let status = best.filter(|_| is_sound).unwrap_or(Status::Stopped);
+    let finished = answers.iter().filter(|answer| answer.status() != Status::Stopped).count();
     if context.options.json {
+        let agree = (finished > 0).then_some(agree);
         let rows = rows.iter().zip(&answers);
         let strategies = rows
             .map(|(row, answer)| RowJson { strategy: &row.strategy, answer: answer.json(view) });
         return Verdict::json(status, &ComparisonJson { agree, strategies: strategies.collect() });
     }
 
-    let finished = answers.iter().filter(|answer| answer.status() != Status::Stopped).count();
     let conclusion = match finished {
         _ if !agree => "The strategies DISAGREE, which is a fault in fewest.".into(),
         0 => "No strategy finished, so there is nothing to compare.".into(),

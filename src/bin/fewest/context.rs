@@ -57,6 +57,16 @@ impl<'o> Context<'o> {
         }
     }
 
+    /// Waits for what the puzzles of a batch share, without charging that to any one of them.
+    pub fn wait_for<T>(&mut self, shared: impl FnOnce(&Self) -> T) -> T {
+        let began = Instant::now();
+        let result = shared(self);
+        if self.is_batch {
+            self.started += began.elapsed();
+        }
+        result
+    }
+
     pub fn time_left(&self) -> Option<Duration> {
         self.options.timeout.map(|timeout| timeout.saturating_sub(self.started.elapsed()))
     }

@@ -21,16 +21,24 @@ pub enum Error {
     Read { name: String, source: io::Error },
     #[error("cannot write {name}: {source}")]
     Write { name: String, source: io::Error },
-    #[error("{name}, {source}{}", hint.map(|hint| format!("\nhint: {hint}")).unwrap_or_default())]
+    #[error("{name}, {source}{}", hinted(hint))]
     Parse { name: String, source: ParseError, hint: Option<&'static str> },
-    #[error("argument {place}: found {}, expected {}", source.found, source.expected)]
-    Argument { place: usize, source: ParseError },
+    #[error("argument {place}: found {}, expected {}{}", source.found, source.expected, hinted(hint))]
+    Argument { place: usize, source: ParseError, hint: Option<&'static str> },
+    #[error("argument {place}: found {argument:?}, expected a whole number")]
+    NotANumber { place: usize, argument: String },
     #[error("--dot draws at most {0} states, and this space has more")]
     TooLargeToDraw(u64),
     #[error("--dot cannot be used with {0}")]
     DotWith(&'static str),
+    #[error("--dot would overwrite {0}, which is an input")]
+    DotOverInput(String),
     #[error(transparent)]
     Pegs(#[from] PegsError),
     #[error(transparent)]
     Tiles(#[from] TilesError),
+}
+
+fn hinted(hint: &Option<&str>) -> String {
+    hint.map(|hint| format!("\nhint: {hint}")).unwrap_or_default()
 }

@@ -29,49 +29,60 @@ struct CensusJson<'c> {
     stats: StatsJson,
 }
 
+impl<'c> From<&'c Census> for CensusJson<'c> {
+    fn from(census: &'c Census) -> Self {
+        Self {
+            states: census.states(),
+            layers: census.layers(),
+            complete: census.is_complete(),
+            reason: census.stopped().map(reason_name),
+            stats: census.stats().into(),
+        }
+    }
+}
+
 pub fn run<P: Playable>(
     puzzle: &P,
     view: &impl View<P::State>,
     task: &Explore,
     context: &Context,
 ) -> Result<Verdict, Error> {
+    let mut undrawn = None;
     if let Some(path) = &task.dot {
-        let conflicts =
-            [(context.is_batch, "--batch"), (context.options.limit.is_some(), "--limit")];
+        let is_printed = path == Path::new("-");
+        let conflicts = [
+            (context.is_batch, "--batch"),
+            (context.options.limit.is_some(), "--limit"),
+            (is_printed && context.options.json, "--json, when it prints the drawing"),
+        ];
         if let Some((_, flag)) = conflicts.into_iter().find(|&(is_given, _)| is_given) {
             return Err(Error::DotWith(flag));
         }
         let budget = context.budget(context.time_left()).nodes(MAX_DRAWN_STATES);
-        let dot = match context.search(puzzle, None).budget(budget).solve_space() {
-            Ok(space) => space.to_dot(|state| view.label(state), ToString::to_string),
+        let space = context.search(puzzle, None).budget(budget).solve_space();
+        match space.map(|space| space.to_dot(|state| view.label(state), ToString::to_string)) {
+            Ok(dot) if is_printed => return Ok(Verdict::new(Status::Done, dot)),
+            Ok(dot) => std::fs::write(path, dot)
+                .map_err(|source| Error::Write { name: path.display().to_string(), source })?,
             Err(stopped) if stopped.reason == fewest::StopReason::Nodes => {
                 return Err(Error::TooLargeToDraw(MAX_DRAWN_STATES));
             }
-            Err(stopped) => {
-                let note = Some(format!("nothing was drawn: {}", stopped.reason));
-                return Ok(Verdict { note, ..Verdict::new(Status::Stopped, String::new()) });
-            }
-        };
-        if path == Path::new("-") {
-            return Ok(Verdict::new(Status::Done, dot));
+            Err(stopped) => undrawn = Some(format!("nothing was drawn: {}", stopped.reason)),
         }
-        let name = path.display().to_string();
-        std::fs::write(path, dot).map_err(|source| Error::Write { name, source })?;
+        if is_printed {
+            return Ok(Verdict { note: undrawn, ..Verdict::new(Status::Stopped, String::new()) });
+        }
     }
 
     let census = context.search(puzzle, context.time_left()).census();
-    let status = if census.stopped().is_some() { Status::Stopped } else { Status::Done };
-    if !context.options.json {
-        return Ok(Verdict::new(status, chart(census.layers()) + &summary(&census)));
-    }
-    let json = CensusJson {
-        states: census.states(),
-        layers: census.layers(),
-        complete: census.is_complete(),
-        reason: census.stopped().map(reason_name),
-        stats: census.stats().into(),
+    let is_stopped = census.stopped().is_some() || undrawn.is_some();
+    let status = if is_stopped { Status::Stopped } else { Status::Done };
+    let verdict = if context.options.json {
+        Verdict::json(status, &CensusJson::from(&census))
+    } else {
+        Verdict::new(status, chart(census.layers()) + &summary(&census))
     };
-    Ok(Verdict::json(status, &json))
+    Ok(Verdict { note: undrawn, ..verdict })
 }
 
 fn chart(layers: &[u64]) -> String {

@@ -18,6 +18,12 @@ pub fn play(game: Game, task: &Task, options: Options) -> Result<Status, Error> 
     {
         output::note("only peg boards have symmetries, so every state counts");
     }
+    if let Task::Explore(Explore { dot: Some(dot), .. }) = task
+        && let Ok(output) = dot.canonicalize()
+        && game.inputs().iter().any(|input| input.canonicalize().is_ok_and(|input| input == output))
+    {
+        return Err(Error::DotOverInput(dot.display().to_string()));
+    }
     match game {
         Game::Jump(jump) => play_one(&jump_line(&jump)?, task, StrategyKind::Bfs, &options),
         Game::Pegs(pegs) => {
@@ -46,9 +52,10 @@ fn jump_line(jump: &args::Jump) -> Result<JumpLine, Error> {
 
 fn peg_board(args: args::Pegs, task: &Task) -> Result<Pegs, Error> {
     let input = Input::read(&args.file, input::MAX_BOARD_BYTES)?;
+    let is_named = args.symbols.is_some();
     let board = Board::parse(&input.text, &args.symbols.unwrap_or_default()).map_err(|error| {
         let hint = "--symbols xo reads x as a peg and o as an empty cell";
-        let is_about_symbols = error.expected.contains("symbols");
+        let is_about_symbols = !is_named && error.expected.contains("symbols");
         input.error(error, is_about_symbols.then_some(hint))
     })?;
     let pegs = Pegs::new(&board, args.goal)?;

@@ -39,7 +39,13 @@ impl Input {
 }
 
 pub fn jump_line(arguments: &[String]) -> Result<JumpLine, Error> {
-    // On one line, no argument can be taken for a title or a count.
+    // No argument may vanish: on one line there are no titles, and these would be comments.
+    let is_lost = |argument: &String| {
+        argument.trim().is_empty() || argument.contains('#') || argument.contains("//")
+    };
+    if let Some(index) = arguments.iter().position(is_lost) {
+        return Err(Error::NotANumber { place: index + 1, argument: arguments[index].clone() });
+    }
     let arguments = Vec::from_iter(arguments.iter().map(|word| word.replace(['\n', '\r'], " ")));
     arguments.join(" ").parse().map_err(|source: ParseError| {
         let mut end = 0;
@@ -47,6 +53,8 @@ pub fn jump_line(arguments: &[String]) -> Result<JumpLine, Error> {
             end += argument.chars().count() + 1;
             end < source.column
         });
-        Error::Argument { place: before.count() + 1, source }
+        let is_file = matches!(&arguments[..], [only] if Path::new(only).is_file());
+        let hint = is_file.then_some("--file reads the list from a file");
+        Error::Argument { place: before.count() + 1, source, hint }
     })
 }

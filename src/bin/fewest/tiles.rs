@@ -12,7 +12,7 @@ use crate::error::{Error, Status};
 use crate::input::{self, Input};
 use crate::output::Verdict;
 use crate::task::Task;
-use crate::{batch, solve};
+use crate::{batch, output, solve};
 
 const SUITED: StrategyKind = StrategyKind::IdaStar;
 /// How long the Manhattan distance gets before pattern tables are built, which takes a few times
@@ -24,7 +24,11 @@ pub fn play(args: &args::Tiles, task: &Task, options: &Options) -> Result<Status
     let goals = read_goals(&args.goal, &boards)?;
     let context =
         Context::new(options, std::thread::available_parallelism().map_or(1, usize::from));
-    let player = Player { task, heuristic: args.heuristic, cache: Cache::new(&context) };
+    if args.heuristic.is_some() && is_blind(task) {
+        output::note("--heuristic is only for dfs, ida and astar, so it changes nothing here");
+    }
+    let cache = Cache::new(&context, boards.len());
+    let player = Player { task, heuristic: args.heuristic, cache };
     let play =
         |index: usize, context: &Context| player.play(&boards[index], &goals[index], context);
     if !args.batch {
@@ -65,6 +69,16 @@ fn read_goals(goal: &Goal, boards: &[Board]) -> Result<Vec<Board>, Error> {
     boards.iter().map(|board| goal_for(board).map_err(|error| input.error(error, None))).collect()
 }
 
+fn is_blind(task: &Task) -> bool {
+    match task {
+        Task::Solve(task) => {
+            matches!(task.strategy, Some(StrategyKind::Bfs | StrategyKind::Bidirectional))
+        }
+        Task::Compare => false,
+        Task::Explore(_) => true,
+    }
+}
+
 struct Player<'a> {
     task: &'a Task,
     heuristic: Option<Heuristic>,
@@ -73,12 +87,12 @@ struct Player<'a> {
 
 impl Player<'_> {
     fn play(&self, board: &Board, goal: &Board, context: &Context) -> Result<Verdict, Error> {
-        let is_solvable = board.can_reach(goal);
+        let (is_solvable, context) = (board.can_reach(goal), &mut context.clone());
         let mut verdict = match Tiles::new(board, goal) {
             Ok(tiles) => self.run(&tiles, goal, is_solvable, context),
             Err(_) => self.run(&Tiles::wide(board, goal)?, goal, is_solvable, context),
         }?;
-        if !is_solvable {
+        if !is_solvable && !matches!(self.task, Task::Explore(_)) {
             let conventions =
                 [("blank-last", board.blank_last()), ("blank-first", board.blank_first())];
             let other = conventions.into_iter().find(|(_, other)| board.can_reach(other));
@@ -93,18 +107,18 @@ impl Player<'_> {
         tiles: &Tiles<W>,
         goal: &Board,
         is_solvable: bool,
-        context: &Context,
+        context: &mut Context,
     ) -> Result<Verdict, Error> {
         let strategy = match self.task {
             Task::Solve(task) => Some(task.strategy.unwrap_or(SUITED)),
             _ => None,
         };
-        let is_blind = matches!(self.task, Task::Explore(_))
-            || matches!(strategy, Some(StrategyKind::Bfs | StrategyKind::Bidirectional));
         let patterns = match (self.heuristic, strategy) {
-            _ if is_blind || !is_solvable => None,
-            (Some(Heuristic::Patterns), _) => self.cache.load_or_build(goal, context),
-            (None, Some(strategy)) => match self.cache.load(goal) {
+            _ if is_blind(self.task) || !is_solvable => None,
+            (Some(Heuristic::Patterns), _) => {
+                context.wait_for(|puzzle| self.cache.load_or_build(goal, puzzle))
+            }
+            (None, Some(strategy)) => match context.wait_for(|_| self.cache.load(goal)) {
                 None => return self.solve_before_building(tiles, goal, strategy, context),
                 loaded => loaded,
             },
@@ -124,13 +138,13 @@ impl Player<'_> {
         tiles: &Tiles<W>,
         goal: &Board,
         strategy: StrategyKind,
-        context: &Context,
+        context: &mut Context,
     ) -> Result<Verdict, Error> {
         let head_start = context.time_left().map_or(HEAD_START, |left| left.min(HEAD_START));
         let mut answer = solve::search(tiles, strategy, Some(head_start), context);
         let is_hard = matches!(answer.outcome, Outcome::Stopped(stopped) if stopped.reason != StopReason::Cancelled);
         if is_hard && context.time_left() != Some(Duration::ZERO) {
-            let patterns = self.cache.load_or_build(goal, context);
+            let patterns = context.wait_for(|puzzle| self.cache.load_or_build(goal, puzzle));
             let time = context.time_left();
             let second = match &patterns {
                 Some(patterns) => {
