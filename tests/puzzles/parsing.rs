@@ -70,6 +70,7 @@ fn jump_lines_in_every_form() {
         "jump\n1\n2\n4\n1\n1\n1\n7",
         ",1.0\n,2.0\n,4.0\n,1.0\n,1.0\n,1.0\n,7.0",
         "7\n1 2 4 1 1 1 7",
+        "#####\n#TODO: more\n#0 0 1\n#####\n1, 2, 4,1,1,1,7 #done",
         "1 2 4 # so far so good\n1 1 1\n7",
     ];
     assert_all_read_as(vec![1, 2, 4, 1, 1, 1, 7], &forms, numbers);
@@ -86,8 +87,21 @@ fn doubtful_jump_lines_are_refused() {
         ("1 1.000", (1, 3), "\"1.000\""),
         ("1,,2", (1, 3), "an empty cell"),
         ("jump\n1\n\"\"\n2", (3, 1), "an empty cell"),
-        ("1,5;2;4", (1, 1), "no comma"),
-        ("3,\"1,500\"", (1, 4), "no comma"),
+        ("1,5;2;4", (1, 1), "no ','"),
+        ("3,\"1,500\"", (1, 4), "no ','"),
+        ("1 1,000 2", (1, 3), "no ','"),
+        ("1'000", (1, 1), "\"1'000\""),
+        ("3 1/2", (1, 3), "no '/'"),
+        ("jumps\n1,000\n2\n3", (2, 1), "several numbers in a column"),
+        ("1,1,#ERROR!,1", (1, 5), "\"#ERROR!\""),
+        ("1;2;#WERT!", (1, 5), "\"#WERT!\""),
+        ("1,###,2", (1, 3), "\"###\""),
+        ("jumps\n1\n#NV\n1", (3, 1), "\"#NV\""),
+        ("jumps,\r\n1,\r\n,\r\n2,", (3, 1), "a row of empty cells"),
+        ("1,2,4\n5,1,1\n3,1,7", (1, 1), "a table of 3 columns"),
+        ("1 2 4\n\n# the next\n5 1 1", (1, 1), "a table of 3 columns"),
+        ("[7]\n1 2 4", (2, 1), "a second list"),
+        ("Level one\n2\n1\n1", (2, 1), "the count of the others"),
         ("4\n3\n1,500\n2", (3, 1), "several numbers in a column"),
         ("[1, 2, 4", (1, 1), "a closing bracket"),
         ("[1, 2]\n[3, 4]", (2, 2), "a second list"),
@@ -99,6 +113,10 @@ fn doubtful_jump_lines_are_refused() {
         ("NaN\n2\n4", (1, 1), "\"NaN\""),
         ("#N/A\n2\n4", (1, 1), "\"#N\""),
         ("jump\nabout 1\n2\n4", (2, 1), "\"about\""),
+        ("1-Jan\n2\n4", (1, 1), "\"1-Jan\""),
+        ("Err:502\n2\n4", (1, 1), "\"Err:502\""),
+        ("jumps\nseveral\n2\n4", (2, 1), "\"several\""),
+        ("My jumps: 1 2\n4 1 1 1 7", (1, 1), "start it with //"),
         ("one 2 4\n1 1 1\n7", (1, 1), "\"one\""),
         ("1 2 four 1\n1 1 7", (1, 5), "\"four\""),
     ];
@@ -118,6 +136,9 @@ fn tile_boards_in_every_form() {
         "A;B;C\n8;1;3\n4;;2\n7;6;5\n;;",
         "\t8\t1\t3\n\t4\t\t2\n\t7\t6\t5",
         "+---+---+---+\n| 8 | 1 | 3 |\n| 4 |   | 2 |\n| 7 | 6 | 5 |\n+---+---+---+",
+        "┌─┬─┬─┐\n│8│1│3│\n│4│ │2│\n│7│6│5│\n└─┴─┴─┘",
+        "|col1|col2|col3|\n|-|-|-|\n|8|1|3|\n|4|None|2|\n|7|6|5|",
+        "8-puzzle, 3 x 3\n8 1 3\n4 0 2\n7 6 5",
         "3\n8 1 3\n4 0 2\n7 6 5",
         "3 3\n8 1 3 4 0 2 7 6 5",
         "3 x 3\n8 1 3\n4 0 2\n7 6 5",
@@ -149,6 +170,8 @@ fn doubtful_tile_boards_are_refused() {
         ("8 1\n4 0 2\n7 6 5", (1, 1), "a row of 2 cells, expected 3"),
         ("8 1 3\n4 2\n7 6 5", (2, 1), "a row of 2 cells, expected 3"),
         ("1 2 3 4 5 0", (1, 1), "square"),
+        ("813402765", (1, 1), "a space or a comma"),
+        ("board = [\n[1, 2],\n[3, 0]]", (1, 1), "\"board\""),
         ("3 2\n1 2 3 4 5 0", (2, 1), "square"),
         ("4\n8 1 3\n4 0 2\n7 6 5", (1, 1), "3x3"),
         ("\u{FEFF}[[1, 2], [3, 0]]]", (1, 17), "an opening bracket"),
@@ -158,6 +181,9 @@ fn doubtful_tile_boards_are_refused() {
         ("six seven 8\n1 2 3\n4 5 0", (1, 1), "\"six\""),
         ("about 6 7 8\n1 2 3\n4 5 0", (1, 1), "\"about\""),
         ("#REF!,7,8\n1,2,3\n4,5,0", (1, 1), "\"#REF!\""),
+        ("#ERROR!,7,8\n1,2,3\n4,5,0", (1, 1), "\"#ERROR!\""),
+        ("NaN,NaN,NaN\n1,2,3\n4,5,0", (1, 1), "\"NaN\""),
+        ("the top row: 6 7 8\n1 2 3\n4 5 0", (1, 1), "\"the\""),
         ("678\n1 2 3\n4 5 0", (1, 1), "a whole row"),
     ];
     assert_all_refused(&cases, str::parse::<tiles::Board>);
@@ -171,7 +197,11 @@ fn a_batch_has_a_board_on_each_line() {
     let forms = ["1 2 3 0\nx 1 2 3", "2x2\n1,2,3,\n,1,2,3", "[\n[[1,2],[3,0]],\n[[0,1],[2,3]]\n]"];
     let parse = |text: &str| tiles::Board::parse_batch(text, None);
     assert_all_read_as(boards.to_vec(), &forms, parse);
-    let cases = [("1 2 3 0\n1 2 3", (2, 1), "3 cells"), ("1 two x 3\n1 2 3 0", (1, 3), "\"two\"")];
+    let cases = [
+        ("1 2 3 0\n1 2 3", (2, 1), "3 cells"),
+        ("1 two x 3\n1 2 3 0", (1, 3), "\"two\""),
+        ("Level one, easy: 1 2 0 3\n1 2 3 0", (1, 1), "\"Level\""),
+    ];
     assert_all_refused(&cases, parse);
 }
 
@@ -232,12 +262,17 @@ fn doubtful_peg_boards_are_refused() {
         ("PP ..\n.. ..", (1, 4), "no gap"),
         (",,P\nP,P,P", (1, 3), "may be empty or off the board"),
         ("P,,P\n.,.,.", (1, 3), "an empty cell"),
+        ("P,P,.\n,,\n.,.,.", (2, 1), "a row of empty cells"),
+        ("P,P,.\n#VALUE!,.,.\n.,.,P", (2, 2), "\"V\""),
         ("P........", (1, 1), "at most 8x8"),
         ("P\n.\n.\n.\n.\n.\n.\n.\n.", (9, 1), "a ninth row"),
         ("6 6\nP..\n...", (1, 1), "3x2"),
         // None of these first lines is a title or a comment.
         ("..q...\n...PPP", (1, 3), "\"q\""),
         ("..ab..\n...PPP", (1, 3), "\"a\""),
+        ("#VALUE!,.,.\n.,.,P", (1, 2), "\"V\""),
+        ("NaN,NaN,NaN\n.,.,P", (1, 1), "\"N\""),
+        ("row one PP.\n.P.", (1, 1), "start it with //"),
         ("OOOXXX\n...PPP", (1, 1), "\"O\""),
         ("##PQP##\nPPP.PPP", (1, 4), "\"Q\""),
         ("# # X X X # #\nP P P . P P P", (1, 5), "\"X\""),

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::bits::SIDE;
 use super::{Board, Symbols};
-use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Row, SizeLine, TITLE_ADVICE};
+use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Row, SizeLine};
 
 impl Board {
     /// Reads a board in any of the [usual forms](crate::guide::command#file-formats).
@@ -43,15 +43,18 @@ struct Drawn<'t> {
 
 fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
     let lines = text::lines(text, |line| symbols.comment_start(line));
-    let mut lines = lines.skip_while(|line| symbols.is_prose(line)).peekable();
+    let mut lines = lines.skip_while(|line| symbols.is_title(line)).peekable();
     let is_size =
         |line: &&str| line.contains(|c| symbols.is_foreign(c)) && SizeLine::parse(line).is_some();
     let size_line = lines.next_if(is_size).and_then(SizeLine::parse);
     let rows = text::rows(lines)?;
 
     let mut drawn = Vec::new();
-    for row in &rows {
-        refuse_foreign_symbols(row, symbols, drawn.is_empty())?;
+    for (place, row) in rows.iter().enumerate() {
+        if let Some(above) = rows[..place].last() {
+            text::refuse_empty_row(above.line, row, text)?;
+        }
+        refuse_foreign_symbols(row, symbols, place == 0 && rows.len() > 1)?;
         draw(row, symbols, rows.len() == 1, &mut drawn)?;
         if let Some(extra) = drawn.get(SIDE) {
             return Err(Flaw::new(extra.at, "a ninth row", "one board of at most 8x8"));
@@ -72,11 +75,11 @@ fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
     })
 }
 
-fn refuse_foreign_symbols<'t>(row: &Row<'t>, symbols: &Symbols, is_first: bool) -> Parsed<'t, ()> {
+fn refuse_foreign_symbols<'t>(row: &Row<'t>, symbols: &Symbols, is_top: bool) -> Parsed<'t, ()> {
     let foreign = row.filled().flat_map(|cell| cell.matches(|c| symbols.is_foreign(c))).next();
     foreign.map_or(Ok(()), |symbol| {
-        let may_be_title = is_first && row.filled().nth(1).is_some() && text::has_word(row.line);
-        let advice = if may_be_title { TITLE_ADVICE } else { "" };
+        let may_be_title = is_top && row.line.contains(|c| symbols.is_plain_letter(c));
+        let advice = if may_be_title { text::title_advice(row) } else { "" };
         let known = symbols.describe();
         Err(Flaw::quoting(symbol, format!("{known}; other symbols must be named{advice}")))
     })

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::puzzles::text::{is_punctuation, words};
+use crate::puzzles::text::{is_never_title, is_punctuation, is_stand_in, words};
 
 /// Letters that often draw a board, but mean different things to different people.
 const DISPUTED: [char; 4] = ['o', 'O', 'x', 'X'];
@@ -73,11 +73,23 @@ impl Symbols {
         self.meaning(symbol).is_none() && !is_punctuation(symbol)
     }
 
+    /// Whether `symbol` is a letter that nobody draws a board with.
+    pub(super) fn is_plain_letter(&self, symbol: char) -> bool {
+        symbol.is_alphabetic() && self.is_foreign(symbol) && !DISPUTED.contains(&symbol)
+    }
+
+    /// Whether `line` is words, with no row before or after them.
+    pub(super) fn is_title(&self, line: &str) -> bool {
+        let drawn = words(line).filter(|word| !word.contains(|c| self.is_foreign(c)));
+        self.is_prose(line)
+            && drawn.flat_map(str::chars).count() < 2
+            && !is_never_title(line)
+            && !words(line).all(is_stand_in)
+    }
+
     /// Whether `text` is words, rather than a row with a few wrong characters in it.
-    pub(super) fn is_prose(&self, text: &str) -> bool {
-        let is_letter =
-            |&c: &char| c.is_alphabetic() && self.is_foreign(c) && !DISPUTED.contains(&c);
-        let letters = text.chars().filter(is_letter);
+    fn is_prose(&self, text: &str) -> bool {
+        let letters = text.chars().filter(|&symbol| self.is_plain_letter(symbol));
         let is_varied = letters.clone().min() != letters.clone().max();
         let starts_as_row =
             words(text).next().is_some_and(|word| !word.contains(|c| self.is_foreign(c)));

@@ -21,9 +21,15 @@ pub fn read_text(reader: impl Read, max_bytes: u64) -> io::Result<String> {
         let message = format!("the input is longer than the limit of {max_bytes} bytes");
         return Err(io::Error::new(ErrorKind::FileTooLarge, message));
     }
+    // Without a byte-order mark, a line break or a first character from ASCII shows UTF-16.
+    let has_unit = |unit: &[u8]| bytes.chunks(2).any(|pair| pair == unit);
     Ok(match bytes[..] {
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, ..] => utf16(&bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, ..] => utf16(&bytes, u16::from_be_bytes),
+        [0xFF, 0xFE, ..] => utf16(&bytes, u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => utf16(&bytes, u16::from_be_bytes),
+        _ if has_unit(b"\n\0") => utf16(&bytes, u16::from_le_bytes),
+        _ if has_unit(b"\0\n") => utf16(&bytes, u16::from_be_bytes),
+        [1..=0xFF, 0, ..] => utf16(&bytes, u16::from_le_bytes),
+        [0, 1..=0xFF, ..] => utf16(&bytes, u16::from_be_bytes),
         _ => String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
     })

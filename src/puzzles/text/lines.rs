@@ -1,33 +1,61 @@
 //! Splits text into lines, without their comments.
 
-use super::rows::{is_bracket, is_punctuation};
-
-/// What spreadsheets write in place of a value. Taken for comments, they would drop a cell.
-const FAILED_FORMULAS: [&str; 7] =
-    ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
+use super::error::{Flaw, Parsed, before};
+use super::rows::{Row, is_bracket, is_delimiter, is_punctuation};
 
 /// The lines that hold something, each cut off at `//` or where `comment_start` says.
 pub(crate) fn lines(
     text: &str,
     comment_start: impl Fn(&str) -> Option<usize> + Clone,
 ) -> impl Iterator<Item = &str> + Clone {
+    let content = move |line| {
+        let start = comment_start(line).filter(|&start| !starts_cell(line, start));
+        &line[..start.unwrap_or(line.len())]
+    };
     // Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
     (text.split(['\n', '\r']).map(|line| line.trim_matches(['\u{FEFF}', '\x1A'])))
         .map(|line| line.split_once("//").map_or(line, |(content, _)| content))
-        .map(move |line| &line[..comment_start(line).unwrap_or(line.len())])
+        .map(content)
         .filter(|line| line.chars().any(|symbol| is_bracket(symbol) || !is_punctuation(symbol)))
 }
 
 /// Where a `#` comment starts, for puzzles that have no other use for that sign.
 pub(crate) fn comment_start(line: &str) -> Option<usize> {
-    let start = line.find('#')?;
-    let is_in_cell = line[..start].ends_with(|symbol| !is_punctuation(symbol));
-    let is_formula = FAILED_FORMULAS.iter().any(|formula| line[start..].starts_with(formula));
-    (!is_in_cell && !is_formula).then_some(start)
+    line.find('#').filter(|&start| !line[..start].ends_with(|symbol| !is_punctuation(symbol)))
 }
 
-/// Whether `text` has three letters in a row, as a mistyped number hardly does.
-pub(crate) fn has_word(text: &str) -> bool {
-    let is_word = |run: &str| run.len() >= 3;
-    text.split(|symbol: char| !symbol.is_alphabetic()).any(is_word)
+/// Whether the `#` at `start` begins what a spreadsheet writes for a failed formula, in any
+/// language: `#REF!`, `#NV`, `###`. Taken for a comment, that would drop cells.
+fn starts_cell(line: &str, start: usize) -> bool {
+    let (left, rest) = line.split_at(start);
+    let (word, right) = rest.split_at(rest.find(is_punctuation).unwrap_or(rest.len()));
+    let is_delimited = right.starts_with(|symbol| is_delimiter(symbol) || symbol == '"');
+    if word.contains(char::is_lowercase) || word == "#" {
+        return word != "#" && is_delimited && left.ends_with(is_delimiter);
+    }
+    let has_capitals = word.contains(char::is_uppercase);
+    word.ends_with(['!', '?'])
+        || is_delimited && (has_capitals || word.ends_with('#'))
+        || right.is_empty() && (has_capitals || left.ends_with(is_delimiter) && word.ends_with('#'))
+}
+
+/// The lines of `text` that were skipped between two rows.
+pub(crate) fn skipped<'t>(
+    above: &str,
+    below: &Row,
+    text: &'t str,
+) -> impl Iterator<Item = &'t str> {
+    let gap = before(below.line, text).get(before(above, text).len()..).unwrap_or_default();
+    gap.split_inclusive('\n').skip(1).filter(|line| line.ends_with('\n'))
+}
+
+/// Refuses a spreadsheet's empty row between two others, since skipping it would move the rest.
+pub(crate) fn refuse_empty_row<'t>(above: &str, below: &Row, text: &'t str) -> Parsed<'t, ()> {
+    let is_empty_row = |line: &&str| line.contains([',', ';']) && line.chars().all(is_punctuation);
+    match skipped(above, below, text).find(is_empty_row) {
+        Some(row) if !below.is_in_brackets => {
+            Err(Flaw::new(row, "a row of empty cells", "none between the other rows"))
+        }
+        _ => Ok(()),
+    }
 }

@@ -7,17 +7,16 @@ mod error;
 mod lines;
 mod rows;
 mod size;
+mod titles;
 
 pub use decode::read_text;
 pub use error::ParseError;
 
 pub(super) use error::{Flaw, Parsed, before};
-pub(super) use lines::{comment_start, has_word, lines};
-pub(super) use rows::{Row, each_row, is_punctuation, rows, words};
+pub(super) use lines::{comment_start, lines, refuse_empty_row, skipped};
+pub(super) use rows::{Row, each_row, is_bracket, is_delimiter, is_punctuation, rows, words};
 pub(super) use size::SizeLine;
-
-/// How to get past a title that a parser will not skip.
-pub(super) const TITLE_ADVICE: &str = " (if this line is a title, start it with //)";
+pub(super) use titles::{has_word, is_never_title, is_stand_in, title_advice};
 
 /// A whole number, also as a spreadsheet writes one. `1.000` may be a thousand, so it is none.
 pub(super) fn number(cell: &str) -> Option<u64> {

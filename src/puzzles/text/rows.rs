@@ -5,7 +5,7 @@ use super::error::{Flaw, Parsed};
 const OPENING: [char; 3] = ['[', '{', '('];
 const CLOSING: [char; 3] = [']', '}', ')'];
 /// Two of these in a row have an empty cell between them; two spaces do not.
-const DELIMITERS: [char; 5] = [',', ';', '\t', '|', '/'];
+const DELIMITERS: [char; 6] = [',', ';', '\t', '|', '│', '/'];
 const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 
 /// Cells that belong together. At least one of them is not empty.
@@ -34,8 +34,16 @@ impl<'t> Row<'t> {
     }
 }
 
-pub(super) fn is_bracket(symbol: char) -> bool {
+pub(crate) fn is_bracket(symbol: char) -> bool {
     OPENING.contains(&symbol) || CLOSING.contains(&symbol)
+}
+
+pub(super) fn has_open_bracket(line: &str) -> bool {
+    line.matches(OPENING).count() > line.matches(CLOSING).count()
+}
+
+pub(crate) fn is_delimiter(symbol: char) -> bool {
+    DELIMITERS.contains(&symbol)
 }
 
 fn is_padding(symbol: char) -> bool {
@@ -45,7 +53,7 @@ fn is_padding(symbol: char) -> bool {
 /// Whether `symbol` only stands around cells, and is never part of one.
 pub(crate) fn is_punctuation(symbol: char) -> bool {
     !symbol.is_ascii_alphanumeric()
-        && (is_padding(symbol) || is_bracket(symbol) || DELIMITERS.contains(&symbol))
+        && (is_padding(symbol) || is_bracket(symbol) || is_delimiter(symbol))
 }
 
 /// The cells of `text` that are not empty.

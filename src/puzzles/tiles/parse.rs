@@ -4,13 +4,13 @@ use std::str::FromStr;
 
 use super::board::MAX_CELLS;
 use super::{Board, TilesError};
-use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Row, SizeLine, TITLE_ADVICE};
+use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Row, SizeLine};
 
 /// A (width, height), if the caller knows it.
 type Size = Option<(usize, usize)>;
 
-const BLANKS: [&str; 15] =
-    ["", "x", "xx", "_", "__", "-", "--", "–", ".", "..", "b", "*", "-1", "blank", "null"];
+const BLANKS: [&str; 16] =
+    ["", "x", "xx", "_", "__", "-", "--", "–", ".", "..", "b", "*", "-1", "blank", "null", "none"];
 
 impl Board {
     /// Reads a board in any of the [usual forms](crate::guide::command#file-formats).
@@ -76,7 +76,7 @@ fn batch(text: &str, size: Size) -> Parsed<'_, Vec<Board>> {
 /// The lines that are not titles, comments or a table's rules: at least one.
 fn content(text: &str) -> Parsed<'_, Vec<&str>> {
     let is_rule = |line: &str| {
-        ["---", "===", "───"].iter().any(|rule| line.contains(rule))
+        ["---", "===", "-+-", "-|-", "─"].iter().any(|rule| line.contains(rule))
             && !line.contains(char::is_alphanumeric)
     };
     let mut lines = Vec::from_iter(text::lines(text, text::comment_start).filter(|l| !is_rule(l)));
@@ -95,16 +95,22 @@ fn is_title(line: &str, width: usize, cells: usize) -> bool {
     let mut tiles: Vec<u64> = text::words(line).filter_map(tile).collect();
     tiles.sort_unstable();
     tiles.dedup();
+    let is_tile = Vec::from_iter(text::words(line).map(|cell| tile(cell).is_some()));
+    let longest_run = is_tile.split(|is_tile| !is_tile).map(<[bool]>::len).max().unwrap_or(0);
+    if text::is_never_title(line) || longest_run.min(tiles.len()) >= width.max(2) {
+        return false;
+    }
+    let length = is_tile.len();
     if !text::has_word(line) {
         // Column headings, such as `A,B,C`.
-        let is_heading = |cell: &str| cell.starts_with(char::is_alphabetic);
-        return text::words(line).count() > 2 * tiles.len() && text::words(line).all(is_heading);
+        let is_heading =
+            |cell: &str| cell.starts_with(char::is_alphabetic) && !text::is_stand_in(cell);
+        return length > 2 * tiles.len() && text::words(line).all(is_heading);
     }
-    let length = text::words(line).count();
     let numbered = tiles.iter().filter(|&&tile| tile > 0).count();
     let is_missing_below = |&tile: &u64| (cells..=cells + width).contains(&(tile as usize));
     let is_like_a_row = 2 * tiles.len() > width || tiles.iter().any(is_missing_below);
-    2 * numbered <= length && !line.starts_with('#') && !(length == width && is_like_a_row)
+    2 * numbered <= length && !(length == width && is_like_a_row)
 }
 
 fn tile(cell: &str) -> Option<u64> {
@@ -115,8 +121,8 @@ fn tile(cell: &str) -> Option<u64> {
 fn board<'t>(rows: &[Row<'t>], size: Size, text: &'t str) -> Parsed<'t, Board> {
     let first = rows.first().ok_or_else(|| Flaw::at_end_of(text, "a board"))?;
     if let Some(cell) = rows.iter().flat_map(Row::filled).find(|cell| tile(cell).is_none()) {
-        let may_be_title = text::has_word(cell) && first.filled().any(|c| std::ptr::eq(c, cell));
-        let advice = if may_be_title { TITLE_ADVICE } else { "" };
+        let is_top = rows.len() > 1 && first.filled().any(|other| std::ptr::eq(other, cell));
+        let advice = if is_top { text::title_advice(first) } else { "" };
         let expected = format!("a tile's number, or 0, x, _, -, . or b for the blank{advice}");
         return Err(Flaw::quoting(cell, expected));
     }
@@ -161,6 +167,9 @@ fn list<'t>(rows: &[Row<'t>], size: Size) -> Parsed<'t, (Vec<&'t str>, usize)> {
         None => (count.isqrt().pow(2) == count).then_some(count.isqrt()),
     };
     let filled: Vec<&str> = rows.iter().flat_map(Row::filled).collect();
+    if let Some(run) = filled.iter().find(|cell| tile(cell) > Some(99)) {
+        return Err(Flaw::quoting(run, "a space or a comma between tiles"));
+    }
     let all = rows[0].cells.as_slice();
     let up_to_last_filled =
         &all[..all.iter().rposition(|cell| !cell.is_empty()).map_or(0, |at| at + 1)];

@@ -1,0 +1,41 @@
+//! What tells a title from a damaged first row, in any puzzle.
+
+use super::rows::{Row, has_open_bracket, words};
+
+/// What programs and people put in a cell in place of its number.
+const STAND_INS: &str = "nan null none nil inf true false undefined error \
+    zero one two three four five six seven eight nine ten";
+
+/// Whether `cell` is a number gone wrong, such as `NaN`, `#REF!`, `Err:502` or the date `1-Jan`.
+pub(crate) fn is_stand_in(cell: &str) -> bool {
+    let is_code = |(left, right): (&str, &str)| {
+        let [digits, letters] =
+            if left.parse::<u64>().is_ok() { [left, right] } else { [right, left] };
+        digits.parse::<u64>().is_ok() && letters.chars().count() <= 3
+    };
+    cell.starts_with('#')
+        || cell.split_once(['-', ':', '.']).is_some_and(is_code)
+        || STAND_INS.split(' ').any(|word| cell.eq_ignore_ascii_case(word))
+}
+
+/// Whether `text` has three letters in a row, as a mistyped number hardly does.
+pub(crate) fn has_word(text: &str) -> bool {
+    let is_word = |run: &str| run.len() >= 3;
+    let mut cells = words(text).filter(|cell| !is_stand_in(cell));
+    cells.any(|cell| cell.split(|symbol: char| !symbol.is_alphabetic()).any(is_word))
+}
+
+/// Whether skipping `line` is out of the question, whatever the puzzle.
+pub(crate) fn is_never_title(line: &str) -> bool {
+    has_open_bracket(line) || words(line).next().is_some_and(|cell| cell.starts_with('#'))
+}
+
+/// How to get past a title that was taken for the `first` of several rows.
+pub(crate) fn title_advice(first: &Row) -> &'static str {
+    let is_worded = first.first().starts_with(char::is_alphabetic) || has_word(first.line);
+    if is_worded && !has_open_bracket(first.line) {
+        " (if this line is a title, start it with //)"
+    } else {
+        ""
+    }
+}
