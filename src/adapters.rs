@@ -1,8 +1,11 @@
 //! Puzzles made of closures, or of other puzzles.
 
 use std::hash::Hash;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::cost::{Cost, MoveCost};
+use crate::heuristic::Heuristic;
 use crate::puzzle::{DenseIndex, Layering, Puzzle};
 
 /// Makes a puzzle from a start, a successor function and a goal test.
@@ -51,46 +54,6 @@ where
 
     fn is_goal(&self, state: &S) -> bool {
         (self.is_goal)(state)
-    }
-}
-
-/// A lower bound as a value, apart from any puzzle.
-///
-/// Any closure `Fn(&S) -> Option<Cost>` is one. Give it to a puzzle with [`WithHeuristic`].
-///
-/// ```
-/// use fewest::Heuristic;
-///
-/// let across = |&(x, _): &(u64, u64)| Some(x);
-/// let down = |&(_, y): &(u64, u64)| Some(y);
-/// assert_eq!(across.max(down).estimate(&(3, 4)), Some(4));
-/// assert_eq!(across.plus(down).estimate(&(3, 4)), Some(7));
-/// ```
-pub trait Heuristic<S> {
-    /// As [`Puzzle::lower_bound`].
-    fn estimate(&self, state: &S) -> Option<Cost>;
-
-    /// The higher of two bounds, which is always a bound too.
-    fn max(self, other: impl Heuristic<S>) -> impl Heuristic<S>
-    where
-        Self: Sized,
-    {
-        move |state: &S| Some(Ord::max(self.estimate(state)?, other.estimate(state)?))
-    }
-
-    /// The sum of two bounds, which is a bound if no part of a move's cost counts in both.
-    fn plus(self, other: impl Heuristic<S>) -> impl Heuristic<S>
-    where
-        Self: Sized,
-    {
-        move |state: &S| Some(self.estimate(state)?.saturating_add(other.estimate(state)?))
-    }
-}
-
-impl<S, F: Fn(&S) -> Option<Cost>> Heuristic<S> for F {
-    #[inline]
-    fn estimate(&self, state: &S) -> Option<Cost> {
-        self(state)
     }
 }
 
@@ -174,11 +137,16 @@ impl<P: Puzzle, H: Heuristic<P::State>> Puzzle for WithHeuristic<P, H> {
     }
 }
 
-impl<P: Puzzle> Puzzle for &P {
-    forward_puzzle!(self => (**self));
+macro_rules! forward_pointers {
+    ($($pointer:ty),*) => {$(
+        impl<P: Puzzle> Puzzle for $pointer {
+            forward_puzzle!(self => (**self));
 
-    #[inline]
-    fn lower_bound(&self, state: &P::State) -> Option<Cost> {
-        (**self).lower_bound(state)
-    }
+            #[inline]
+            fn lower_bound(&self, state: &P::State) -> Option<Cost> {
+                (**self).lower_bound(state)
+            }
+        }
+    )*};
 }
+forward_pointers!(&P, Box<P>, Rc<P>, Arc<P>);

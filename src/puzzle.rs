@@ -71,7 +71,8 @@ pub trait Puzzle {
     /// Each move that leads to `state`, with the state that it is made from, in any order.
     ///
     /// With [`goals`](Self::goals), this lets a search run backwards. Return `Some` for every
-    /// state or for none. States that the start cannot reach may be left out.
+    /// state or for none. A state may be left out if the start reaches neither it nor a mirror
+    /// image of it.
     fn predecessors(
         &self,
         state: &Self::State,
@@ -94,8 +95,9 @@ pub trait Puzzle {
     /// The one state that stands for `state` and all its mirror images.
     ///
     /// Searches then store one state of each such class. States of a class must agree on being
-    /// goals, and their moves must pair off with equal costs and results of the same class.
-    /// Return `Some` for every state or for none.
+    /// goals, and their moves must pair off with equal costs and results of the same class. So
+    /// must their [`predecessors`](Self::predecessors), if the puzzle lists them. Return `Some` for
+    /// every state or for none.
     fn representative(&self, state: &Self::State) -> Option<Self::State> {
         None
     }
@@ -120,7 +122,7 @@ pub struct DenseIndex {
     pub count: usize,
 }
 
-/// Where moves can lead, if states are put in layers by their fewest moves from a start.
+/// Where moves can lead, if states are put in layers by their fewest moves from the start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layering {
@@ -128,7 +130,8 @@ pub enum Layering {
     Unknown,
     /// Every move can be undone by one move, as in a sliding puzzle.
     Reversible,
-    /// No move leads to an earlier layer, as in peg solitaire.
+    /// No move leads to an earlier layer, as in peg solitaire. This is not relied on after
+    /// [`start_at`](crate::Search::start_at), which changes the layers.
     Forward,
 }
 

@@ -1,5 +1,7 @@
 //! Setting up a search, and the trait for what carries it out.
 
+use std::fmt;
+
 use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::monitor::{self, Monitor, OnProgress};
@@ -61,10 +63,18 @@ forward_strategy!(&S, Box<S>);
 #[must_use]
 pub struct Search<'p, 'c, P: Puzzle> {
     pub(crate) puzzle: &'p P,
-    start: Option<P::State>,
+    pub(crate) start: Option<P::State>,
     max_cost: Option<Cost>,
     budget: Budget,
     on_progress: Option<OnProgress<'c>>,
+}
+
+impl<P: Puzzle> fmt::Debug for Search<'_, '_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut search = f.debug_struct("Search");
+        search.field("max_cost", &self.max_cost).field("budget", &self.budget);
+        search.finish_non_exhaustive()
+    }
 }
 
 impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {

@@ -4,7 +4,7 @@ use crate::cost::{Cost, MoveCost};
 use crate::puzzle::Puzzle;
 
 /// The moves that solve a puzzle, the states that they pass through, and what they cost.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Solution<S, M> {
     moves: Vec<M>,
     states: Vec<S>,

@@ -84,7 +84,7 @@ fn verify(path: &str) -> Fallible {
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let level = level_in(line).map_err(|error| format!("line {number}: {error}"))?;
         let moves = fewest::solve(&level).solution().map(|solution| solution.cost());
-        let boards = Search::new(&level).census().states();
+        let boards = Search::new(&level).census().state_count();
         let claimed: Vec<_> = line.split_whitespace().map(|field| field.parse().ok()).collect();
         if claimed != [moves, None, Some(boards)] {
             return Err(format!("line {number}: found {moves:?} moves and {boards} boards").into());

@@ -23,7 +23,7 @@ impl Census {
     }
 
     /// The sum of the layers.
-    pub fn states(&self) -> u64 {
+    pub fn state_count(&self) -> u64 {
         self.layers.iter().sum()
     }
 
@@ -68,9 +68,11 @@ impl<P: Puzzle> Search<'_, '_, P> {
                     return Ok(false);
                 }
                 match self.puzzle.layering() {
-                    Layering::Unknown => {}
                     Layering::Reversible => flood.forget_all_but(previous, monitor)?,
-                    Layering::Forward => flood.forget_all_but(0, monitor)?,
+                    Layering::Forward if self.start.is_none() => {
+                        flood.forget_all_but(0, monitor)?
+                    }
+                    Layering::Forward | Layering::Unknown => {}
                 }
                 previous = width;
                 flood.advance(|_| false, monitor)?;

@@ -53,7 +53,8 @@ impl<S, M> Comparison<S, M> {
     }
 
     /// Whether no outcome contradicts another: all that finished have the very same solution, or
-    /// all have none, and none that stopped claims a lower bound above it.
+    /// all have none, and none that stopped claims a lower bound above it. That is also so if
+    /// none finished.
     pub fn agrees(&self) -> bool
     where
         S: PartialEq,

@@ -1,5 +1,7 @@
 //! Counting and listing every best solution.
 
+use std::fmt;
+
 use crate::cost::{Cost, Distance};
 use crate::engine::best_first::{BestFirst, CLOSED};
 use crate::monitor::Monitor;
@@ -13,8 +15,17 @@ use crate::storage::{Arrivals, Id, OpenList, Priority, metered};
 pub struct OptimalSolutions<'p, P: Puzzle> {
     start: P::State,
     optimum: Option<Distance>,
+    is_unsolvable: bool,
     ways: Ways<'p, P>,
     stats: Stats,
+}
+
+impl<P: Puzzle> fmt::Debug for OptimalSolutions<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut solutions = f.debug_struct("OptimalSolutions");
+        solutions.field("cost", &self.cost()).field("count", &self.count());
+        solutions.finish_non_exhaustive()
+    }
 }
 
 /// The solutions are too many to count in a `u128`. They can still be listed.
@@ -43,17 +54,16 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
         let (result, stats) = self.monitored(|start, monitor| {
             let mut search = BestFirst::new(self.puzzle, start.clone(), monitor)?;
             let optimum = search.next_goal(monitor)?;
-            if optimum.is_none() {
-                let _: Outcome<(), ()> = search.cutoffs.conclude(monitor)?;
-            }
+            let is_unsolvable = optimum.is_none()
+                && search.cutoffs.conclude(monitor)? == Outcome::<(), ()>::Unsolvable;
             while search.next_goal(monitor)?.is_some() {}
             let mut ways = Ways { arrivals: search.into_arrivals(monitor), counts: Vec::new() };
             if let Some(optimum) = optimum {
                 ways.count(optimum, monitor)?;
             }
-            Ok((start, optimum, ways))
+            Ok(OptimalSolutions { start, optimum, is_unsolvable, ways, stats: Stats::default() })
         });
-        result.map(|(start, optimum, ways)| OptimalSolutions { start, optimum, ways, stats })
+        result.map(|solutions| OptimalSolutions { stats, ..solutions })
     }
 }
 
@@ -61,6 +71,12 @@ impl<P: Puzzle> OptimalSolutions<'_, P> {
     /// What each of them costs, if there are any.
     pub fn cost(&self) -> Option<Cost> {
         self.optimum.map(|optimum| optimum.cost)
+    }
+
+    /// Whether it is proved that there is no solution at any cost, and not just none within
+    /// [`max_cost`](Search::max_cost).
+    pub fn is_unsolvable(&self) -> bool {
+        self.is_unsolvable
     }
 
     /// How many there are.

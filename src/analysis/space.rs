@@ -1,5 +1,7 @@
 //! Solving every reachable state at once.
 
+use std::fmt;
+
 use super::graph::Graph;
 use crate::cost::{Cost, Distance};
 use crate::puzzle::Puzzle;
@@ -15,6 +17,12 @@ pub struct SolvedSpace<'p, P: Puzzle> {
     pub(super) states: StateIds<'p, P>,
     pub(super) distances: Vec<Option<Distance>>,
     stats: Stats,
+}
+
+impl<P: Puzzle> fmt::Debug for SolvedSpace<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SolvedSpace").field("states", &self.states.len()).finish_non_exhaustive()
+    }
 }
 
 /// The state asked about is not one that the start can reach.

@@ -90,7 +90,8 @@ impl<'a> Monitor<'a> {
         self.started = self.started.checked_sub(spent.elapsed).unwrap_or(self.started);
     }
 
-    /// The most that a solution may cost, if the search has a bound.
+    /// The most that a solution may cost, if the search has a bound. The strategy must keep to it:
+    /// nothing here does.
     #[inline]
     pub fn max_cost(&self) -> Option<Cost> {
         self.max_cost

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use std::{panic, thread};
+use std::{fmt, panic, thread};
 
 use super::{FARTHEST, Pattern, PatternTable, UNREACHABLE};
 use crate::budget::Budget;
@@ -45,6 +45,14 @@ pub struct PatternBuilder<'c> {
     on_progress: Option<OnProgress<'c>>,
     spent: Stats,
     table_bytes: usize,
+}
+
+impl fmt::Debug for PatternBuilder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut builder = f.debug_struct("PatternBuilder");
+        builder.field("threads", &self.threads).field("budget", &self.budget);
+        builder.finish_non_exhaustive()
+    }
 }
 
 impl Default for PatternBuilder<'_> {

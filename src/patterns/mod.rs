@@ -12,8 +12,8 @@ use std::fmt;
 pub use build::{BuildError, PatternBuilder};
 pub use file::{FileError, FileProblem};
 
-use crate::adapters::Heuristic;
 use crate::cost::Cost;
+use crate::heuristic::Heuristic;
 use crate::puzzle::{DenseIndex, Puzzle};
 
 /// The entry of a state that cannot reach a goal.
@@ -26,6 +26,9 @@ const FARTHEST: u8 = u8::MAX - 1;
 /// It needs [`predecessors`](Puzzle::predecessors), [`goals`](Puzzle::goals) and a
 /// [`dense_index`](Puzzle::dense_index). Its table bounds a real puzzle from below if every real
 /// goal projects onto a goal, and every real move onto no move or one that costs no more.
+///
+/// The table serves every state that a real one projects onto, whatever the pattern's own start
+/// can reach, so `predecessors` must leave none of those out. Symmetry is not used.
 pub trait Pattern: Puzzle {
     /// Names the puzzle and the pattern, so that a stored table is never used for another. It
     /// should change whenever the moves, costs, goals or keys do.

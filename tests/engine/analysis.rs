@@ -1,6 +1,6 @@
 //! The census, optimal solutions, solved spaces and DOT.
 
-use fewest::{Budget, Cost, Search, StopReason, from_fn};
+use fewest::{Budget, Cost, Layering, Puzzle, Search, StopReason, from_fn};
 use proptest::prelude::{prop_assert, prop_assert_eq, prop_assume, proptest};
 
 use crate::cases::parse;
@@ -76,6 +76,45 @@ proptest! {
             prop_assert_eq!(space.hardest().count(), reachable.iter().filter(is_hardest).count());
         });
     }
+}
+
+#[test]
+fn no_optimal_solution_is_told_from_none_within_the_bound() {
+    let is_unsolvable = |goal: u32| {
+        let chain = from_fn(0, |&n| (n < 3).then_some(((), n + 1)), |&n| n == goal);
+        let bound = if goal == 3 { 2 } else { 9 };
+        let best = Search::new(&chain).max_cost(bound).optimal_solutions().unwrap();
+        assert_eq!(best.count(), Ok(0));
+        best.is_unsolvable()
+    };
+    assert_eq!([3, 4].map(is_unsolvable), [false, true]);
+}
+
+#[test]
+fn layers_from_another_start_may_lead_back() {
+    /// State 0 leads to each state of a ring, so all of the ring is one layer.
+    struct Wheel;
+    impl Puzzle for Wheel {
+        type State = u32;
+        type Move = ();
+
+        fn start(&self) -> u32 {
+            0
+        }
+        fn successors(&self, &n: &u32) -> impl IntoIterator<Item = ((), u32)> {
+            let targets = if n == 0 { 1..=1000 } else { n % 1000 + 1..=n % 1000 + 1 };
+            targets.map(|to| ((), to))
+        }
+        fn is_goal(&self, _: &u32) -> bool {
+            false
+        }
+        fn layering(&self) -> Layering {
+            Layering::Forward
+        }
+    }
+    let search = Search::new(&Wheel).budget(Budget::new().nodes(5000));
+    assert_eq!(search.census().layers(), [1, 1000]);
+    assert_eq!(search.start_at(1).census().state_count(), 1000);
 }
 
 #[test]

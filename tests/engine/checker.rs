@@ -55,7 +55,8 @@ impl Puzzle for Planted {
         Some([5, -5].into_iter().chain((self.0 == "false goal").then_some(1)))
     }
     fn dense_index(&self, &n: &i32) -> Option<DenseIndex> {
-        let index = if self.at("collides", n, 3) { 7 } else { (n + 5) as usize };
+        let collides = self.at("collides", n, 3) || self.at("image collides", n, -4);
+        let index = if collides { 7 } else { (n + 5) as usize };
         Some(DenseIndex { index, count: if self.0 == "short count" { 10 } else { 11 } })
     }
     fn representative(&self, &n: &i32) -> Option<i32> {
@@ -77,6 +78,8 @@ fn planted_faults_are_found_where_they_are() {
         ("extra goal", FaultKind::MissingGoal, -4),
         ("extra goal", FaultKind::SymmetryBreaksGoal, -4),
         ("collides", FaultKind::IndexCollision { index: 7 }, -3),
+        ("image collides", FaultKind::IndexCollision { index: 7 }, -4),
+        ("forgetful", FaultKind::SymmetryBreaksPredecessors, -2),
         ("short count", FaultKind::IndexOutOfRange, -5),
         ("swaps", FaultKind::UnstableRepresentative, -1),
         ("one way", FaultKind::SymmetryBreaksMoves, -3),

@@ -1,11 +1,12 @@
 //! What the interface promises to accept.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use fewest::puzzles::jump::JumpLine;
 use fewest::{
-    Bfs, Bidirectional, DenseIndex, Puzzle, ReplayError, Search, StopReason, StrategyKind,
-    WithHeuristic, from_fn, replay,
+    Bfs, Bidirectional, DenseIndex, Heuristic, Puzzle, ReplayError, Search, StopReason,
+    StrategyKind, WithHeuristic, from_fn, replay,
 };
 
 use crate::cases::parse;
@@ -123,4 +124,16 @@ fn a_comparison_notices_a_wrong_answer() {
         cells,
         [["strategy", "outcome", "cost"], ["bfs", "solved", "2"], ["astar", "solved", "3"]]
     );
+}
+
+#[test]
+fn combined_heuristics_and_shared_puzzles_can_cross_threads() {
+    fn cost_on_another_thread(puzzle: impl Puzzle + Sync) -> Option<u64> {
+        let solve = || fewest::solve(&puzzle).solution().map(|solution| solution.cost());
+        std::thread::scope(|scope| scope.spawn(solve).join().unwrap())
+    }
+    let line = Arc::new(JumpLine::new([1, 2, 4, 1, 1, 1, 7]));
+    let none = |_: &usize| Some(0);
+    let guided = WithHeuristic::new(Box::new(line), none.plus(none).max(none).plus(none));
+    assert_eq!(cost_on_another_thread(guided), Some(4));
 }

@@ -184,7 +184,7 @@ fn the_english_census_begins_as_published() {
 fn the_whole_english_census() {
     let english = central_game(ENGLISH).with_symmetry();
     let census = Search::new(&english).budget(Budget::new().memory(512 << 20)).census();
-    assert_eq!((census.layers(), census.states()), (&A112737[..], 23_475_688));
+    assert_eq!((census.layers(), census.state_count()), (&A112737[..], 23_475_688));
     assert!(census.is_complete());
 }
 

@@ -75,6 +75,9 @@ pub enum FaultKind {
     /// A state and its representative have matching moves of different costs.
     #[error("this state and its representative have matching moves of different costs")]
     SymmetryBreaksCosts,
+    /// A state and its representative have predecessors of different classes.
+    #[error("this state and its representative have predecessors of different classes")]
+    SymmetryBreaksPredecessors,
     /// A move contradicts [`layering`](crate::Puzzle::layering).
     #[error("a move from here contradicts layering")]
     FalseLayering,

@@ -85,7 +85,11 @@ impl<'b, 'p, P: Puzzle> Inspector<'b, 'p, P> {
             self.fill_depths(depth + 1, monitor)?;
             self.inspect_state(id);
             self.inspect_moves(id);
-            self.inspect_index(id, monitor)?;
+            let state = self.graph.states[id].clone();
+            // Searches index the representative, and pattern tables the state itself.
+            for indexed in self.puzzle.representative(&state).into_iter().chain([state]) {
+                self.inspect_index(indexed, id, monitor)?;
+            }
             if self.faults.iter().any(|fault| fault.kind == FaultKind::EqHashMismatch) {
                 // States can no longer be told apart, so the walk might never end.
                 return Err(StopReason::FaultyPuzzle);
@@ -160,10 +164,12 @@ impl<'b, 'p, P: Puzzle> Inspector<'b, 'p, P> {
         }
     }
 
-    /// With symmetry, searches index only representatives, so those are what must not collide.
-    fn inspect_index(&mut self, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let state = &self.graph.states[id];
-        let state = self.puzzle.representative(state).unwrap_or_else(|| state.clone());
+    fn inspect_index(
+        &mut self,
+        state: P::State,
+        id: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
         let count = self.puzzle.dense_index(&self.graph.states[0]).map(|dense| dense.count);
         match self.puzzle.dense_index(&state) {
             None if count.is_none() => {}

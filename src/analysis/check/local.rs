@@ -71,16 +71,19 @@ pub(super) fn symmetry<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<FaultK
     if puzzle.is_goal(state) != puzzle.is_goal(&twin) {
         return Some(FaultKind::SymmetryBreaksGoal);
     }
-    let by_class = |from| -> Vec<_> {
-        let steps = steps(puzzle, from).into_iter();
-        steps.map(|(next, cost)| (puzzle.representative(&next), cost)).collect()
+    let by_class = |steps: Vec<(P::State, Cost)>| -> Vec<_> {
+        steps.into_iter().map(|(other, cost)| (puzzle.representative(&other), cost)).collect()
     };
-    let (ours, theirs) = (by_class(state), by_class(&twin));
+    let [ours, theirs] = [state, &twin].map(|from| by_class(steps(puzzle, from)));
     if !pair_off(&ours, &theirs, |a, b| a.0 == b.0) {
-        Some(FaultKind::SymmetryBreaksMoves)
-    } else {
-        (!pair_off(&ours, &theirs, |a, b| a == b)).then_some(FaultKind::SymmetryBreaksCosts)
+        return Some(FaultKind::SymmetryBreaksMoves);
     }
+    if !pair_off(&ours, &theirs, |a, b| a == b) {
+        return Some(FaultKind::SymmetryBreaksCosts);
+    }
+    let [ours, theirs] = [state, &twin].map(|to| steps_back(puzzle, to).map(by_class));
+    (!pair_off(&ours?, &theirs?, |a, b| a.0 == b.0))
+        .then_some(FaultKind::SymmetryBreaksPredecessors)
 }
 
 /// Whether two lists hold the same items, in any order.

@@ -16,7 +16,7 @@ use crate::search::Search;
 
 const DEFAULT_NODES: u64 = 200_000;
 
-/// Looks for mistakes in `puzzle`, in the 200,000 states nearest to its start.
+/// Looks for mistakes in `puzzle`, expanding up to 200,000 states nearest to its start.
 ///
 /// A wrong lower bound or index gives wrong answers without any sign, so this belongs in your
 /// tests. [`FaultKind`] lists what it finds, and [`Search::check`] takes another budget.
@@ -28,8 +28,8 @@ const DEFAULT_NODES: u64 = 200_000;
 /// let checked = fewest::check(&count);
 /// assert!(checked.passed() && checked.is_complete(), "{checked}");
 ///
-/// let too_hopeful = WithHeuristic::new(&count, |n: &u64| Some(2 * (9 - n)));
-/// let checked = fewest::check(&too_hopeful);
+/// let too_high = WithHeuristic::new(&count, |n: &u64| Some(2 * (9 - n)));
+/// let checked = fewest::check(&too_high);
 /// assert_eq!(checked.faults()[0].kind.to_string(), "lower_bound is 18, but a goal can be reached for 9");
 /// ```
 pub fn check<P: Puzzle>(puzzle: &P) -> Checked<P::State, P::Move> {
@@ -46,7 +46,7 @@ pub struct Checked<S, M> {
 }
 
 impl<P: Puzzle> Search<'_, '_, P> {
-    /// As [`check`], from this search's start and under its budget.
+    /// As [`check`], from this search's start and under its budget. It ignores `max_cost`.
     ///
     /// The budget ends the exploration. Judging the lower bound on what was explored comes on top,
     /// and takes a fraction of the same time and memory.
@@ -80,8 +80,13 @@ impl<S, M> Checked<S, M> {
         self.stopped.is_none()
     }
 
+    /// Why it was not complete.
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.stopped
+    }
+
     /// How many states it met.
-    pub fn states(&self) -> usize {
+    pub fn state_count(&self) -> usize {
         self.states
     }
 }

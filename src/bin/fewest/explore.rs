@@ -32,7 +32,7 @@ struct CensusJson<'c> {
 impl<'c> From<&'c Census> for CensusJson<'c> {
     fn from(census: &'c Census) -> Self {
         Self {
-            states: census.states(),
+            states: census.state_count(),
             layers: census.layers(),
             complete: census.is_complete(),
             reason: census.stopped().map(reason_name),
@@ -101,7 +101,7 @@ fn chart(layers: &[u64]) -> String {
 }
 
 fn summary(census: &Census) -> String {
-    let states = counted(census.states(), "state");
+    let states = counted(census.state_count(), "state");
     let depth = counted(census.layers().len().saturating_sub(1) as u64, "move");
     let summary = match census.stopped() {
         Some(reason) => format!("Stopped ({reason}) with {states} within {depth}."),
