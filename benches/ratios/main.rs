@@ -11,10 +11,13 @@ mod peak;
 mod work;
 
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use work::*;
 
-const ROUNDS: usize = 3;
+/// A row is run at least this often, and for at least this long.
+const MIN_ROUNDS: usize = 3;
+const MIN_TIME: Duration = Duration::from_secs(15);
 
 type Contender = fn(&Options) -> Timed;
 
@@ -111,9 +114,11 @@ fn main() {
             continue;
         }
         // The sides take turns, so that a slow spell hits both. Noise only adds, so the best counts.
-        let rounds = if options.is_trial { 1 } else { ROUNDS };
-        let runs: Vec<[Run; 2]> =
-            (0..rounds).map(|_| [0, 1].map(|side| run_child(2 * row + side))).collect();
+        let round = || [0, 1].map(|side| run_child(2 * row + side));
+        let (started, mut runs) = (Instant::now(), vec![round()]);
+        while !options.is_trial && (runs.len() < MIN_ROUNDS || started.elapsed() < MIN_TIME) {
+            runs.push(round());
+        }
         let [ours, theirs] = [0, 1].map(|side| {
             runs.iter()
                 .map(|pair| &pair[side])
