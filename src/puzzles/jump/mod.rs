@@ -1,5 +1,6 @@
 //! The jump line: cross a list of numbers, each of which says how far to jump from it.
 
+mod list;
 mod parse;
 
 use std::fmt;

@@ -33,10 +33,12 @@ fn starts_cell(line: &str, start: usize) -> bool {
     if word.contains(char::is_lowercase) || word == "#" {
         return word != "#" && is_delimited && left.ends_with(is_delimiter);
     }
+    let is_overflow = word.ends_with('#');
     let has_capitals = word.contains(char::is_uppercase);
-    word.ends_with(['!', '?'])
-        || is_delimited && (has_capitals || word.ends_with('#'))
-        || right.is_empty() && (has_capitals || left.ends_with(is_delimiter) && word.ends_with('#'))
+    let is_last = right.is_empty();
+    word.ends_with(['!', '?']) && word.contains(char::is_alphanumeric)
+        || has_capitals && (is_delimited || is_last && word.chars().count() <= "#N/A".len())
+        || is_overflow && (is_delimited || is_last && left.ends_with(is_delimiter))
 }
 
 /// The lines of `text` that were skipped between two rows.
