@@ -71,7 +71,7 @@ fn jump_lines_in_every_form() {
         "Level\n\"\"\njump\n1\n2\n4\n1\n1\n1\n7",
         ",1.0\n,2.0\n,4.0\n,1.0\n,1.0\n,1.0\n,7.0",
         "7\n1 2 4 1 1 1 7",
-        "#!/bin/solve\n#####\n#NOTES\n#TODO: more\n#0 0 1\n#####\n1, 2, 4,1,1,1,7 #done",
+        "#!/bin/solve\n#####\n#NOTES\n#NOTE: more\n#0 0 1\n#####\n1, 2, 4,1,1,1,7 #done",
         "1 2 4 # so far so good\n1 1 1\n7",
     ];
     assert_all_read_as(vec![1, 2, 4, 1, 1, 1, 7], &forms, numbers);
