@@ -67,7 +67,6 @@ pub(crate) fn deepen<P: Puzzle>(
                 schedule.adjust(monitor.expanded() - before, next - bound);
                 proven = next;
             }
-
             Ending::Abandoned => schedule.margin /= 4,
         }
     }

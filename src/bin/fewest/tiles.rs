@@ -1,5 +1,6 @@
 //! Sets up sliding puzzles, and decides which lower bound they get.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use fewest::puzzles::tiles::{Board, Tiles, Word};
@@ -65,8 +66,14 @@ fn read_goals(goal: &Goal, boards: &[Board]) -> Result<Vec<Board>, Error> {
         Goal::File(path) => path,
     };
     let input = Input::read(path, input::MAX_BOARD_BYTES)?;
-    let goal_for = |board: &Board| Board::parse(&input.text, Some((board.width(), board.height())));
-    boards.iter().map(|board| goal_for(board).map_err(|error| input.error(error, None))).collect()
+    // A goal on one line takes its shape from the board, so it is read once for each size.
+    let mut by_size = HashMap::new();
+    let goal_for = |board: &Board| {
+        let size = (board.width(), board.height());
+        let goal = by_size.entry(size).or_insert_with(|| Board::parse(&input.text, Some(size)));
+        goal.clone().map_err(|error| input.error(error, None))
+    };
+    boards.iter().map(goal_for).collect()
 }
 
 fn is_blind(task: &Task) -> bool {

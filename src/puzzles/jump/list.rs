@@ -4,8 +4,9 @@ use crate::puzzles::text::{self, Flaw, Parsed, Row};
 
 const ONE_LIST: &str = "one list: on one line, in one pair of brackets, or one number to a line";
 
-pub(super) fn heads_column(line: &str) -> bool {
-    text::words(line).count() == 1
+/// Whether `line` has one heading for each of that many `columns`.
+pub(super) fn heads(line: &str, columns: usize) -> bool {
+    text::words(line).count() == columns
 }
 
 /// The numbers so far, and enough about their rows to tell a list from a table.
@@ -87,7 +88,7 @@ impl<'t> List<'t> {
                 let expected = format!("the count of the numbers below, which is {others}");
                 return Err(Flaw::quoting(top.first_cell, expected));
             }
-            (1, _, []) if counts_the_others && !heading.is_some_and(heads_column) => {
+            (1, _, []) if counts_the_others && !heading.is_some_and(|line| heads(line, 1)) => {
                 return flaw(
                     "a number that may be the first jump or the count of the others",
                     "a one-word heading above the first jump, or the list on one line",
@@ -111,7 +112,7 @@ impl<'t> List<'t> {
     fn is_table(&self, width: usize, heading: Option<&str>) -> bool {
         let first_column = self.numbers.iter().step_by(width);
         let is_numbered = |from: u64| first_column.clone().zip(from..).all(|(&a, b)| a == b);
-        let has_headings = heading.is_some_and(|line| text::words(line).count() == width);
+        let has_headings = heading.is_some_and(|line| heads(line, width));
         width == 2 || self.has_break || has_headings || is_numbered(0) || is_numbered(1)
     }
 }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::JumpLine;
-use super::list::{List, heads_column};
+use super::list::{List, heads};
 use crate::puzzles::text::{self, Flaw, ParseError, Parsed};
 
 const MAX_TITLE_CELLS: usize = 64;
@@ -21,7 +21,7 @@ fn numbers(text: &str) -> Parsed<'_, Vec<u64>> {
     let mut lines = text::lines(text, text::comment_start).peekable();
     let mut heading = None;
     // Below a column's heading, a word is a damaged number. A capital suggests a title instead.
-    let is_last = |line: &str| heads_column(line) && !line.contains(char::is_uppercase);
+    let is_last = |line: &str| heads(line, 1) && !line.contains(char::is_uppercase);
     while let Some(&line) = lines.peek().filter(|_| !heading.is_some_and(is_last)) {
         match lines.clone().nth(1) {
             Some(next) if is_title(line, next, heading.is_none()) => heading = lines.next(),

@@ -22,7 +22,8 @@ pub fn read_text(reader: impl Read, max_bytes: u64) -> io::Result<String> {
         return Err(io::Error::new(ErrorKind::FileTooLarge, message));
     }
     // Without a byte-order mark, a line break or a first character from ASCII shows UTF-16.
-    let has_unit = |unit: &[u8]| bytes.chunks(2).any(|pair| pair == unit);
+    let has_zero = bytes.contains(&0);
+    let has_unit = |unit: &[u8]| has_zero && bytes.chunks(2).any(|pair| pair == unit);
     Ok(match bytes[..] {
         [0xFF, 0xFE, ..] => utf16(&bytes, u16::from_le_bytes),
         [0xFE, 0xFF, ..] => utf16(&bytes, u16::from_be_bytes),

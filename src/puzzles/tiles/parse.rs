@@ -92,15 +92,15 @@ fn content(text: &str) -> Parsed<'_, Vec<&str>> {
 
 /// Whether `line` cannot be a damaged row above `cells` sound cells in rows of `width`.
 fn is_title(line: &str, width: usize, cells: usize) -> bool {
-    let mut tiles: Vec<u64> = text::words(line).filter_map(tile).collect();
+    let read = Vec::from_iter(text::words(line).map(tile));
+    let mut tiles = Vec::from_iter(read.iter().flatten().copied());
     tiles.sort_unstable();
     tiles.dedup();
-    let is_tile = Vec::from_iter(text::words(line).map(|cell| tile(cell).is_some()));
-    let longest_run = is_tile.split(|is_tile| !is_tile).map(<[bool]>::len).max().unwrap_or(0);
+    let longest_run = read.split(Option::is_none).map(<[_]>::len).max().unwrap_or(0);
     if text::is_never_title(line) || longest_run.min(tiles.len()) >= width.max(2) {
         return false;
     }
-    let length = is_tile.len();
+    let length = read.len();
     if !text::has_word(line) {
         // Column headings, such as `A,B,C`.
         let is_heading =
