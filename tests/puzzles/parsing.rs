@@ -46,9 +46,12 @@ fn assert_all_refused<T: std::fmt::Debug>(
     parse: impl Fn(&str) -> Result<T, ParseError>,
 ) {
     for &(text, place, words) in cases {
-        let error = parse(text).expect_err(text);
-        assert_eq!((error.line, error.column), place, "{text:?}: {error}");
-        assert!(error.to_string().contains(words), "{text:?}: {error}");
+        let ending_in = |ending| text.replace("\r\n", "\n").replace('\n', ending);
+        for text in ["\n", "\r\n", "\r"].map(ending_in) {
+            let error = parse(&text).expect_err(&text);
+            assert_eq!((error.line, error.column), place, "{text:?}: {error}");
+            assert!(error.to_string().contains(words), "{text:?}: {error}");
+        }
     }
 }
 

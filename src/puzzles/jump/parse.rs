@@ -32,7 +32,8 @@ fn numbers(text: &str) -> Parsed<'_, Vec<u64>> {
         return Err(Flaw::at_end_of(text, "a list of numbers"));
     }
     let below_titles = &text[heading.map_or(0, |line| text::before(line, text).len())..];
-    if let Some(gap) = below_titles.lines().map(str::trim).find(|&line| line == "\"\"") {
+    if let Some(gap) = below_titles.split(['\n', '\r']).map(str::trim).find(|&line| line == "\"\"")
+    {
         return Err(Flaw::quoting(&gap[..0], "a number"));
     }
     lines.clone().try_for_each(refuse_split_number)?;

@@ -48,7 +48,8 @@ pub(crate) fn skipped<'t>(
     text: &'t str,
 ) -> impl Iterator<Item = &'t str> {
     let gap = before(below.line, text).get(before(above, text).len()..).unwrap_or_default();
-    gap.split_inclusive('\n').skip(1).filter(|line| line.ends_with('\n'))
+    let ending = if gap.contains('\n') { '\n' } else { '\r' };
+    gap.split_inclusive(ending).skip(1).filter(move |line| line.ends_with(ending))
 }
 
 /// Refuses a spreadsheet's empty row between two others, since skipping it would move the rest.
