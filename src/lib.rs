@@ -62,6 +62,7 @@ mod search;
 mod solution;
 mod storage;
 mod strategies;
+mod threads;
 
 pub use adapters::{WithHeuristic, from_fn};
 pub use analysis::check::check;

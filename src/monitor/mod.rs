@@ -26,14 +26,6 @@ pub(crate) fn on_progress<'c>(callback: impl FnMut(&Progress) + 'c) -> OnProgres
     Box::new(move |progress| callback.borrow_mut()(progress))
 }
 
-/// How many threads a setting asks for: 0 means one for each core.
-pub(crate) fn thread_count(setting: usize) -> usize {
-    match setting {
-        0 => std::thread::available_parallelism().map_or(1, usize::from),
-        count => count,
-    }
-}
-
 /// A [`Strategy`](crate::Strategy)'s link to the budget and the statistics.
 ///
 /// The strategy tells it of each step, and passes any error up with `?`.

@@ -1,8 +1,8 @@
 //! Fills a table by searching backwards from the goals.
 
+use std::fmt;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::time::{Duration, Instant};
-use std::{fmt, panic, thread};
 
 use super::{FARTHEST, Pattern, PatternTable, UNREACHABLE};
 use crate::budget::Budget;
@@ -11,6 +11,7 @@ use crate::monitor::{self, Monitor, OnProgress};
 use crate::puzzle::{DenseIndex, has_unit_costs};
 use crate::report::{Progress, Stats, StopReason};
 use crate::storage::metered;
+use crate::threads;
 
 /// States go to the threads in slices that take about this long, so a budget is checked promptly.
 const SLICE_TIME: Duration = Duration::from_millis(4);
@@ -70,7 +71,7 @@ impl<'c> PatternBuilder<'c> {
 
     /// Uses `count` threads; 0 means one for each core. The table is the same for any number.
     pub fn threads(self, count: usize) -> Self {
-        Self { threads: monitor::thread_count(count), ..self }
+        Self { threads: threads::count(count), ..self }
     }
 
     /// Limits the work.
@@ -212,20 +213,17 @@ impl<'a, A: Pattern<State: Send + Sync> + Sync> Distances<'a, A> {
         distance: u8,
         threads: usize,
     ) -> Result<Vec<Improved<A::State>>, BuildError> {
-        let mut shares = states.chunks(states.len().div_ceil(threads).max(MIN_SHARE));
-        let own = shares.next().unwrap_or_default();
-        thread::scope(|scope| {
-            let spawn = |share| {
-                thread::Builder::new().spawn_scoped(scope, move || self.relax(share, distance))
-            };
-            let helpers: Vec<_> = shares.map(spawn).collect();
-            let mut batches = vec![self.relax(own, distance)?];
-            for helper in helpers {
-                let helper = helper.map_err(|_| StopReason::Memory)?;
-                batches.push(helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?);
-            }
-            Ok(batches)
-        })
+        let shares = states.chunks(states.len().div_ceil(threads).max(MIN_SHARE));
+        let mut batches: Vec<_> = shares.clone().map(|_| Ok(Vec::new())).collect();
+        threads::for_each(
+            shares.zip(&mut batches),
+            threads,
+            || true,
+            |(share, batch), _| {
+                *batch = self.relax(share, distance);
+            },
+        );
+        batches.into_iter().collect()
     }
 }
 

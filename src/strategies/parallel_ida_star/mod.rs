@@ -9,7 +9,7 @@ use crate::engine::cutoffs::Cutoffs;
 use crate::engine::deepening::{self, Widening};
 use crate::engine::depth_first::{Ending, Pass};
 use crate::engine::transpositions::Transpositions;
-use crate::monitor::{Crew, Monitor, thread_count};
+use crate::monitor::{Crew, Monitor};
 use crate::puzzle::{Puzzle, has_unit_costs};
 use crate::report::StopReason;
 use crate::search::{Searched, Strategy};
@@ -52,7 +52,7 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
     }
 
     fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
-        let threads = thread_count(self.threads);
+        let threads = crate::threads::count(self.threads);
         let memory = monitor.memory_left() / threads;
         let mut crew = Crew::new(threads, || Transpositions::new(puzzle, self.table_size, memory))?;
 
