@@ -27,7 +27,7 @@ fn solved(width: usize, height: usize) -> Tiles {
 
 /// `goal` after some random moves.
 fn scrambled(random: &mut fastrand::Rng, goal: &Board, moves: usize) -> Board {
-    let tiles = Tiles::wide(goal, goal).unwrap();
+    let tiles = Tiles::huge(goal, goal).unwrap();
     let step = |state, _| random.choice(tiles.successors(&state).collect::<Vec<_>>()).unwrap().1;
     tiles.board(&(0..moves).fold(tiles.start(), step))
 }
@@ -117,6 +117,55 @@ fn any_size_and_goal_works() {
 }
 
 #[test]
+fn huge_boards_are_solved() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for (width, height) in [(3, 3), (5, 5), (13, 2), (6, 6), (7, 7), (8, 8), (32, 2), (2, 32)] {
+        let goal = shuffled(&mut random, width, height);
+        let start = scrambled(&mut random, &goal, 16);
+        let huge = Tiles::huge(&start, &goal).unwrap();
+        let solution = agreed(&Search::new(&huge), &huge).unwrap();
+        assert_eq!(huge.board(solution.states().last().unwrap()), goal);
+        assert!(Search::new(&huge).budget(Budget::new().nodes(5000)).check().passed());
+        match Tiles::wide(&start, &goal) {
+            Ok(wide) => {
+                assert_eq!(fewest::solve(&wide).solution().unwrap().moves(), solution.moves())
+            }
+            Err(error) => assert_eq!(error, TilesError::NeedsHuge { cells: width * height }),
+        }
+    }
+}
+
+#[test]
+fn moves_keep_track_of_manhattan_distances_beyond_a_byte() {
+    let mut random = fastrand::Rng::with_seed(9);
+    for (width, height) in [(8, 8), (32, 2)] {
+        let goal = shuffled(&mut random, width, height).blank_first();
+        let turned = Board::new(width, height, Vec::from_iter((0..64).rev())).unwrap();
+        let tiles = Tiles::huge(&turned, &goal).unwrap();
+        let mut state = tiles.start();
+        for _ in 0..2000 {
+            let board = tiles.board(&state);
+            let cells = board.tiles().iter().map(|&tile| usize::from(tile)).enumerate();
+            let distances = cells.filter(|&(_, home)| home != 0).map(|(cell, home)| {
+                (cell / width).abs_diff(home / width) + (cell % width).abs_diff(home % width)
+            });
+            assert_eq!(tiles.lower_bound(&state), Some(distances.sum::<usize>() as u64));
+            state = random.choice(tiles.successors(&state).collect::<Vec<_>>()).unwrap().1;
+        }
+        assert!(tiles.lower_bound(&state) > Some(255));
+    }
+}
+
+#[test]
+fn a_spiral_winds_clockwise_and_ends_in_the_blank() {
+    let spiral = |width, height| shuffled(&mut fastrand::Rng::with_seed(0), width, height).spiral();
+    assert_eq!(spiral(2, 2).tiles(), [1, 2, 0, 3]);
+    assert_eq!(spiral(2, 4).tiles(), [1, 2, 0, 3, 7, 4, 6, 5]);
+    assert_eq!(spiral(4, 3).tiles(), [1, 2, 3, 4, 10, 11, 0, 5, 9, 8, 7, 6]);
+    assert_eq!(spiral(4, 4).tiles(), [1, 2, 3, 4, 12, 13, 14, 5, 11, 0, 15, 6, 10, 9, 8, 7]);
+}
+
+#[test]
 fn parity_agrees_with_an_exhaustive_search() {
     let mut random = fastrand::Rng::with_seed(5);
     for (width, height) in [(2, 2), (3, 2), (2, 3), (4, 2)].repeat(10) {
@@ -134,6 +183,7 @@ fn parity_agrees_with_an_exhaustive_search() {
 fn bad_boards_name_the_cause() {
     let error = |width, height, tiles: &[u8]| Board::new(width, height, tiles).unwrap_err();
     assert_eq!(error(1, 4, &[0, 1, 2, 3]), TilesError::Size { width: 1, height: 4 });
+    assert_eq!(error(13, 5, &[]), TilesError::Size { width: 13, height: 5 });
     assert_eq!(error(usize::MAX, 2, &[]), TilesError::Size { width: usize::MAX, height: 2 });
     assert_eq!(error(2, 2, &[0, 1, 2]), TilesError::TileCount { found: 3, expected: 4 });
     assert_eq!(

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-pub(super) const MAX_CELLS: usize = 25;
+pub(super) const MAX_CELLS: usize = 64;
 
 /// A layout of the tiles `1..cells` and the blank, 0.
 ///
@@ -29,7 +29,7 @@ pub enum Move {
 #[allow(missing_docs, reason = "the fields are as the messages say")]
 pub enum TilesError {
     /// The board is too small or too large.
-    #[error("a board is at least 2×2 and has at most 25 cells, but this one is {width}×{height}")]
+    #[error("a board is at least 2×2 and has at most 64 cells, but this one is {width}×{height}")]
     Size { width: usize, height: usize },
     /// There is not one tile for each cell.
     #[error("the board has {expected} cells, but {found} tiles were given")]
@@ -46,6 +46,9 @@ pub enum TilesError {
     /// The board does not fit a `u64`.
     #[error("a board of {cells} cells needs Tiles::wide; Tiles::new takes up to 16")]
     NeedsWide { cells: usize },
+    /// The board does not fit a `u128`.
+    #[error("a board of {cells} cells needs Tiles::huge; Tiles::wide takes up to 25")]
+    NeedsHuge { cells: usize },
     /// The [`Patterns`](super::Patterns) are for another goal.
     #[error("the pattern tables are for another goal layout")]
     ForeignPatterns,
@@ -97,6 +100,31 @@ impl Board {
     #[must_use]
     pub fn blank_first(&self) -> Self {
         self.rearranged(|cell| cell as u8)
+    }
+
+    /// The board of this size whose tiles wind clockwise from the top left, with the blank last.
+    ///
+    /// ```
+    /// # use fewest::puzzles::tiles::Board;
+    /// let board = Board::new(3, 3, [0, 1, 2, 3, 4, 5, 6, 7, 8])?;
+    /// assert_eq!(board.spiral().to_string(), "1 2 3\n8 _ 4\n7 6 5");
+    /// # Ok::<(), fewest::puzzles::tiles::TilesError>(())
+    /// ```
+    #[must_use]
+    pub fn spiral(&self) -> Self {
+        let mut tiles = vec![0; self.tiles.len()];
+        let mut headings = [Move::Right, Move::Down, Move::Left, Move::Up].into_iter().cycle();
+        let (mut cell, mut heading) = (0, headings.next());
+        for tile in 1..tiles.len() as u8 {
+            tiles[cell] = tile;
+            cell = loop {
+                match self.grid.neighbours(cell).find(|&(mv, _)| Some(mv) == heading) {
+                    Some((_, ahead)) if tiles[ahead] == 0 => break ahead,
+                    _ => heading = headings.next(),
+                }
+            };
+        }
+        Self { grid: self.grid, tiles }
     }
 
     /// Whether sliding can turn this board into `goal`. Half of all layouts can.

@@ -17,9 +17,9 @@ pub(super) struct Group {
     homes: SmallVec<[u8; MAX_TILES]>,
     blank_home: u8,
     /// Sets of cells, one bit each.
-    all: u32,
-    first_column: u32,
-    last_column: u32,
+    all: u64,
+    first_column: u64,
+    last_column: u64,
     /// How many ways there are to place the group's tiles.
     placements: usize,
     /// What each tile's digit is worth in a key; 0 beyond the group's size.
@@ -41,7 +41,7 @@ impl Group {
             grid,
             homes: homes.into(),
             blank_home,
-            all: (1 << grid.cells()) - 1,
+            all: u64::MAX >> (64 - grid.cells()),
             first_column,
             last_column: first_column << (grid.width - 1),
             placements: placements(grid.cells(), homes.len()),
@@ -57,18 +57,18 @@ impl Group {
         &self.homes
     }
 
-    fn free_cells(&self, cells: &[u8; MAX_TILES]) -> u32 {
+    fn free_cells(&self, cells: &[u8; MAX_TILES]) -> u64 {
         cells[..self.homes.len()].iter().fold(self.all, |free, cell| free & !(1 << cell))
     }
 
-    fn next_to(&self, set: u32) -> u32 {
+    fn next_to(&self, set: u64) -> u64 {
         let sideways = (set & !self.last_column) << 1 | (set & !self.first_column) >> 1;
         sideways | set << self.grid.width | set >> self.grid.width
     }
 
     /// The cells that a blank at `cell` can wander to.
-    fn region(&self, cell: u8, free: u32) -> u32 {
-        let mut region = 1 << cell;
+    fn region(&self, cell: u8, free: u64) -> u64 {
+        let mut region = 1_u64 << cell;
         loop {
             let grown = region | self.next_to(region) & free;
             if grown == region {
@@ -78,7 +78,7 @@ impl Group {
         }
     }
 
-    fn placement(&self, cells: [u8; MAX_TILES], blank: u8, free: u32) -> Placement {
+    fn placement(&self, cells: [u8; MAX_TILES], blank: u8, free: u64) -> Placement {
         Placement { cells, blank: self.region(blank, free).trailing_zeros() as u8 }
     }
 }

@@ -1,4 +1,4 @@
-//! Sliding tiles: the 8-puzzle, the 15-puzzle and their kin, up to 25 cells.
+//! Sliding tiles: the 8-puzzle, the 15-puzzle and their kin, up to 64 cells.
 //!
 //! ```
 //! use fewest::puzzles::tiles::{Board, Move, Tiles};
@@ -14,11 +14,14 @@ mod group;
 mod parse;
 mod patterns;
 mod state;
+mod word;
 
 pub use board::{Board, Move, TilesError};
 pub use patterns::Patterns;
-pub use state::{State, Word};
+pub use state::State;
+pub use word::Word;
 
+use self::board::MAX_CELLS;
 use self::state::Slide;
 use crate::{Cost, Layering, Puzzle};
 
@@ -28,8 +31,8 @@ use crate::{Cost, Layering, Puzzle};
 /// bound is the Manhattan distance, or `None` if parity shows that the goal cannot be reached.
 /// [`Patterns`] gives a far better one.
 ///
-/// `W` is the integer that the tiles are packed into: [`Tiles::new`] uses a `u64`, and
-/// [`Tiles::wide`] a `u128`.
+/// `W` is what the tiles are packed into. A state takes 10 bytes with [`Tiles::new`], 18 with
+/// [`Tiles::wide`] and 50 with [`Tiles::huge`].
 #[derive(Clone, Debug)]
 pub struct Tiles<W: Word = u64> {
     start: State<W>,
@@ -37,7 +40,7 @@ pub struct Tiles<W: Word = u64> {
     goal_board: Board,
     is_solvable: bool,
     /// The moves from each cell that the blank may be in.
-    slides: Box<[Slides<W>; 32]>,
+    slides: Box<[Slides<W>; MAX_CELLS]>,
 }
 
 /// Up to four moves. A fixed array saves the search a pointer to follow at every node.
@@ -61,6 +64,13 @@ impl Tiles<u128> {
     }
 }
 
+impl Tiles<[u64; 6]> {
+    /// The puzzle for boards of up to 64 cells, with the largest states.
+    pub fn huge(start: &Board, goal: &Board) -> Result<Self, TilesError> {
+        Self::packed(start, goal)
+    }
+}
+
 impl<W: Word> Tiles<W> {
     fn packed(start: &Board, goal: &Board) -> Result<Self, TilesError> {
         let grid = goal.grid();
@@ -68,11 +78,13 @@ impl<W: Word> Tiles<W> {
             let size = |board: &Board| (board.width(), board.height());
             return Err(TilesError::GoalSize { board: size(start), goal: size(goal) });
         }
-        if grid.cells() > W::CELLS {
-            return Err(TilesError::NeedsWide { cells: grid.cells() });
+        match grid.cells() {
+            cells if cells <= W::CELLS => {}
+            cells @ ..=25 => return Err(TilesError::NeedsWide { cells }),
+            cells => return Err(TilesError::NeedsHuge { cells }),
         }
         let mut slides =
-            Box::new([Slides { all: [Slide::new(0, (Move::Up, 0), goal); 4], len: 0 }; 32]);
+            Box::new([Slides { all: [Slide::new(0, (Move::Up, 0), goal); 4], len: 0 }; MAX_CELLS]);
         for (blank, from_here) in slides.iter_mut().enumerate().take(grid.cells()) {
             for next in grid.neighbours(blank) {
                 from_here.all[from_here.len] = Slide::new(blank, next, goal);
@@ -107,7 +119,7 @@ impl<W: Word> Puzzle for Tiles<W> {
         &'t self,
         &state: &State<W>,
     ) -> impl Iterator<Item = (Move, State<W>)> + use<'t, W> {
-        let Slides { all, len } = &self.slides[state.blank() % 32];
+        let Slides { all, len } = &self.slides[state.blank() % MAX_CELLS];
         all[..*len].iter().map(move |slide| (slide.direction, state.after(slide)))
     }
 

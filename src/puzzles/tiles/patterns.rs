@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::board::Grid;
+use super::board::{Grid, MAX_CELLS};
 use super::group::{Group, MAX_TILES, Placement, placements};
 use super::{Board, Move, State, Tiles, TilesError, Word};
 use crate::patterns::{BuildError, FileError, Pattern, PatternBuilder, PatternTable};
@@ -40,7 +40,7 @@ pub struct Patterns {
 #[derive(Clone, Debug)]
 struct View {
     /// Where each cell ends up.
-    cell: [u8; 32],
+    cell: [u8; MAX_CELLS],
     /// For each table, the tiles whose goal cells end up as its group's.
     tiles: Vec<[u8; MAX_TILES]>,
 }
@@ -92,17 +92,19 @@ impl Patterns {
 
     #[inline]
     fn estimate<W: Word>(&self, state: &State<W>) -> Option<Cost> {
-        let mut cell_of_tile = [0; 32];
+        let mut cell_of_tile = [0; MAX_CELLS];
         for cell in 0..W::CELLS {
             // Cells beyond the board read as blanks, and no group has the blank.
-            cell_of_tile[usize::from(state.tile_at(cell))] = cell;
+            cell_of_tile[usize::from(state.tile_at(cell))] = cell as u8;
         }
         let mut best = 0;
         for view in &self.views {
             let mut sum = 0;
             for (table, tiles) in self.tables.iter().zip(&view.tiles) {
-                let cell =
-                    |place: usize| view.cell[cell_of_tile[usize::from(tiles[place]) % 32] % 32];
+                let cell = |place: usize| {
+                    view.cell[usize::from(cell_of_tile[usize::from(tiles[place]) % MAX_CELLS])
+                        % MAX_CELLS]
+                };
                 sum += table.distance(&Placement { cells: std::array::from_fn(cell), blank: 0 })?;
             }
             best = best.max(sum);
@@ -127,7 +129,7 @@ impl<W: Word> Tiles<W> {
 
 impl View {
     fn new(goal: &Board, groups: &[Group], moved: impl Fn(usize) -> (usize, usize)) -> Self {
-        let (mut cell, mut tile_at) = ([0; 32], [0; 32]);
+        let (mut cell, mut tile_at) = ([0; MAX_CELLS], [0; MAX_CELLS]);
         for (home, &tile) in goal.tiles().iter().enumerate() {
             let (row, column) = moved(home);
             cell[home] = (row * goal.width() + column) as u8;
