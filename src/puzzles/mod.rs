@@ -8,4 +8,4 @@ pub mod tiles;
 
 mod text;
 
-pub use text::{ParseError, read_text};
+pub use text::{ParseError, ParseErrorKind, read_text};

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 
 use fewest::puzzles::jump::JumpLine;
-use fewest::puzzles::{ParseError, pegs, read_text, tiles};
+use fewest::puzzles::{ParseError, ParseErrorKind, pegs, read_text, tiles};
 use proptest::prelude::{Just, Strategy, any, prop, prop_assert, prop_assert_eq, proptest};
 use proptest::test_runner::{Config, RngSeed};
 
@@ -283,6 +283,16 @@ fn doubtful_peg_boards_are_refused() {
         ("...... the first row\n...PPP", (1, 8), "\"t\""),
     ];
     assert_all_refused(&cases, str::parse::<pegs::Board>);
+}
+
+#[test]
+fn an_error_says_what_would_mend_it() {
+    let tiles = |text, size| tiles::Board::parse(text, size).unwrap_err().kind;
+    assert_eq!(tiles("1 2 3 4 5 0", None), ParseErrorKind::NeedsSize);
+    assert_eq!(tiles("1 2 3 4 5 0", Some((4, 2))), ParseErrorKind::Malformed);
+    let pegs = |text: &str| text.parse::<pegs::Board>().unwrap_err().kind;
+    assert_eq!(pegs("xxo"), ParseErrorKind::UnknownSymbol);
+    assert_eq!(pegs("..."), ParseErrorKind::Malformed);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Sets up each puzzle from its arguments.
 
 use fewest::StrategyKind;
+use fewest::puzzles::ParseErrorKind;
 use fewest::puzzles::jump::JumpLine;
 use fewest::puzzles::pegs::{Board, Pegs};
 
@@ -55,7 +56,7 @@ fn peg_board(args: args::Pegs, task: &Task) -> Result<Pegs, Error> {
     let is_named = args.symbols.is_some();
     let board = Board::parse(&input.text, &args.symbols.unwrap_or_default()).map_err(|error| {
         let hint = "--symbols xo reads x as a peg and o as an empty cell";
-        let is_about_symbols = !is_named && error.expected.contains("symbols");
+        let is_about_symbols = !is_named && error.kind == ParseErrorKind::UnknownSymbol;
         input.error(error, is_about_symbols.then_some(hint))
     })?;
     let pegs = Pegs::new(&board, args.goal)?;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use fewest::puzzles::ParseErrorKind;
 use fewest::puzzles::tiles::{Board, Tiles, Word};
 use fewest::{Outcome, StopReason, StrategyKind};
 
@@ -50,7 +51,7 @@ fn read_boards(args: &args::Tiles) -> Result<Vec<Board>, Error> {
         let hint = match args.batch {
             true if one().is_ok() => Some("this is one board, so leave out --batch"),
             false if many().is_ok() => Some("--batch reads one board from each line"),
-            _ if error.expected.contains("size given") => {
+            _ if error.kind == ParseErrorKind::NeedsSize => {
                 Some("--size 4x3 gives a width and a height")
             }
             _ => None,

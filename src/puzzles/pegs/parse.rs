@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::bits::SIDE;
 use super::{Board, Symbols};
-use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Row, SizeLine};
+use crate::puzzles::text::{self, Flaw, ParseError, ParseErrorKind, Parsed, Row, SizeLine};
 
 impl Board {
     /// Reads a board in any of the [usual forms](crate::guide::command#file-formats).
@@ -81,7 +81,8 @@ fn refuse_foreign_symbols<'t>(row: &Row<'t>, symbols: &Symbols, is_top: bool) ->
         let may_be_title = is_top && row.line.contains(|c| symbols.is_plain_letter(c));
         let advice = if may_be_title { text::title_advice(row) } else { "" };
         let known = symbols.describe();
-        Err(Flaw::quoting(symbol, format!("{known}; other symbols must be named{advice}")))
+        let flaw = Flaw::quoting(symbol, format!("{known}; other symbols must be named{advice}"));
+        Err(flaw.of_kind(ParseErrorKind::UnknownSymbol))
     })
 }
 

@@ -16,6 +16,20 @@ pub struct ParseError {
     pub found: String,
     /// What should be there, in words.
     pub expected: String,
+    /// What would mend it, for a program to act on.
+    pub kind: ParseErrorKind,
+}
+
+/// What would mend a [`ParseError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ParseErrorKind {
+    /// The text itself has to change.
+    Malformed,
+    /// A list of tiles is not square, so the caller has to give its width and height.
+    NeedsSize,
+    /// A peg board has a character that is not among its [`Symbols`](crate::puzzles::pegs::Symbols).
+    UnknownSymbol,
 }
 
 /// A [`ParseError`] whose place is still a slice of the text.
@@ -23,13 +37,18 @@ pub(crate) struct Flaw<'t> {
     at: &'t str,
     found: String,
     expected: String,
+    kind: ParseErrorKind,
 }
 
 pub(crate) type Parsed<'t, T> = Result<T, Flaw<'t>>;
 
 impl<'t> Flaw<'t> {
     pub fn new(at: &'t str, found: impl Into<String>, expected: impl Into<String>) -> Self {
-        Self { at, found: found.into(), expected: expected.into() }
+        Self { at, found: found.into(), expected: expected.into(), kind: ParseErrorKind::Malformed }
+    }
+
+    pub fn of_kind(self, kind: ParseErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// A flaw that quotes what it found.
@@ -54,6 +73,7 @@ impl<'t> Flaw<'t> {
             column: 1 + last_line.trim_start_matches('\u{FEFF}').chars().count(),
             found: self.found,
             expected: self.expected,
+            kind: self.kind,
         }
     }
 }

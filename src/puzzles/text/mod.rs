@@ -10,7 +10,7 @@ mod size;
 mod titles;
 
 pub use decode::read_text;
-pub use error::ParseError;
+pub use error::{ParseError, ParseErrorKind};
 
 pub(super) use error::{Flaw, Parsed, before};
 pub(super) use lines::{comment_start, lines, refuse_empty_row, skipped};

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::board::MAX_CELLS;
 use super::{Board, TilesError};
-use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Row, SizeLine};
+use crate::puzzles::text::{self, Flaw, ParseError, ParseErrorKind, Parsed, Row, SizeLine};
 
 /// A (width, height), if the caller knows it.
 type Size = Option<(usize, usize)>;
@@ -182,11 +182,14 @@ fn list<'t>(rows: &[Row<'t>], size: Size) -> Parsed<'t, (Vec<&'t str>, usize)> {
         .filter(is_one_list)
         .find_map(|cells| Some((cells.to_vec(), width_for(cells.len())?)));
     fitted.ok_or_else(|| {
-        let expected = match size {
-            Some((width, height)) => format!("the cells of a {width}x{height} board"),
-            None => "4, 9, 16 or 25 for a square board; any other needs its size given".into(),
-        };
-        Flaw::new(rows[0].first(), format!("a list of {}", text::cells(filled.len())), expected)
+        let (at, found) = (rows[0].first(), format!("a list of {}", text::cells(filled.len())));
+        match size {
+            Some((width, height)) => {
+                Flaw::new(at, found, format!("the cells of a {width}x{height} board"))
+            }
+            None => Flaw::new(at, found, "a square board; any other needs its size given")
+                .of_kind(ParseErrorKind::NeedsSize),
+        }
     })
 }
 
