@@ -30,6 +30,18 @@ fn flags_settle_what_a_file_leaves_open() {
 }
 
 #[test]
+fn a_likely_slip_in_a_unit_gets_a_note() {
+    let run = |flags: &str| fewest(&format!("solve jump 1 1 {flags}"), "");
+    assert_eq!(run("--timeout 2M").exits(0).remarks("months").stderr.lines().count(), 1);
+    run("--timeout 1h2M30s").exits(0).remarks("months");
+    fewest("explore tiles - --max-memory 512", EIGHT).exits(3).remarks("512 means bytes");
+    for meant in ["--timeout 2m", "--timeout 2months", "--max-memory 512B", "--max-memory 9000000"]
+    {
+        assert_eq!(run(meant).stderr, "");
+    }
+}
+
+#[test]
 fn a_file_from_windows_is_read() {
     let text = format!("\u{FEFF}{}", EIGHT.replace('\n', "\r\n"));
     let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));

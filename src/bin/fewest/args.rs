@@ -9,6 +9,8 @@ use clap::{Parser, Subcommand, ValueEnum};
 use fewest::puzzles::pegs::Symbols;
 use fewest::{Cost, StrategyKind};
 
+use crate::output;
+
 const EXAMPLES: &str = "\
 Examples:
   fewest solve jump 1 2 4 1 1 1 7
@@ -99,7 +101,7 @@ pub struct Options {
     #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
     pub timeout: Option<Duration>,
     /// Stop before using more memory, such as 2GiB [default: 3/4 of what is free]
-    #[arg(long, global = true, value_name = "SIZE")]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = memory)]
     pub max_memory: Option<ByteSize>,
     /// Print one JSON object a line
     #[arg(long, global = true)]
@@ -199,7 +201,21 @@ fn strategy() -> impl TypedValueParser<Value = StrategyKind> {
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {
-    humantime::parse_duration(text).map_err(|_| "expected a time with a unit, such as 30s or 500ms")
+    let time = humantime::parse_duration(text)
+        .map_err(|_| "expected a time with a unit, such as 30s or 500ms")?;
+    if text.split(|symbol: char| !symbol.is_alphabetic()).any(|unit| unit == "M") {
+        output::note(format!("in --timeout {text}, M means months; minutes are m"));
+    }
+    Ok(time)
+}
+
+fn memory(text: &str) -> Result<ByteSize, String> {
+    let size: ByteSize = text.parse()?;
+    // A larger number without a unit is surely meant as bytes.
+    if size < ByteSize::mb(1) && !text.contains(char::is_alphabetic) {
+        output::note(format!("--max-memory {text} means bytes; add a unit, as in {text}MiB"));
+    }
+    Ok(size)
 }
 
 fn goal(text: &str) -> Result<Goal, &'static str> {
