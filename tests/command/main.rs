@@ -2,6 +2,8 @@
 
 mod compare_and_explore;
 mod input;
+#[cfg(target_os = "linux")]
+mod limits;
 mod solve;
 mod stopping;
 mod tables;
@@ -42,6 +44,16 @@ impl Sandbox {
         command.args(arguments.split_whitespace()).current_dir(&self.0);
         command.env("FEWEST_CACHE_DIR", self.path("cache")).env_remove("CLICOLOR_FORCE");
         command
+    }
+
+    /// Runs it from a shell, after `setup`.
+    #[cfg(unix)]
+    fn command_after(&self, setup: &str, arguments: &str) -> std::process::Command {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &format!("{setup}; exec \"$0\" {arguments}"), FEWEST]);
+        shell.current_dir(&self.0).env("FEWEST_CACHE_DIR", self.path("cache"));
+        shell.env_remove("CLICOLOR_FORCE");
+        shell
     }
 
     fn run(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Run {

@@ -3,8 +3,7 @@
 use std::fmt::Display;
 
 use fewest::{Cost, Outcome, Report, Solution, Stats, StopReason};
-use serde::Serialize;
-use serde_json::Value;
+use serde::{Serialize, Serializer};
 
 use crate::error::Status;
 use crate::output::counted;
@@ -17,16 +16,25 @@ pub struct Answer<S, M> {
 }
 
 #[derive(Serialize)]
-pub struct AnswerJson {
+struct AnswerJson<Moves, States> {
     outcome: &'static str,
     cost: Option<Cost>,
-    moves: Vec<String>,
-    states: Vec<Value>,
+    moves: Moves,
+    states: States,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound: Option<Cost>,
     stats: StatsJson,
+}
+
+/// A JSON array whose items are made one at a time, as they are written.
+struct Streamed<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
 }
 
 #[derive(Serialize)]
@@ -54,9 +62,25 @@ pub fn reason_name(reason: StopReason) -> &'static str {
     }
 }
 
-impl<S: Clone, M: Clone> From<&Report<S, M>> for Answer<S, M> {
-    fn from(report: &Report<S, M>) -> Self {
-        Self { outcome: report.outcome().clone(), stats: *report.stats() }
+impl<S: Clone, M: Clone> From<Report<S, M>> for Answer<S, M> {
+    fn from(report: Report<S, M>) -> Self {
+        let stats = *report.stats();
+        // A solution can be too long to copy.
+        let outcome = match report.outcome() {
+            Outcome::Solved(_) => Outcome::Solved(report.into_solution().expect("it is solved")),
+            other => other.clone(),
+        };
+        Self { outcome, stats }
+    }
+}
+
+impl<S, M> From<&Outcome<S, M>> for Status {
+    fn from(outcome: &Outcome<S, M>) -> Self {
+        match outcome {
+            Outcome::Solved(_) => Self::Done,
+            Outcome::Unsolvable | Outcome::NoneWithinBound => Self::NoSolution,
+            _ => Self::Stopped,
+        }
     }
 }
 
@@ -79,14 +103,6 @@ impl<S, M: Display> Answer<S, M> {
         if let Outcome::Solved(solution) = &self.outcome { Some(solution) } else { None }
     }
 
-    pub fn status(&self) -> Status {
-        match self.outcome {
-            Outcome::Solved(_) => Status::Done,
-            Outcome::Unsolvable | Outcome::NoneWithinBound => Status::NoSolution,
-            _ => Status::Stopped,
-        }
-    }
-
     /// The outcome as a sentence, without its full stop.
     pub fn headline(&self, limit: Option<Cost>) -> String {
         let moves = |count| counted(count, "move");
@@ -103,25 +119,28 @@ impl<S, M: Display> Answer<S, M> {
             (other, _) => other.to_string(),
         }
     }
+}
 
-    pub fn json(&self, view: &impl View<S>) -> AnswerJson {
-        let (outcome, stopped) = match &self.outcome {
-            Outcome::Solved(_) => ("solved", None),
-            Outcome::Unsolvable => ("unsolvable", None),
-            Outcome::NoneWithinBound => ("none-within-limit", None),
-            Outcome::Stopped(stopped) => ("stopped", Some(stopped)),
-            _ => ("stopped", None),
-        };
-        let solution = self.solution();
-        let (moves, states) = solution.map(|s| (s.moves(), s.states())).unwrap_or_default();
-        AnswerJson {
-            outcome,
-            cost: solution.map(Solution::cost),
-            moves: moves.iter().map(M::to_string).collect(),
-            states: states.iter().map(|state| view.json(state)).collect(),
-            reason: stopped.map(|stopped| reason_name(stopped.reason)),
-            lower_bound: stopped.map(|stopped| stopped.lower_bound),
-            stats: (&self.stats).into(),
-        }
+pub fn json<S, M: Display>(
+    outcome: &Outcome<S, M>,
+    stats: &Stats,
+    view: &impl View<S>,
+) -> impl Serialize {
+    let (outcome, solution, stopped) = match outcome {
+        Outcome::Solved(solution) => ("solved", Some(solution), None),
+        Outcome::Unsolvable => ("unsolvable", None, None),
+        Outcome::NoneWithinBound => ("none-within-limit", None, None),
+        Outcome::Stopped(stopped) => ("stopped", None, Some(stopped)),
+        _ => ("stopped", None, None),
+    };
+    let (moves, states) = solution.map(|s| (s.moves(), s.states())).unwrap_or_default();
+    AnswerJson {
+        outcome,
+        cost: solution.map(Solution::cost),
+        moves: Streamed(moves.iter().map(M::to_string)),
+        states: Streamed(states.iter().map(move |state| view.json(state))),
+        reason: stopped.map(|stopped| reason_name(stopped.reason)),
+        lower_bound: stopped.map(|stopped| stopped.lower_bound),
+        stats: stats.into(),
     }
 }

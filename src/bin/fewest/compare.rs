@@ -6,29 +6,33 @@ use console::style;
 use fewest::{ParallelIdaStar, Strategy, StrategyKind};
 use serde::Serialize;
 
-use crate::answer::{Answer, AnswerJson};
+use crate::answer;
 use crate::context::Context;
-use crate::error::Status;
-use crate::output::Verdict;
+use crate::error::{Error, Status};
+use crate::output::{Verdict, json_line};
 use crate::view::{Playable, View};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Serialize)]
-struct ComparisonJson<'c> {
+struct ComparisonJson<'c, A> {
     /// Nothing, if no strategy finished.
     agree: Option<bool>,
-    strategies: Vec<RowJson<'c>>,
+    strategies: Vec<RowJson<'c, A>>,
 }
 
 #[derive(Serialize)]
-struct RowJson<'c> {
+struct RowJson<'c, A> {
     strategy: &'c str,
     #[serde(flatten)]
-    answer: AnswerJson,
+    answer: A,
 }
 
-pub fn run<P: Playable>(puzzle: &P, view: &impl View<P::State>, context: &Context) -> Verdict {
+pub fn run<P: Playable>(
+    puzzle: &P,
+    view: &impl View<P::State>,
+    context: &Context,
+) -> Result<Verdict, Error> {
     let parallel = ParallelIdaStar::default().threads(context.threads);
     let mut strategies =
         Vec::from_iter(StrategyKind::ALL.iter().map(|kind| kind as &dyn Strategy<P>));
@@ -39,17 +43,19 @@ pub fn run<P: Playable>(puzzle: &P, view: &impl View<P::State>, context: &Contex
     let comparison = context.search(puzzle, Some(time)).compare(strategies);
 
     let (rows, agree) = (comparison.rows(), comparison.agrees());
-    let answers = Vec::from_iter(rows.iter().map(|row| Answer::from(&row.report)));
-    let best = answers.iter().map(Answer::status).min();
+    let statuses = rows.iter().map(|row| Status::from(row.report.outcome()));
+    let best = statuses.clone().min();
     let is_sound = agree && !context.cancel.is_cancelled();
     let status = best.filter(|_| is_sound).unwrap_or(Status::Stopped);
-    let finished = answers.iter().filter(|answer| answer.status() != Status::Stopped).count();
+    let finished = statuses.filter(|&status| status != Status::Stopped).count();
     if context.options.json {
         let agree = (finished > 0).then_some(agree);
-        let rows = rows.iter().zip(&answers);
-        let strategies = rows
-            .map(|(row, answer)| RowJson { strategy: &row.strategy, answer: answer.json(view) });
-        return Verdict::json(status, &ComparisonJson { agree, strategies: strategies.collect() });
+        let strategies = Vec::from_iter(rows.iter().map(|row| RowJson {
+            strategy: &row.strategy,
+            answer: answer::json(row.report.outcome(), row.report.stats(), view),
+        }));
+        return context
+            .verdict(status, |out| json_line(out, &ComparisonJson { agree, strategies }));
     }
 
     let conclusion = match finished {
@@ -59,5 +65,5 @@ pub fn run<P: Playable>(puzzle: &P, view: &impl View<P::State>, context: &Contex
         _ if finished == rows.len() => format!("All {finished} strategies agree."),
         _ => format!("The {finished} strategies that finished agree."),
     };
-    Verdict::new(status, format!("{comparison}\n\n{}\n", style(conclusion).bold()))
+    context.verdict(status, |out| writeln!(out, "{comparison}\n\n{}", style(conclusion).bold()))
 }

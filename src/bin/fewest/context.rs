@@ -1,5 +1,6 @@
 //! What every search runs under: the limits, Ctrl-C and the progress line.
 
+use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use fewest::{Budget, Cancel, Puzzle, Search};
@@ -7,7 +8,7 @@ use sysinfo::System;
 
 use crate::args::Options;
 use crate::error::{Error, Status};
-use crate::output::Verdict;
+use crate::output::{self, Verdict};
 use crate::progress::ProgressLine;
 
 #[derive(Clone)]
@@ -90,6 +91,22 @@ impl<'o> Context<'o> {
             search.on_progress(|progress| self.progress.searching(progress))
         };
         self.options.limit.into_iter().fold(search, Search::max_cost)
+    }
+
+    /// Prints a puzzle's result as it is written. In a batch, the verdict holds it until its turn.
+    pub fn verdict(
+        &self,
+        status: Status,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<Verdict, Error> {
+        let mut held = Vec::new();
+        if self.is_batch {
+            write(&mut held).expect("writing to memory cannot fail");
+        } else {
+            self.progress.finish();
+            output::stream(write)?;
+        }
+        Ok(Verdict::new(status, String::from_utf8_lossy(&held).into_owned()))
     }
 
     /// Prints the verdict on the only puzzle.

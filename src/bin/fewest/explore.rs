@@ -1,5 +1,6 @@
 //! `fewest explore`.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use console::style;
@@ -11,7 +12,7 @@ use crate::answer::{StatsJson, reason_name};
 use crate::args::Explore;
 use crate::context::Context;
 use crate::error::{Error, Status};
-use crate::output::{Verdict, counted};
+use crate::output::{Verdict, counted, json_line};
 use crate::panels::terminal_width;
 use crate::view::{Playable, View};
 
@@ -77,36 +78,37 @@ pub fn run<P: Playable>(
     let census = context.search(puzzle, context.time_left()).census();
     let is_stopped = census.stopped().is_some() || undrawn.is_some();
     let status = if is_stopped { Status::Stopped } else { Status::Done };
-    let verdict = if context.options.json {
-        Verdict::json(status, &CensusJson::from(&census))
-    } else {
-        Verdict::new(status, chart(census.layers()) + &summary(&census))
-    };
+    let verdict = context.verdict(status, |out| {
+        if context.options.json {
+            return json_line(out, &CensusJson::from(&census));
+        }
+        chart(out, census.layers())?;
+        writeln!(out, "\n{}", style(summary(&census)).bold())
+    })?;
     Ok(Verdict { note: undrawn, ..verdict })
 }
 
-fn chart(layers: &[u64]) -> String {
+fn chart(out: &mut dyn Write, layers: &[u64]) -> io::Result<()> {
     let most = layers.iter().copied().max().unwrap_or(1);
     let left = layers.len().to_string().len().max("moves".len());
     let right = HumanCount(most).to_string().len().max("states".len());
     let room = terminal_width().saturating_sub(left + right + 4).clamp(1, MAX_BAR) as u64;
-    let mut text = format!("{:>left$}  {:>right$}\n", "moves", "states");
+    writeln!(out, "{:>left$}  {:>right$}", "moves", "states")?;
     for (moves, &states) in layers.iter().enumerate() {
         let eighths = (8 * room * states).div_ceil(most) as usize;
         let bar = "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
         let states = HumanCount(states).to_string();
-        text += &format!("{moves:>left$}  {states:>right$}  {}\n", style(bar).cyan());
+        writeln!(out, "{moves:>left$}  {states:>right$}  {}", style(bar).cyan())?;
     }
-    text
+    Ok(())
 }
 
 fn summary(census: &Census) -> String {
     let states = counted(census.state_count(), "state");
     let depth = counted(census.layers().len().saturating_sub(1) as u64, "move");
-    let summary = match census.stopped() {
+    match census.stopped() {
         Some(reason) => format!("Stopped ({reason}) with {states} within {depth}."),
         None if census.is_complete() => format!("{states} in all, the farthest {depth} away."),
         None => format!("{states} within {depth}."),
-    };
-    format!("\n{}\n", style(summary).bold())
+    }
 }

@@ -1,13 +1,13 @@
 //! Results go to standard output, and all else to standard error. Neither panics when it is closed.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 use console::{StyledObject, style};
 
 use crate::error::{Error, Status};
 
-/// What to print for one puzzle.
+/// How one puzzle ended, and what is left to print for it.
 pub struct Verdict {
     pub status: Status,
     pub text: String,
@@ -18,11 +18,6 @@ pub struct Verdict {
 impl Verdict {
     pub fn new(status: Status, text: String) -> Self {
         Self { status, text, note: None }
-    }
-
-    pub fn json(status: Status, value: &impl serde::Serialize) -> Self {
-        let json = serde_json::to_string(value).expect("all keys are strings");
-        Self::new(status, json + "\n")
     }
 
     pub fn print(&self) -> Result<Reader, Error> {
@@ -40,12 +35,22 @@ pub enum Reader {
 }
 
 pub fn print(text: &str) -> Result<Reader, Error> {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    stream(|out| out.write_all(text.as_bytes()))
+}
+
+/// Prints while `write` runs, so that a long result is never held in memory.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Reader, Error> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
         Ok(()) => Ok(Reader::Present),
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Reader::Gone),
         Err(source) => Err(Error::Write { name: "standard output".into(), source }),
     }
+}
+
+pub fn json_line(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
 }
 
 pub fn note(message: impl Display) {

@@ -28,9 +28,9 @@ impl Task {
             Self::Solve(task) => {
                 let strategy = task.strategy.unwrap_or(suited);
                 let answer = solve::search(puzzle, strategy, context.time_left(), context);
-                Ok(solve::verdict(&answer, view, context))
+                solve::verdict(&answer, view, context)
             }
-            Self::Compare => Ok(compare::run(puzzle, view, context)),
+            Self::Compare => compare::run(puzzle, view, context),
             Self::Explore(task) => explore::run(puzzle, view, task, context),
         }
     }

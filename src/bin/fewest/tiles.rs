@@ -162,6 +162,6 @@ impl Player<'_> {
             };
             answer = second.after(&answer);
         }
-        Ok(solve::verdict(&answer, tiles, context))
+        solve::verdict(&answer, tiles, context)
     }
 }

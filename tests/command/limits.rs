@@ -1,0 +1,19 @@
+//! Under limits that the system sets.
+
+use crate::{Run, Sandbox};
+
+fn fewest_after(setup: &str, arguments: &str, input: String) -> Run {
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("input"), input).unwrap();
+    sandbox.command_after(setup, arguments).output().unwrap().into()
+}
+
+#[test]
+fn a_long_solution_needs_no_memory_to_print() {
+    // One arena, so that the limit is not spent on space that the allocator only reserves.
+    let setup = "export MALLOC_ARENA_MAX=1; ulimit -v 80000";
+    let run = |arguments| fewest_after(setup, arguments, "1 ".repeat(1_000_000)).exits(0);
+    run("solve jump --file input").prints("index 999999\n\nSolved in 999,999 moves.");
+    run("solve jump --file input --json").prints(",999998,999999],");
+    run("explore jump --file input").prints("1,000,000 states in all");
+}
