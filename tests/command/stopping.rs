@@ -26,16 +26,19 @@ fn a_closed_pipe_is_no_failure() {
     }
 }
 
-#[test]
+/// What a search that cannot finish in time prints, if it is sent Ctrl-C.
 #[cfg(unix)]
-fn ctrl_c_stops_cleanly() {
+fn interrupted(setup: &str, timeout: &str) -> String {
     use std::io::{BufRead, BufReader, Read};
 
+    // Tests may run with the signal ignored. A child does not inherit that from a handler.
+    let _ = ctrlc::set_handler(|| std::process::exit(130));
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path("two.txt"), format!("1 2 3 0\n{HOPELESS}")).unwrap();
-    let mut command =
-        sandbox.command("solve tiles two.txt --batch --heuristic manhattan --timeout 1m");
-    let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+    let arguments =
+        format!("solve tiles two.txt --batch --heuristic manhattan --timeout {timeout}");
+    let mut child =
+        sandbox.command_after(setup, &arguments).stdout(Stdio::piped()).spawn().unwrap();
     let (mut stdout, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     // The first answer shows that the handler is in place.
     stdout.read_line(&mut text).unwrap();
@@ -43,5 +46,19 @@ fn ctrl_c_stops_cleanly() {
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     stdout.read_to_string(&mut text).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(3));
+    text
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_stops_cleanly() {
+    let text = interrupted(":", "1m");
     assert!(text.contains("Stopped (cancelled): any solution takes at least"), "{text}");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_ignored_ctrl_c_stays_ignored() {
+    let text = interrupted("trap '' INT", "1s");
+    assert!(text.contains("Stopped (out of time)"), "{text}");
 }

@@ -28,8 +28,8 @@ impl<'o> Context<'o> {
     pub fn new(options: &'o Options, default_threads: usize) -> Self {
         let cancel = Cancel::new();
         let handle = cancel.clone();
-        // Without a handler, Ctrl-C ends the process as usual.
-        let _ = ctrlc::set_handler(move || {
+        // This fails if the parent process has Ctrl-C ignored, which then stays so.
+        let _ = ctrlc::try_set_handler(move || {
             if handle.is_cancelled() {
                 std::process::exit(Status::Stopped as i32);
             }
