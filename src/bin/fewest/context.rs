@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use fewest::{Budget, Cancel, Puzzle, Search};
-use sysinfo::System;
 
 use crate::args::Options;
 use crate::error::{Error, Status};
+use crate::machine;
 use crate::output::{self, Verdict};
 use crate::progress::ProgressLine;
 
@@ -35,10 +35,13 @@ impl<'o> Context<'o> {
             }
             handle.cancel();
         });
-        let memory = options.max_memory.map_or_else(default_memory, |size| size.as_u64());
+        let memory = options.max_memory.map_or_else(machine::spare_memory, |size| size.as_u64());
         Self {
             options,
-            threads: options.threads.map_or(default_threads, usize::from),
+            threads: options
+                .threads
+                .map_or(default_threads, usize::from)
+                .min(machine::max_threads()),
             memory: memory.try_into().unwrap_or(usize::MAX),
             cancel,
             progress: ProgressLine::new(),
@@ -115,17 +118,5 @@ impl<'o> Context<'o> {
         let verdict = verdict?;
         verdict.print()?;
         Ok(verdict.status)
-    }
-}
-
-/// The rest is left to the puzzle itself, the allocator and other programs.
-fn default_memory() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory();
-    let in_container = system.cgroup_limits().map(|limits| limits.total_memory);
-    match in_container.unwrap_or(u64::MAX).min(system.available_memory()) {
-        // A system that does not say.
-        0 => 2 << 30,
-        free => free / 4 * 3,
     }
 }

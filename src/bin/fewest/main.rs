@@ -10,6 +10,7 @@ mod error;
 mod explore;
 mod games;
 mod input;
+mod machine;
 mod output;
 mod panels;
 mod progress;
