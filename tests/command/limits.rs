@@ -17,3 +17,13 @@ fn a_long_solution_needs_no_memory_to_print() {
     run("solve jump --file input --json").prints(",999998,999999],");
     run("explore jump --file input").prints("1,000,000 states in all");
 }
+
+#[test]
+fn a_batch_makes_do_with_the_threads_that_it_gets() {
+    // No system grants a stack of a petabyte.
+    for setup in ["ulimit -v 200000", "export RUST_MIN_STACK=1000000000000000"] {
+        let arguments = "solve tiles input --batch --threads 128 --heuristic manhattan";
+        let run = fewest_after(setup, arguments, "1 2 0 3\n1 2 3 0\n".repeat(200)).exits(0);
+        assert_eq!(run.stdout, "Solved in 1 move: right\nSolved in 0 moves\n".repeat(200));
+    }
+}

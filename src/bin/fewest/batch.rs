@@ -1,15 +1,12 @@
 //! Runs many puzzles on several threads, and prints them in order.
 
 use std::collections::HashMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
 
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::output::{Reader, Verdict};
-
-const TICK: Duration = Duration::from_millis(100);
+use crate::threads;
 
 type Played = Result<Verdict, Error>;
 
@@ -20,55 +17,62 @@ pub fn run(
     context: &Context,
     play: impl Fn(usize, &Context) -> Played + Sync,
 ) -> Result<Status, Error> {
-    let (next, play) = (&AtomicUsize::new(0), &play);
-    let (sender, receiver) = mpsc::channel();
-    let status = std::thread::scope(|scope| {
-        for sender in std::iter::repeat_n(sender, workers) {
-            scope.spawn(move || {
-                while let index = next.fetch_add(1, Ordering::Relaxed)
-                    && index < count
-                    && sender.send((index, play(index, &context.share(workers)))).is_ok()
-                {
-                }
-            });
-        }
-        let status = print_in_order(receiver, count, context);
-        // If printing ended early, nobody wants the rest.
-        context.cancel.cancel();
-        status
-    });
+    let queue = Mutex::new(Queue::default());
+    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let show_count = || {
+        let queue = lock();
+        context.progress.count(queue.printed + queue.waiting.len(), count);
+    };
+    threads::for_each(
+        0..count,
+        workers,
+        || lock().ending.is_none(),
+        |index, _| {
+            let played = play(index, &context.share(workers, &show_count));
+            let mut queue = lock();
+            queue.waiting.insert(index, played);
+            if queue.ending.is_none() {
+                queue.ending = match queue.print_ready(context) {
+                    Ok(Reader::Present) => return,
+                    ending => Some(ending),
+                };
+                // Nobody wants the rest.
+                context.cancel.cancel();
+            }
+        },
+    );
     context.progress.finish();
-    status
+    let mut queue = lock();
+    queue.ending.take().transpose().map(|_| queue.status)
 }
 
-fn print_in_order(
-    receiver: Receiver<(usize, Played)>,
-    count: usize,
-    context: &Context,
-) -> Result<Status, Error> {
-    let mut early: HashMap<usize, Played> = HashMap::new();
-    let mut status = Status::Done;
-    for index in 0..count {
-        let mut verdict = loop {
-            if let Some(played) = early.remove(&index) {
-                break played?;
+/// Verdicts on their way out.
+#[derive(Default)]
+struct Queue {
+    waiting: HashMap<usize, Played>,
+    printed: usize,
+    status: Status,
+    /// Why printing ended early, if it did.
+    ending: Option<Result<Reader, Error>>,
+}
+
+impl Queue {
+    /// Prints the verdicts whose turn has come.
+    fn print_ready(&mut self, context: &Context) -> Result<Reader, Error> {
+        while let Some(played) = self.waiting.remove(&self.printed) {
+            let mut verdict = played?;
+            self.printed += 1;
+            let number = self.printed;
+            verdict.note = verdict.note.map(|note| format!("puzzle {number}: {note}"));
+            if verdict.text.lines().count() > 1 {
+                let gap = if number == 1 { "" } else { "\n" };
+                verdict.text = format!("{gap}Puzzle {number}\n{}", verdict.text);
             }
-            match receiver.recv_timeout(TICK) {
-                Ok((index, played)) => _ = early.insert(index, played),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(Status::Stopped),
+            self.status = self.status.max(verdict.status);
+            if context.progress.aside(|| verdict.print())? == Reader::Gone {
+                return Ok(Reader::Gone);
             }
-            context.progress.count(index + early.len(), count);
-        };
-        verdict.note = verdict.note.map(|note| format!("puzzle {}: {note}", index + 1));
-        if verdict.text.lines().count() > 1 {
-            let gap = if index == 0 { "" } else { "\n" };
-            verdict.text = format!("{gap}Puzzle {}\n{}", index + 1, verdict.text);
         }
-        status = status.max(verdict.status);
-        if context.progress.aside(|| verdict.print())? == Reader::Gone {
-            break;
-        }
+        Ok(Reader::Present)
     }
-    Ok(status)
 }

@@ -19,6 +19,8 @@ pub struct Context<'o> {
     pub cancel: Cancel,
     pub progress: ProgressLine,
     pub is_batch: bool,
+    /// In a batch, what a search shows in place of its own progress.
+    show_batch: &'o (dyn Fn() + Sync),
     /// When the clock began for the current puzzle.
     started: Instant,
 }
@@ -46,16 +48,18 @@ impl<'o> Context<'o> {
             cancel,
             progress: ProgressLine::new(),
             is_batch: false,
+            show_batch: &|| {},
             started: Instant::now(),
         }
     }
 
     /// For one puzzle of a batch, which `workers` threads share. Its clock starts now.
-    pub fn share(&self, workers: usize) -> Self {
+    pub fn share(&self, workers: usize, show_batch: &'o (dyn Fn() + Sync)) -> Self {
         Self {
             threads: self.threads / workers,
             memory: self.memory / workers,
             is_batch: true,
+            show_batch,
             started: Instant::now(),
             ..self.clone()
         }
@@ -87,12 +91,10 @@ impl<'o> Context<'o> {
         time: Option<Duration>,
     ) -> Search<'p, '_, P> {
         let search = Search::new(puzzle).budget(self.budget(time));
-        // The searches of a batch leave the progress line to the batch.
-        let search = if self.is_batch {
-            search
-        } else {
-            search.on_progress(|progress| self.progress.searching(progress))
-        };
+        let search = search.on_progress(|progress| match self.is_batch {
+            true => (self.show_batch)(),
+            false => self.progress.searching(progress),
+        });
         self.options.limit.into_iter().fold(search, Search::max_cost)
     }
 

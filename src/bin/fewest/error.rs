@@ -7,8 +7,9 @@ use fewest::puzzles::pegs::PegsError;
 use fewest::puzzles::tiles::TilesError;
 
 /// The exit status. Of several, the highest counts.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
+    #[default]
     Done = 0,
     NoSolution = 1,
     BadInput = 2,

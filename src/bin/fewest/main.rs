@@ -16,6 +16,8 @@ mod panels;
 mod progress;
 mod solve;
 mod task;
+#[path = "../../threads.rs"]
+mod threads;
 mod tiles;
 mod view;
 

@@ -14,7 +14,7 @@ use crate::error::{Error, Status};
 use crate::input::{self, Input};
 use crate::output::Verdict;
 use crate::task::Task;
-use crate::{batch, output, solve};
+use crate::{batch, output, solve, threads};
 
 const SUITED: StrategyKind = StrategyKind::IdaStar;
 /// How long the Manhattan distance gets before pattern tables are built, which takes a few times
@@ -24,8 +24,7 @@ const HEAD_START: Duration = Duration::from_millis(700);
 pub fn play(args: &args::Tiles, task: &Task, options: &Options) -> Result<Status, Error> {
     let boards = read_boards(args)?;
     let goals = read_goals(&args.goal, &boards)?;
-    let context =
-        Context::new(options, std::thread::available_parallelism().map_or(1, usize::from));
+    let context = Context::new(options, threads::count(0));
     if args.heuristic.is_some() && is_blind(task) {
         output::note("--heuristic is only for dfs, ida and astar, so it changes nothing here");
     }
