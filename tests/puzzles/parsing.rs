@@ -26,6 +26,7 @@ fn savings(text: &str) -> Vec<String> {
         format!("# made by a generator\n{text} // the end\n# last remark").into_bytes(),
         format!("Puzzle 1\n{text}").into_bytes(),
         [b"R\xE4tsel des Tages\n", text.as_bytes()].concat(),
+        [b"Gr\xF6\xDFe\n", text.as_bytes()].concat(),
     ];
     files.iter().map(|bytes: &Vec<u8>| read_text(&bytes[..], 1 << 20).unwrap()).collect()
 }
@@ -293,6 +294,11 @@ fn an_error_says_what_would_mend_it() {
     let pegs = |text: &str| text.parse::<pegs::Board>().unwrap_err().kind;
     assert_eq!(pegs("xxo"), ParseErrorKind::UnknownSymbol);
     assert_eq!(pegs("..."), ParseErrorKind::Malformed);
+}
+
+#[test]
+fn bytes_that_are_not_unicode_are_windows_1252() {
+    assert_eq!(read_text(&b"\x80 \x93\x9F\x94 3\xD73"[..], 99).unwrap(), "€ “Ÿ” 3×3");
 }
 
 #[test]

@@ -2,9 +2,12 @@
 
 use std::io::{self, ErrorKind, Read};
 
+/// Bytes `0x80..0xA0` in Windows-1252. Its other bytes are their own code points.
+const WINDOWS_1252: &str = "€�‚ƒ„…†‡ˆ‰Š‹Œ�Ž��‘’“”•–—˜™š›œ�žŸ";
+
 /// Reads a puzzle's file as UTF-8 or UTF-16, with or without a byte-order mark.
 ///
-/// Bytes that are neither become `U+FFFD`, which a parser accepts only in a title or a comment.
+/// Bytes that are neither are read as Windows-1252.
 /// Input longer than `max_bytes` fails with [`ErrorKind::FileTooLarge`], even if it is endless.
 ///
 /// ```
@@ -31,9 +34,17 @@ pub fn read_text(reader: impl Read, max_bytes: u64) -> io::Result<String> {
         _ if has_unit(b"\0\n") => utf16(&bytes, u16::from_be_bytes),
         [1..=0xFF, 0, ..] => utf16(&bytes, u16::from_le_bytes),
         [0, 1..=0xFF, ..] => utf16(&bytes, u16::from_be_bytes),
-        _ => String::from_utf8(bytes)
-            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| legacy(error.as_bytes())),
     })
+}
+
+fn legacy(bytes: &[u8]) -> String {
+    let decode =
+        |&byte: &u8| WINDOWS_1252.chars().nth(usize::from(byte - 0x80)).unwrap_or(byte.into());
+    bytes
+        .utf8_chunks()
+        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(decode)))
+        .collect()
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
