@@ -24,6 +24,11 @@ fn savings(text: &str) -> Vec<String> {
         text.replace('\n', "\r").into_bytes(),
         format!("\n\n{}\n  \n", text.replace('\n', "  \n\n")).into_bytes(),
         format!("# made by a generator\n{text} // the end\n# last remark").into_bytes(),
+        format!("sep=;\n{text}").into_bytes(),
+        format!("\u{FEFF}\"SEP=,\"\r\nPuzzle 1\r\n{windows}").into_bytes(),
+        format!("```\n{text}\n```").into_bytes(),
+        format!("```c\n{text}\n```\n").into_bytes(),
+        format!("Puzzle 1\n~~~ text\n{text}\n~~~\n").into_bytes(),
         format!("Puzzle 1\n{text}").into_bytes(),
         [b"R\xE4tsel des Tages\n", text.as_bytes()].concat(),
         [b"Gr\xF6\xDFe\n", text.as_bytes()].concat(),
@@ -248,6 +253,8 @@ fn cells_off_the_board_in_every_form() {
             pegs::Board::parse(text, &symbols.parse().unwrap())
         });
     }
+    let under_tildes = pegs::Board::parse("~~~\noxo", &"xo~".parse().unwrap());
+    assert_eq!(under_tildes, "###\n.P.".parse(), "a row is not a code fence");
     assert_eq!("###\n.P.".parse(), Ok(pegs::Board::from_rows(&["###", ".P."]).unwrap()));
     assert!(
         ["x", "xx", "x o", "xo-+", "[]"].iter().all(|bad| bad.parse::<pegs::Symbols>().is_err())

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::puzzles::text::{is_never_title, is_punctuation, is_stand_in, words};
+use crate::puzzles::text::{is_markup, is_never_title, is_punctuation, is_stand_in, words};
 
 /// Letters that often draw a board, but mean different things to different people.
 const DISPUTED: [char; 4] = ['o', 'O', 'x', 'X'];
@@ -96,10 +96,14 @@ impl Symbols {
         is_varied && !starts_as_row && letters.count() > self.count_in(text)
     }
 
-    /// Where a `#` comment starts. A line of nothing but symbols has none, nor has a damaged row.
+    /// Where a comment starts. A line of nothing but symbols has none, nor has a damaged row.
     pub(super) fn comment_start(&self, line: &str) -> Option<usize> {
         let is_foreign = |symbol| symbol != '#' && self.is_foreign(symbol);
-        let sign = line[..line.find(is_foreign)?].rfind('#')?;
+        let drawn = &line[..line.find(is_foreign)?];
+        if is_markup(line) {
+            return Some(0);
+        }
+        let sign = drawn.rfind('#')?;
         let (before, after) = (line[..sign].trim_end_matches('#'), &line[sign + 1..]);
         let is_spaced_row =
             words(after).count() > 1 && words(after).all(|word| word.chars().count() == 1);

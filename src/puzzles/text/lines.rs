@@ -1,7 +1,7 @@
 //! Splits text into lines, without their comments.
 
 use super::error::{Flaw, Parsed, before};
-use super::rows::{Row, is_bracket, is_delimiter, is_punctuation};
+use super::rows::{Row, is_bracket, is_delimiter, is_punctuation, words};
 
 /// The lines that hold something, each cut off at `//` or where `comment_start` says.
 pub(crate) fn lines(
@@ -21,13 +21,28 @@ pub(crate) fn lines(
 
 /// Where a `#` comment starts, for puzzles that have no other use for that sign.
 pub(crate) fn comment_start(line: &str) -> Option<usize> {
-    line.find('#').filter(|&start| !line[..start].ends_with(|symbol| !is_punctuation(symbol)))
+    let sign = line.find('#').filter(|&at| !line[..at].ends_with(|symbol| !is_punctuation(symbol)));
+    is_markup(line).then_some(0).or(sign)
 }
 
-/// Whether the `#` at `start` begins what a spreadsheet writes for a failed formula, in any
+/// Whether `line` is a Markdown code fence or a spreadsheet's `sep=;`, which count as comments.
+pub(crate) fn is_markup(line: &str) -> bool {
+    let is_language = |name: &str| {
+        name.is_empty() || name.starts_with(char::is_alphabetic) && !name.contains(is_punctuation)
+    };
+    let line = line.trim();
+    let is_fence = line.starts_with("```") || line.starts_with("~~~");
+    is_fence && is_language(line.trim_start_matches(['`', '~', ' ']))
+        || line.contains('=') && words(line).map(str::to_lowercase).eq(["sep="])
+}
+
+/// Whether a `#` at `start` begins what a spreadsheet writes for a failed formula, in any
 /// language: `#REF!`, `#NV`, `###`. Taken for a comment, that would drop cells.
 fn starts_cell(line: &str, start: usize) -> bool {
     let (left, rest) = line.split_at(start);
+    if !rest.starts_with('#') {
+        return false;
+    }
     let (word, right) = rest.split_at(rest.find(is_punctuation).unwrap_or(rest.len()));
     let is_delimited = right.starts_with(|symbol| is_delimiter(symbol) || symbol == '"');
     if word.contains(char::is_lowercase) || word == "#" {

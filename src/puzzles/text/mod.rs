@@ -13,7 +13,7 @@ pub use decode::read_text;
 pub use error::{ParseError, ParseErrorKind};
 
 pub(super) use error::{Flaw, Parsed, before};
-pub(super) use lines::{comment_start, lines, refuse_empty_row, skipped};
+pub(super) use lines::{comment_start, is_markup, lines, refuse_empty_row, skipped};
 pub(super) use rows::{Row, each_row, is_bracket, is_delimiter, is_punctuation, rows, words};
 pub(super) use size::SizeLine;
 pub(super) use titles::{has_word, is_never_title, is_stand_in, title_advice};
