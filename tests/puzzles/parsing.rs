@@ -183,6 +183,8 @@ fn doubtful_tile_boards_are_refused() {
         ("813402765", (1, 1), "a space or a comma"),
         ("board = [\n[1, 2],\n[3, 0]]", (1, 1), "\"board\""),
         ("3 2\n1 2 3 4 5 0", (2, 1), "square"),
+        ("3 -1\n8 1 3\n4 0 2\n7 6 5", (1, 1), "neither a size nor a row"),
+        ("2.5\n8 1 3\n4 0 2\n7 6 5", (1, 1), "neither a size nor a row"),
         ("4\n8 1 3\n4 0 2\n7 6 5", (1, 1), "3x3"),
         ("\u{FEFF}[[1, 2], [3, 0]]]", (1, 17), "an opening bracket"),
         // Without its first line, each of these would be a sound board.
@@ -278,6 +280,7 @@ fn doubtful_peg_boards_are_refused() {
         ("P,P,.\n#VALUE!,.,.\n.,.,P", (2, 2), "\"V\""),
         ("P........", (1, 1), "at most 8x8"),
         ("P\n.\n.\n.\n.\n.\n.\n.\n.", (9, 1), "a ninth row"),
+        ("3 -1\nP..\n...", (1, 1), "neither a size nor a row"),
         ("6 6\nP..\n...", (1, 1), "3x2"),
         // None of these first lines is a title or a comment.
         ("..q...\n...PPP", (1, 3), "\"q\""),

@@ -53,12 +53,7 @@ impl<'t> Flaw<'t> {
 
     /// A flaw that quotes what it found.
     pub fn quoting(at: &'t str, expected: impl Into<String>) -> Self {
-        let found = match at.char_indices().nth(MAX_QUOTED) {
-            _ if at.is_empty() => "an empty cell".to_owned(),
-            Some((cut, _)) => format!("{:?}…", &at[..cut]),
-            None => format!("{at:?}"),
-        };
-        Self::new(at, found, expected)
+        Self::new(at, quoted(at), expected)
     }
 
     pub fn at_end_of(text: &'t str, expected: &str) -> Self {
@@ -75,6 +70,14 @@ impl<'t> Flaw<'t> {
             expected: self.expected,
             kind: self.kind,
         }
+    }
+}
+
+pub(super) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(MAX_QUOTED) {
+        _ if text.is_empty() => "an empty cell".to_owned(),
+        Some((cut, _)) => format!("{:?}…", &text[..cut]),
+        None => format!("{text:?}"),
     }
 }
 
