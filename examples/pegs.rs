@@ -12,6 +12,7 @@ use fewest::puzzles::pegs::{Board, Pegs};
 use fewest::{IdaStar, Search};
 
 const DEMONSTRATION: &str = "...... .P..P. .P.P.. P.P.P. .P.P.. ...... 5 5 12";
+const USAGE: &str = "usage: give the rows, the goal's row and column, and the most moves allowed";
 
 fn main() -> ExitCode {
     let given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
@@ -34,6 +35,9 @@ fn main() -> ExitCode {
 }
 
 fn solve(arguments: &[String]) -> Result<String, Box<dyn Error>> {
+    if arguments.iter().any(|argument| argument == "--help" || argument == "-h") {
+        return Ok(format!("{USAGE}, such as: {DEMONSTRATION}\n"));
+    }
     let [rows @ .., row, column, limit] = arguments else {
         return Err("expected the rows, then the goal's row and column, then the limit".into());
     };
