@@ -8,9 +8,9 @@ mod solve;
 mod stopping;
 mod tables;
 
-use std::process::Output;
+use std::io::Write;
+use std::process::{Output, Stdio};
 
-use assert_cmd::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -57,7 +57,12 @@ impl Sandbox {
     }
 
     fn run(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Run {
-        Command::from_std(self.command(arguments)).write_stdin(stdin).output().unwrap().into()
+        let mut command = self.command(arguments);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        // It reads all of its input before it prints, or exits without reading any.
+        let _ = child.stdin.take().unwrap().write_all(&stdin.into());
+        child.wait_with_output().unwrap().into()
     }
 }
 
