@@ -79,6 +79,12 @@ impl<P: Puzzle, H: Heuristic<P::State>> WithHeuristic<P, H> {
     }
 }
 
+/// `puzzle` without its lower bound.
+#[inline]
+pub(crate) fn blind<P: Puzzle>(puzzle: &P) -> impl Puzzle<State = P::State, Move = P::Move> {
+    WithHeuristic::new(puzzle, |_: &P::State| Some(0))
+}
+
 /// Forwards all of `Puzzle` but `lower_bound`, so that no wrapper can miss a method.
 macro_rules! forward_puzzle {
     ($self:ident => $inner:expr) => {
@@ -120,6 +126,10 @@ macro_rules! forward_puzzle {
         }
         fn layering(&$self) -> Layering {
             $inner.layering()
+        }
+        #[inline]
+        fn move_pruning(&$self) -> Option<impl Fn(u32, &P::Move) -> Option<u32>> {
+            $inner.move_pruning()
         }
         #[inline]
         fn heap_bytes(&$self, state: &P::State) -> usize {

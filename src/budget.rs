@@ -23,7 +23,11 @@ pub struct Budget {
     pub(crate) nodes: Option<u64>,
     pub(crate) memory: Option<usize>,
     pub(crate) cancel: Option<Cancel>,
+    pub(crate) clock: Option<Clock>,
 }
+
+/// Tells the time since any fixed moment.
+pub(crate) type Clock = fn() -> Duration;
 
 impl Budget {
     /// A budget with no limits.
@@ -33,10 +37,20 @@ impl Budget {
 
     /// Stops each search this long after it began.
     ///
-    /// The clock is read about once a millisecond, between expansions. Freeing what the search
-    /// stored comes on top, and is slow only for millions of states that own heap memory.
+    /// The clock is read between expansions: after each if they are slow, and at least after every
+    /// 16th as the limit nears. Freeing what the search stored comes on top, and is slow only for
+    /// millions of states that own heap memory.
     pub fn time(mut self, limit: Duration) -> Self {
         self.time = Some(limit);
+        self
+    }
+
+    /// Tells the time with `clock`, which returns the time since any fixed moment.
+    ///
+    /// `wasm32-unknown-unknown` has no clock of its own. Without one, a time limit there stops the
+    /// search as [`NoClock`](crate::StopReason::NoClock), and all work seems to take no time.
+    pub fn clock(mut self, clock: fn() -> Duration) -> Self {
+        self.clock = Some(clock);
         self
     }
 
@@ -49,7 +63,7 @@ impl Budget {
 
     /// Stops a search before it holds more bytes than this.
     ///
-    /// Tables, queues, deep recursion and the second copy while an array grows all count, as does
+    /// Tables, queues, the current path and the second copy while an array grows all count, as does
     /// [`Puzzle::heap_bytes`](crate::Puzzle::heap_bytes). The puzzle's own data does not.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.memory = Some(bytes);

@@ -1,5 +1,9 @@
 //! What moves cost, and how paths are ranked.
 
+use sealed::OutOfRange;
+
+use crate::stop::StopReason;
+
 /// The cost of a move or of a path.
 pub type Cost = u64;
 
@@ -37,8 +41,22 @@ impl MoveCost for Cost {
     }
 }
 
-mod sealed {
-    pub trait Sealed {}
+pub(crate) mod sealed {
+    /// Why a move's cost is not a [`Cost`](super::Cost).
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub enum OutOfRange {
+        Negative,
+        TooLarge,
+    }
+
+    pub trait Sealed: Sized {
+        /// Only the costs that closures give can be out of range.
+        #[inline]
+        fn out_of_range(self) -> Option<OutOfRange> {
+            None
+        }
+    }
+
     impl Sealed for super::Unit {}
     impl Sealed for super::Cost {}
 }
@@ -58,14 +76,20 @@ impl Distance {
         Self { cost, moves: u32::MAX }
     }
 
-    /// The distance after one more move, or `None` if it is too long to represent.
-    #[inline]
-    pub fn step<C: MoveCost>(self, cost: C) -> Option<Self> {
+    /// The distance after one more move, or `None` if it is too long to represent. A negative cost
+    /// is an error.
+    #[inline(always)]
+    pub fn step<C: MoveCost>(self, cost: C) -> Result<Option<Self>, StopReason> {
         if C::IS_UNIT {
-            // Each move of a path holds an id or a stack frame, and those run out first.
+            // Each move of a path holds an id or a frame, and those run out first.
             let moves = self.moves.wrapping_add(1);
-            return Some(Self { cost: moves.into(), moves });
+            return Ok(Some(Self { cost: moves.into(), moves }));
         }
-        Some(Self { cost: self.cost.checked_add(cost.get())?, moves: self.moves.checked_add(1)? })
+        let sums = self.cost.checked_add(cost.get()).zip(self.moves.checked_add(1));
+        match cost.out_of_range() {
+            None => Ok(sums.map(|(cost, moves)| Self { cost, moves })),
+            Some(OutOfRange::TooLarge) => Ok(None),
+            Some(OutOfRange::Negative) => Err(StopReason::FaultyPuzzle),
+        }
     }
 }

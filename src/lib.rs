@@ -55,13 +55,16 @@ mod budget;
 mod cost;
 mod engine;
 mod heuristic;
+mod incumbent;
 mod monitor;
 mod puzzle;
 mod report;
 mod search;
 mod solution;
+mod stop;
 mod storage;
 mod strategies;
+mod strategy;
 mod threads;
 
 pub use adapters::{WithHeuristic, from_fn};
@@ -69,13 +72,26 @@ pub use analysis::check::check;
 pub use budget::{Budget, Cancel};
 pub use cost::{Cost, MoveCost, Unit};
 pub use heuristic::{Combined, Heuristic};
+pub use incumbent::Incumbent;
 pub use monitor::Monitor;
 pub use puzzle::{DenseIndex, Layering, Puzzle};
 pub use report::{Outcome, Progress, Report, Stats, StopReason, Stopped};
-pub use search::{Search, Strategy};
+pub use search::Search;
 pub use solution::{ReplayError, Solution, replay};
 #[cfg(feature = "parallel")]
 pub use strategies::ParallelIdaStar;
 pub use strategies::{
     AStar, Bfs, Bidirectional, Dfs, IdaStar, StrategyKind, UnknownStrategy, solve,
 };
+pub use strategy::Strategy;
+
+// The property tests run here too, where every size threshold is shrunk so that small graphs take
+// the paths that are meant for large ones.
+#[cfg(test)]
+extern crate self as fewest;
+#[cfg(test)]
+#[path = "../tests/engine/graph.rs"]
+mod graph;
+#[cfg(test)]
+#[path = "../tests/engine/properties.rs"]
+mod properties;

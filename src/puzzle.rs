@@ -107,6 +107,17 @@ pub trait Puzzle {
         Layering::Unknown
     }
 
+    /// A rule that says which runs of moves are redundant, so that depth-first strategies can skip
+    /// them.
+    ///
+    /// The rule is a small automaton. Given a number that sums up the moves so far, 0 at a start,
+    /// and one more move, it returns the new number, or `None` if the path now ends in a redundant
+    /// run. A run is redundant if another is legal wherever it is, has the same effect, and is
+    /// better: cheaper, or else shorter, or else earlier in the order of `successors`.
+    fn move_pruning(&self) -> Option<impl Fn(u32, &Self::Move) -> Option<u32>> {
+        None::<fn(u32, &Self::Move) -> Option<u32>>
+    }
+
     /// The heap memory that `state` owns, so that a memory budget can count it.
     fn heap_bytes(&self, state: &Self::State) -> usize {
         0
@@ -131,9 +142,18 @@ pub enum Layering {
     /// Every move can be undone by one move, as in a sliding puzzle.
     Reversible,
     /// No move leads to an earlier layer, as in peg solitaire. This is not relied on after
-    /// [`start_at`](crate::Search::start_at), which changes the layers.
+    /// [`start_at`](crate::Search::start_at), which changes the layers, nor with symmetry, since
+    /// a mirror image may lie in an earlier layer.
     Forward,
+    /// As `Forward`, and mirror images lie in the same layer, so it holds with symmetry too.
+    Graded,
 }
+
+/// Any puzzle with these states and moves. A search loop owns such values, and is handed the
+/// puzzle on each call.
+pub(crate) trait Over<S, M>: Puzzle<State = S, Move = M> {}
+
+impl<P: Puzzle> Over<P::State, P::Move> for P {}
 
 /// Whether every move of `puzzle` costs 1. This is a constant once inlined.
 #[inline(always)]

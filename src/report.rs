@@ -5,12 +5,16 @@ use std::time::Duration;
 
 use crate::cost::Cost;
 use crate::solution::Solution;
+pub use crate::stop::StopReason;
 
 /// The [`Outcome`] of a search, with its [`Stats`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Report<S, M> {
     pub(crate) outcome: Outcome<S, M>,
+    /// The best solution of a stopped search.
+    pub(crate) unproved: Option<Box<Solution<S, M>>>,
+    pub(crate) lower_bound: Cost,
     pub(crate) stats: Stats,
 }
 
@@ -34,6 +38,17 @@ impl<S, M> Report<S, M> {
             Outcome::Solved(solution) => Some(solution),
             _ => None,
         }
+    }
+
+    /// The best solution known, proved or not: the [`solution`](Self::solution) of a solved
+    /// search, or the best that a stopped one had found.
+    pub fn best(&self) -> Option<&Solution<S, M>> {
+        self.solution().or(self.unproved.as_deref())
+    }
+
+    /// No solution costs less than this. For an unsolvable puzzle it is `u64::MAX`.
+    pub fn lower_bound(&self) -> Cost {
+        self.lower_bound
     }
 
     /// Whether the search proved that there is no solution at any cost.
@@ -60,7 +75,8 @@ impl<S, M> Report<S, M> {
 #[non_exhaustive]
 pub enum Outcome<S, M> {
     /// The canonical solution: the cheapest, then the one of fewest moves, then the one whose
-    /// moves come first in [`successors`](crate::Puzzle::successors).
+    /// moves come first in [`successors`](crate::Puzzle::successors). After
+    /// [`any_optimal`](crate::Search::any_optimal), just one of the cheapest.
     Solved(Solution<S, M>),
     /// There is no solution at any cost.
     Unsolvable,
@@ -83,46 +99,29 @@ impl<S, M> fmt::Display for Outcome<S, M> {
 }
 
 /// Why work stopped early, and what it had proved by then.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("stopped ({reason}); no solution costs less than {lower_bound}")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stopped {
     /// What stopped it.
     pub reason: StopReason,
     /// No solution costs less than this.
     pub lower_bound: Cost,
+    /// Whether a solution was found that costs less than the puzzle's lower bound allows.
+    pub(crate) blames_lower_bound: bool,
 }
 
-/// What stopped a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-#[non_exhaustive]
-// As wide as a pointer, so that results that hold one are copied in whole words.
-#[repr(usize)]
-pub enum StopReason {
-    /// The [time budget](crate::Budget::time) ran out.
-    #[error("out of time")]
-    Time,
-    /// The [node budget](crate::Budget::nodes) ran out.
-    #[error("out of nodes")]
-    Nodes,
-    /// The [memory budget](crate::Budget::memory) ran out, the system refused memory or threads,
-    /// or a table was out of 32-bit state ids.
-    #[error("out of memory")]
-    Memory,
-    /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
-    #[error("cancelled")]
-    Cancelled,
-    /// Any solution costs more than `u64::MAX`.
-    #[error("cost overflow")]
-    CostOverflow,
-    /// The strategy cannot solve this puzzle. Its documentation says what it needs.
-    #[error("unsupported")]
-    Unsupported,
-    /// The puzzle contradicted itself, say with a dense index out of range.
-    /// [`check`](crate::check) finds out where.
-    #[error("faulty puzzle")]
-    FaultyPuzzle,
+impl fmt::Display for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "stopped ({}); ", self.reason)?;
+        if self.blames_lower_bound {
+            f.write_str("the lower bound is likely too high: a solution costs less than it allows")
+        } else {
+            write!(f, "no solution costs less than {}", self.lower_bound)
+        }
+    }
 }
+
+impl std::error::Error for Stopped {}
 
 /// The work that a search did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -130,7 +129,7 @@ pub enum StopReason {
 pub struct Stats {
     /// How many times a state's neighbours were searched, repeats included.
     pub expanded: u64,
-    /// How many states those expansions gave, plus one for the start. Depth-first strategies do
+    /// How many states those expansions gave, plus one for each start. Depth-first strategies do
     /// not count the move straight back to the parent.
     pub generated: u64,
     /// How many depth-first passes began.
@@ -147,6 +146,8 @@ pub struct Stats {
 pub struct Progress {
     /// No solution costs less than this.
     pub lower_bound: Cost,
+    /// What the best solution yet costs, if one is known.
+    pub best_cost: Option<Cost>,
     /// The work so far.
     pub stats: Stats,
 }

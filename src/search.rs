@@ -1,52 +1,16 @@
-//! Setting up a search, and the trait for what carries it out.
+//! Setting up a search.
 
-use std::fmt;
+use std::cell::RefCell;
+use std::{fmt, slice};
 
 use crate::budget::Budget;
 use crate::cost::Cost;
+use crate::incumbent::{Incumbent, OnImprovement};
 use crate::monitor::{self, Monitor, OnProgress};
 use crate::puzzle::Puzzle;
-use crate::report::{Outcome, Progress, Report, Stats, StopReason, Stopped};
-
-/// A way to solve a puzzle.
-///
-/// Every strategy gives the same answer, so one of your own should return the
-/// [canonical solution](Outcome::Solved) and respect [`Monitor::max_cost`].
-/// [The guide](crate::guide::strategies#writing-your-own) has a whole one.
-pub trait Strategy<P: Puzzle> {
-    /// A short name, for tables.
-    fn name(&self) -> &str {
-        std::any::type_name::<Self>()
-    }
-
-    /// Searches from `start`. An error becomes [`Outcome::Stopped`], with the best lower bound
-    /// that `monitor` was told of.
-    fn search(
-        &self,
-        puzzle: &P,
-        start: P::State,
-        monitor: &mut Monitor<'_>,
-    ) -> Result<Outcome<P::State, P::Move>, StopReason>;
-}
-
-/// What [`Strategy::search`] returns.
-pub(crate) type Searched<P> =
-    Result<Outcome<<P as Puzzle>::State, <P as Puzzle>::Move>, StopReason>;
-
-macro_rules! forward_strategy {
-    ($($pointer:ty),*) => {$(
-        impl<P: Puzzle, S: Strategy<P> + ?Sized> Strategy<P> for $pointer {
-            fn name(&self) -> &str {
-                (**self).name()
-            }
-
-            fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
-                (**self).search(puzzle, start, monitor)
-            }
-        }
-    )*};
-}
-forward_strategy!(&S, Box<S>);
+use crate::report::{Progress, Report, Stats, StopReason, Stopped};
+use crate::solution::Solution;
+use crate::strategy::Strategy;
 
 /// A puzzle with a start, a bound and a budget, ready to be solved or analysed.
 ///
@@ -63,16 +27,34 @@ forward_strategy!(&S, Box<S>);
 #[must_use]
 pub struct Search<'p, 'c, P: Puzzle> {
     pub(crate) puzzle: &'p P,
-    pub(crate) start: Option<P::State>,
-    max_cost: Option<Cost>,
-    budget: Budget,
+    /// `None` for the puzzle's own.
+    pub(crate) starts: Option<Vec<P::State>>,
+    pub(crate) settings: Settings,
     on_progress: Option<OnProgress<'c>>,
+    on_improvement: Option<Box<OnImprovement<'c, P::State, P::Move>>>,
+}
+
+/// The part of a search's setup that borrows nothing.
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    pub budget: Budget,
+    max_cost: Option<Cost>,
+    any_optimal: bool,
+}
+
+impl Settings {
+    #[inline]
+    pub fn monitor<'a>(&self, on_progress: Option<&'a dyn Fn(&Progress)>) -> Monitor<'a> {
+        let mut monitor = Monitor::new(&self.budget, self.max_cost, on_progress);
+        monitor.any_optimal = self.any_optimal;
+        monitor
+    }
 }
 
 impl<P: Puzzle> fmt::Debug for Search<'_, '_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut search = f.debug_struct("Search");
-        search.field("max_cost", &self.max_cost).field("budget", &self.budget);
+        search.field("max_cost", &self.settings.max_cost).field("budget", &self.settings.budget);
         search.finish_non_exhaustive()
     }
 }
@@ -80,24 +62,47 @@ impl<P: Puzzle> fmt::Debug for Search<'_, '_, P> {
 impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
     /// A search from the puzzle's own start, with no bound and no budget.
     pub fn new(puzzle: &'p P) -> Self {
-        Self { puzzle, start: None, max_cost: None, budget: Budget::new(), on_progress: None }
+        let settings = Settings::default();
+        Self { puzzle, starts: None, settings, on_progress: None, on_improvement: None }
     }
 
     /// Starts from `state`, which must be reachable from the puzzle's own start.
-    pub fn start_at(mut self, state: P::State) -> Self {
-        self.start = Some(state);
+    pub fn start_at(self, state: P::State) -> Self {
+        self.start_at_any([state])
+    }
+
+    /// Starts from whichever of `states` is best. Of equally good solutions, the one from the
+    /// earliest start wins; with no start there is none.
+    ///
+    /// ```
+    /// let line = fewest::from_fn(0, |&n| [((), n - 1), ((), n + 1)], |&n| n == 10);
+    /// let report = fewest::Search::new(&line).start_at_any([3, 12, 8]).run(fewest::Bfs);
+    /// assert_eq!(report.solution().unwrap().states(), [12, 11, 10]);
+    /// ```
+    pub fn start_at_any(mut self, states: impl IntoIterator<Item = P::State>) -> Self {
+        self.starts = Some(states.into_iter().collect());
+        self
+    }
+
+    /// Asks for any cheapest solution, in place of the canonical one.
+    ///
+    /// A strategy gives the same one on every run and platform, but strategies may differ. It is
+    /// far quicker where many paths cost the same, as on an open map, since the canonical solution
+    /// must rule out all those of fewer moves.
+    pub fn any_optimal(mut self) -> Self {
+        self.settings.any_optimal = true;
         self
     }
 
     /// Looks only for solutions that cost `bound` or less. With unit costs, this is a depth bound.
     pub fn max_cost(mut self, bound: Cost) -> Self {
-        self.max_cost = Some(bound);
+        self.settings.max_cost = Some(bound);
         self
     }
 
     /// Limits the work of each run.
     pub fn budget(mut self, budget: Budget) -> Self {
-        self.budget = budget;
+        self.settings.budget = budget;
         self
     }
 
@@ -107,29 +112,52 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
         self
     }
 
+    /// Calls `callback` with each solution that is better than all before it, as it is found.
+    pub fn on_improvement(
+        mut self,
+        callback: impl FnMut(&Solution<P::State, P::Move>) + 'c,
+    ) -> Self {
+        let callback = RefCell::new(callback);
+        self.on_improvement = Some(Box::new(move |solution| callback.borrow_mut()(solution)));
+        self
+    }
+
     /// Solves the puzzle with `strategy`.
     #[inline]
     pub fn run(&self, strategy: impl Strategy<P>) -> Report<P::State, P::Move> {
-        let (result, stats) = self.monitored(|start, monitor| {
-            let outcome = strategy.search(self.puzzle, start, monitor)?;
-            if let Outcome::Solved(solution) = &outcome {
-                monitor.prove(solution.cost());
-            }
-            Ok(outcome)
+        let monitor = &mut self.settings.monitor(self.on_progress.as_deref());
+        let mut best = Incumbent { solution: None, on_improvement: self.on_improvement.as_deref() };
+        let ended = self.with_starts(monitor, |starts, monitor| {
+            strategy.search_from(self.puzzle, starts, &mut best, monitor)
         });
-        Report { outcome: result.unwrap_or_else(Outcome::Stopped), stats }
+        best.report(ended, monitor)
     }
 
-    /// Does `work` from the start, under the budget.
-    #[inline(always)]
+    /// Does `work` from the starts, under the budget.
     pub(crate) fn monitored<T>(
         &self,
-        work: impl FnOnce(P::State, &mut Monitor) -> Result<T, StopReason>,
+        work: impl FnOnce(&[P::State], &mut Monitor) -> Result<T, StopReason>,
     ) -> (Result<T, Stopped>, Stats) {
-        let mut monitor = Monitor::new(&self.budget, self.max_cost, self.on_progress.as_deref());
-        let start = self.start.clone().unwrap_or_else(|| self.puzzle.start());
-        monitor.generate();
-        let result = work(start, &mut monitor).map_err(|reason| monitor.stopped(reason));
+        let monitor = &mut self.settings.monitor(self.on_progress.as_deref());
+        let result = self.with_starts(monitor, work).map_err(|reason| monitor.stopped(reason));
         (result, monitor.finish())
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_starts<T>(
+        &self,
+        monitor: &mut Monitor,
+        work: impl FnOnce(&[P::State], &mut Monitor) -> T,
+    ) -> T {
+        let own;
+        let starts = match &self.starts {
+            Some(given) => given.as_slice(),
+            None => {
+                own = self.puzzle.start();
+                slice::from_ref(&own)
+            }
+        };
+        monitor.ledger.stats.generated += starts.len() as u64;
+        work(starts, monitor)
     }
 }

@@ -1,6 +1,6 @@
 //! A path from a start to a goal.
 
-use crate::cost::{Cost, MoveCost};
+use crate::cost::{Cost, Distance, MoveCost};
 use crate::puzzle::Puzzle;
 
 /// The moves that solve a puzzle, the states that they pass through, and what they cost.
@@ -21,8 +21,8 @@ impl<S, M> Solution<S, M> {
     /// Makes a solution from a start and each move with its result, as a
     /// [`Strategy`](crate::Strategy) of your own needs to.
     ///
-    /// It adds up the cost, and returns `None` if that overflows. It trusts that the moves are
-    /// legal; [`replay`] does not.
+    /// It adds up the cost, and returns `None` if that overflows or a move's is negative. It trusts
+    /// that the moves are legal; [`replay`] does not.
     pub fn from_steps(
         puzzle: &impl Puzzle<State = S, Move = M>,
         start: S,
@@ -30,17 +30,27 @@ impl<S, M> Solution<S, M> {
     ) -> Option<Self> {
         let mut path = Self::new(Vec::new(), vec![start], 0);
         for (mv, next) in steps {
-            path.push(puzzle, mv, next)?;
+            path.push(puzzle, mv, next).ok()?;
         }
         Some(path)
     }
 
-    fn push(&mut self, puzzle: &impl Puzzle<State = S, Move = M>, mv: M, next: S) -> Option<()> {
-        let cost = puzzle.cost(self.end(), &mv, &next).get();
-        self.cost = self.cost.checked_add(cost)?;
+    fn push(
+        &mut self,
+        puzzle: &impl Puzzle<State = S, Move = M>,
+        mv: M,
+        next: S,
+    ) -> Result<(), ReplayError> {
+        let further = self.distance().step(puzzle.cost(self.end(), &mv, &next));
+        let further = further.map_err(|_| ReplayError::NegativeCost { index: self.moves.len() })?;
+        self.cost = further.ok_or(ReplayError::CostOverflow)?.cost;
         self.moves.push(mv);
         self.states.push(next);
-        Some(())
+        Ok(())
+    }
+
+    pub(crate) fn distance(&self) -> Distance {
+        Distance { cost: self.cost, moves: self.moves.len() as u32 }
     }
 
     fn end(&self) -> &S {
@@ -85,6 +95,12 @@ pub enum ReplayError {
     /// The moves cost more than `u64::MAX`.
     #[error("the moves cost more than u64::MAX")]
     CostOverflow,
+    /// A move costs less than nothing.
+    #[error("the move at index {index} has a negative cost")]
+    NegativeCost {
+        /// The move's place in the list, from 0.
+        index: usize,
+    },
 }
 
 /// Plays `moves` from `start`, and verifies that they are legal and end at a goal.
@@ -116,7 +132,7 @@ pub fn replay<P: Puzzle<Move: PartialEq>>(
             }
             (mv, next)
         };
-        path.push(puzzle, mv, next).ok_or(ReplayError::CostOverflow)?;
+        path.push(puzzle, mv, next)?;
     }
     if puzzle.is_goal(path.end()) { Ok(path) } else { Err(ReplayError::NotAGoal) }
 }

@@ -1,6 +1,6 @@
 //! Counting the states at each distance.
 
-use crate::engine::flood::{Flood, Paths};
+use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
 use crate::puzzle::{Layering, Puzzle};
 use crate::report::{Stats, StopReason};
 use crate::search::Search;
@@ -58,24 +58,28 @@ impl<P: Puzzle> Search<'_, '_, P> {
     /// ```
     pub fn census(&self) -> Census {
         let mut layers = Vec::new();
-        let (result, stats) = self.monitored(|start, monitor| {
-            let mut flood: Flood<P> = Flood::new(self.puzzle, &start, Paths::Dropped, monitor);
-            flood.seed(start, monitor)?;
+        let puzzle = self.puzzle;
+        let (result, stats) = self.monitored(|starts, monitor| {
+            let mut search =
+                BreadthFirst::<_, _>::new(puzzle, starts.iter().cloned(), Paths::Dropped, monitor)?;
+            let has_symmetry = starts.iter().any(|start| puzzle.representative(start).is_some());
             let mut previous = 0;
-            while let width @ 1.. = flood.frontier().len() as Id {
+            while let width @ 1.. = search.frontier.len() as Id {
                 metered::push(&mut layers, width.into(), monitor)?;
                 if layers.len() as u64 > monitor.cost_limit() {
                     return Ok(false);
                 }
-                match self.puzzle.layering() {
-                    Layering::Reversible => flood.forget_all_but(previous, monitor)?,
-                    Layering::Forward if self.start.is_none() => {
-                        flood.forget_all_but(0, monitor)?
+                match puzzle.layering() {
+                    Layering::Reversible => search.forget_all_but(puzzle, previous, monitor)?,
+                    Layering::Unknown => {}
+                    _ if self.starts.is_some() => {}
+                    Layering::Forward if has_symmetry => {}
+                    Layering::Forward | Layering::Graded => {
+                        search.forget_all_but(puzzle, 0, monitor)?
                     }
-                    Layering::Forward | Layering::Unknown => {}
                 }
                 previous = width;
-                flood.advance(|_| false, monitor)?;
+                search.advance(puzzle, &mut everything(), monitor)?;
             }
             Ok(true)
         });

@@ -4,7 +4,8 @@ use std::fmt;
 
 use crate::puzzle::Puzzle;
 use crate::report::{Outcome, Report};
-use crate::search::{Search, Strategy};
+use crate::search::Search;
+use crate::strategy::Strategy;
 
 /// One report for each strategy. It prints as a table. See [`Search::compare`].
 #[derive(Clone, Debug)]

@@ -30,11 +30,11 @@ impl<P: Puzzle> SolvedSpace<'_, P> {
         state_label: impl Fn(&P::State) -> String,
         move_label: impl Fn(&P::Move) -> String,
     ) -> String {
-        let puzzle = self.states.puzzle();
+        let puzzle = self.puzzle;
         let mut on_solution = vec![false; self.states.len()];
-        let mut at = self.distances[0].map(|_| self.states[0].clone());
+        let mut at = self.best_start.map(|id| self.states[id].clone());
         // Following stored states keeps the marks joined up where a class has several members.
-        while let Some(id) = at.and_then(|state| self.states.id_of(&state)) {
+        while let Some(id) = at.and_then(|state| self.states.id_of(puzzle, &state)) {
             on_solution[id as usize] = true;
             at = self.hint(&self.states[id]).ok().flatten().map(|(_, next)| next);
         }
@@ -50,7 +50,7 @@ impl<P: Puzzle> SolvedSpace<'_, P> {
             dot += &format!("  {id} [label={}{style}{mark}];\n", Quoted(&state_label(state)));
             let mut unmarked = self.distances[id].filter(|_| on_solution[id]);
             for (mv, next) in puzzle.successors(state) {
-                let Some(to) = self.states.id_of(&next) else { continue };
+                let Some(to) = self.states.id_of(puzzle, &next) else { continue };
                 let there = self.distance_by(state, &mv, &next);
                 let mark = unmarked.take_if(|here| Some(*here) == there).map_or("", |_| MARKED);
                 dot += &format!("  {id} -> {to} [label={}{mark}];\n", Quoted(&move_label(&mv)));

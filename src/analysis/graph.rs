@@ -1,28 +1,60 @@
 //! A state space held in full, so that its moves can be followed backwards.
 
+use std::hash::Hash;
 use std::iter;
+use std::num::NonZeroU32;
 
 use crate::cost::{Cost, Distance, MoveCost};
+use crate::engine::best_first::{BestFirst, Ties};
 use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
+use crate::puzzle::{DenseIndex, Puzzle, has_unit_costs};
 use crate::report::StopReason;
-use crate::storage::{Id, OpenList, Priority, StateIds, metered};
+use crate::storage::{Id, StateIds, metered};
 
-/// States in breadth-first order, each with a linked list of the moves that lead to it.
-pub(super) struct Graph<'p, P: Puzzle> {
-    pub states: StateIds<'p, P>,
-    newest_edge_into: Vec<Option<EdgeId>>,
-    edges: Vec<Edge>,
-    /// By edge. Empty with unit costs.
-    costs: Vec<Cost>,
+/// For each state, a linked list of the moves that lead to it.
+#[derive(Default)]
+pub(super) struct MovesInto {
+    newest: Vec<Option<Link>>,
+    /// By move: its source, and the move into the same state that was added before it.
+    moves: Vec<(Id, Option<Link>)>,
 }
 
-/// One more than a place in `edges`.
-type EdgeId = std::num::NonZeroU32;
+/// One more than a move's number.
+type Link = NonZeroU32;
 
-struct Edge {
-    from: Id,
-    older: Option<EdgeId>,
+impl MovesInto {
+    /// Makes sure that there is a list for each of `len` states.
+    pub fn cover(&mut self, len: usize, monitor: &mut Monitor) -> Result<(), StopReason> {
+        (self.newest.len()..len).try_for_each(|_| metered::push(&mut self.newest, None, monitor))
+    }
+
+    /// Makes sure that the next [`add`](Self::add) succeeds, and returns its link.
+    fn make_room(&mut self, monitor: &mut Monitor) -> Result<Link, StopReason> {
+        metered::make_room(&mut self.moves, monitor)?;
+        u32::try_from(self.moves.len() + 1).ok().and_then(Link::new).ok_or(StopReason::Memory)
+    }
+
+    pub fn add(&mut self, from: Id, to: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let link = self.make_room(monitor)?;
+        self.moves.push((from, self.newest[to as usize].replace(link)));
+        Ok(())
+    }
+
+    /// The number and the source of each move into `id`, newest first.
+    pub fn of(&self, id: Id) -> impl Iterator<Item = (usize, Id)> {
+        let number = |link: Link| link.get() as usize - 1;
+        let newest = self.newest[id as usize].map(number);
+        iter::successors(newest, move |&at| self.moves[at].1.map(number))
+            .map(|at| (at, self.moves[at].0))
+    }
+}
+
+/// States in breadth-first order, with every move between them.
+pub(super) struct Graph<S> {
+    pub states: StateIds<S>,
+    pub moves_into: MovesInto,
+    /// By move. Empty with unit costs.
+    costs: Vec<Cost>,
 }
 
 /// How far each state is from a goal.
@@ -33,83 +65,122 @@ pub(super) struct ToGoal {
     pub overflowed: bool,
 }
 
-impl<'p, P: Puzzle> Graph<'p, P> {
-    pub fn new(empty: StateIds<'p, P>) -> Self {
-        Self { states: empty, newest_edge_into: Vec::new(), edges: Vec::new(), costs: Vec::new() }
+impl<S: Clone + Eq + Hash> Graph<S> {
+    pub fn new(empty: StateIds<S>) -> Self {
+        Self { states: empty, moves_into: MovesInto::default(), costs: Vec::new() }
     }
 
     /// The id of `state`, which is added if it is new.
-    pub fn intern(&mut self, state: P::State, monitor: &mut Monitor) -> Result<Id, StopReason> {
-        let key = self.states.key(&state);
-        if let Some(id) = self.states.find(&state, &key) {
+    pub fn intern(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        monitor: &mut Monitor,
+    ) -> Result<Id, StopReason> {
+        if self.states.is_crowded() {
+            self.states.make_room(puzzle, monitor)?;
+        }
+        let key = self.states.key(puzzle, &state);
+        if let Some(id) = self.states.find(puzzle, &state, &key) {
             return Ok(id);
         }
-        metered::make_room(&mut self.newest_edge_into, monitor)?;
-        let id = self.states.push(state, &key, monitor)?;
-        self.newest_edge_into.push(None);
-        Ok(id)
+        self.moves_into.cover(self.states.len() + 1, monitor)?;
+        self.states.adder().push(puzzle, state, &key, monitor)
     }
 
     /// Adds the moves from state `from`, and the states that they reach.
-    pub fn expand(&mut self, from: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
+    pub fn expand(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        from: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
         monitor.expand()?;
-        let (puzzle, state) = (self.states.puzzle(), self.states[from].clone());
+        let state = self.states[from].clone();
         for (mv, next) in puzzle.successors(&state) {
             monitor.generate();
-            // Room first, so that running out of it leaves no state without its edge.
-            let edge = u32::try_from(self.edges.len() + 1).ok().and_then(EdgeId::new);
-            let edge = edge.ok_or(StopReason::Memory)?;
-            metered::make_room(&mut self.edges, monitor)?;
+            // Room first, so that running out of it leaves no state without its move.
+            self.moves_into.make_room(monitor)?;
             if !has_unit_costs(puzzle) {
-                metered::push(&mut self.costs, puzzle.cost(&state, &mv, &next).get(), monitor)?;
+                let step = Distance::ZERO.step(puzzle.cost(&state, &mv, &next))?;
+                metered::push(
+                    &mut self.costs,
+                    step.ok_or(StopReason::CostOverflow)?.cost,
+                    monitor,
+                )?;
             }
-            let to = self.intern(next, monitor)?;
-            let older = self.newest_edge_into[to as usize].replace(edge);
-            self.edges.push(Edge { from, older });
+            let to = self.intern(puzzle, next, monitor)?;
+            self.moves_into.add(from, to, monitor)?;
         }
         Ok(())
     }
 
-    /// The source and the cost of each move into `id`, newest first.
-    pub fn moves_into(&self, id: Id) -> impl Iterator<Item = (Id, Cost)> {
-        let place = |edge: EdgeId| edge.get() as usize - 1;
-        let newest = self.newest_edge_into[id as usize].map(place);
-        iter::successors(newest, move |&at| self.edges[at].older.map(place))
-            .map(|at| (self.edges[at].from, self.costs.get(at).copied().unwrap_or(1)))
+    /// Searches backwards from every goal.
+    pub fn to_goal(
+        &self,
+        puzzle: &impl Puzzle<State = S>,
+        monitor: &mut Monitor,
+    ) -> Result<ToGoal, StopReason> {
+        let (count, mut distances) =
+            (self.states.len(), metered::filled(self.states.len(), || None, monitor)?);
+        let goals = (0..count as Id).filter(|&id| puzzle.is_goal(&self.states[id])).collect();
+        let backward = Backward { moves_into: &self.moves_into, costs: &self.costs, count };
+        backward.measure(goals, &mut distances, monitor)?;
+        let is_solved = |id: Id| distances[id as usize].is_some();
+        let has_unsolved_source = |id| self.moves_into.of(id).any(|(_, from)| !is_solved(from));
+        let overflowed = !has_unit_costs(puzzle)
+            && (0..count as Id).any(|id| is_solved(id) && has_unsolved_source(id));
+        Ok(ToGoal { distances, overflowed })
+    }
+}
+
+/// A graph with its moves turned around, as a puzzle whose moves are their own costs.
+struct Backward<'g> {
+    moves_into: &'g MovesInto,
+    costs: &'g [Cost],
+    count: usize,
+}
+
+impl Backward<'_> {
+    fn measure(
+        &self,
+        goals: Vec<Id>,
+        distances: &mut [Option<Distance>],
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        monitor.off_the_record(|monitor| {
+            let goals = goals.into_iter().map(|goal| (goal, Some(0)));
+            let mut search = BestFirst::new(self, goals, Ties::SameDistance, monitor)?;
+            while let Some(id) = search.search_until(self, |_| true, monitor)? {
+                distances[search.states[id] as usize] =
+                    Some(search.frontier.graph.distance(self, id));
+            }
+            Ok(())
+        })
+    }
+}
+
+impl Puzzle for Backward<'_> {
+    type State = Id;
+    type Move = Cost;
+
+    fn start(&self) -> Id {
+        0
     }
 
-    /// Dijkstra's algorithm, backwards from every goal.
-    pub fn to_goal(&self, monitor: &mut Monitor) -> Result<ToGoal, StopReason> {
-        let priority = |at: Distance| Priority { cost: at.cost, tie: at.moves.into() };
-        let mut distances = metered::filled(self.states.len(), || None, monitor)?;
-        let mut open = OpenList::default();
-        for (id, state) in self.states.states().iter().enumerate() {
-            monitor.poll_round(id)?;
-            if self.states.puzzle().is_goal(state) {
-                distances[id] = Some(Distance::ZERO);
-                open.push(priority(Distance::ZERO), id as Id, monitor)?;
-            }
-        }
-        let mut too_far = Vec::new();
-        for round in 0.. {
-            monitor.poll_round(round)?;
-            let Some((queued_at, id)) = open.pop(monitor) else { break };
-            let Some(here) = distances[id as usize].filter(|&at| priority(at) == queued_at) else {
-                continue;
-            };
-            for (from, cost) in self.moves_into(id) {
-                let known = &mut distances[from as usize];
-                match here.step(cost) {
-                    None => metered::push(&mut too_far, from, monitor)?,
-                    Some(there) if known.is_none_or(|known| there < known) => {
-                        *known = Some(there);
-                        open.push(priority(there), from, monitor)?;
-                    }
-                    Some(_) => {}
-                }
-            }
-        }
-        let overflowed = too_far.iter().any(|&id| distances[id as usize].is_none());
-        Ok(ToGoal { distances, overflowed })
+    fn successors(&self, &id: &Id) -> impl IntoIterator<Item = (Cost, Id)> {
+        self.moves_into.of(id).map(|(mv, from)| (self.costs.get(mv).copied().unwrap_or(1), from))
+    }
+
+    fn is_goal(&self, _: &Id) -> bool {
+        false
+    }
+
+    fn cost(&self, _: &Id, &cost: &Cost, _: &Id) -> impl MoveCost {
+        cost
+    }
+
+    fn dense_index(&self, &id: &Id) -> Option<DenseIndex> {
+        Some(DenseIndex { index: id as usize, count: self.count })
     }
 }

@@ -16,6 +16,7 @@ mod dot;
 mod graph;
 mod optimal;
 mod space;
+mod ways;
 
 pub use census::Census;
 pub use check::{Checked, Fault, FaultKind};

@@ -14,8 +14,11 @@ use crate::storage::{Id, StateIds};
 ///
 /// With symmetry it holds one state of each class, and answers for all of them.
 pub struct SolvedSpace<'p, P: Puzzle> {
-    pub(super) states: StateIds<'p, P>,
+    pub(super) puzzle: &'p P,
+    pub(super) states: StateIds<P::State>,
     pub(super) distances: Vec<Option<Distance>>,
+    /// Where the canonical solution begins.
+    pub(super) best_start: Option<Id>,
     stats: Stats,
 }
 
@@ -50,20 +53,28 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solve_space(&self) -> Result<SolvedSpace<'p, P>, Stopped> {
-        let (result, stats) = self.monitored(|start, monitor| {
-            let mut graph = Graph::new(StateIds::new(self.puzzle, &start, monitor));
-            let mut next = graph.intern(start, monitor)?;
+        let puzzle = self.puzzle;
+        let (result, stats) = self.monitored(|starts, monitor| {
+            let mut graph = Graph::new(StateIds::for_states_like(puzzle, starts.first(), monitor)?);
+            for start in starts {
+                graph.intern(puzzle, start.clone(), monitor)?;
+            }
+            let mut next = 0;
             while (next as usize) < graph.states.len() {
-                graph.expand(next, monitor)?;
+                graph.expand(puzzle, next, monitor)?;
                 next += 1;
             }
-            let to_goal = graph.to_goal(monitor)?;
+            let to_goal = graph.to_goal(puzzle, monitor)?;
             if to_goal.overflowed {
                 return Err(StopReason::CostOverflow);
             }
-            Ok((graph.states, to_goal.distances))
+            let start = starts.iter().filter_map(|start| graph.states.id_of(puzzle, start));
+            let best_start =
+                start.filter_map(|id| Some((to_goal.distances[id as usize]?, id))).min();
+            Ok((graph.states, to_goal.distances, best_start.map(|(_, id)| id)))
         });
-        result.map(|(states, distances)| SolvedSpace { states, distances, stats })
+        let (states, distances, best_start) = result?;
+        Ok(SolvedSpace { puzzle, states, distances, best_start, stats })
     }
 }
 
@@ -88,7 +99,7 @@ impl<P: Puzzle> SolvedSpace<'_, P> {
     #[allow(clippy::type_complexity, reason = "an alias would hide the pair from readers")]
     pub fn hint(&self, state: &P::State) -> Result<Option<(P::Move, P::State)>, UnknownState> {
         Ok(self.to_goal(state)?.and_then(|here| {
-            let mut successors = self.states.puzzle().successors(state).into_iter();
+            let mut successors = self.puzzle.successors(state).into_iter();
             successors.find(|(mv, next)| self.distance_by(state, mv, next) == Some(here))
         }))
     }
@@ -108,7 +119,7 @@ impl<P: Puzzle> SolvedSpace<'_, P> {
     }
 
     fn to_goal(&self, state: &P::State) -> Result<Option<Distance>, UnknownState> {
-        let id: Id = self.states.id_of(state).ok_or(UnknownState)?;
+        let id: Id = self.states.id_of(self.puzzle, state).ok_or(UnknownState)?;
         Ok(self.distances[id as usize])
     }
 
@@ -119,6 +130,6 @@ impl<P: Puzzle> SolvedSpace<'_, P> {
         mv: &P::Move,
         next: &P::State,
     ) -> Option<Distance> {
-        self.to_goal(next).ok()??.step(self.states.puzzle().cost(state, mv, next))
+        self.to_goal(next).ok()??.step(self.puzzle.cost(state, mv, next)).ok()?
     }
 }

@@ -1,157 +1,328 @@
 //! Best-first search: A*, which is Dijkstra's algorithm where the lower bound is zero.
 
-use super::cutoffs::{Cutoffs, Reach};
-use super::depth_first::{Ending, Pass, Root};
-use super::transpositions::Transpositions;
-use crate::cost::Distance;
+use std::cmp::Ordering;
+use std::hash::Hash;
+use std::mem::needs_drop;
+
+use super::cutoffs::Cutoffs;
+use super::path::keeps_moves;
+use super::search_graph::{NO_EDGES, SearchGraph, Status, Step};
+use crate::cost::{Cost, Distance};
 use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::{Outcome, StopReason};
-use crate::search::Searched;
-use crate::storage::{Arrival, Arrivals, Id, Key, OpenList, Priority, Store, metered};
+use crate::puzzle::{Over, has_unit_costs};
+use crate::report::StopReason;
+use crate::storage::{Adder, FITS_IN_CACHE, Id, Key, OpenList, Priority, StateIds, metered};
 
-/// The pass number of a state that waits to be expanded, and of one that has been.
-const OPEN: u32 = 0;
-pub(crate) const CLOSED: u32 = 1;
-
-/// In a search of more states than this, successors are looked up in batches.
-const FITS_IN_CACHE: usize = 1 << 14;
+/// In a large search, successors wait in batches of this many, so that their cache misses overlap.
 const BATCH: usize = 48;
 
-/// Finds how long the best solution is, then picks the canonical one of that length.
-///
-/// Best-first order meets equally good solutions in no useful order, so it keeps no parents. One
-/// depth-first pass picks the path, and the distances found here keep it from straying.
-pub(crate) fn solve<P: Puzzle>(puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
-    let mut search = BestFirst::new(puzzle, start.clone(), monitor)?;
-    let Some(optimum) = search.next_goal(monitor)? else {
-        return search.cutoffs.conclude(monitor);
-    };
-    let mut table = Transpositions::reusing(search.into_arrivals(monitor));
-    let pass = Pass { number: CLOSED + 1, limit: optimum, floor: optimum };
-    monitor.count_pass();
-    match pass.run(puzzle, Root::at(&start), &mut table, &|_| false, monitor)? {
-        Ending::Solved(solution) => Ok(Outcome::Solved(solution)),
-        Ending::Failed(_) | Ending::Abandoned => Err(StopReason::FaultyPuzzle),
-    }
+/// Which paths to a state are as good as each other, and so are all kept.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ties {
+    /// None: the first of the cheapest will do.
+    Dropped,
+    /// Those of equal cost and equally many moves.
+    SameDistance,
+    /// Those of equal cost.
+    SameCost,
 }
 
-pub(crate) struct BestFirst<'p, P: Puzzle> {
-    arrivals: Arrivals<'p, P>,
-    open: OpenList,
+/// Always expands the open state with the lowest cost plus lower bound.
+pub(crate) struct BestFirst<S, M> {
+    pub states: StateIds<S>,
+    pub frontier: Frontier<M>,
+    /// A state that is closed, and is to be expanded before any other.
+    pub chosen: Option<Id>,
+    batch: Vec<Arrival<S, M>>,
+}
+
+/// All of a search but its states, so that it can change while one of those is borrowed.
+pub(crate) struct Frontier<M> {
+    pub graph: SearchGraph<M>,
+    pub open: OpenList,
+    pub ties: Ties,
     /// No solution longer than this is of interest.
-    limit: Distance,
+    pub limit: Distance,
     pub cutoffs: Cutoffs,
-    successors: Vec<(P::State, Key<P::State>, Reach)>,
+    /// Of the state chosen last, and the highest estimate of any.
+    priority: Priority,
+    highest: Cost,
 }
 
-impl<'p, P: Puzzle> BestFirst<'p, P> {
-    pub fn new(puzzle: &'p P, start: P::State, monitor: &mut Monitor) -> Result<Self, StopReason> {
-        let mut search = Self {
-            arrivals: Arrivals::new(Store::new(puzzle, &start, monitor)),
+/// A path that reaches `state`.
+struct Arrival<S, M> {
+    state: S,
+    key: Key<S>,
+    step: Step<M>,
+    /// `None` if it overflowed.
+    distance: Option<Distance>,
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
+    /// A search from `starts`, each with its lower bound.
+    #[inline(always)]
+    pub fn new(
+        puzzle: &impl Over<S, M>,
+        starts: impl IntoIterator<Item = (S, Option<Cost>)>,
+        ties: Ties,
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let mut starts = starts.into_iter().peekable();
+        let sample = starts.peek().map(|(start, _)| start);
+        let states = StateIds::for_states_like(puzzle, sample, monitor)?;
+        let frontier = Frontier {
+            graph: SearchGraph::new(ties != Ties::Dropped),
             open: OpenList::default(),
+            ties,
             limit: Distance::any_costing(monitor.cost_limit()),
             cutoffs: Cutoffs::default(),
-            successors: Vec::new(),
+            priority: Priority { cost: 0, tie: 0 },
+            highest: 0,
         };
-        if let Some(reach) =
-            search.cutoffs.admit(puzzle, &start, Some(Distance::ZERO), search.limit)
-        {
-            monitor.prove(reach.estimate);
-            let key = search.arrivals.states().key(&start);
-            search.arrive(start, &key, reach, monitor)?;
+        let mut search = Self { states, frontier, chosen: None, batch: Vec::new() };
+        for (round, (start, bound)) in starts.enumerate() {
+            monitor.poll_round(round)?;
+            search.add(puzzle, start, None, Distance::ZERO, bound, monitor)?;
         }
         Ok(search)
     }
 
-    /// Searches on to the next goal, and returns its distance. The first is the optimum; later
-    /// calls look only for goals as good.
-    pub fn next_goal(&mut self, monitor: &mut Monitor) -> Result<Option<Distance>, StopReason> {
-        let puzzle = self.arrivals.states().puzzle();
+    /// Adds a path that was found by other means, to a state whose lower bound is known.
+    pub fn add(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        state: S,
+        step: Step<M>,
+        distance: Distance,
+        bound: Option<Cost>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let key = self.states.key(puzzle, &state);
+        let arrival = Arrival { state, key, step, distance: Some(distance) };
+        self.frontier.relax(puzzle, &mut self.states.adder(), arrival, |_| bound, monitor)
+    }
+
+    /// Searches on until it chooses a state that is wanted, which it has yet to expand.
+    #[inline(always)]
+    pub fn search_until(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        is_wanted: impl Fn(&S) -> bool,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, StopReason> {
+        loop {
+            if let Some(id) = self.chosen {
+                self.expand(puzzle, id, monitor)?;
+            }
+            // Expanding equals back to back lets their cache misses overlap.
+            if !self.batch.is_empty() && !self.frontier.open.is_next(self.frontier.priority) {
+                self.relax_batch(puzzle, monitor)?;
+            }
+            self.chosen = self.frontier.choose(puzzle, self.batch.is_empty(), monitor)?;
+            match self.chosen {
+                Some(id) if is_wanted(&self.states[id]) => break,
+                None if self.batch.is_empty() => return Ok(None),
+                _ => {}
+            }
+        }
+        if !self.batch.is_empty() {
+            self.relax_batch(puzzle, monitor)?;
+        }
+        Ok(self.chosen)
+    }
+
+    /// Expands an open state out of its turn.
+    #[inline(never)]
+    pub fn expand_now(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        id: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.prepare(puzzle, monitor)?;
+        self.frontier.graph.set_status(id, Status::Closed { edges: NO_EDGES });
+        self.expand(puzzle, id, monitor)?;
+        self.relax_batch(puzzle, monitor)
+    }
+
+    /// Does all that might pause an expansion.
+    #[inline(always)]
+    fn prepare(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        if self.states.is_crowded() {
+            self.relax_batch(puzzle, monitor)?;
+            self.states.make_room(puzzle, monitor)?;
+        }
+        monitor.expansions_allowed().map(|_| ())
+    }
+
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        id: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.prepare(puzzle, monitor)?;
+        monitor.count_expanded();
+        let Self { states, frontier, batch, .. } = self;
+        // A state that owns memory is best freed at once if it is a duplicate.
+        let is_batched = !needs_drop::<S>() && states.len() > FITS_IN_CACHE;
+        if is_batched && let Some(soon) = frontier.open.upcoming() {
+            frontier.graph.prefetch(soon);
+            crate::storage::prefetch(&states[soon]);
+        }
+        let so_far = frontier.graph.distance(puzzle, id);
+        let (from, mut adder) = states.lend(id);
+        for (mv, state) in puzzle.successors(&from) {
+            monitor.generate();
+            let distance = so_far.step(puzzle.cost(&from, &mv, &state))?;
+            let key = adder.key(puzzle, &state);
+            let arrival = Arrival {
+                state,
+                key,
+                step: Some((id, keeps_moves(puzzle).then_some(mv))),
+                distance,
+            };
+            if is_batched {
+                adder.prefetch(&arrival.key);
+                metered::push(batch, arrival, monitor)?;
+                if batch.len() >= BATCH {
+                    frontier.relax_all(puzzle, &mut adder, batch, monitor)?;
+                }
+            } else {
+                frontier.relax(
+                    puzzle,
+                    &mut adder,
+                    arrival,
+                    |state| puzzle.lower_bound(state),
+                    monitor,
+                )?;
+            }
+        }
+        states.settle(monitor)
+    }
+
+    #[inline]
+    fn relax_batch(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.frontier.relax_all(puzzle, &mut self.states.adder(), &mut self.batch, monitor)
+    }
+
+    /// Gives the search's memory back to the budget, but for its states and its graph.
+    #[inline]
+    pub fn drop_queue(&mut self, monitor: &mut Monitor) {
+        self.frontier.open.clear(monitor);
+    }
+}
+
+impl<M: Clone> Frontier<M> {
+    /// Closes the best open state. Unless it `may_go_on`, it looks only at the first in the queue.
+    #[inline(always)]
+    fn choose<S>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        may_go_on: bool,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, StopReason> {
         for round in 0.. {
             monitor.poll_round(round)?;
-            let next = self.open.pop(monitor).filter(|(at, _)| at.cost <= self.limit.cost);
-            let Some((priority, id)) = next else { break };
-            let equals = self.open.bucket(priority);
-            equals.iter().rev().take(3).for_each(|&soon| self.arrivals.prefetch(soon));
-            // Expanding equals back to back lets their cache misses overlap.
-            let may_wait = !equals.is_empty() && self.arrivals.states().len() > FITS_IN_CACHE;
-
-            let Arrival { distance, pass } = self.arrivals.get(id);
-            // A state is queued again for each better path, and the best comes out first.
-            if pass == OPEN && (Distance { cost: priority.cost, ..distance }) <= self.limit {
-                self.arrivals.set(id, Arrival { distance, pass: CLOSED });
-                monitor.prove(priority.cost);
-                if puzzle.is_goal(&self.arrivals.states()[id]) {
-                    self.limit = distance;
-                    return self.queue_successors(monitor).map(|()| Some(distance));
-                }
-                self.expand(id, distance, monitor)?;
+            let Some((priority, id)) = self.open.pop(monitor)? else { break };
+            if priority.cost > self.limit.cost {
+                self.open.clear(monitor);
+                break;
             }
-            if !may_wait || self.successors.len() >= BATCH {
-                self.queue_successors(monitor)?;
+            // A state is queued again for each better path, and the best comes out first.
+            if let Status::Open { .. } = self.graph.status(id)
+                && (Distance { cost: priority.cost, ..self.graph.distance(puzzle, id) })
+                    <= self.limit
+            {
+                self.graph.set_status(id, Status::Closed { edges: NO_EDGES });
+                (self.priority, self.highest) = (priority, self.highest.max(priority.cost));
+                monitor.prove(priority.cost);
+                return Ok(Some(id));
+            }
+            if !may_go_on {
+                break;
             }
         }
         Ok(None)
     }
 
-    #[inline]
-    fn expand(&mut self, id: Id, from: Distance, monitor: &mut Monitor) -> Result<(), StopReason> {
-        monitor.expand()?;
-        let states = self.arrivals.states();
-        let (puzzle, state) = (states.puzzle(), &states[id]);
-        for (mv, next) in puzzle.successors(state) {
-            monitor.generate();
-            let distance = from.step(puzzle.cost(state, &mv, &next));
-            if let Some(reach) = self.cutoffs.admit(puzzle, &next, distance, self.limit) {
-                let key = states.key(&next);
-                states.prefetch(&key);
-                metered::push(&mut self.successors, (next, key, reach), monitor)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The first successor is queued last, and so tried first among its equals.
-    #[inline]
-    fn queue_successors(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        while let Some((next, key, reach)) = self.successors.pop() {
-            self.arrive(next, &key, reach, monitor)?;
-        }
-        Ok(())
-    }
-
-    /// Queues `state` unless it has been reached as well before. This reopens closed states,
-    /// which an inconsistent lower bound calls for.
-    #[inline]
-    fn arrive(
+    #[inline(never)]
+    fn relax_all<S: Clone + Eq + Hash>(
         &mut self,
-        state: P::State,
-        key: &Key<P::State>,
-        Reach { distance, estimate }: Reach,
+        puzzle: &impl Over<S, M>,
+        states: &mut Adder<S, true>,
+        batch: &mut Vec<Arrival<S, M>>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let arrival = Arrival { distance, pass: OPEN };
-        let id = match self.arrivals.states().find(&state, key) {
-            None => self.arrivals.push(state, key, arrival, monitor)?,
-            Some(id) if self.arrivals.get(id).distance <= distance => return Ok(()),
-            Some(id) => {
-                self.arrivals.set(id, arrival);
-                id
+        for arrival in batch.drain(..) {
+            // A parent that has been reopened meanwhile will send better arrivals.
+            let is_closed =
+                |&(parent, _): &_| matches!(self.graph.status(parent), Status::Closed { .. });
+            if arrival.step.as_ref().is_none_or(is_closed) {
+                self.relax(puzzle, states, arrival, |state| puzzle.lower_bound(state), monitor)?;
             }
-        };
-        // With unit costs any goal will do, so prefer what looks nearest to one. With real costs
-        // the first goal must also be the one of fewest moves.
-        let tie = if has_unit_costs(self.arrivals.states().puzzle()) {
-            estimate - distance.cost
-        } else {
-            distance.moves.into()
-        };
-        self.open.push(Priority { cost: estimate, tie }, id, monitor)
+        }
+        Ok(())
     }
 
-    pub fn into_arrivals(self, monitor: &mut Monitor) -> Arrivals<'p, P> {
-        self.open.free(monitor);
-        self.arrivals
+    /// Queues the state that `arrival` reaches, unless it has been reached as well before. This
+    /// reopens closed states, which an inconsistent lower bound calls for.
+    #[inline(always)]
+    fn relax<S: Clone + Eq + Hash>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        states: &mut Adder<S, true>,
+        Arrival { state, key, step, distance }: Arrival<S, M>,
+        lower_bound: impl FnOnce(&S) -> Option<Cost>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let known = states.find(puzzle, &state, &key);
+        if let Some(id) = known {
+            let (Some(distance), Some((parent, _))) = (distance, &step) else { return Ok(()) };
+            let mut order = distance.cost.cmp(&self.graph.cost(puzzle, id));
+            if order.is_eq() && self.ties == Ties::SameDistance {
+                order = distance.moves.cmp(&self.graph.distance(puzzle, id).moves);
+            }
+            match order {
+                Ordering::Greater => return Ok(()),
+                Ordering::Equal => return self.graph.keep_edge(*parent, id, monitor).map(|_| ()),
+                Ordering::Less => {}
+            }
+        }
+        let admitted = self.cutoffs.admit(puzzle, distance, lower_bound(&state), self.limit);
+        let Some((distance, estimate)) = admitted else { return Ok(()) };
+        let id = match known {
+            Some(id) => id,
+            None => states.push(puzzle, state, &key, monitor)?,
+        };
+        self.graph.open(puzzle, id, step, (distance, estimate), monitor)?;
+        self.open.push(self.priority_of(has_unit_costs(puzzle), distance, estimate), id, monitor)
+    }
+
+    #[inline(always)]
+    fn priority_of(&self, unit_costs: bool, distance: Distance, estimate: Cost) -> Priority {
+        if estimate < self.highest {
+            // The bound is inconsistent. Taking such states cheapest first keeps reopening from
+            // being exponential (Martelli's algorithm B).
+            Priority { cost: distance.cost, tie: distance.moves }
+        } else if self.ties == Ties::SameDistance && !unit_costs {
+            // The first goal must also be the one of fewest moves.
+            Priority { cost: estimate, tie: distance.moves }
+        } else {
+            // Prefer what looks nearest to a goal. A float's bits keep the order of large bounds.
+            let bound = estimate - distance.cost;
+            let tie =
+                if bound < 1 << 31 { bound as u32 } else { 1 << 31 | (bound as f32).to_bits() };
+            Priority { cost: estimate, tie }
+        }
     }
 }

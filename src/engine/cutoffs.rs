@@ -7,15 +7,6 @@ use crate::monitor::Monitor;
 use crate::puzzle::{Puzzle, has_unit_costs};
 use crate::report::{Outcome, StopReason};
 
-/// A path that is worth following.
-#[derive(Clone, Copy)]
-pub(crate) struct Reach {
-    /// From the start: `g` in the literature.
-    pub distance: Distance,
-    /// The least that a solution along it can cost: `f = g + h`.
-    pub estimate: Cost,
-}
-
 /// The paths that were cut off because they were too long.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cutoffs {
@@ -27,17 +18,19 @@ pub(crate) struct Cutoffs {
 }
 
 impl Cutoffs {
-    /// Judges the path to `state`, whose `distance` is `None` if it overflowed. Returns it if it
-    /// may lead to a solution no longer than `limit`.
+    /// Judges a path, whose `distance` is `None` if it overflowed, to a state with `lower_bound`.
+    ///
+    /// If it may lead to a solution no longer than `limit`, this returns the distance, `g` in the
+    /// literature, and the least that such a solution can cost: the estimate, `f = g + h`.
     #[inline(always)]
-    pub fn admit<P: Puzzle>(
+    pub fn admit(
         &mut self,
-        puzzle: &P,
-        state: &P::State,
+        puzzle: &impl Puzzle,
         distance: Option<Distance>,
+        lower_bound: Option<Cost>,
         limit: Distance,
-    ) -> Option<Reach> {
-        let remaining = puzzle.lower_bound(state)?;
+    ) -> Option<(Distance, Cost)> {
+        let remaining = lower_bound?;
         let estimate = distance.and_then(|distance| distance.cost.checked_add(remaining));
         let (Some(distance), Some(estimate)) = (distance, estimate) else {
             self.overflowed = true;
@@ -54,7 +47,7 @@ impl Cutoffs {
             }
             return None;
         }
-        Some(Reach { distance, estimate })
+        Some((distance, estimate))
     }
 
     #[cold]

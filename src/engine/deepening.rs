@@ -1,12 +1,17 @@
 //! Iterative deepening: depth-first passes under a rising bound.
 
-use super::depth_first::{Ending, Pass, Root};
+use std::hash::Hash;
+use std::ops::ControlFlow;
+
+use super::cutoffs::Cutoffs;
+use super::depth_first::{DepthFirst, Event, Pass};
 use super::transpositions::Transpositions;
 use crate::cost::{Cost, Distance};
+use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Over, Puzzle, has_unit_costs};
 use crate::report::{Outcome, StopReason};
-use crate::search::Searched;
+use crate::solution::Solution;
 
 /// How far a pass may reach beyond the proven lower bound.
 ///
@@ -20,78 +25,173 @@ pub(crate) enum Widening {
     WhenSlow,
 }
 
-/// Deepens on this thread, with a table of `table_size` entries or the default.
-pub(crate) fn solve<P: Puzzle>(
-    puzzle: &P,
-    start: &P::State,
-    widening: Widening,
-    table_size: Option<usize>,
-    monitor: &mut Monitor,
-) -> Searched<P> {
-    let mut table = Transpositions::new(puzzle, table_size, monitor.memory_left());
-    deepen(puzzle, start, widening, monitor, |pass, allowance, monitor| {
-        let last = monitor.expanded().saturating_add(allowance);
-        pass.run(puzzle, Root::at(start), &mut table, &|expanded| expanded > last, monitor)
-    })
+pub(crate) enum Ending<S, M> {
+    Solved(Solution<S, M>),
+    Failed(Cutoffs),
+    /// The pass used up its allowance, and proved nothing.
+    Abandoned,
 }
 
-/// Calls `run_pass` until one settles the matter. Each gets a number of expansions after which
-/// it should be abandoned.
-pub(crate) fn deepen<P: Puzzle>(
-    puzzle: &P,
-    start: &P::State,
-    widening: Widening,
-    monitor: &mut Monitor,
-    mut run_pass: impl FnMut(Pass, u64, &mut Monitor) -> Result<Ending<P::State, P::Move>, StopReason>,
-) -> Searched<P> {
-    let Some(mut proven) = puzzle.lower_bound(start) else {
-        return Ok(Outcome::Unsolvable);
-    };
-    let mut schedule = Schedule { widening, margin: 0, last_work: 0, slow_passes: 0 };
-    for number in 1..=u32::MAX {
-        monitor.prove(proven);
-        if proven > monitor.cost_limit() {
-            return Ok(Outcome::NoneWithinBound);
-        }
-        let bound = proven.saturating_add(schedule.margin).min(monitor.cost_limit());
-        let allowance = if bound > proven { schedule.allowance() } else { u64::MAX };
-        let floor = Distance { cost: proven, moves: 0 };
-        let pass = Pass { number, limit: Distance::any_costing(bound), floor };
+/// Iterative deepening on one thread.
+pub(crate) struct Deepening<S, M> {
+    starts: Vec<S>,
+    schedule: Schedule,
+    search: DepthFirst<S, M>,
+    is_in_pass: bool,
+    /// The best solution of this pass.
+    found: Option<Solution<S, M>>,
+}
 
-        monitor.count_pass();
-        let before = monitor.expanded();
-        match run_pass(pass, allowance, monitor)? {
-            Ending::Solved(solution) => return Ok(Outcome::Solved(solution)),
-            Ending::Failed(cutoffs) => {
-                let Some(next) = cutoffs.cheapest() else { return cutoffs.conclude(monitor) };
-                schedule.adjust(monitor.expanded() - before, next - bound);
-                proven = next;
-            }
-            Ending::Abandoned => schedule.margin /= 4,
+impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
+    /// With a table of `table_size` entries, or the default.
+    pub fn new(
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        widening: Widening,
+        table_size: Option<usize>,
+        monitor: &mut Monitor,
+    ) -> Self {
+        Self {
+            starts: starts.to_vec(),
+            schedule: Schedule::new(puzzle, starts, widening, monitor),
+            search: DepthFirst::new(Transpositions::new(table_size, monitor.memory_left())),
+            is_in_pass: false,
+            found: None,
         }
     }
-    Err(StopReason::Memory)
+
+    pub fn resume(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<Outcome<S, M>, StopReason> {
+        loop {
+            if !self.is_in_pass {
+                match self.schedule.next_pass(puzzle, monitor)? {
+                    ControlFlow::Continue(pass) => self.search.begin(puzzle, pass, monitor)?,
+                    ControlFlow::Break(outcome) => return best.vet(outcome, monitor),
+                }
+                (self.is_in_pass, self.found) = (true, None);
+            }
+            let ending = self.run_pass(puzzle, best, monitor)?;
+            self.is_in_pass = false;
+            if let Some(outcome) = self.schedule.learn(ending, monitor)? {
+                return best.vet(outcome, monitor);
+            }
+        }
+    }
+
+    fn run_pass(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<Ending<S, M>, StopReason> {
+        let Self { starts, schedule, search, found, .. } = self;
+        loop {
+            let go_on = |monitor: &mut Monitor| search.resume(puzzle, starts, monitor);
+            match monitor.for_nodes(schedule.allowance(), &mut schedule.work, go_on)? {
+                None => return Ok(Ending::Abandoned),
+                Some(Event::Goal(solution)) if search.pass.tighten(solution.distance()) => {
+                    best.offer(solution.clone(), monitor);
+                    *found = Some(solution);
+                }
+                Some(Event::Goal(solution)) => return Ok(Ending::Solved(solution)),
+                Some(_) => {
+                    return Ok(found.take().map_or(Ending::Failed(search.cutoffs), Ending::Solved));
+                }
+            }
+        }
+    }
 }
 
-struct Schedule {
+/// Chooses the bound of each pass, and draws the conclusions.
+pub(crate) struct Schedule {
     widening: Widening,
+    /// No solution costs less. `None` if there is none at all.
+    proven: Option<Cost>,
     /// How far the next bound lies above the proven one.
     margin: Cost,
+    /// Of the current pass.
+    bound: Cost,
+    number: u32,
+    /// The expansions of the current pass, and of the last that failed.
+    pub work: u64,
     last_work: u64,
     slow_passes: u32,
 }
 
 impl Schedule {
-    /// Where a narrow space suddenly opens up, a wide pass could take for ever.
-    fn allowance(&self) -> u64 {
-        self.last_work.saturating_mul(8).saturating_add(1024)
+    pub fn new<P: Puzzle>(
+        puzzle: &P,
+        starts: &[P::State],
+        widening: Widening,
+        monitor: &mut Monitor,
+    ) -> Self {
+        let proven = starts.iter().filter_map(|start| puzzle.lower_bound(start)).min();
+        monitor.prove(proven.unwrap_or(0));
+        let (margin, bound, number, work, last_work, slow_passes) = Default::default();
+        Self { widening, proven, margin, bound, number, work, last_work, slow_passes }
     }
 
-    /// Follows a pass that took `work`, and whose cheapest cutoff lay `gap` above its bound.
-    fn adjust(&mut self, work: u64, gap: Cost) {
+    /// The pass to run next, or the outcome if none is needed.
+    pub fn next_pass<S, M>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<ControlFlow<Outcome<S, M>, Pass>, StopReason> {
+        let Some(proven) = self.proven else { return Ok(ControlFlow::Break(Outcome::Unsolvable)) };
+        monitor.prove(proven);
+        let highest = monitor.best_cost().unwrap_or(Cost::MAX).min(monitor.cost_limit());
+        if proven > highest {
+            return Ok(ControlFlow::Break(Outcome::NoneWithinBound));
+        }
+        self.bound = proven.saturating_add(self.margin).min(highest);
+        self.number = self.number.checked_add(1).ok_or(StopReason::Memory)?;
+        self.work = 0;
+        monitor.count_pass();
+        // A pruning rule spares only the canonical path, so the table must spare that one too.
+        let ranks_by_cost =
+            has_unit_costs(puzzle) || monitor.any_optimal && puzzle.move_pruning().is_none();
+        let limit = Distance::any_costing(self.bound);
+        Ok(ControlFlow::Continue(Pass { number: self.number, limit, floor: proven, ranks_by_cost }))
+    }
+
+    /// The expansions that the pass has left. Where a narrow space suddenly opens up, a wide pass
+    /// could take for ever.
+    pub fn allowance(&self) -> u64 {
+        if Some(self.bound) == self.proven {
+            return u64::MAX;
+        }
+        self.last_work.saturating_mul(8).saturating_add(1024).saturating_sub(self.work)
+    }
+
+    /// Takes in how a pass ended, and returns the outcome if that settles it.
+    pub fn learn<S, M>(
+        &mut self,
+        ending: Ending<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Outcome<S, M>>, StopReason> {
+        match ending {
+            Ending::Solved(solution) => return Ok(Some(Outcome::Solved(solution))),
+            Ending::Abandoned => self.margin /= 4,
+            Ending::Failed(cutoffs) => {
+                let Some(next) = cutoffs.cheapest() else {
+                    return cutoffs.conclude(monitor).map(Some);
+                };
+                self.adjust_margin(next - self.bound);
+                self.proven = Some(next);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Follows a pass whose cheapest cutoff lay `gap` above its bound.
+    fn adjust_margin(&mut self, gap: Cost) {
         /// The first passes are tiny, and their growth says little.
         const PATIENCE: u32 = 3;
-        let is_slow = work / 2 < self.last_work;
+        let is_slow = self.work / 2 < self.last_work;
         self.slow_passes += u32::from(is_slow);
         let widen = match self.widening {
             Widening::Always => true,
@@ -99,9 +199,9 @@ impl Schedule {
         };
         if widen {
             self.margin = self.margin.saturating_mul(2).max(gap);
-        } else if work / 4 > self.last_work {
+        } else if self.work / 4 > self.last_work {
             self.margin /= 2;
         }
-        self.last_work = work;
+        self.last_work = self.work;
     }
 }

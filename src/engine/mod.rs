@@ -1,11 +1,16 @@
-//! The three search loops that every strategy and analysis is built from: breadth-first
-//! ([`flood`]), best-first ([`best_first`]) and depth-first ([`depth_first`]).
+//! The loops that every strategy and analysis is built from: [`breadth_first`], [`best_first`] and
+//! [`depth_first`].
+//!
+//! Each is a value that owns its progress and is handed the puzzle on each call, so it can pause
+//! between any two expansions and go on later.
 
 pub(crate) mod best_first;
+pub(crate) mod breadth_first;
+pub(crate) mod cheapest_path;
 pub(crate) mod cutoffs;
 pub(crate) mod deepening;
 pub(crate) mod depth_first;
-pub(crate) mod flood;
 mod pacing;
-mod stack;
+pub(crate) mod path;
+pub(crate) mod search_graph;
 pub(crate) mod transpositions;

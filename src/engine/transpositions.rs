@@ -1,22 +1,31 @@
 //! The table that keeps a depth-first search from going over the same state twice.
 
+use std::hash::Hash;
+
 use super::pacing::Pacing;
-use crate::cost::Cost;
+use crate::cost::{Cost, Distance};
 use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, has_unit_costs};
 use crate::report::StopReason;
-use crate::storage::{Arrival, Arrivals, Id, Key, Store};
+use crate::storage::{Id, Key, StateIds, metered};
 
 const DEFAULT_ENTRIES: usize = 1 << 22;
 const DEFAULT_BYTES: usize = 256 << 20;
 /// About what an entry takes besides its state.
 const ENTRY_OVERHEAD: usize = 24;
 
-/// Arrivals from this pass and earlier ones. It starts empty, grows to its capacity, and then
+/// How far a state is from the start by the best path yet, and the last pass that took that path.
+type Visit = (Distance, u32);
+
+/// Visits from this pass and earlier ones. It starts empty, grows to its capacity, and then
 /// replaces old entries. Losing an entry costs time but never changes the answer.
-pub(crate) struct Transpositions<'p, P: Puzzle> {
-    arrivals: Arrivals<'p, P>,
-    capacity: usize,
+pub(crate) struct Transpositions<S> {
+    states: StateIds<S>,
+    /// By id: the cost and the pass with unit costs, or else the moves and the pass.
+    visits: Vec<(u32, u32)>,
+    /// Empty with unit costs.
+    costs: Vec<Cost>,
+    pub capacity: usize,
     /// The table stops growing when less than this is left of the memory budget.
     spare_memory: usize,
     /// Where the search for an entry to replace goes on.
@@ -24,87 +33,130 @@ pub(crate) struct Transpositions<'p, P: Puzzle> {
     pacing: Pacing,
 }
 
-impl<'p, P: Puzzle> Transpositions<'p, P> {
+impl<S: Clone + Eq + Hash> Transpositions<S> {
     /// A table of `entries` states at most, or of the default size. With 0 it is off.
     ///
-    /// It aims for half of the `memory` given, and leaves the rest to the recursion.
-    pub fn new(puzzle: &'p P, entries: Option<usize>, memory: usize) -> Self {
-        let fitting = |bytes: usize| bytes / (size_of::<P::State>() + ENTRY_OVERHEAD);
+    /// It aims for a third of the `memory` given, and leaves the rest to the path.
+    pub fn new(entries: Option<usize>, memory: usize) -> Self {
+        let fitting = |bytes: usize| bytes / (size_of::<S>() + ENTRY_OVERHEAD);
         let capacity = entries.unwrap_or(DEFAULT_ENTRIES.min(fitting(DEFAULT_BYTES)));
-        Self {
-            arrivals: Arrivals::new(Store::hashed(puzzle)),
-            capacity,
-            spare_memory: memory / 2,
-            hand: 0,
-            pacing: if capacity == 0 { Pacing::never() } else { Pacing::new() },
-        }
+        let (states, visits, costs) = Default::default();
+        let pacing = if capacity == 0 { Pacing::never() } else { Pacing::new() };
+        let capacity = capacity.min(fitting(memory / 3));
+        Self { states, visits, costs, capacity, spare_memory: memory / 3 * 2, hand: 0, pacing }
     }
 
-    /// A table with no limit of its own, which starts with what a best-first search learned.
-    pub fn reusing(arrivals: Arrivals<'p, P>) -> Self {
-        Self { arrivals, capacity: usize::MAX, spare_memory: 0, hand: 0, pacing: Pacing::new() }
-    }
-
-    /// Whether to call [`is_news`](Self::is_news) for a state whose estimate is `slack` below the
-    /// limit.
+    /// Whether to call [`is_duplicate`](Self::is_duplicate) for a state whose estimate is `slack`
+    /// below the limit.
     #[inline(always)]
     pub fn is_worth_asking(&self, slack: Cost, monitor: &Monitor) -> bool {
         self.pacing.is_worth_asking(slack, monitor.generated())
     }
 
-    /// Records an arrival, and says whether to search on from it.
+    /// Records a visit, and says whether searching on from it would repeat work.
     ///
-    /// A worse arrival than a known one is never news. An equal one is, if the known one is from
-    /// an earlier pass: this pass reaches further.
-    #[inline(never)]
-    pub fn is_news(
+    /// That is so for a worse path than a known one, and for an equal one in the same pass. A later
+    /// pass reaches further.
+    #[inline]
+    pub fn is_duplicate(
         &mut self,
-        state: &P::State,
-        arrival: Arrival,
+        puzzle: &impl Puzzle<State = S>,
+        state: &S,
+        visit @ (distance, pass): Visit,
         slack: Cost,
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
-        let Arrival { distance, pass } = arrival;
-        let key = self.arrivals.states().key(state);
-        let mut is_news = true;
-        if let Some(id) = self.arrivals.states().find(state, &key) {
-            let known = self.arrivals.get(id);
-            is_news = distance < known.distance || distance == known.distance && known.pass != pass;
-            if is_news {
-                self.arrivals.set(id, arrival);
+        let key = self.states.key(puzzle, state);
+        let mut is_duplicate = false;
+        if let Some(id) = self.states.find(puzzle, state, &key) {
+            let (known, known_pass) = self.get(puzzle, id);
+            is_duplicate = distance > known || distance == known && known_pass == pass;
+            if !is_duplicate {
+                self.set(puzzle, id, visit);
             }
         } else {
-            match self.add(state, &key, arrival, monitor) {
-                Err(StopReason::Memory) => self.capacity = self.arrivals.states().len(),
-                added => added?,
+            match self.add(puzzle, state, &key, monitor) {
+                Ok(id) => id.into_iter().for_each(|id| self.set(puzzle, id, visit)),
+                Err(StopReason::Memory) => self.capacity = self.states.len(),
+                Err(reason) => return Err(reason),
             }
         }
-        self.pacing.observe(slack, monitor.generated(), !is_news);
-        Ok(is_news)
+        self.pacing.observe(slack, monitor.generated(), is_duplicate);
+        Ok(is_duplicate)
     }
 
+    /// Whether it is time to [`make_room`](Self::make_room).
     #[inline]
-    fn add(
+    pub fn is_crowded(&self) -> bool {
+        self.states.is_crowded() && self.states.len() < self.capacity
+    }
+
+    /// Grows the table if it is crowded, which may pause.
+    #[inline]
+    pub fn make_room(
         &mut self,
-        state: &P::State,
-        key: &Key<P::State>,
-        arrival: Arrival,
+        puzzle: &impl Puzzle<State = S>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let len = self.arrivals.states().len();
-        if len < self.capacity && monitor.memory_left() > self.spare_memory {
-            self.arrivals.push(state.clone(), key, arrival, monitor)?;
-        } else if let Some(victim) = self.victim() {
-            self.arrivals.replace(victim, state.clone(), key, arrival, monitor)?;
+        if self.is_crowded() {
+            match self.states.make_room(puzzle, monitor) {
+                Err(StopReason::Memory) => self.capacity = self.states.len(),
+                grown => grown?,
+            }
         }
         Ok(())
     }
 
+    #[inline]
+    fn get(&self, puzzle: &impl Puzzle, id: Id) -> Visit {
+        let (count, pass) = self.visits[id as usize];
+        let (cost, moves) = if has_unit_costs(puzzle) {
+            (count.into(), 0)
+        } else {
+            (self.costs[id as usize], count)
+        };
+        (Distance { cost, moves }, pass)
+    }
+
+    #[inline]
+    fn set(&mut self, puzzle: &impl Puzzle, id: Id, (distance, pass): Visit) {
+        if has_unit_costs(puzzle) {
+            self.visits[id as usize] = (distance.cost as u32, pass);
+        } else {
+            self.visits[id as usize] = (distance.moves, pass);
+            self.costs[id as usize] = distance.cost;
+        }
+    }
+
+    /// Finds a place for a state that is absent. If memory is short, nothing changes.
+    #[inline]
+    fn add(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: &S,
+        key: &Key<S>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, StopReason> {
+        if self.states.len() >= self.capacity || monitor.memory_left() <= self.spare_memory {
+            let Some(victim) = self.victim(puzzle) else { return Ok(None) };
+            self.states.replace(puzzle, victim, state.clone(), key, monitor)?;
+            return Ok(Some(victim));
+        }
+        metered::make_room(&mut self.visits, monitor)?;
+        if !has_unit_costs(puzzle) {
+            metered::make_room(&mut self.costs, monitor)?;
+        }
+        let id = self.states.adder().push(puzzle, state.clone(), key, monitor)?;
+        self.visits.push((0, 0));
+        self.costs.extend((!has_unit_costs(puzzle)).then_some(0));
+        Ok(Some(id))
+    }
+
     /// The deepest of the next few entries: it has the least search below it to save.
-    fn victim(&mut self) -> Option<Id> {
-        let len = self.arrivals.states().len();
+    fn victim(&mut self, puzzle: &impl Puzzle) -> Option<Id> {
+        let len = self.states.len();
         let candidates = self.hand..len.min(self.hand + 4);
         self.hand = if candidates.end < len { candidates.end } else { 0 };
-        candidates.map(|id| id as Id).max_by_key(|&id| self.arrivals.get(id).distance)
+        candidates.map(|id| id as Id).max_by_key(|&id| self.get(puzzle, id).0)
     }
 }

@@ -1,83 +1,109 @@
 //! Threads that share one monitor's budget.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{MAX_STRIDE, Monitor, PROGRESS_INTERVAL};
+use super::Monitor;
 use crate::budget::Budget;
-use crate::report::{Progress, Stats, StopReason};
+use crate::report::{Stats, StopReason};
+use crate::threads;
 
-/// Threads, each with working data `W` that lasts from one job to the next.
-pub(crate) struct Crew<W> {
-    pool: rayon::ThreadPool,
-    members: Vec<Member<W>>,
-}
-
-struct Member<W> {
-    data: W,
-    /// The bytes that `data` holds.
+/// Working data that lasts from one job to the next, with the bytes that it holds.
+// Far enough apart that two threads never write to one cache line.
+#[repr(align(128))]
+pub(crate) struct Worker<W> {
+    pub data: W,
     memory: usize,
 }
 
-impl<W: Send> Crew<W> {
-    /// A pool of its own, so that a caller already on a `rayon` thread cannot starve it.
-    pub fn new(threads: usize, mut data: impl FnMut() -> W) -> Result<Self, StopReason> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let pool = pool.map_err(|_| StopReason::Memory)?;
-        let members = (0..pool.current_num_threads()).map(|_| Member { data: data(), memory: 0 });
-        Ok(Self { members: members.collect(), pool })
+impl<W> Worker<W> {
+    pub fn new(data: W) -> Self {
+        Self { data, memory: 0 }
+    }
+}
+
+/// What the threads have spent between them.
+struct Pool {
+    stats: Stats,
+    /// Nodes that no thread has claimed.
+    nodes_left: u64,
+    stop: Option<StopReason>,
+}
+
+impl Monitor<'_> {
+    /// Gives each of `workers` a thread, and calls `turn` on it until it says that it is done. A
+    /// turn is paused after `turn_nodes` expansions, and called again.
+    ///
+    /// The threads draw nodes from one pool, and each may take an even share of the memory that
+    /// is left. The first error stops them all.
+    pub(crate) fn share<W: Send>(
+        &mut self,
+        workers: &mut [Worker<W>],
+        turn_nodes: u64,
+        turn: impl Fn(&mut W, &mut Monitor) -> Result<(), StopReason> + Sync,
+    ) -> Result<(), StopReason> {
+        let (threads, any_optimal, clock) = (workers.len(), self.any_optimal, self.clock());
+        let spare_memory = self.memory_left() / threads;
+        let held =
+            |workers: &[Worker<W>]| workers.iter().map(|worker| worker.memory).sum::<usize>();
+        let own_memory = self.ledger.memory - held(workers);
+        let nodes_left = self.node_limit.saturating_sub(self.expanded());
+        let stats = Stats { peak_memory: own_memory, ..self.ledger.stats };
+        let pool = Mutex::new(Pool { stats, nodes_left, stop: None });
+        let pool = || -> MutexGuard<Pool> { pool.lock().unwrap_or_else(PoisonError::into_inner) };
+
+        let mut watch = || {
+            let Stats { expanded, generated, .. } = pool().stats;
+            (self.ledger.stats.expanded, self.ledger.stats.generated) = (expanded, generated);
+            let polled = self.poll();
+            let stop = &mut pool().stop;
+            *stop = stop.or(polled.err());
+            stop.is_none()
+        };
+        threads::for_each(workers.iter_mut(), threads, &mut watch, |worker, go_on| {
+            let budget = Budget { clock, ..Budget::new().memory(worker.memory + spare_memory) };
+            let mut own = Monitor::new(&budget, None, None);
+            (own.any_optimal, own.go_on) = (any_optimal, Some(go_on));
+            (own.ledger.memory, own.ledger.stats.peak_memory) = (worker.memory, worker.memory);
+            let ended = loop {
+                let claimed = pool().claim(turn_nodes);
+                let (generated, mut made) = (own.generated(), 0);
+                let ended = own.for_nodes(claimed, &mut made, |own| turn(&mut worker.data, own));
+                let mut pool = pool();
+                pool.nodes_left += claimed - made;
+                pool.stats.expanded += made;
+                pool.stats.generated += own.generated() - generated;
+                match ended {
+                    Ok(None) if claimed == 0 => break Err(StopReason::Nodes),
+                    Ok(None) if pool.stop.is_none() => {}
+                    ended => break ended.map(|_| ()),
+                }
+            };
+            worker.memory = own.ledger.memory;
+            let mut pool = pool();
+            pool.stats.peak_memory += own.ledger.stats.peak_memory;
+            pool.stop = pool.stop.or(ended.err());
+        });
+
+        let (pool, stats) = (pool(), &mut self.ledger.stats);
+        (stats.expanded, stats.generated) = (pool.stats.expanded, pool.stats.generated);
+        stats.peak_memory = stats.peak_memory.max(pool.stats.peak_memory);
+        self.ledger.memory = own_memory + held(workers);
+        pool.stop.map_or(Ok(()), Err)
     }
 
-    /// Runs `job` once on every thread, while this one reports their progress.
-    ///
-    /// They draw nodes from one pool, and each may take an even share of the memory that is left.
-    pub fn run(&mut self, monitor: &mut Monitor, job: impl Fn(&mut W, &mut Monitor) + Sync) {
-        let before = monitor.stats;
-        let spare_memory = monitor.memory_left() / self.members.len();
-        let (time, cancel, started) = (monitor.time_limit, monitor.cancel, monitor.started);
-        let held: usize = self.members.iter().map(|member| member.memory).sum();
-        let own_memory = monitor.memory - held;
-        let nodes_left = AtomicU64::new(monitor.node_limit.saturating_sub(before.expanded));
-        let more_nodes = || {
-            let take = |left: u64| Some(left.saturating_sub(MAX_STRIDE));
-            nodes_left.fetch_update(Relaxed, Relaxed, take).map_or(0, |left| left.min(MAX_STRIDE))
-        };
+    fn clock(&self) -> Option<crate::budget::Clock> {
+        match self.stopwatch {
+            super::Stopwatch::Supplied { clock, .. } => Some(clock),
+            _ => None,
+        }
+    }
+}
 
-        let mut latest = vec![Stats::default(); self.members.len()];
-        let (sender, receiver) = mpsc::channel();
-        self.pool.in_place_scope(|scope| {
-            for (number, member) in self.members.iter_mut().enumerate() {
-                let (sender, job, more_nodes) = (sender.clone(), &job, &more_nodes);
-                scope.spawn(move |_| {
-                    let memory = Some(member.memory + spare_memory);
-                    let budget = Budget { time, nodes: Some(0), memory, cancel: cancel.cloned() };
-                    let publish = |progress: &Progress| _ = sender.send((number, progress.stats));
-                    let mut own = Monitor::new(&budget, None, Some(&publish));
-                    own.started = started;
-                    own.more_nodes = Some(more_nodes);
-                    own.memory = member.memory;
-                    own.stats.peak_memory = member.memory;
-                    job(&mut member.data, &mut own);
-                    member.memory = own.memory;
-                    own.finish();
-                });
-            }
-            drop(sender);
-            loop {
-                match receiver.recv_timeout(PROGRESS_INTERVAL) {
-                    Ok((number, stats)) => latest[number] = stats,
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => break,
-                }
-                let sum = |field: fn(&Stats) -> u64| latest.iter().map(field).sum::<u64>();
-                let peak = own_memory + latest.iter().map(|stats| stats.peak_memory).sum::<usize>();
-                monitor.stats.expanded = before.expanded + sum(|stats| stats.expanded);
-                monitor.stats.generated = before.generated + sum(|stats| stats.generated);
-                monitor.stats.peak_memory = before.peak_memory.max(peak);
-                // The workers watch the clock and the cancel handle themselves.
-                _ = monitor.poll();
-            }
-        });
-        monitor.memory = own_memory + self.members.iter().map(|m| m.memory).sum::<usize>();
+impl Pool {
+    /// Claims shrink as the pool runs dry, so that no thread sits on nodes that another needs.
+    fn claim(&mut self, wanted: u64) -> u64 {
+        let claimed = wanted.min(self.nodes_left.div_ceil(16));
+        self.nodes_left -= claimed;
+        claimed
     }
 }

@@ -2,29 +2,103 @@
 
 use std::hash::{Hash, Hasher};
 
-/// Fx alone leaves the low bits unchanged when keys differ only in their high bits, as bitboards
-/// do. Two rounds of folding and multiplying let every bit reach every other.
+use fxhash::FxHasher64;
+
 #[inline]
-pub(crate) fn hash(state: &impl Hash) -> u64 {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    let fold = |bits: u64| bits ^ (bits >> 32);
-    let mut hasher = fxhash::FxHasher64::default();
+pub(crate) fn hash(state: &impl Hash) -> u32 {
+    let mut hasher = Mixed::default();
     state.hash(&mut hasher);
-    fold(fold(fold(hasher.finish()).wrapping_mul(GOLDEN_RATIO)).wrapping_mul(GOLDEN_RATIO))
+    (hasher.finish() >> 32) as u32
+}
+
+/// Fx, with every wide word mixed on its way in.
+///
+/// Fx carries differences only upwards, so keys that differ in the high bits of several words, as
+/// bitboards do, would collide in ways that no later mixing can undo.
+#[derive(Default)]
+struct Mixed(FxHasher64);
+
+/// Folds the top half of a product onto the bottom, so that every bit reaches every other.
+#[inline]
+fn mix(word: u64) -> u64 {
+    const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
+    let product = u128::from(word) * GOLDEN_RATIO;
+    product as u64 ^ (product >> 64) as u64
+}
+
+impl Hasher for Mixed {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        let (words, rest) = bytes.as_chunks();
+        words.iter().for_each(|&word| self.write_u64(u64::from_le_bytes(word)));
+        if !rest.is_empty() {
+            let bytewise = || rest.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            self.write_u64(
+                bytes.last_chunk().map_or_else(bytewise, |&end| u64::from_le_bytes(end)),
+            );
+        }
+    }
+
+    #[inline]
+    fn write_u8(&mut self, word: u8) {
+        self.0.write_u8(word);
+    }
+
+    #[inline]
+    fn write_u16(&mut self, word: u16) {
+        self.0.write_u16(word);
+    }
+
+    #[inline]
+    fn write_u32(&mut self, word: u32) {
+        self.0.write_u32(word);
+    }
+
+    #[inline]
+    fn write_u64(&mut self, word: u64) {
+        self.0.write_u64(mix(word));
+    }
+
+    #[inline]
+    fn write_usize(&mut self, word: usize) {
+        self.write_u64(word as u64);
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        mix(self.0.finish())
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use std::collections::HashSet;
+    use std::hash::Hash;
+
+    /// 4,096 random throws into 65,536 slots fill 3,971 on average.
+    fn is_spread<K: Hash>(key: impl Fn(u64) -> K) -> bool {
+        let filled = |shift: u32| {
+            let slots = (0..4096).map(|number| (super::hash(&key(number)) >> shift) as u16);
+            slots.collect::<HashSet<u16>>().len()
+        };
+        filled(0) > 3800 && filled(16) > 3800
+    }
 
     #[test]
     fn keys_spread_wherever_their_bits_differ() {
-        // 4,096 random throws into 65,536 slots fill 3,971 on average.
         for shift in 0..=52 {
-            let hashes = || (0..4096_u64).map(|key| super::hash(&(key << shift)));
-            let high: HashSet<u64> = hashes().map(|hash| hash >> 48).collect();
-            let low: HashSet<u64> = hashes().map(|hash| hash & 0xffff).collect();
-            assert!(high.len() > 3800 && low.len() > 3800, "shift {shift}");
+            assert!(is_spread(|key| key << shift), "shift {shift}");
+        }
+    }
+
+    #[test]
+    fn keys_of_several_words_spread_too() {
+        for shift in 0..=58 {
+            let pair = |key: u64| [(key / 64) << shift, (key % 64) << shift];
+            assert!(is_spread(pair), "an array, shift {shift}");
+            assert!(is_spread(|key| (pair(key)[0], pair(key)[1])), "a tuple, shift {shift}");
+            let halves = |key| pair(key).map(|word| (word >> (shift - shift % 27)) as u32);
+            assert!(is_spread(|key| (halves(key)[0], halves(key)[1])), "halves, shift {shift}");
         }
     }
 }

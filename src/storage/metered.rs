@@ -4,8 +4,9 @@ use super::hints::prefer_huge_pages;
 use crate::monitor::Monitor;
 use crate::report::StopReason;
 
-const FIRST_CAPACITY: usize = 8;
-/// Less than this is allocated the plain way, which is quicker; a tiny search does little else.
+/// An array begins at about this size, which a tiny search never outgrows.
+const FIRST_BYTES: usize = 768;
+/// Up to this much is allocated the plain way, which is quicker; a tiny search does little else.
 const TINY_BYTES: usize = 1024;
 
 #[inline]
@@ -21,12 +22,26 @@ pub(crate) fn make_room<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<()
     if vec.len() == vec.capacity() { grow(vec, monitor) } else { Ok(()) }
 }
 
+/// Ensures that `count` more pushes will not allocate.
+#[inline]
+pub(crate) fn make_room_for<T>(
+    count: usize,
+    vec: &mut Vec<T>,
+    monitor: &mut Monitor,
+) -> Result<(), StopReason> {
+    while vec.capacity() - vec.len() < count {
+        grow(vec, monitor)?;
+    }
+    Ok(())
+}
+
 /// Doubles the capacity, or adds what the budget still allows. The old array counts until the
 /// new one exists, because the allocator may have to copy it.
 #[cold]
 fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
     let (old, item) = (vec.capacity(), size_of::<T>().max(1));
-    let new = old.saturating_mul(2).max(FIRST_CAPACITY).min(monitor.memory_left() / item);
+    let first = (FIRST_BYTES.min(monitor.memory_left() / 32) / item).max(2);
+    let new = old.saturating_mul(2).max(first).min(monitor.memory_left() / item);
     if new <= old + old / 16 {
         return Err(StopReason::Memory);
     }
@@ -47,7 +62,7 @@ pub(crate) fn with_capacity<T>(
     monitor: &mut Monitor,
 ) -> Result<Vec<T>, StopReason> {
     allocate::<T>(capacity, monitor, || {
-        if capacity * size_of::<T>() < TINY_BYTES {
+        if capacity * size_of::<T>() <= TINY_BYTES {
             return Some(Vec::with_capacity(capacity));
         }
         let mut vec = Vec::new();
@@ -75,7 +90,7 @@ pub(crate) fn zeroed<T: bytemuck::Zeroable>(
     len: usize,
     monitor: &mut Monitor,
 ) -> Result<Vec<T>, StopReason> {
-    if len.saturating_mul(size_of::<T>()) < TINY_BYTES {
+    if len.saturating_mul(size_of::<T>()) <= TINY_BYTES {
         let mut vec = with_capacity(len, monitor)?;
         vec.resize_with(len, T::zeroed);
         return Ok(vec);
@@ -99,6 +114,7 @@ fn allocate<T>(
     Ok(vec)
 }
 
+#[inline]
 pub(crate) fn free<T>(vec: Vec<T>, monitor: &mut Monitor) {
     monitor.release(vec.capacity() * size_of::<T>());
 }

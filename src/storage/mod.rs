@@ -1,21 +1,25 @@
 //! The containers that searches keep states in. Each counts its memory against the budget.
 
-mod arrivals;
 mod hash;
 #[allow(unsafe_code)]
 mod hints;
 mod id_table;
+mod index;
 pub(crate) mod metered;
 mod open_list;
 mod parents;
 mod store;
 
-pub(crate) use arrivals::{Arrival, Arrivals};
 pub(crate) use hash::hash;
-pub(crate) use hints::prefer_huge_pages;
+pub(crate) use hints::{prefer_huge_pages, prefetch};
+pub(crate) use index::Key;
 pub(crate) use open_list::{OpenList, Priority};
 pub(crate) use parents::Parents;
-pub(crate) use store::{Key, StateIds, StateSet, Store};
+pub(crate) use store::{Adder, StateIds, StateSet, Store, is_light};
 
 /// A state's place in a [`Store`]: states are numbered as they are added.
 pub(crate) type Id = u32;
+
+/// In a search of more states than this, lookups miss the cache, and so are made in batches. Unit
+/// tests shrink it, so that small graphs take that path too.
+pub(crate) const FITS_IN_CACHE: usize = if cfg!(test) { 3 } else { 1 << 15 };

@@ -1,280 +1,331 @@
 //! The states that a search has seen, each stored once.
 
-use std::ops::Index;
+use std::borrow::Cow;
+use std::hash::Hash;
+use std::mem::needs_drop;
+use std::ops;
 
 use super::hints::prefetch;
-use super::id_table::IdTable;
+use super::index::{Index, Key, Lookup};
 use super::{Id, hash, metered};
 use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
 use crate::report::StopReason;
 
-/// Beyond this, a dense array is likely to be mostly empty, and hashing is the safer bet.
-const MAX_DENSE_BYTES: usize = 1 << 30;
-
 /// A store that only says whether it has a state.
-pub(crate) type StateSet<'p, P> = Store<'p, P, false>;
+pub(crate) type StateSet<S> = Store<S, false>;
 /// A store that also finds a state's id.
-pub(crate) type StateIds<'p, P> = Store<'p, P, true>;
+pub(crate) type StateIds<S> = Store<S, true>;
+
+/// Whether a copy of an `S` costs next to nothing.
+pub(crate) const fn is_light<S>() -> bool {
+    !needs_drop::<S>() && size_of::<S>() <= 64
+}
 
 /// States in the order they were added, with a way to look them up.
 ///
 /// With symmetry it keeps the first state added of each class, and finds it by any other.
-pub(crate) struct Store<'p, P: Puzzle, const IDS: bool> {
-    puzzle: &'p P,
-    states: Vec<P::State>,
-    lookup: Lookup,
+pub(crate) struct Store<S, const IDS: bool> {
+    states: Vec<S>,
+    /// States added while another was [lent](Self::lend).
+    newcomers: Vec<S>,
+    index: Index<IDS>,
 }
 
-enum Lookup {
-    Hashed(IdTable),
-    /// By dense index: `id + 1` in each cell if ids are wanted, or else one bit for each state.
-    Dense {
-        cells: Vec<u32>,
-        count: usize,
-    },
+/// Adds to a store. The states before `new` may be borrowed elsewhere.
+pub(crate) struct Adder<'s, S, const IDS: bool> {
+    old: &'s [S],
+    new: &'s mut Vec<S>,
+    index: &'s mut Index<IDS>,
 }
 
-/// What a state is looked up by, worked out once so that it can be prefetched.
-pub(crate) struct Key<S> {
-    /// The hash or the dense index.
-    code: u64,
-    /// An id to try first, which spares the unpredictable branches of probing.
-    guess: Id,
-    representative: Option<S>,
-}
-
-impl<'p, P: Puzzle, const IDS: bool> Store<'p, P, IDS> {
-    /// An empty store that hashes.
-    pub fn hashed(puzzle: &'p P) -> Self {
-        Self { puzzle, states: Vec::new(), lookup: Lookup::Hashed(IdTable::default()) }
-    }
-
-    /// An empty store for states like `sample`: dense if the puzzle and the budget allow.
-    #[inline(always)]
-    pub fn new(puzzle: &'p P, sample: &P::State, monitor: &mut Monitor) -> Self {
-        let mut store = Self::hashed(puzzle);
-        if let Some(count) = puzzle.dense_index(sample).map(|dense| dense.count) {
-            let len = if IDS { count } else { count.div_ceil(32) };
-            if len <= MAX_DENSE_BYTES.min(monitor.memory_left() / 2) / size_of::<u32>()
-                && let Ok(cells) = metered::zeroed(len, monitor)
-            {
-                store.lookup = Lookup::Dense { cells, count };
-            }
-        }
-        store
-    }
-
+impl<S, const IDS: bool> Default for Store<S, IDS> {
     #[inline]
-    pub fn puzzle(&self) -> &'p P {
-        self.puzzle
+    fn default() -> Self {
+        Self { states: Vec::new(), newcomers: Vec::new(), index: Index::new() }
     }
+}
 
+impl<S, const IDS: bool> Store<S, IDS> {
     #[inline]
     pub fn len(&self) -> usize {
         self.states.len()
     }
 
     #[inline]
-    pub fn states(&self) -> &[P::State] {
+    pub fn states(&self) -> &[S] {
         &self.states
     }
+}
 
+impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
+    /// Whether to call [`make_room`](Self::make_room). If a search does not, adding a state does
+    /// so later, but then cannot pause, nor take up the dense index.
     #[inline]
-    pub fn key(&self, state: &P::State) -> Key<P::State> {
-        let representative = self.puzzle.representative(state);
-        let keyed = representative.as_ref().unwrap_or(state);
-        let code = match self.lookup {
-            Lookup::Hashed(_) => hash(keyed),
-            Lookup::Dense { count, .. } => match self.puzzle.dense_index(keyed) {
-                Some(dense) if dense.index < count => dense.index as u64,
-                // No cell has this number, so `push` will refuse it.
-                _ => usize::MAX as u64,
-            },
-        };
-        Key { code, guess: 0, representative }
+    pub fn is_crowded(&self) -> bool {
+        self.states.len() >= self.index.crowded_at
     }
 
-    /// The cell of the dense array that `key` falls in.
+    /// Grows the index, which may pause. Keys made before this are void.
+    #[cold]
+    pub fn make_room(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        if self.index.unlinked.is_empty() {
+            let dense = self.states.first().and_then(|sample| puzzle.dense_index(sample));
+            self.index.grow(self.states.len(), dense.map(|dense| dense.count), monitor)?;
+        }
+        self.index.relink(puzzle, |id| &self.states[id as usize], || monitor.pause_point())
+    }
+
+    /// An empty store for states like `sample`.
     #[inline]
-    fn cell(key: &Key<P::State>) -> usize {
-        if IDS { key.code as usize } else { key.code as usize / 32 }
+    pub fn for_states_like(
+        puzzle: &impl Puzzle<State = S>,
+        sample: Option<&S>,
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let mut store = Self::default();
+        let dense = sample.and_then(|sample| puzzle.dense_index(sample));
+        store.index.grow(0, dense.map(|dense| dense.count), monitor)?;
+        store.index.relink(puzzle, |id| &store.states[id as usize], || Ok(()))?;
+        Ok(store)
+    }
+
+    #[inline(always)]
+    pub fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key<S> {
+        self.index.key(puzzle, state)
     }
 
     #[inline]
-    fn bit(key: &Key<P::State>) -> u32 {
-        1 << (key.code % 32)
+    pub fn prefetch(&self, key: &Key<S>) {
+        self.index.prefetch(key.code);
     }
 
+    #[inline(always)]
+    pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
+        self.index.find(puzzle, state, key, |id| &self[id])
+    }
+
+    /// The second step after [`prefetch`](Self::prefetch): notes in `key` the stored state that it
+    /// most likely matches, and starts to load that.
     #[inline]
-    pub fn prefetch(&self, key: &Key<P::State>) {
-        match &self.lookup {
-            Lookup::Hashed(table) => table.prefetch(key.code),
-            Lookup::Dense { cells, .. } => cells.get(Self::cell(key)).map_or((), prefetch),
+    pub fn guess(&self, key: &mut Key<S>) {
+        if let Lookup::Hashed(table) = &self.index.lookup {
+            key.guess = table.guess(key.code as u32);
+            self.states.get(key.guess as usize).into_iter().for_each(prefetch);
         }
     }
 
-    /// The second step after [`prefetch`](Self::prefetch): notes in each key the stored state that
-    /// it most likely matches, and starts to load that.
+    /// Whether the [guess](Self::guess) in `key` shows that `state` is stored.
     #[inline]
-    pub fn guess_matches<'k>(&self, keys: impl Iterator<Item = &'k mut Key<P::State>>)
-    where
-        P::State: 'k,
-    {
-        if let Lookup::Hashed(table) = &self.lookup {
-            for key in keys {
-                key.guess = table.guess(key.code);
-                if let Some(state) = self.states.get(key.guess as usize) {
-                    prefetch(state);
-                }
-            }
+    pub fn guessed_right(&self, state: &S, key: &Key<S>) -> bool {
+        self.states.get(key.guess as usize) == Some(state)
+    }
+
+    #[inline(always)]
+    pub fn adder(&mut self) -> Adder<'_, S, IDS> {
+        Adder { old: &[], new: &mut self.states, index: &mut self.index }
+    }
+
+    /// State `id`, and a way to add its successors while it is borrowed. Call
+    /// [`settle`](Self::settle) after.
+    #[inline(always)]
+    pub fn lend(&mut self, id: Id) -> (Cow<'_, S>, Adder<'_, S, IDS>) {
+        if is_light::<S>() {
+            return (Cow::Owned(self[id].clone()), self.adder());
+        }
+        let adder = Adder { old: &self.states, new: &mut self.newcomers, index: &mut self.index };
+        (Cow::Borrowed(&self.states[id as usize]), adder)
+    }
+
+    #[inline(always)]
+    pub fn settle(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        if !is_light::<S>() {
+            metered::make_room_for(self.newcomers.len(), &mut self.states, monitor)?;
+            self.states.append(&mut self.newcomers);
+        }
+        Ok(())
+    }
+
+    /// Adds `state` unless it is there. Returns its id if it is new.
+    #[inline]
+    pub fn insert(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, StopReason> {
+        let key = self.key(puzzle, &state);
+        match self.find(puzzle, &state, &key) {
+            Some(_) => Ok(None),
+            None => self.adder().push(puzzle, state, &key, monitor).map(Some),
         }
     }
 
-    /// Whether `other` is `state`, whose key is `key`, or of its class.
-    #[inline]
-    fn is_same(&self, other: &P::State, state: &P::State, key: &Key<P::State>) -> bool {
-        other == state
-            || key.representative.is_some()
-                && self.puzzle.representative(other) == key.representative
+    /// Gives the index's memory back to the budget. After this, no state can be looked up.
+    pub fn drop_index(&mut self, monitor: &mut Monitor) {
+        std::mem::replace(&mut self.index, Index::new()).free(monitor);
+    }
+
+    /// Gives the store's memory back to the budget, and returns the states.
+    pub fn free(mut self, puzzle: &impl Puzzle<State = S>, monitor: &mut Monitor) -> Vec<S> {
+        self.drop_index(monitor);
+        monitor.release(self.states.iter().map(|state| puzzle.heap_bytes(state)).sum());
+        monitor.release(self.states.capacity() * size_of::<S>());
+        metered::free(self.newcomers, monitor);
+        self.states
+    }
+}
+
+impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
+    #[inline(always)]
+    pub fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key<S> {
+        self.index.key(puzzle, state)
     }
 
     #[inline]
-    pub fn contains(&self, state: &P::State, key: &Key<P::State>) -> bool {
-        match &self.lookup {
-            Lookup::Hashed(table) => {
-                self.states.get(key.guess as usize) == Some(state)
-                    || table.find(key.code, |id| self.is_same(&self[id], state, key)).is_some()
-            }
-            Lookup::Dense { cells, .. } => {
-                let mask = if IDS { u32::MAX } else { Self::bit(key) };
-                cells.get(Self::cell(key)).is_some_and(|cell| cell & mask != 0)
-            }
-        }
+    pub fn prefetch(&self, key: &Key<S>) {
+        self.index.prefetch(key.code);
+    }
+
+    #[inline(always)]
+    pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
+        self.index.find(puzzle, state, key, |id| either(self.old, self.new, id))
     }
 
     /// Adds a state that is absent. If memory is short, the store stays as it was.
     #[inline(always)]
     pub fn push(
         &mut self,
-        state: P::State,
-        key: &Key<P::State>,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        key: &Key<S>,
         monitor: &mut Monitor,
     ) -> Result<Id, StopReason> {
-        let len = self.states.len();
+        let len = self.old.len() + self.new.len();
         let id = Id::try_from(len + 1).map_err(|_| StopReason::Memory)? - 1;
-        if let Lookup::Hashed(table) = &mut self.lookup
-            && table.is_crowded(len)
-        {
-            table.rebuild(len, hasher(self.puzzle, &self.states), monitor)?;
+        if matches!(&self.index.lookup, Lookup::Hashed(table) if table.is_full(len)) {
+            grow_at_once(puzzle, self.old, self.new, self.index, monitor)?;
         }
-        metered::make_room(&mut self.states, monitor)?;
-        monitor.reserve(self.puzzle.heap_bytes(&state))?;
-        self.link(id, key)?;
-        self.states.push(state);
+        metered::make_room(self.new, monitor)?;
+        if self.index.keeps_hashes::<S>() {
+            metered::make_room(&mut self.index.hashes, monitor)?;
+        }
+        monitor.reserve(puzzle.heap_bytes(&state))?;
+        self.index.link(id, key.code)?;
+        if self.index.keeps_hashes::<S>() {
+            self.index.hashes.push(key.code as u32);
+        }
+        self.new.push(state);
         Ok(id)
     }
-
-    /// Gives the store's memory back to the budget.
-    pub fn free(self, monitor: &mut Monitor) {
-        monitor.release(self.states.iter().map(|state| self.puzzle.heap_bytes(state)).sum());
-        metered::free(self.states, monitor);
-        match self.lookup {
-            Lookup::Hashed(table) => table.free(monitor),
-            Lookup::Dense { cells, .. } => metered::free(cells, monitor),
-        }
-    }
-
-    #[inline]
-    fn link(&mut self, id: Id, key: &Key<P::State>) -> Result<(), StopReason> {
-        match &mut self.lookup {
-            Lookup::Hashed(table) => table.insert(key.code, id),
-            Lookup::Dense { cells, .. } => {
-                let cell = cells.get_mut(Self::cell(key)).ok_or(StopReason::FaultyPuzzle)?;
-                *cell = if IDS { id + 1 } else { *cell | Self::bit(key) };
-            }
-        }
-        Ok(())
-    }
 }
 
-fn hasher<P: Puzzle>(puzzle: &P, states: &[P::State]) -> impl Fn(Id) -> u64 {
-    move |id| {
-        let state = &states[id as usize];
-        hash(puzzle.representative(state).as_ref().unwrap_or(state))
-    }
+#[inline(always)]
+fn either<'s, S>(old: &'s [S], new: &'s [S], id: Id) -> &'s S {
+    old.get(id as usize).unwrap_or_else(|| &new[id as usize - old.len()])
 }
 
-impl<P: Puzzle> StateSet<'_, P> {
+#[cold]
+fn grow_at_once<P: Puzzle, const IDS: bool>(
+    puzzle: &P,
+    old: &[P::State],
+    new: &[P::State],
+    index: &mut Index<IDS>,
+    monitor: &mut Monitor,
+) -> Result<(), StopReason> {
+    index.grow(old.len() + new.len(), None, monitor)?;
+    index.relink(puzzle, |id| either(old, new, id), || monitor.poll())
+}
+
+impl<S: Clone + Eq + Hash> StateSet<S> {
     /// Drops the `count` oldest states, and numbers the rest from 0.
-    pub fn forget(&mut self, count: usize, monitor: &mut Monitor) -> Result<(), StopReason> {
-        for state in self.states.drain(..count) {
-            monitor.release(self.puzzle.heap_bytes(&state));
+    pub fn forget(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        count: usize,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        monitor.release(self.states.drain(..count).map(|state| puzzle.heap_bytes(&state)).sum());
+        if self.index.keeps_hashes::<S>() {
+            self.index.hashes.drain(..count);
         }
-        match &mut self.lookup {
-            Lookup::Hashed(table) => {
-                table.rebuild(self.states.len(), hasher(self.puzzle, &self.states), monitor)
-            }
-            Lookup::Dense { .. } => Ok(()),
-        }
+        grow_at_once(puzzle, &self.states, &[], &mut self.index, monitor)
     }
 }
 
-impl<P: Puzzle> StateIds<'_, P> {
+impl<S: Clone + Eq + Hash> StateIds<S> {
+    /// The id of `state` or of its class, even if growth was cut short.
     #[inline]
-    pub fn find(&self, state: &P::State, key: &Key<P::State>) -> Option<Id> {
-        match &self.lookup {
-            Lookup::Hashed(table) => table.find(key.code, |id| self.is_same(&self[id], state, key)),
-            Lookup::Dense { cells, .. } => cells.get(Self::cell(key))?.checked_sub(1),
-        }
-    }
-
-    #[inline]
-    pub fn id_of(&self, state: &P::State) -> Option<Id> {
-        self.find(state, &self.key(state))
+    pub fn id_of(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Id> {
+        let key = self.key(puzzle, state);
+        let class = key.representative.as_ref().unwrap_or(state);
+        let is_same =
+            |&id: &Id| puzzle.representative(&self[id]).as_ref().unwrap_or(&self[id]) == class;
+        self.find(puzzle, state, &key).or_else(|| self.index.unlinked.clone().find(is_same))
     }
 
     /// Removes the newest state.
-    pub fn pop(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        self.unlink(self.states.len() as Id - 1, monitor)?;
+    pub fn pop(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.unlink(puzzle, self.states.len() as Id - 1, monitor)?;
         self.states.pop();
+        self.index.hashes.pop();
         Ok(())
     }
 
     /// Puts a state that is absent in the place of `id`. If memory is short, nothing changes.
     pub fn replace(
         &mut self,
+        puzzle: &impl Puzzle<State = S>,
         id: Id,
-        state: P::State,
-        key: &Key<P::State>,
+        state: S,
+        key: &Key<S>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        monitor.reserve(self.puzzle.heap_bytes(&state))?;
-        self.unlink(id, monitor)?;
+        monitor.reserve(puzzle.heap_bytes(&state))?;
+        self.unlink(puzzle, id, monitor)?;
         self.states[id as usize] = state;
-        self.link(id, key)
+        if let Some(hash) = self.index.hashes.get_mut(id as usize) {
+            *hash = key.code as u32;
+        }
+        self.index.link(id, key.code)
     }
 
-    fn unlink(&mut self, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
-        monitor.release(self.puzzle.heap_bytes(&self[id]));
-        match self.lookup {
-            Lookup::Hashed(ref mut table) => table.remove(id, hasher(self.puzzle, &self.states)),
-            Lookup::Dense { .. } => {
-                let cell = Self::cell(&self.key(&self[id]));
-                if let Lookup::Dense { cells, .. } = &mut self.lookup {
-                    *cells.get_mut(cell).ok_or(StopReason::FaultyPuzzle)? = 0;
-                }
-                Ok(())
-            }
+    fn unlink(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        id: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        monitor.release(puzzle.heap_bytes(&self[id]));
+        let Self { states, index: Index { lookup, hashes, .. }, .. } = self;
+        let hash_of = |id: Id| match (hashes.get(id as usize), &states[id as usize]) {
+            (Some(&kept), _) => kept,
+            (None, state) => hash(puzzle.representative(state).as_ref().unwrap_or(state)),
+        };
+        if let Lookup::Hashed(table) = lookup {
+            return table.remove(id, hash_of);
         }
+        let code = self.key(puzzle, &self[id]).code;
+        if let Lookup::Dense { cells, .. } = &mut self.index.lookup {
+            *cells.get_mut(code).ok_or(StopReason::FaultyPuzzle)? = 0;
+        }
+        Ok(())
     }
 }
 
-impl<P: Puzzle, const IDS: bool> Index<Id> for Store<'_, P, IDS> {
-    type Output = P::State;
+impl<S, const IDS: bool> ops::Index<Id> for Store<S, IDS> {
+    type Output = S;
 
     #[inline]
-    fn index(&self, id: Id) -> &P::State {
+    fn index(&self, id: Id) -> &S {
         &self.states[id as usize]
     }
 }

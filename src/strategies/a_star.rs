@@ -1,14 +1,24 @@
-use crate::engine::best_first;
+use std::hash::Hash;
+
+use smallvec::SmallVec;
+
+use crate::cost::{Cost, Distance};
+use crate::engine::breadth_first::{BreadthFirst, Paths};
+use crate::engine::cheapest_path::CheapestPath;
+use crate::engine::search_graph::{NO_EDGES, Status};
+use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
-use crate::report::Report;
-use crate::search::{Search, Searched, Strategy};
+use crate::puzzle::{Over, Puzzle, has_unit_costs};
+use crate::report::{Outcome, Report, StopReason};
+use crate::search::Search;
+use crate::storage::Id;
+use crate::strategy::{Searched, Strategy};
 
 /// A*: always expands the state with the lowest cost so far plus lower bound.
 ///
 /// It stores every state that it meets, and reopens one if an inconsistent lower bound led it
-/// there by a detour first. Once it knows the best cost, one depth-first pass picks the canonical
-/// path; the statistics include that pass.
+/// there by a detour first. With unit costs it goes breadth-first for as long as every bound is
+/// zero, so a puzzle that has none is solved as quickly as by [`Bfs`](crate::Bfs).
 ///
 /// ```
 /// use fewest::{AStar, Search};
@@ -24,8 +34,17 @@ impl<P: Puzzle> Strategy<P> for AStar {
         "astar"
     }
 
-    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
-        best_first::solve(puzzle, start, monitor)
+    search_from_one_start!();
+
+    #[inline]
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        AStarRun::new(puzzle, starts, monitor)?.resume(puzzle, best, monitor)
     }
 }
 
@@ -42,4 +61,97 @@ impl<P: Puzzle> Strategy<P> for AStar {
 /// ```
 pub fn solve<P: Puzzle>(puzzle: &P) -> Report<P::State, P::Move> {
     Search::new(puzzle).run(AStar)
+}
+
+/// A* under way.
+#[allow(clippy::large_enum_variant, reason = "a box would cost a tiny search an allocation")]
+pub(crate) enum AStarRun<S, M> {
+    /// While every lower bound has been zero.
+    Blind {
+        search: BreadthFirst<S, M>,
+        /// The bounds of the newest states, from the first that was not zero.
+        bounds: Vec<Cost>,
+    },
+    Guided(CheapestPath<S, M>),
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> AStarRun<S, M> {
+    #[inline(always)]
+    pub fn new(
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let bounds: SmallVec<[_; 1]> =
+            starts.iter().map(|start| puzzle.lower_bound(start)).collect();
+        let starts = starts.iter().cloned();
+        if has_unit_costs(puzzle) && bounds.iter().all(|&bound| bound == Some(0)) {
+            let search = BreadthFirst::new(puzzle, starts, Paths::Kept, monitor)?;
+            return Ok(Self::Blind { search, bounds: Vec::new() });
+        }
+        CheapestPath::new(puzzle, starts.zip(bounds), monitor).map(Self::Guided)
+    }
+
+    #[inline(always)]
+    pub fn resume(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<Outcome<S, M>, StopReason> {
+        loop {
+            let (search, bounds) = match self {
+                Self::Guided(search) => return search.resume(puzzle, best, monitor),
+                Self::Blind { .. } if !has_unit_costs(puzzle) => {
+                    return Err(StopReason::Unsupported);
+                }
+                Self::Blind { search, bounds } => (search, bounds),
+            };
+            let admits = |state: &S| {
+                let bound = puzzle.lower_bound(state);
+                bounds.extend(bound.filter(|&bound| bound > 0 || !bounds.is_empty()));
+                bound.is_some()
+            };
+            if let Some(outcome) = search.look_further(puzzle, admits, monitor)? {
+                return best.vet(outcome, monitor);
+            }
+            if !bounds.is_empty() {
+                self.take_guidance(puzzle, monitor)?;
+            }
+        }
+    }
+
+    /// Hands the layers so far to a best-first search.
+    #[cold]
+    fn take_guidance(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let empty = Self::Guided(CheapestPath::new(puzzle, [], monitor)?);
+        let Self::Blind { search: layers, bounds } = std::mem::replace(self, empty) else {
+            return Ok(());
+        };
+        let (Self::Guided(CheapestPath { search, .. }), Some(parents)) = (self, &layers.parents)
+        else {
+            return Ok(());
+        };
+        let zeros = std::iter::repeat_n(0, layers.states.len() - bounds.len());
+        for (id, bound) in (0..).zip(zeros.chain(bounds)) {
+            monitor.poll_round(id as usize)?;
+            let parent: Option<Id> =
+                parents.lineage(id).nth(1).filter(|_| id >= layers.start_count);
+            let moves =
+                parent.map_or(0, |parent| search.frontier.graph.distance(puzzle, parent).moves + 1);
+            let step = parent.map(|parent| (parent, layers.any_move.clone()));
+            let (state, distance) =
+                (layers.states[id].clone(), Distance { cost: moves.into(), moves });
+            search.add(puzzle, state, step, distance, Some(bound), monitor)?;
+            if id < layers.frontier.start {
+                search.frontier.graph.set_status(id, Status::Closed { edges: NO_EDGES });
+            }
+        }
+        layers.free(puzzle, monitor);
+        Ok(())
+    }
 }

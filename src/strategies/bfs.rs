@@ -1,11 +1,10 @@
-use crate::adapters::WithHeuristic;
-use crate::engine::best_first;
-use crate::engine::flood::{Flood, Paths, solution_through};
+use crate::adapters::blind;
+use crate::engine::breadth_first::{BreadthFirst, Paths};
+use crate::engine::cheapest_path::CheapestPath;
+use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
 use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::Outcome;
-use crate::search::{Searched, Strategy};
-use crate::solution::Solution;
+use crate::strategy::{Searched, Strategy};
 
 /// Breadth-first search: every state one move away, then two, and so on.
 ///
@@ -27,27 +26,27 @@ impl<P: Puzzle> Strategy<P> for Bfs {
         "bfs"
     }
 
-    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
+    search_from_one_start!();
+
+    #[inline]
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
         if !has_unit_costs(puzzle) {
-            let blind = WithHeuristic::new(puzzle, |_: &P::State| Some(0));
-            return best_first::solve(&blind, start, monitor);
+            let (puzzle, starts) =
+                (&blind(puzzle), starts.iter().map(|start| (start.clone(), Some(0))));
+            return CheapestPath::new(puzzle, starts, monitor)?.resume(puzzle, best, monitor);
         }
-        if puzzle.is_goal(&start) {
-            return Ok(Outcome::Solved(Solution::new(Vec::new(), vec![start], 0)));
-        }
-        let mut flood: Flood<P> = Flood::new(puzzle, &start, Paths::Kept, monitor);
-        flood.seed(start, monitor)?;
-        for depth in 1..=monitor.cost_limit() {
-            monitor.prove(depth);
-            if let Some(goal) = flood.advance(|state| puzzle.is_goal(state), monitor)? {
-                let mut path = flood.path_to(goal.parent, depth as usize + 1, monitor)?;
-                path.push(goal.state);
-                return solution_through(puzzle, path, monitor).map(Outcome::Solved);
-            }
-            if flood.frontier().is_empty() {
-                return Ok(Outcome::Unsolvable);
+        let mut search =
+            BreadthFirst::<_, _>::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
+        loop {
+            if let Some(outcome) = search.look_further(puzzle, |_| true, monitor)? {
+                return Ok(outcome);
             }
         }
-        Ok(Outcome::NoneWithinBound)
     }
 }

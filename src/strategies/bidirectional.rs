@@ -1,11 +1,14 @@
 use std::cell::Cell;
+use std::hash::Hash;
 
-use crate::engine::flood::{Flood, Paths, solution_through};
+use crate::engine::breadth_first::{BreadthFirst, Filter, Paths};
+use crate::engine::path::retrace;
+use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
-use crate::puzzle::{DenseIndex, Puzzle, has_unit_costs};
+use crate::puzzle::{DenseIndex, Over, Puzzle, has_unit_costs};
 use crate::report::{Outcome, StopReason};
-use crate::search::{Searched, Strategy};
 use crate::storage::{Id, metered};
+use crate::strategy::{Searched, Strategy};
 
 /// Breadth-first search from the start and from the goals, growing the smaller side until the two
 /// meet.
@@ -29,100 +32,117 @@ impl<P: Puzzle> Strategy<P> for Bidirectional {
         "bidirectional"
     }
 
-    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
-        let is_supported = has_unit_costs(puzzle) && puzzle.predecessors(&start).is_some();
-        let goals = puzzle.goals().filter(|_| is_supported).ok_or(StopReason::Unsupported)?;
-        if puzzle.lower_bound(&start).is_none() {
-            return Ok(Outcome::Unsolvable);
-        }
-        let reversed = Reversed { puzzle, has_gaps: Cell::new(false) };
-        let flood = Flood::new(&reversed, &start, Paths::Dropped, monitor);
-        let mut back = Backward { flood, ends: Vec::new() };
-        for (round, goal) in goals.into_iter().enumerate() {
-            monitor.poll_round(round)?;
-            back.flood.seed(goal, monitor)?;
-        }
-        back.close_layer(monitor)?;
-        let mut front: Flood<P, true> = Flood::new(puzzle, &start, Paths::Kept, monitor);
-        front.seed(start, monitor)?;
+    search_from_one_start!();
 
-        // The sides are `depth` moves deep in all, and had no state in common a move earlier.
-        let mut depth = 0;
-        let mut meeting = back.first_shared_with(&front, monitor)?.map(|id| (id, None));
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        _: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        match BidirectionalRun::new(puzzle, starts, monitor)? {
+            Some(mut run) => run.resume(puzzle, monitor),
+            None => Ok(Outcome::Unsolvable),
+        }
+    }
+}
+
+/// A bidirectional search under way.
+pub(crate) struct BidirectionalRun<S, M> {
+    forward: BreadthFirst<S, M, true>,
+    backward: BreadthFirst<S, M, true>,
+    /// Where each layer of the backward side ends.
+    layer_ends: Vec<Id>,
+    /// Of the states that both sides have, the one that the forward side met first.
+    meeting: Option<Id>,
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> BidirectionalRun<S, M> {
+    /// `None` if the lower bound rules out every start.
+    pub fn new(
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        monitor: &mut Monitor,
+    ) -> Result<Option<Self>, StopReason> {
+        let is_supported = has_unit_costs(puzzle)
+            && starts.iter().all(|start| puzzle.predecessors(start).is_some());
+        let goals = puzzle.goals().filter(|_| is_supported).ok_or(StopReason::Unsupported)?;
+        if starts.iter().all(|start| puzzle.lower_bound(start).is_none()) {
+            return Ok(None);
+        }
+        let backward = BreadthFirst::new(puzzle, goals, Paths::Dropped, monitor)?;
+        let forward = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
+        let is_goal = |&id: &Id| backward.states.id_of(puzzle, &forward.states[id]).is_some();
+        let (meeting, layer_ends) =
+            (forward.frontier.clone().find(is_goal), vec![backward.frontier.end]);
+        monitor.reserve(size_of::<Id>())?;
+        Ok(Some(Self { forward, backward, layer_ends, meeting }))
+    }
+
+    pub fn resume(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<Outcome<S, M>, StopReason> {
+        let Self { forward, backward, layer_ends, meeting } = self;
         let (last_stored, beyond) = loop {
-            if let Some(meeting) = meeting {
-                break meeting;
+            if let Some(id) = meeting.filter(|_| backward.next == backward.frontier.start) {
+                break (id, None);
             }
-            if front.frontier().is_empty() || back.flood.frontier().is_empty() {
+            if forward.frontier.is_empty() || backward.frontier.is_empty() {
                 return Ok(Outcome::Unsolvable);
             }
-            depth += 1;
+            // The sides have no state in common, so any solution is longer than both together.
+            let depth = forward.depth + backward.depth + 1;
             if depth > monitor.cost_limit() {
                 return Ok(Outcome::NoneWithinBound);
             }
             monitor.prove(depth);
-            meeting = if front.frontier().len() <= back.flood.frontier().len() {
-                let found = front.advance(|state| back.depth_of(state).is_some(), monitor)?;
-                found.map(|found| (found.parent, Some(found.state)))
+            if forward.frontier.len() <= backward.frontier.len() {
+                let is_wanted = |state: &S| backward.states.id_of(puzzle, state).is_some();
+                let filter = &mut Filter { is_wanted, admits: |_: &S| true };
+                if let Some(found) = forward.advance(puzzle, filter, monitor)? {
+                    break (found.parent, Some(found.state));
+                }
             } else {
-                back.advance(monitor)?;
-                back.first_shared_with(&front, monitor)?.map(|id| (id, None))
-            };
+                let admits = |state: &S| {
+                    *meeting =
+                        forward.states.id_of(puzzle, state).into_iter().chain(*meeting).min();
+                    true
+                };
+                let reversed = Reversed { puzzle, has_gaps: Cell::new(false) };
+                let filter = &mut Filter { is_wanted: |_: &S| false, admits };
+                let advanced = backward.advance(&reversed, filter, monitor);
+                if reversed.has_gaps.get() {
+                    return Err(StopReason::Unsupported);
+                }
+                advanced?;
+                metered::push(layer_ends, backward.frontier.end, monitor)?;
+            }
         };
-        let mut path = front.path_to(last_stored, depth as usize + 1, monitor)?;
+        let capacity = (forward.depth + backward.depth) as usize + 2;
+        let mut path = forward.states_to(puzzle, last_stored, capacity, monitor)?;
         path.extend(beyond);
-        back.descend(&mut path, monitor)?;
-        solution_through(puzzle, path, monitor).map(Outcome::Solved)
-    }
-}
-
-/// The side that grows from the goals.
-struct Backward<'r, 'p, P: Puzzle> {
-    flood: Flood<'r, Reversed<'p, P>, true>,
-    /// Where each layer ends.
-    ends: Vec<Id>,
-}
-
-impl<P: Puzzle> Backward<'_, '_, P> {
-    fn advance(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        self.flood.advance(|_| false, monitor)?;
-        if self.flood.states.puzzle().has_gaps.get() {
-            return Err(StopReason::Unsupported);
-        }
-        self.close_layer(monitor)
+        self.descend(puzzle, &mut path, monitor)?;
+        retrace(puzzle, path, |_| None, monitor).map(Outcome::Solved)
     }
 
-    fn close_layer(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        metered::push(&mut self.ends, self.flood.frontier().end, monitor)
-    }
-
-    /// The moves from `state` to a goal, if this side has reached it.
-    fn depth_of(&self, state: &P::State) -> Option<usize> {
-        let id = self.flood.states.id_of(state)?;
-        Some(self.ends.partition_point(|&end| end <= id))
-    }
-
-    /// Of the states in this side's frontier that `front` has too, the one that `front` met first.
-    fn first_shared_with(
+    /// Extends `path`, which ends on the backward side, by the first move nearer to a goal each time.
+    fn descend(
         &self,
-        front: &Flood<P, true>,
+        puzzle: &impl Over<S, M>,
+        path: &mut Vec<S>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Id>, StopReason> {
-        let mut first = None;
-        for id in self.flood.frontier() {
-            monitor.poll_round(id as usize)?;
-            first = front.states.id_of(&self.flood.states[id]).into_iter().chain(first).min();
-        }
-        Ok(first)
-    }
-
-    /// Extends `path`, which ends on this side, by the first move nearer to a goal each time.
-    fn descend(&self, path: &mut Vec<P::State>, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let puzzle = self.flood.states.puzzle().puzzle;
-        for depth in (0..self.ends.len() - 1).rev() {
+    ) -> Result<(), StopReason> {
+        let depth_of = |state: &S| {
+            let id = self.backward.states.id_of(puzzle, state)?;
+            Some(self.layer_ends.partition_point(|&end| end <= id))
+        };
+        for depth in (0..self.layer_ends.len() - 1).rev() {
             monitor.poll_round(depth)?;
             let nearer = (puzzle.successors(&path[path.len() - 1]).into_iter())
-                .find(|(_, next)| self.depth_of(next) == Some(depth));
+                .find(|(_, next)| depth_of(next) == Some(depth));
             path.push(nearer.ok_or(StopReason::FaultyPuzzle)?.1);
         }
         if puzzle.is_goal(&path[path.len() - 1]) { Ok(()) } else { Err(StopReason::FaultyPuzzle) }

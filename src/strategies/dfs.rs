@@ -1,7 +1,8 @@
-use crate::engine::deepening::{self, Widening};
+use crate::engine::deepening::{Deepening, Widening};
+use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
-use crate::search::{Searched, Strategy};
+use crate::strategy::{Searched, Strategy};
 
 /// Recursive depth-first search under a bound, with branch and bound.
 ///
@@ -37,7 +38,16 @@ impl<P: Puzzle> Strategy<P> for Dfs {
         "dfs"
     }
 
-    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
-        deepening::solve(puzzle, &start, Widening::Always, self.table_size, monitor)
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        Deepening::new(puzzle, starts, Widening::Always, self.table_size, monitor)
+            .resume(puzzle, best, monitor)
     }
 }

@@ -1,7 +1,8 @@
-use crate::engine::deepening::{self, Widening};
+use crate::engine::deepening::{Deepening, Widening};
+use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
-use crate::search::{Searched, Strategy};
+use crate::strategy::{Searched, Strategy};
 
 /// Iterative-deepening A*: depth-first passes, each cut off where the cost so far plus the lower
 /// bound exceeds a rising limit.
@@ -41,7 +42,16 @@ impl<P: Puzzle> Strategy<P> for IdaStar {
         "ida"
     }
 
-    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
-        deepening::solve(puzzle, &start, Widening::WhenSlow, self.table_size, monitor)
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        Deepening::new(puzzle, starts, Widening::WhenSlow, self.table_size, monitor)
+            .resume(puzzle, best, monitor)
     }
 }

@@ -2,9 +2,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{AStar, Bfs, Bidirectional, Dfs, IdaStar};
+use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
-use crate::search::{Searched, Strategy};
+use crate::strategy::{Searched, Strategy};
 
 /// A single-threaded strategy with its default settings, picked at run time.
 ///
@@ -54,13 +55,21 @@ impl<P: Puzzle> Strategy<P> for StrategyKind {
         self.as_str()
     }
 
-    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
         match self {
-            Self::Bfs => Bfs.search(puzzle, start, monitor),
-            Self::Dfs => Dfs::default().search(puzzle, start, monitor),
-            Self::IdaStar => IdaStar::default().search(puzzle, start, monitor),
-            Self::AStar => AStar.search(puzzle, start, monitor),
-            Self::Bidirectional => Bidirectional.search(puzzle, start, monitor),
+            Self::Bfs => Bfs.search_from(puzzle, starts, best, monitor),
+            Self::Dfs => Dfs::default().search_from(puzzle, starts, best, monitor),
+            Self::IdaStar => IdaStar::default().search_from(puzzle, starts, best, monitor),
+            Self::AStar => AStar.search_from(puzzle, starts, best, monitor),
+            Self::Bidirectional => Bidirectional.search_from(puzzle, starts, best, monitor),
         }
     }
 }

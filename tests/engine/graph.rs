@@ -1,8 +1,8 @@
 //! Explicit graphs as puzzles, a brute-force oracle for them, and the strategies to try.
 
 use fewest::{
-    Cost, DenseIndex, Dfs, IdaStar, MoveCost, Outcome, Puzzle, Report, StopReason, Strategy,
-    StrategyKind, Unit,
+    Cost, DenseIndex, Dfs, IdaStar, MoveCost, Outcome, Puzzle, Report, Search, Solution,
+    StopReason, Strategy, StrategyKind, Unit,
 };
 use proptest::prelude::{Strategy as Generator, *};
 use proptest::sample::select;
@@ -16,6 +16,8 @@ pub type Edge = usize;
 pub struct Graph {
     pub nodes: usize,
     pub edges: Vec<(Node, Node, Cost)>,
+    /// `None` for node 0 alone.
+    pub starts: Option<Vec<Node>>,
     pub goals: Vec<Node>,
     pub bounds: Vec<Option<Cost>>,
     pub is_dense: bool,
@@ -59,39 +61,84 @@ impl Graph {
         self.solutions(from).first().map(|best| best.0)
     }
 
+    pub fn starts(&self) -> Vec<Node> {
+        self.starts.clone().unwrap_or(vec![0])
+    }
+
+    /// The cost, the moves and the start of the canonical solution.
+    pub fn canonical(&self) -> Option<(u128, Vec<Edge>, Node)> {
+        let best_from = |start| {
+            self.solutions(start).into_iter().next().map(|(cost, edges)| (cost, edges, start))
+        };
+        self.starts()
+            .into_iter()
+            .filter_map(best_from)
+            .min_by_key(|(cost, edges, _)| (*cost, edges.len()))
+    }
+
+    pub fn search<'p, P: Puzzle<State = Node>>(
+        &self,
+        puzzle: &'p P,
+        max_cost: Option<Cost>,
+    ) -> Search<'p, 'static, P> {
+        let search = max_cost.into_iter().fold(Search::new(puzzle), Search::max_cost);
+        self.starts.clone().into_iter().fold(search, Search::start_at_any)
+    }
+
+    /// Whether `solution` leads from a start to a goal, through the states and at the cost it says.
+    pub fn is_real(&self, solution: &Solution<Node, Edge>) -> bool {
+        let (edges, nodes) =
+            (solution.moves().iter().map(|&edge| self.edges[edge]), solution.states());
+        edges
+            .clone()
+            .map(|edge| (edge.0, edge.1))
+            .eq(nodes.windows(2).map(|pair| (pair[0], pair[1])))
+            && edges.map(|edge| u128::from(edge.2)).sum::<u128>() == solution.cost().into()
+            && self.starts().contains(&nodes[0])
+            && self.goals.contains(&nodes[nodes.len() - 1])
+    }
+
     /// Panics unless `report` is true of this graph, and says all that it should.
     pub fn judge(&self, report: &Report<Node, Edge>, max_cost: Option<Cost>, label: &str) {
-        let solutions = self.solutions(0);
-        let best = solutions.first();
+        let canonical = self.canonical();
+        let best = canonical.as_ref();
         let is_within = |cost: u128| cost <= max_cost.unwrap_or(Cost::MAX).into();
-        let is_true = match report.outcome() {
-            Outcome::Solved(solution) => {
-                let visited = solution.moves().iter().map(|&edge| self.edges[edge].1);
-                best == Some(&(solution.cost().into(), solution.moves().to_vec()))
-                    && is_within(solution.cost().into())
-                    && solution.states().iter().copied().eq([0].into_iter().chain(visited))
-            }
-            Outcome::Unsolvable => best.is_none(),
-            Outcome::NoneWithinBound => {
-                max_cost.is_some() && best.is_none_or(|best| !is_within(best.0))
-            }
-            Outcome::Stopped(stopped) => {
-                let may_overflow =
-                    max_cost.is_none() && self.edges.iter().any(|edge| edge.2 > 1 << 32);
-                let is_fair = match stopped.reason {
-                    StopReason::CostOverflow => {
-                        may_overflow && best.is_none_or(|best| !is_within(best.0))
-                    }
-                    StopReason::Nodes | StopReason::Memory => label.contains("budget"),
-                    StopReason::Unsupported => {
-                        label.contains("bidirectional") && label.contains("weighted")
-                    }
-                    _ => false,
-                };
-                is_fair && best.is_none_or(|best| u128::from(stopped.lower_bound) <= best.0)
-            }
-            _ => false,
-        };
+        let is_sound =
+            report.best().is_none_or(|found| self.is_real(found) && is_within(found.cost().into()))
+                && best.is_none_or(|best| u128::from(report.lower_bound()) <= best.0);
+        let is_true = is_sound
+            && match report.outcome() {
+                Outcome::Solved(solution) if label.contains("any optimal") => {
+                    best.is_some_and(|best| best.0 == solution.cost().into())
+                }
+                Outcome::Solved(solution) => {
+                    best == Some(&(
+                        solution.cost().into(),
+                        solution.moves().to_vec(),
+                        solution.states()[0],
+                    ))
+                }
+                Outcome::Unsolvable => best.is_none(),
+                Outcome::NoneWithinBound => {
+                    max_cost.is_some() && best.is_none_or(|best| !is_within(best.0))
+                }
+                Outcome::Stopped(stopped) => {
+                    let may_overflow =
+                        max_cost.is_none() && self.edges.iter().any(|edge| edge.2 > 1 << 32);
+                    let is_fair = match stopped.reason {
+                        StopReason::CostOverflow => {
+                            may_overflow && best.is_none_or(|best| !is_within(best.0))
+                        }
+                        StopReason::Nodes | StopReason::Memory => label.contains("budget"),
+                        StopReason::Unsupported => {
+                            label.contains("bidirectional") && label.contains("weighted")
+                        }
+                        _ => false,
+                    };
+                    is_fair && best.is_none_or(|best| u128::from(stopped.lower_bound) <= best.0)
+                }
+                _ => false,
+            };
         assert!(is_true, "{label}, max_cost {max_cost:?}: {report:?}\nbest: {best:?}\n{self:?}");
     }
 }

@@ -7,17 +7,13 @@ use crate::graph::{
     Edge, Graph, Node, Shareable, both_ways, graphs, seeded, strategies, with_table,
 };
 
-fn bounded<P: Puzzle>(puzzle: &P, max_cost: Option<Cost>) -> Search<'_, '_, P> {
-    max_cost.into_iter().fold(Search::new(puzzle), Search::max_cost)
-}
-
 fn judge_all<P: Shareable<State = Node, Move = Edge>>(
     graph: &Graph,
     puzzle: &P,
     costs: &str,
     table: usize,
 ) {
-    let best = graph.best_cost(0).and_then(|cost| Cost::try_from(cost).ok());
+    let best = graph.canonical().and_then(|(cost, ..)| Cost::try_from(cost).ok());
     let bounds = match best {
         Some(best) => [None, Some(best), best.checked_sub(1), Some(best.saturating_add(5))],
         None => [None, Some(0), Some(3), Some(7)],
@@ -29,7 +25,9 @@ fn judge_all<P: Shareable<State = Node, Move = Edge>>(
             strategies().into_iter().chain(with_table(table).into_iter().filter(|_| ends))
         {
             let label = format!("{} {costs}, table {table}", strategy.name());
-            graph.judge(&bounded(puzzle, max_cost).run(&strategy), max_cost, &label);
+            graph.judge(&graph.search(puzzle, max_cost).run(&strategy), max_cost, &label);
+            let any = graph.search(puzzle, max_cost).any_optimal().run(&strategy);
+            graph.judge(&any, max_cost, &format!("{label}, any optimal"));
         }
     }
 }
@@ -63,6 +61,16 @@ proptest! {
     #[test]
     fn every_strategy_gives_the_canonical_path(graph in graphs(), table in 0..4_usize) {
         both_ways!(graph, |puzzle, costs| judge_all(&graph, puzzle, costs, table));
+    }
+
+    #[test]
+    fn the_earliest_of_the_best_starts_wins(
+        graph in graphs(),
+        picks in proptest::collection::vec(0..100_usize, 0..4),
+    ) {
+        let starts = picks.iter().map(|pick| pick % graph.nodes).collect();
+        let graph = Graph { starts: Some(starts), ..graph };
+        both_ways!(graph, |puzzle, costs| judge_all(&graph, puzzle, costs, picks.len()));
     }
 
     #[test]
@@ -108,7 +116,10 @@ proptest! {
             prop_assume!(expected.is_some());
             for strategy in strategies().into_iter().chain(with_table(table)) {
                 if costs == "unit" || strategy.name() != "bidirectional" {
-                    prop_assert_eq!(&Search::new(puzzle).run(strategy).into_solution(), &expected);
+                    prop_assert_eq!(&Search::new(puzzle).run(&strategy).into_solution(), &expected);
+                    let any = Search::new(puzzle).any_optimal().run(&strategy).into_solution().unwrap();
+                    prop_assert_eq!(Some(any.cost()), expected.as_ref().map(|best| best.cost()));
+                    prop_assert_eq!(fewest::replay(puzzle, 0, any.moves()), Ok(any));
                 }
             }
         });

@@ -21,7 +21,7 @@ const MAX_GOALS: usize = 1 << 20;
 const OWNER_BYTES: usize = 64;
 
 /// The puzzle without its symmetry and its index, which are not to be trusted yet.
-pub(super) struct Bare<'p, P>(pub &'p P);
+struct Bare<'p, P>(&'p P);
 
 impl<P: Puzzle> Puzzle for Bare<'_, P> {
     type State = P::State;
@@ -48,11 +48,13 @@ impl<P: Puzzle> Puzzle for Bare<'_, P> {
     }
 }
 
-pub(super) struct Inspector<'b, 'p, P: Puzzle> {
+pub(super) struct Inspector<'p, P: Puzzle> {
     puzzle: &'p P,
-    graph: Graph<'b, Bare<'p, P>>,
+    /// Of the [`Bare`] puzzle, as are the goals.
+    graph: Graph<P::State>,
+    start_count: Id,
     /// What `goals` lists, if the puzzle has it and it is not too long.
-    goals: Option<StateSet<'b, Bare<'p, P>>>,
+    goals: Option<StateSet<P::State>>,
     /// The state that has each dense index.
     owners: HashMap<usize, P::State>,
     /// The layer of each state.
@@ -60,11 +62,11 @@ pub(super) struct Inspector<'b, 'p, P: Puzzle> {
     faults: Vec<Fault<P::State, P::Move>>,
 }
 
-impl<'b, 'p, P: Puzzle> Inspector<'b, 'p, P> {
-    pub fn new(bare: &'b Bare<'p, P>) -> Self {
-        let graph = Graph::new(StateIds::hashed(bare));
+impl<'p, P: Puzzle> Inspector<'p, P> {
+    pub fn new(puzzle: &'p P) -> Self {
+        let graph = Graph::new(StateIds::default());
         let (owners, depths, faults) = Default::default();
-        Self { puzzle: bare.0, graph, goals: None, owners, depths, faults }
+        Self { puzzle, graph, start_count: 0, goals: None, owners, depths, faults }
     }
 
     pub fn states(&self) -> usize {
@@ -75,13 +77,21 @@ impl<'b, 'p, P: Puzzle> Inspector<'b, 'p, P> {
         self.faults
     }
 
-    pub fn explore(&mut self, start: P::State, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let mut id = self.graph.intern(start, monitor)?;
+    pub fn explore(
+        &mut self,
+        starts: &[P::State],
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let (bare, mut id) = (&Bare(self.puzzle), 0);
+        for start in starts {
+            self.graph.intern(bare, start.clone(), monitor)?;
+            self.start_count = self.states() as Id;
+        }
         self.read_goals(monitor)?;
         while (id as usize) < self.states() {
             let depth = self.depths.get(id as usize).copied().unwrap_or(0);
             self.fill_depths(depth, monitor)?;
-            self.graph.expand(id, monitor)?;
+            self.graph.expand(bare, id, monitor)?;
             self.fill_depths(depth + 1, monitor)?;
             self.inspect_state(id);
             self.inspect_moves(id);
@@ -106,35 +116,33 @@ impl<'b, 'p, P: Puzzle> Inspector<'b, 'p, P> {
 
     fn read_goals(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let Some(goals) = self.puzzle.goals() else { return Ok(()) };
-        let mut listed = StateSet::hashed(self.graph.states.puzzle());
+        let (bare, mut listed) = (&Bare(self.puzzle), StateSet::default());
         for (round, goal) in goals.into_iter().enumerate() {
             monitor.poll_round(round)?;
             if round == MAX_GOALS {
-                listed.free(monitor);
+                listed.free(bare, monitor);
                 return Ok(());
             }
             if !self.puzzle.is_goal(&goal) && self.is_new(FaultKind::FalseGoal) {
                 let (kind, state) = (FaultKind::FalseGoal, goal.clone());
                 self.faults.push(Fault { kind, state, moves: Vec::new() });
             }
-            let key = listed.key(&goal);
-            if !listed.contains(&goal, &key) {
-                listed.push(goal, &key, monitor)?;
-            }
+            listed.insert(bare, goal, monitor)?;
         }
         self.goals = Some(listed);
         Ok(())
     }
 
     fn inspect_state(&mut self, id: Id) {
-        let (puzzle, states) = (self.puzzle, &self.graph.states);
+        let (puzzle, bare, states) = (self.puzzle, &Bare(self.puzzle), &self.graph.states);
         let state = &states[id];
         // The store took each of these for a different state, by its hash.
         let mut earlier = if id < ALL_PAIRS { 0..id } else { id - RECENT..id }
             .chain(self.ancestors(id).skip(1).take(RECENT as usize));
         let has_twin = earlier.any(|other| states[other] == *state);
         drop(earlier);
-        let is_unlisted = |goals: &StateSet<_>| !goals.contains(state, &goals.key(state));
+        let is_unlisted =
+            |goals: &StateSet<_>| goals.find(bare, state, &goals.key(bare, state)).is_none();
         let is_missing = puzzle.is_goal(state) && self.goals.as_ref().is_some_and(is_unlisted);
         let found = [
             has_twin.then_some(FaultKind::EqHashMismatch),
@@ -151,7 +159,7 @@ impl<'b, 'p, P: Puzzle> Inspector<'b, 'p, P> {
         let state = self.graph.states[id].clone();
         let has_predecessors = self.puzzle.predecessors(&self.graph.states[0]).is_some();
         for (next, cost) in local::steps(self.puzzle, &state) {
-            let Some(to) = self.graph.states.id_of(&next) else { continue };
+            let Some(to) = self.graph.states.id_of(&Bare(self.puzzle), &next) else { continue };
             if has_predecessors
                 && local::lacks_predecessor(self.puzzle, &next, (state.clone(), cost))
             {
@@ -189,8 +197,10 @@ impl<'b, 'p, P: Puzzle> Inspector<'b, 'p, P> {
 
     /// A way to a goal within the explored part is a real one, so no fault found here is false.
     pub fn judge_lower_bounds(&mut self) -> Result<(), StopReason> {
-        let distances =
-            self.graph.to_goal(&mut Monitor::new(&Budget::new(), None, None))?.distances;
+        let distances = self
+            .graph
+            .to_goal(self.puzzle, &mut Monitor::new(&Budget::new(), None, None))?
+            .distances;
         for (id, distance) in (0..).zip(distances) {
             let Some(distance) = distance else { continue };
             match self.puzzle.lower_bound(&self.graph.states[id]) {
@@ -211,8 +221,9 @@ impl<'b, 'p, P: Puzzle> Inspector<'b, 'p, P> {
 
     /// `id`, the state that it was first reached from, and so on to the start.
     fn ancestors(&self, id: Id) -> impl Iterator<Item = Id> {
-        let parent =
-            |&id: &Id| if id == 0 { None } else { Some(self.graph.moves_into(id).last()?.0) };
+        let parent = |&id: &Id| {
+            if id < self.start_count { None } else { Some(self.graph.moves_into.of(id).last()?.1) }
+        };
         iter::successors(Some(id), parent)
     }
 

@@ -7,7 +7,7 @@ mod local;
 use std::fmt;
 
 pub use fault::{Fault, FaultKind};
-use inspector::{Bare, Inspector};
+use inspector::Inspector;
 
 use crate::budget::Budget;
 use crate::puzzle::Puzzle;
@@ -51,9 +51,8 @@ impl<P: Puzzle> Search<'_, '_, P> {
     /// The budget ends the exploration. Judging the lower bound on what was explored comes on top,
     /// and takes a fraction of the same time and memory.
     pub fn check(&self) -> Checked<P::State, P::Move> {
-        let bare = Bare(self.puzzle);
-        let mut inspector = Inspector::new(&bare);
-        let (explored, _) = self.monitored(|start, monitor| inspector.explore(start, monitor));
+        let mut inspector = Inspector::new(self.puzzle);
+        let (explored, _) = self.monitored(|starts, monitor| inspector.explore(starts, monitor));
         let judged = inspector.judge_lower_bounds();
         let stopped = explored.map_err(|stopped| stopped.reason).and(judged).err();
         Checked { states: inspector.states(), faults: inspector.into_faults(), stopped }

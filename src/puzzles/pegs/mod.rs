@@ -169,6 +169,10 @@ impl Puzzle for Pegs {
     }
 
     fn layering(&self) -> Layering {
-        if self.allows_steps { Layering::Unknown } else { Layering::Forward }
+        match (self.allows_steps, &self.symmetries) {
+            (true, _) => Layering::Unknown,
+            (false, None) => Layering::Forward,
+            (false, Some(_)) => Layering::Graded,
+        }
     }
 }

@@ -1,0 +1,257 @@
+//! All the best solutions at once, as a graph of the moves that they make.
+
+use std::collections::HashSet;
+
+use crate::cost::{Cost, Distance};
+use crate::engine::best_first::{BestFirst, Ties};
+use crate::engine::search_graph::Status;
+use crate::monitor::Monitor;
+use crate::puzzle::Puzzle;
+use crate::report::{Outcome, StopReason};
+use crate::solution::Solution;
+use crate::storage::{Id, metered};
+
+use super::graph::MovesInto;
+
+pub(super) struct Ways<'p, P: Puzzle> {
+    puzzle: &'p P,
+    search: BestFirst<P::State, P::Move>,
+    /// The starts that some best solution begins at.
+    starts: Vec<(P::State, Id)>,
+    /// The moves that best solutions make, and by id where those from each state begin.
+    moves: Vec<(P::Move, Id)>,
+    first_move: Vec<usize>,
+    pub cost: Option<Cost>,
+    pub is_unsolvable: bool,
+    /// It saturates. `None` if free moves form a cycle.
+    pub count: Option<u128>,
+}
+
+/// A move, with the real state that it leads to and that state's id.
+type Step<P> = (<P as Puzzle>::Move, <P as Puzzle>::State, Id);
+
+impl<'p, P: Puzzle> Ways<'p, P> {
+    /// Finds the solutions that tie with the best. A solution ends at its first goal.
+    pub fn find(
+        puzzle: &'p P,
+        starts: &[P::State],
+        ties: Ties,
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let bounded = starts.iter().map(|start| (start.clone(), puzzle.lower_bound(start)));
+        let mut search = BestFirst::new(puzzle, bounded, ties, monitor)?;
+        let mut goals = Vec::new();
+        while let Some(goal) = search.search_until(puzzle, |at| puzzle.is_goal(at), monitor)? {
+            let distance = search.frontier.graph.distance(puzzle, goal);
+            monitor.found(distance.cost);
+            if monitor.ledger.is_contradicted() {
+                return Err(StopReason::FaultyPuzzle);
+            }
+            let any_moves = Distance::any_costing(distance.cost);
+            search.frontier.limit = if ties == Ties::SameCost { any_moves } else { distance };
+            search.chosen = None;
+            metered::push(&mut goals, goal, monitor)?;
+        }
+        search.drop_queue(monitor);
+        let cost = goals.first().map(|_| search.frontier.limit.cost);
+        let is_unsolvable = cost.is_none()
+            && search.frontier.cutoffs.conclude(monitor)? == Outcome::<(), ()>::Unsolvable;
+
+        let (moves, first_move) = Default::default();
+        let mut ways = Self {
+            puzzle,
+            search,
+            starts: Vec::new(),
+            moves,
+            first_move,
+            cost,
+            is_unsolvable,
+            count: None,
+        };
+        let moves_into = ways.mark_useful(&goals, monitor)?;
+        let mut seen = HashSet::new();
+        let useful = |start: &P::State| Some((start.clone(), ways.useful_id(start)?));
+        ways.starts =
+            starts.iter().filter(|&start| seen.insert(start)).filter_map(useful).collect();
+        ways.collect_moves(monitor)?;
+        ways.count = ways.count_from(goals, &moves_into, monitor)?;
+        Ok(ways)
+    }
+
+    /// Follows the search's edges backwards from `goals`, and returns them turned around.
+    fn mark_useful(
+        &mut self,
+        goals: &[Id],
+        monitor: &mut Monitor,
+    ) -> Result<MovesInto, StopReason> {
+        let (graph, mut moves_into) = (&mut self.search.frontier.graph, MovesInto::default());
+        moves_into.cover(self.search.states.len(), monitor)?;
+        for from in 0..self.search.states.len() as Id {
+            monitor.poll_round(from as usize)?;
+            if let Status::Closed { mut edges } = graph.status(from) {
+                while let Some(to) = graph.next_edge(&mut edges) {
+                    moves_into.add(from, to, monitor)?;
+                }
+            }
+        }
+        let mut unexplored = Vec::new();
+        goals.iter().try_for_each(|&goal| metered::push(&mut unexplored, goal, monitor))?;
+        for round in 0.. {
+            monitor.poll_round(round)?;
+            let Some(id) = unexplored.pop() else { break };
+            if graph.status(id) != Status::Useful {
+                graph.set_status(id, Status::Useful);
+                moves_into
+                    .of(id)
+                    .try_for_each(|(_, from)| metered::push(&mut unexplored, from, monitor))?;
+            }
+        }
+        metered::free(unexplored, monitor);
+        Ok(moves_into)
+    }
+
+    /// Asks for the moves once, so that no later change of mind can cut a listing short.
+    fn collect_moves(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let (mut moves, mut first_move) = (Vec::new(), Vec::new());
+        for (id, state) in (0..).zip(self.search.states.states()) {
+            monitor.poll_round(id as usize)?;
+            metered::push(&mut first_move, moves.len(), monitor)?;
+            if self.is_useful(id) && !self.puzzle.is_goal(state) {
+                monitor.expand()?;
+                for (mv, _, to) in self.ask_for_steps(state, id) {
+                    metered::push(&mut moves, (mv, to), monitor)?;
+                }
+            }
+        }
+        metered::push(&mut first_move, moves.len(), monitor)?;
+        (self.moves, self.first_move) = (moves, first_move);
+        Ok(())
+    }
+
+    /// Counts the ways on from each state, once those of all its successors are known.
+    fn count_from(
+        &self,
+        goals: Vec<Id>,
+        moves_into: &MovesInto,
+        monitor: &mut Monitor,
+    ) -> Result<Option<u128>, StopReason> {
+        let len = self.search.states.len();
+        let mut waiting_for: Vec<u32> = metered::zeroed(len, monitor)?;
+        for id in self.useful_ids() {
+            monitor.poll_round(id as usize)?;
+            moves_into.of(id).for_each(|(_, from)| waiting_for[from as usize] += 1);
+        }
+        if self
+            .useful_ids()
+            .any(|id| waiting_for[id as usize] as usize != self.moves_from(id).len())
+        {
+            return Err(StopReason::FaultyPuzzle);
+        }
+        let (mut counts, mut ready): (Vec<u128>, _) = (metered::zeroed(len, monitor)?, goals);
+        ready.iter().for_each(|&goal| counts[goal as usize] = 1);
+        for round in 0.. {
+            monitor.poll_round(round)?;
+            let Some(id) = ready.pop() else { break };
+            for (_, from) in moves_into.of(id) {
+                counts[from as usize] = counts[from as usize].saturating_add(counts[id as usize]);
+                waiting_for[from as usize] -= 1;
+                if waiting_for[from as usize] == 0 {
+                    metered::push(&mut ready, from, monitor)?;
+                }
+            }
+        }
+        let total =
+            self.starts.iter().map(|&(_, id)| counts[id as usize]).fold(0, u128::saturating_add);
+        Ok(waiting_for.iter().all(|&left| left == 0).then_some(total))
+    }
+
+    fn is_useful(&self, id: Id) -> bool {
+        self.search.frontier.graph.status(id) == Status::Useful
+    }
+
+    fn useful_id(&self, state: &P::State) -> Option<Id> {
+        self.search.states.id_of(self.puzzle, state).filter(|&id| self.is_useful(id))
+    }
+
+    fn useful_ids(&self) -> impl Iterator<Item = Id> {
+        (0..self.search.states.len() as Id).filter(|&id| self.is_useful(id))
+    }
+
+    /// The states that lie on some best solution.
+    pub fn states(&self) -> impl Iterator<Item = &P::State> {
+        self.useful_ids().map(|id| &self.search.states[id])
+    }
+
+    fn moves_from(&self, id: Id) -> &[(P::Move, Id)] {
+        &self.moves[self.first_move[id as usize]..self.first_move[id as usize + 1]]
+    }
+
+    /// The moves from `state` that stay on a best solution, as the puzzle lists them.
+    fn ask_for_steps(&self, state: &P::State, id: Id) -> impl Iterator<Item = Step<P>> {
+        let (puzzle, frontier) = (self.puzzle, &self.search.frontier);
+        let here = frontier.graph.distance(puzzle, id);
+        puzzle.successors(state).into_iter().filter_map(move |(mv, next)| {
+            let to = self.useful_id(&next)?;
+            let (best, there) = (
+                frontier.graph.distance(puzzle, to),
+                here.step(puzzle.cost(state, &mv, &next)).ok()??,
+            );
+            (there == best || frontier.ties == Ties::SameCost && there.cost == best.cost)
+                .then_some((mv, next, to))
+        })
+    }
+
+    /// The steps on from `state`, the first last.
+    fn steps(&self, state: &P::State, id: Id) -> Vec<Step<P>> {
+        let kept = self.moves_from(id);
+        if self.puzzle.representative(state).is_none() || kept.is_empty() {
+            return kept
+                .iter()
+                .rev()
+                .map(|(mv, to)| (mv.clone(), self.search.states[*to].clone(), *to))
+                .collect();
+        }
+        // What was kept may be a mirror image's moves.
+        let mut steps: Vec<_> = self.ask_for_steps(state, id).collect();
+        assert!(
+            steps.len() == kept.len(),
+            "faulty puzzle: its moves changed after they were counted"
+        );
+        steps.reverse();
+        steps
+    }
+
+    /// The solutions in move order, each made when it is asked for. None meets a state twice.
+    pub fn iter(&self) -> impl Iterator<Item = Solution<P::State, P::Move>> {
+        let mut starts = self.starts.iter().cloned();
+        let (mut moves, mut states) = (Vec::new(), Vec::new());
+        // For each state of the path, its id and the steps from it that are still to be tried.
+        let mut untried: Vec<(Id, Vec<Step<P>>)> = Vec::new();
+        let mut on_path = HashSet::new();
+        std::iter::from_fn(move || {
+            loop {
+                let (state, id) = match untried.last_mut().map(|(id, steps)| (*id, steps.pop())) {
+                    None => starts.next()?,
+                    Some((_, Some((_, _, to)))) if on_path.contains(&to) => continue,
+                    Some((_, Some((mv, next, to)))) => {
+                        moves.push(mv);
+                        (next, to)
+                    }
+                    Some((id, None)) => {
+                        (_, _, _, _) =
+                            (untried.pop(), moves.pop(), states.pop(), on_path.remove(&id));
+                        continue;
+                    }
+                };
+                if self.count.is_none() {
+                    on_path.insert(id);
+                }
+                untried.push((id, self.steps(&state, id)));
+                states.push(state);
+                if self.moves_from(id).is_empty() {
+                    return Some(Solution::new(moves.clone(), states.clone(), self.cost?));
+                }
+            }
+        })
+    }
+}

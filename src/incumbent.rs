@@ -1,0 +1,96 @@
+//! The best solution yet.
+
+use std::fmt;
+
+use crate::monitor::Monitor;
+use crate::report::{Outcome, Report, StopReason};
+use crate::solution::Solution;
+
+/// Is told of each better solution.
+pub(crate) type OnImprovement<'a, S, M> = dyn Fn(&Solution<S, M>) + 'a;
+
+/// Where a [`Strategy`](crate::Strategy) hands in solutions that it has not proved best. If the
+/// search is stopped, the best of them becomes [`Report::best`].
+pub struct Incumbent<'a, S, M> {
+    pub(crate) solution: Option<Solution<S, M>>,
+    pub(crate) on_improvement: Option<&'a OnImprovement<'a, S, M>>,
+}
+
+impl<S, M> Default for Incumbent<'_, S, M> {
+    fn default() -> Self {
+        Self { solution: None, on_improvement: None }
+    }
+}
+
+impl<S, M> fmt::Debug for Incumbent<'_, S, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Incumbent").field("cost", &self.get().map(Solution::cost)).finish()
+    }
+}
+
+impl<S, M> Incumbent<'_, S, M> {
+    /// The best solution handed in so far.
+    pub fn get(&self) -> Option<&Solution<S, M>> {
+        self.solution.as_ref()
+    }
+
+    /// Keeps `solution` if it is within [`max_cost`](Monitor::max_cost), and cheaper than the best
+    /// yet, or as cheap with fewer moves.
+    pub fn offer(&mut self, solution: Solution<S, M>, monitor: &mut Monitor<'_>) {
+        if solution.cost() <= monitor.cost_limit() && self.is_beaten_by(&solution) {
+            monitor.found(solution.cost());
+            self.on_improvement.inspect(|tell| tell(&solution));
+            self.solution = Some(solution);
+        }
+    }
+
+    fn is_beaten_by(&self, solution: &Solution<S, M>) -> bool {
+        self.get().is_none_or(|best| solution.distance() < best.distance())
+    }
+
+    /// Turns a proof that rests on the lower bound into a stop, if a solution contradicts it.
+    #[inline]
+    pub(crate) fn vet(
+        &mut self,
+        outcome: Outcome<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<Outcome<S, M>, StopReason> {
+        match outcome {
+            Outcome::Solved(solution) if solution.cost() < monitor.ledger.lower_bound() => {
+                self.offer(solution, monitor);
+            }
+            Outcome::Solved(solution) => return Ok(Outcome::Solved(solution)),
+            _ if self.solution.is_some() => monitor.prove(u64::MAX),
+            none => return Ok(none),
+        }
+        Err(StopReason::FaultyPuzzle)
+    }
+
+    /// Ends a search.
+    #[inline]
+    pub(crate) fn report(
+        self,
+        ended: Result<Outcome<S, M>, StopReason>,
+        monitor: &mut Monitor,
+    ) -> Report<S, M> {
+        let outcome = ended.unwrap_or_else(|reason| Outcome::Stopped(monitor.stopped(reason)));
+        let mut unproved = None;
+        let lower_bound = match &outcome {
+            Outcome::Solved(solution) => {
+                monitor.prove(solution.cost());
+                monitor.found(solution.cost());
+                if let Some(tell) = self.on_improvement.filter(|_| self.is_beaten_by(solution)) {
+                    tell(solution);
+                }
+                solution.cost()
+            }
+            Outcome::Unsolvable => u64::MAX,
+            Outcome::NoneWithinBound => monitor.cost_limit().saturating_add(1),
+            Outcome::Stopped(stopped) => {
+                unproved = self.solution.map(Box::new);
+                stopped.lower_bound
+            }
+        };
+        Report { outcome, unproved, lower_bound, stats: monitor.finish() }
+    }
+}

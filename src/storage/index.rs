@@ -1,0 +1,197 @@
+//! Finds stored states: by hashing at first, and by the dense index once that pays.
+
+use std::mem::needs_drop;
+use std::ops::Range;
+
+use super::hints::prefetch;
+use super::id_table::IdTable;
+use super::{Id, hash, metered};
+use crate::monitor::Monitor;
+use crate::puzzle::Puzzle;
+use crate::report::StopReason;
+
+/// A dense array is used once it takes no more than this for each state stored, so that memory
+/// follows the search and not the puzzle's count.
+const DENSE_BYTES_PER_STATE: usize = 64;
+/// So a dense array of up to 16 KiB is used from the start.
+const ASSUMED_STATES: usize = 256;
+
+/// What a state is looked up by, worked out once so that it can be prefetched.
+pub(crate) struct Key<S> {
+    /// The hash or the dense index.
+    pub(super) code: usize,
+    /// An id to try first, which spares the unpredictable branches of probing.
+    pub(super) guess: Id,
+    pub(super) representative: Option<S>,
+}
+
+pub(super) enum Lookup {
+    Hashed(IdTable),
+    /// `id + 1` in each cell if ids are wanted, or else one bit for each state.
+    Dense {
+        cells: Vec<u32>,
+        count: usize,
+    },
+}
+
+/// With `IDS` it finds a state's id; without, only whether the state is there.
+pub(super) struct Index<const IDS: bool> {
+    pub lookup: Lookup,
+    /// By id, where hashing a state again would be slow.
+    pub hashes: Vec<u32>,
+    /// With this many states, it is time to [`grow`](Self::grow).
+    pub crowded_at: usize,
+    /// The states that have yet to be entered, while growth is paused.
+    pub unlinked: Range<Id>,
+}
+
+impl<const IDS: bool> Index<IDS> {
+    #[inline]
+    pub fn new() -> Self {
+        let lookup = Lookup::Hashed(IdTable::default());
+        Self { lookup, hashes: Vec::new(), crowded_at: 0, unlinked: 0..0 }
+    }
+
+    #[inline(always)]
+    pub fn key<P: Puzzle>(&self, puzzle: &P, state: &P::State) -> Key<P::State> {
+        let representative = puzzle.representative(state);
+        let keyed = representative.as_ref().unwrap_or(state);
+        let code = match (puzzle.dense_index(keyed), &self.lookup) {
+            (_, Lookup::Hashed(_)) => hash(keyed) as usize,
+            (Some(dense), Lookup::Dense { count, .. }) if dense.index < *count => dense.index,
+            // No cell has this number, so `link` will refuse it.
+            _ => usize::MAX,
+        };
+        Key { code, guess: 0, representative }
+    }
+
+    /// The cell of the dense array that `code` falls in.
+    #[inline]
+    fn cell(code: usize) -> usize {
+        if IDS { code } else { code / 32 }
+    }
+
+    #[inline]
+    pub fn prefetch(&self, code: usize) {
+        match &self.lookup {
+            Lookup::Hashed(table) => table.prefetch(code as u32),
+            Lookup::Dense { cells, .. } => cells.get(Self::cell(code)).map_or((), prefetch),
+        }
+    }
+
+    /// The id of `state` or of its class. Without `IDS`, only `is_some` means anything.
+    #[inline(always)]
+    pub fn find<'s, P: Puzzle<State: 's>>(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+        key: &Key<P::State>,
+        state_of: impl Fn(Id) -> &'s P::State,
+    ) -> Option<Id> {
+        match &self.lookup {
+            Lookup::Hashed(table) => table.find(key.code as u32, |id| {
+                state_of(id) == state
+                    || key.representative.is_some()
+                        && puzzle.representative(state_of(id)) == key.representative
+            }),
+            Lookup::Dense { cells, .. } => {
+                let cell = *cells.get(Self::cell(key.code))?;
+                if IDS { cell } else { cell >> (key.code % 32) & 1 }.checked_sub(1)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn link(&mut self, id: Id, code: usize) -> Result<(), StopReason> {
+        match &mut self.lookup {
+            Lookup::Hashed(table) => table.insert(code as u32, id),
+            Lookup::Dense { cells, .. } => {
+                let cell = cells.get_mut(Self::cell(code)).ok_or(StopReason::FaultyPuzzle)?;
+                *cell = if IDS { id + 1 } else { *cell | 1 << (code % 32) };
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `hashes` is kept, for states of type `S`.
+    #[inline(always)]
+    pub fn keeps_hashes<S>(&self) -> bool {
+        (needs_drop::<S>() || size_of::<S>() > 32) && matches!(self.lookup, Lookup::Hashed(_))
+    }
+
+    /// The code of a stored state.
+    #[inline]
+    pub fn code_of<P: Puzzle>(&self, puzzle: &P, id: Id, state: &P::State) -> usize {
+        if self.keeps_hashes::<P::State>() {
+            self.hashes[id as usize] as usize
+        } else {
+            self.key(puzzle, state).code
+        }
+    }
+
+    /// Makes room for more than `len` states, in a dense array of `dense_count` if that pays. The
+    /// states must then be [relinked](Self::relink). If memory is short, nothing changes.
+    #[inline]
+    pub fn grow(
+        &mut self,
+        len: usize,
+        dense_count: Option<usize>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let Lookup::Hashed(table) = &mut self.lookup else { return Ok(()) };
+        let affordable = len.max(ASSUMED_STATES).saturating_mul(DENSE_BYTES_PER_STATE);
+        let affordable = affordable.min(monitor.memory_left() / 2) / size_of::<u32>();
+        let cell_count = |count: usize| if IDS { count } else { count.div_ceil(32) };
+        if let Some(count) = dense_count.filter(|&count| cell_count(count) <= affordable)
+            && let Ok(cells) = metered::zeroed(cell_count(count), monitor)
+        {
+            monitor.release(table.bytes());
+            metered::free(std::mem::take(&mut self.hashes), monitor);
+            self.lookup = Lookup::Dense { cells, count };
+        } else {
+            table.reset(len, monitor)?;
+        }
+        self.unlinked = 0..len as Id;
+        Ok(())
+    }
+
+    /// Enters the unlinked states. Now and then it calls `look_up`, whose error interrupts it.
+    #[inline]
+    pub fn relink<'s, P: Puzzle<State: 's>>(
+        &mut self,
+        puzzle: &P,
+        state_of: impl Fn(Id) -> &'s P::State,
+        mut look_up: impl FnMut() -> Result<(), StopReason>,
+    ) -> Result<(), StopReason> {
+        const BATCH: usize = 32;
+        while !self.unlinked.is_empty() {
+            let (ids, mut codes) = (self.unlinked.clone().take(BATCH), [0; BATCH]);
+            for (id, code) in ids.clone().zip(&mut codes) {
+                *code = self.code_of(puzzle, id, state_of(id));
+                self.prefetch(*code);
+            }
+            for (id, &code) in ids.zip(&codes) {
+                self.link(id, code)?;
+                self.unlinked.start += 1;
+            }
+            // The first writes fault in a page each, which is slow.
+            let done = self.unlinked.start;
+            if !self.unlinked.is_empty() && (done < 1 << 12 || done.is_multiple_of(1 << 12)) {
+                look_up()?;
+            }
+        }
+        self.crowded_at = match &self.lookup {
+            Lookup::Hashed(table) => table.crowded_at(),
+            Lookup::Dense { .. } => usize::MAX,
+        };
+        Ok(())
+    }
+
+    pub fn free(self, monitor: &mut Monitor) {
+        metered::free(self.hashes, monitor);
+        match self.lookup {
+            Lookup::Hashed(table) => monitor.release(table.bytes()),
+            Lookup::Dense { cells, .. } => metered::free(cells, monitor),
+        }
+    }
+}

@@ -1,0 +1,251 @@
+use std::hash::Hash;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::engine::cutoffs::Cutoffs;
+use crate::engine::deepening::{Ending, Schedule, Widening};
+use crate::engine::depth_first::{DepthFirst, Event, Frame, Pass};
+use crate::engine::transpositions::Transpositions;
+use crate::incumbent::Incumbent;
+use crate::monitor::{Monitor, Worker};
+use crate::puzzle::{Over, Puzzle};
+use crate::report::StopReason;
+use crate::solution::Solution;
+use crate::storage::metered;
+use crate::strategy::{Searched, Strategy};
+use crate::threads;
+
+/// After this many expansions, a thread looks whether its subtree is still needed.
+const TURN: u64 = 1 << 13;
+/// A space that has not branched out by this depth is left as it is.
+const MAX_HORIZON: usize = 64;
+
+/// [`IdaStar`](crate::IdaStar) on several threads, with the same solution for any number of them.
+///
+/// Each pass is cut into subtrees, numbered in depth-first order, and a solution cancels only
+/// later ones. The statistics vary from run to run. It needs the feature `parallel`.
+///
+/// ```
+/// use fewest::{ParallelIdaStar, Search};
+///
+/// let puzzle = fewest::from_fn(1, |&n| [("+1", n + 1), ("x2", n * 2)], |&n| n == 10);
+/// let report = Search::new(&puzzle).run(ParallelIdaStar::default().threads(4));
+/// assert_eq!(report.solution().unwrap().states(), [1, 2, 4, 5, 10]);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct ParallelIdaStar {
+    threads: usize,
+    table_size: Option<usize>,
+}
+
+impl ParallelIdaStar {
+    /// Uses `count` threads. The default, 0, means one for each core.
+    pub fn threads(self, count: usize) -> Self {
+        Self { threads: count, ..self }
+    }
+
+    /// As [`IdaStar::table_size`](crate::IdaStar::table_size), for each thread's own table.
+    pub fn table_size(self, entries: usize) -> Self {
+        Self { table_size: Some(entries), ..self }
+    }
+}
+
+impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for ParallelIdaStar {
+    fn name(&self) -> &str {
+        "parallel-ida"
+    }
+
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        let threads = threads::count(self.threads);
+        let new_search = |entries, memory| DepthFirst::new(Transpositions::new(entries, memory));
+        let member = |_| {
+            let search = new_search(self.table_size, monitor.memory_left() / threads);
+            Worker::new(Member { search, subtree: None })
+        };
+        let mut crew: Vec<_> = (0..threads).map(member).collect();
+        // The threads cannot see each other's tables, so this one keeps twins out of their subtrees.
+        let mut top = new_search(None, monitor.memory_left());
+        let mut schedule = Schedule::new(puzzle, starts, Widening::WhenSlow, monitor);
+        loop {
+            let pass = match schedule.next_pass(puzzle, monitor)? {
+                ControlFlow::Continue(pass) => pass,
+                ControlFlow::Break(outcome) => return best.vet(outcome, monitor),
+            };
+            let before = monitor.expanded();
+            // More subtrees balance the load better, but only a large pass repays making them.
+            let wanted = (before / 1024).clamp(4, 1024) as usize * threads;
+            let tally = Tally::split(&mut top, puzzle, starts, pass, wanted, monitor)?;
+            let (tally, allowance) = (Mutex::new(tally), schedule.allowance());
+            crew.iter_mut().for_each(|member| member.data.subtree = None);
+            let ran = monitor.share(&mut crew, TURN, |member, monitor| {
+                member.work(puzzle, &tally, allowance, monitor)
+            });
+            let ending =
+                tally.into_inner().unwrap_or_else(PoisonError::into_inner).end(best, monitor);
+            ran?;
+            schedule.work = monitor.expanded() - before;
+            if let Some(outcome) = schedule.learn(ending, monitor)? {
+                return best.vet(outcome, monitor);
+            }
+        }
+    }
+}
+
+/// A part of a pass.
+enum Subtree<S, M> {
+    Below(Vec<Frame<S, M>>),
+    /// A goal above the horizon.
+    Goal(Solution<S, M>),
+    Taken,
+}
+
+/// A pass, and what its threads have found so far.
+struct Tally<S, M> {
+    subtrees: Vec<Subtree<S, M>>,
+    bytes: usize,
+    /// The first subtree that no thread has taken.
+    next: usize,
+    /// The pass for subtrees not yet taken, which must beat `best` outright.
+    pass: Pass,
+    /// With the number of its subtree.
+    best: Option<(Solution<S, M>, usize)>,
+    /// Subtrees from this one on cannot beat `best`.
+    needed: usize,
+    cutoffs: Cutoffs,
+    is_abandoned: bool,
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> Tally<S, M> {
+    /// Cuts `pass` at the first depth that gives about as many subtrees as are `wanted`.
+    fn split(
+        top: &mut DepthFirst<S, M>,
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        pass: Pass,
+        wanted: usize,
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let (mut subtrees, mut bytes, mut horizon) = (Vec::new(), 0, 0);
+        while horizon == 0 || (1..wanted).contains(&subtrees.len()) && horizon < MAX_HORIZON {
+            subtrees.clear();
+            monitor.release(std::mem::take(&mut bytes));
+            horizon += 1;
+            top.horizon = Some(horizon);
+            top.begin(puzzle, Pass { number: top.pass.number.wrapping_add(1), ..pass }, monitor)?;
+            loop {
+                let subtree = match top.resume(puzzle, starts, monitor)? {
+                    Event::Subtree(path) => Subtree::Below(path),
+                    Event::Goal(solution) => Subtree::Goal(solution),
+                    Event::Exhausted => break,
+                };
+                let path_bytes =
+                    (horizon + 1) * (size_of::<Frame<S, M>>() + puzzle.heap_bytes(&starts[0]));
+                monitor.reserve(path_bytes)?;
+                bytes += path_bytes;
+                metered::push(&mut subtrees, subtree, monitor)?;
+            }
+        }
+        let (needed, cutoffs) = (subtrees.len(), top.cutoffs);
+        Ok(Self {
+            subtrees,
+            bytes,
+            next: 0,
+            pass,
+            best: None,
+            needed,
+            cutoffs,
+            is_abandoned: false,
+        })
+    }
+
+    /// The next subtree to search, with its number.
+    fn take(&mut self) -> Option<(Vec<Frame<S, M>>, usize)> {
+        while self.next < self.needed {
+            let number = self.next;
+            self.next += 1;
+            match std::mem::replace(&mut self.subtrees[number], Subtree::Taken) {
+                Subtree::Below(path) => return Some((path, number)),
+                Subtree::Goal(solution) => self.offer(solution, number),
+                Subtree::Taken => {}
+            }
+        }
+        None
+    }
+
+    fn offer(&mut self, solution: Solution<S, M>, subtree: usize) {
+        let rank =
+            |solution: &Solution<S, M>, subtree| (self.pass.rank(solution.distance()), subtree);
+        if self.best.as_ref().is_none_or(|(best, at)| rank(&solution, subtree) < rank(best, *at)) {
+            if !self.pass.tighten(solution.distance()) {
+                self.needed = self.needed.min(subtree);
+            }
+            self.best = Some((solution, subtree));
+        }
+    }
+
+    fn end(self, best: &mut Incumbent<S, M>, monitor: &mut Monitor) -> Ending<S, M> {
+        monitor.release(self.bytes);
+        metered::free(self.subtrees, monitor);
+        let found = self.best.map(|(solution, _)| solution);
+        found.iter().for_each(|solution| best.offer(solution.clone(), monitor));
+        match found {
+            _ if self.is_abandoned => Ending::Abandoned,
+            Some(solution) => Ending::Solved(solution),
+            None => Ending::Failed(self.cutoffs),
+        }
+    }
+}
+
+/// One thread's part. It takes subtrees in rising order, so whatever its table holds from this pass
+/// came earlier in depth-first order, as pruning an equal path requires.
+struct Member<S, M> {
+    search: DepthFirst<S, M>,
+    /// The one that it is searching.
+    subtree: Option<usize>,
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> Member<S, M> {
+    fn work(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        shared: &Mutex<Tally<S, M>>,
+        allowance: u64,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let lock = || -> MutexGuard<_> { shared.lock().unwrap_or_else(PoisonError::into_inner) };
+        loop {
+            let mut tally = lock();
+            if monitor.expanded() > allowance {
+                (tally.is_abandoned, tally.needed) = (true, 0);
+            }
+            let subtree = if let Some(subtree) = self.subtree.filter(|&at| at < tally.needed) {
+                drop(tally);
+                subtree
+            } else {
+                let Some((path, subtree)) = tally.take() else { return Ok(()) };
+                let pass = tally.pass;
+                drop(tally);
+                self.search.begin(puzzle, pass, monitor)?;
+                self.search.take_over(puzzle, path, monitor)?;
+                *self.subtree.insert(subtree)
+            };
+            if let Event::Goal(solution) = self.search.resume(puzzle, &[], monitor)? {
+                self.subtree =
+                    self.subtree.filter(|_| self.search.pass.tighten(solution.distance()));
+                lock().offer(solution, subtree);
+            } else {
+                self.subtree = None;
+                lock().cutoffs.merge(self.search.cutoffs);
+            }
+        }
+    }
+}

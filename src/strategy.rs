@@ -1,0 +1,88 @@
+//! The trait for what carries out a search.
+
+use crate::incumbent::Incumbent;
+use crate::monitor::Monitor;
+use crate::puzzle::Puzzle;
+use crate::report::{Outcome, StopReason};
+use crate::solution::Solution;
+
+/// A way to solve a puzzle.
+///
+/// Every strategy gives the same answer, so one of your own should return the
+/// [canonical solution](Outcome::Solved) and respect [`Monitor::max_cost`].
+/// [The guide](crate::guide::strategies#writing-your-own) has a whole one.
+pub trait Strategy<P: Puzzle> {
+    /// A short name, for tables.
+    fn name(&self) -> &str {
+        std::any::type_name::<Self>()
+    }
+
+    /// Searches from `start`. An error becomes [`Outcome::Stopped`], with the best lower bound
+    /// that `monitor` was told of.
+    fn search(
+        &self,
+        puzzle: &P,
+        start: P::State,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<Outcome<P::State, P::Move>, StopReason>;
+
+    /// What a [`Search`](crate::Search) calls: searches from any of `starts`, and may hand in
+    /// unproved solutions to `best`.
+    ///
+    /// By default it calls [`search`](Self::search) for each start in turn. Override it to do
+    /// better than that, or to have something to show when stopped.
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<'_, P::State, P::Move>,
+        monitor: &mut Monitor<'_>,
+    ) -> Result<Outcome<P::State, P::Move>, StopReason> {
+        if let [start] = starts {
+            return self.search(puzzle, start.clone(), monitor);
+        }
+        let mut failure = Ok(Outcome::Unsolvable);
+        for start in starts {
+            // Later starts matter only if they do as well as the best yet.
+            let max_cost = best.get().map(Solution::cost).or(monitor.max_cost);
+            match monitor.on_a_part(max_cost, |part| self.search(puzzle, start.clone(), part)) {
+                Ok(Outcome::Solved(solution)) => best.offer(solution, monitor),
+                Ok(Outcome::Unsolvable) => {}
+                Ok(Outcome::Stopped(stopped)) => return Err(stopped.reason),
+                too_dear @ (Ok(_) | Err(StopReason::CostOverflow)) => failure = too_dear,
+                Err(reason) => return Err(reason),
+            }
+        }
+        best.get().cloned().map_or(failure, |solution| Ok(Outcome::Solved(solution)))
+    }
+}
+
+/// What [`Strategy::search`] returns.
+pub(crate) type Searched<P> =
+    Result<Outcome<<P as Puzzle>::State, <P as Puzzle>::Move>, StopReason>;
+
+macro_rules! forward_strategy {
+    ($($pointer:ty),*) => {$(
+        impl<P: Puzzle, S: Strategy<P> + ?Sized> Strategy<P> for $pointer {
+            fn name(&self) -> &str {
+                (**self).name()
+            }
+
+            fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
+                (**self).search(puzzle, start, monitor)
+            }
+
+            #[inline]
+            fn search_from(
+                &self,
+                puzzle: &P,
+                starts: &[P::State],
+                best: &mut Incumbent<P::State, P::Move>,
+                monitor: &mut Monitor,
+            ) -> Searched<P> {
+                (**self).search_from(puzzle, starts, best, monitor)
+            }
+        }
+    )*};
+}
+forward_strategy!(&S, Box<S>);
