@@ -10,6 +10,9 @@ use crate::puzzle::{DenseIndex, Layering, Puzzle};
 
 /// Makes a puzzle from a start, a successor function and a goal test.
 ///
+/// Each successor is a pair of a *move* and a state, and every move costs 1. For pairs of a state
+/// and a *cost*, use [`weighted`](crate::weighted); for bare states, [`unweighted`](crate::unweighted).
+///
 /// ```
 /// let puzzle = fewest::from_fn(1, |&n| [("+1", n + 1), ("x2", n * 2)], |&n| n == 10);
 /// assert_eq!(fewest::solve(&puzzle).solution().unwrap().moves(), ["+1", "x2", "+1", "x2"]);

@@ -41,6 +41,36 @@ impl MoveCost for Cost {
     }
 }
 
+/// Any primitive integer type, as closures may give costs and bounds in.
+#[diagnostic::on_unimplemented(
+    message = "costs and heuristics must be integers, but this one is `{Self}`",
+    note = "for fractions, scale up and round, as in `(length * 1000.0).round() as u64`"
+)]
+pub trait Integer: sealed::Primitive {}
+
+macro_rules! integers {
+    ($($integer:ty)*) => {$(
+        impl Integer for $integer {}
+
+        impl sealed::Primitive for $integer {
+            #[inline]
+            fn to_cost(self) -> Result<Cost, OutOfRange> {
+                self.try_into().map_err(|_| if self > 0 { OutOfRange::TooLarge } else { OutOfRange::Negative })
+            }
+        }
+    )*};
+}
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+impl<C: Integer> MoveCost for sealed::AnyCost<C> {
+    const IS_UNIT: bool = false;
+
+    #[inline]
+    fn get(self) -> Cost {
+        self.0.to_cost().unwrap_or(Cost::MAX)
+    }
+}
+
 pub(crate) mod sealed {
     /// Why a move's cost is not a [`Cost`](super::Cost).
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +89,21 @@ pub(crate) mod sealed {
 
     impl Sealed for super::Unit {}
     impl Sealed for super::Cost {}
+
+    pub trait Primitive: Copy {
+        fn to_cost(self) -> Result<super::Cost, OutOfRange>;
+    }
+
+    /// The cost that a closure gave.
+    #[derive(Clone, Copy)]
+    pub struct AnyCost<C>(pub C);
+
+    impl<C: Primitive> Sealed for AnyCost<C> {
+        #[inline]
+        fn out_of_range(self) -> Option<OutOfRange> {
+            self.0.to_cost().err()
+        }
+    }
 }
 
 /// The length of a path. The derived order is the library's: cost first, then moves.

@@ -52,6 +52,7 @@ pub mod puzzles;
 
 mod adapters;
 mod budget;
+mod closures;
 mod cost;
 mod engine;
 mod heuristic;
@@ -70,7 +71,8 @@ mod threads;
 pub use adapters::{WithHeuristic, from_fn};
 pub use analysis::check::check;
 pub use budget::{Budget, Cancel};
-pub use cost::{Cost, MoveCost, Unit};
+pub use closures::{Closures, sync, unweighted, weighted};
+pub use cost::{Cost, Integer, MoveCost, Unit};
 pub use heuristic::{Combined, Heuristic};
 pub use incumbent::Incumbent;
 pub use monitor::Monitor;

@@ -1,0 +1,264 @@
+//! Puzzles made of closures in the shape that graph code has.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::hash::Hash;
+
+use self::parts::{Bare, Bound, Call, Exclusive, Moves, Priced, Shared};
+use crate::adapters::WithHeuristic;
+use crate::cost::{Integer, MoveCost};
+use crate::puzzle::Puzzle;
+
+/// A puzzle from [`weighted`] or [`unweighted`].
+#[derive(Clone)]
+pub struct Closures<S, N, G> {
+    start: S,
+    successors: N,
+    is_goal: G,
+}
+
+/// Makes a puzzle from a start, each state's `(successor, cost)` pairs, and a goal test.
+///
+/// Costs may be of any integer type, and a solution's moves are their costs. A negative one stops
+/// a search that meets it as [`FaultyPuzzle`](crate::StopReason::FaultyPuzzle).
+///
+/// The closures may borrow and change their surroundings, but must give the same answer for the
+/// same state. That keeps the puzzle on one thread; the parallel strategies take
+/// [`sync::weighted`].
+///
+/// ```
+/// let route = fewest::weighted(1_i32, |&n| [(n + 1, 2), (n * 2, 3)], |&n| n == 10);
+/// let solution = fewest::solve(&route).into_solution().unwrap();
+/// assert_eq!((solution.states(), solution.cost()), (&[1, 2, 4, 5, 10][..], 10));
+/// ```
+pub fn weighted<S, C, I, N, G>(
+    start: S,
+    successors: N,
+    is_goal: G,
+) -> Closures<S, Priced<Exclusive<N>>, Exclusive<G>>
+where
+    S: Clone + Eq + Hash,
+    C: Integer,
+    I: IntoIterator<Item = (S, C)>,
+    N: FnMut(&S) -> I,
+    G: FnMut(&S) -> bool,
+{
+    Closures { start, successors: Priced(exclusive(successors)), is_goal: exclusive(is_goal) }
+}
+
+/// As [`weighted`], where every move costs 1 and `successors` gives bare states.
+///
+/// ```
+/// let maze = fewest::unweighted(1, |&n| [n + 1, n * 2], |&n| n == 10);
+/// assert_eq!(fewest::solve(&maze).solution().unwrap().states(), [1, 2, 4, 5, 10]);
+/// ```
+pub fn unweighted<S, I, N, G>(
+    start: S,
+    successors: N,
+    is_goal: G,
+) -> Closures<S, Bare<Exclusive<N>>, Exclusive<G>>
+where
+    S: Clone + Eq + Hash,
+    I: IntoIterator<Item = S>,
+    N: FnMut(&S) -> I,
+    G: FnMut(&S) -> bool,
+{
+    Closures { start, successors: Bare(exclusive(successors)), is_goal: exclusive(is_goal) }
+}
+
+fn exclusive<F>(closure: F) -> Exclusive<F> {
+    Exclusive(RefCell::new(closure))
+}
+
+/// [`weighted`] and [`unweighted`] for closures that are `Fn`, so that threads can share the puzzle.
+pub mod sync {
+    use super::{Bare, Closures, Hash, Integer, Priced, Shared};
+
+    /// As [`fewest::weighted`](super::weighted), and `Sync` if its parts are.
+    pub fn weighted<S, C, I, N, G>(
+        start: S,
+        successors: N,
+        is_goal: G,
+    ) -> Closures<S, Priced<Shared<N>>, Shared<G>>
+    where
+        S: Clone + Eq + Hash,
+        C: Integer,
+        I: IntoIterator<Item = (S, C)>,
+        N: Fn(&S) -> I,
+        G: Fn(&S) -> bool,
+    {
+        Closures { start, successors: Priced(Shared(successors)), is_goal: Shared(is_goal) }
+    }
+
+    /// As [`fewest::unweighted`](super::unweighted), and `Sync` if its parts are.
+    pub fn unweighted<S, I, N, G>(
+        start: S,
+        successors: N,
+        is_goal: G,
+    ) -> Closures<S, Bare<Shared<N>>, Shared<G>>
+    where
+        S: Clone + Eq + Hash,
+        I: IntoIterator<Item = S>,
+        N: Fn(&S) -> I,
+        G: Fn(&S) -> bool,
+    {
+        Closures { start, successors: Bare(Shared(successors)), is_goal: Shared(is_goal) }
+    }
+}
+
+impl<S: Clone + Eq + Hash, N: Moves<S>, G: FnMut(&S) -> bool> Closures<S, N, Exclusive<G>> {
+    /// Adds a heuristic: a number that is never above the cost from a state to a goal. One below
+    /// zero counts as zero.
+    ///
+    /// ```
+    /// let walk = fewest::unweighted(0_i32, |&n| [n - 1, n + 1], |&n| n == 1000);
+    /// let guided = walk.guided_by(|&n| n.abs_diff(1000));
+    /// assert_eq!(fewest::solve(&guided).stats().expanded, 1000);
+    /// ```
+    pub fn guided_by<E: Integer, H: FnMut(&S) -> E>(
+        self,
+        heuristic: H,
+    ) -> WithHeuristic<Self, Bound<Exclusive<H>>> {
+        WithHeuristic::new(self, Bound(exclusive(heuristic)))
+    }
+}
+
+impl<S: Clone + Eq + Hash, N: Moves<S>, G: Fn(&S) -> bool> Closures<S, N, Shared<G>> {
+    /// Adds a heuristic to a puzzle from [`sync`], in the same way.
+    pub fn guided_by<E: Integer, H: Fn(&S) -> E>(
+        self,
+        heuristic: H,
+    ) -> WithHeuristic<Self, Bound<Shared<H>>> {
+        WithHeuristic::new(self, Bound(Shared(heuristic)))
+    }
+}
+
+impl<S: Clone + Eq + Hash, N: Moves<S>, G: Call<S, Output = bool>> Puzzle for Closures<S, N, G> {
+    type State = S;
+    type Move = N::Move;
+
+    fn start(&self) -> S {
+        self.start.clone()
+    }
+
+    #[inline]
+    fn successors(&self, state: &S) -> impl IntoIterator<Item = (N::Move, S)> {
+        self.successors.from(state)
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &S) -> bool {
+        self.is_goal.call(state)
+    }
+
+    #[inline]
+    fn cost(&self, _: &S, mv: &N::Move, _: &S) -> impl MoveCost {
+        N::cost(mv)
+    }
+}
+
+impl<S: fmt::Debug, N, G> fmt::Debug for Closures<S, N, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Closures").field("start", &self.start).finish_non_exhaustive()
+    }
+}
+
+/// What the closures are wrapped in. Users never need to name these.
+mod parts {
+    use std::cell::RefCell;
+
+    use crate::cost::sealed::{AnyCost, OutOfRange, Primitive};
+    use crate::cost::{Cost, Integer, MoveCost, Unit};
+    use crate::heuristic::Heuristic;
+
+    /// A closure that can be called through a shared reference.
+    pub trait Call<S> {
+        type Output;
+
+        fn call(&self, state: &S) -> Self::Output;
+    }
+
+    #[derive(Clone)]
+    pub struct Exclusive<F>(pub RefCell<F>);
+
+    #[derive(Clone)]
+    pub struct Shared<F>(pub F);
+
+    impl<S, T, F: FnMut(&S) -> T> Call<S> for Exclusive<F> {
+        type Output = T;
+
+        #[inline]
+        fn call(&self, state: &S) -> T {
+            self.0.borrow_mut()(state)
+        }
+    }
+
+    impl<S, T, F: Fn(&S) -> T> Call<S> for Shared<F> {
+        type Output = T;
+
+        #[inline]
+        fn call(&self, state: &S) -> T {
+            self.0(state)
+        }
+    }
+
+    /// A successor closure.
+    pub trait Moves<S> {
+        type Move: Clone;
+        type Cost: MoveCost;
+
+        fn from(&self, state: &S) -> impl Iterator<Item = (Self::Move, S)>;
+        fn cost(mv: &Self::Move) -> Self::Cost;
+    }
+
+    #[derive(Clone)]
+    pub struct Priced<F>(pub F);
+
+    #[derive(Clone)]
+    pub struct Bare<F>(pub F);
+
+    impl<S, C: Integer, F: Call<S, Output: IntoIterator<Item = (S, C)>>> Moves<S> for Priced<F> {
+        type Move = C;
+        type Cost = AnyCost<C>;
+
+        #[inline]
+        fn from(&self, state: &S) -> impl Iterator<Item = (C, S)> {
+            self.0.call(state).into_iter().map(|(next, cost)| (cost, next))
+        }
+
+        #[inline]
+        fn cost(&cost: &C) -> AnyCost<C> {
+            AnyCost(cost)
+        }
+    }
+
+    impl<S, F: Call<S, Output: IntoIterator<Item = S>>> Moves<S> for Bare<F> {
+        type Move = ();
+        type Cost = Unit;
+
+        #[inline]
+        fn from(&self, state: &S) -> impl Iterator<Item = ((), S)> {
+            self.0.call(state).into_iter().map(|next| ((), next))
+        }
+
+        #[inline]
+        fn cost((): &()) -> Unit {
+            Unit
+        }
+    }
+
+    /// A heuristic closure.
+    #[derive(Clone)]
+    pub struct Bound<F>(pub F);
+
+    impl<S, F: Call<S, Output: Integer>> Heuristic<S> for Bound<F> {
+        #[inline]
+        fn estimate(&self, state: &S) -> Option<Cost> {
+            Some(match self.0.call(state).to_cost() {
+                Ok(bound) => bound,
+                Err(OutOfRange::Negative) => 0,
+                Err(OutOfRange::TooLarge) => Cost::MAX,
+            })
+        }
+    }
+}
