@@ -5,21 +5,27 @@
 //! |---|---|---|
 //! | How many states lie at each distance? | [`census`](crate::Search::census) | [`Census`] |
 //! | How many best solutions are there, and which? | [`optimal_solutions`](crate::Search::optimal_solutions) | [`OptimalSolutions`] |
+//! | And of all the cheapest, however many moves they have? | [`cheapest_solutions`](crate::Search::cheapest_solutions) | [`CheapestSolutions`] |
+//! | Where can I get to, and for how much? | [`reachable`](crate::Search::reachable) | [`Reachable`] |
 //! | What is the hint here? Which start is hardest? | [`solve_space`](crate::Search::solve_space) | [`SolvedSpace`] |
 //! | Which strategy suits this puzzle? | [`compare`](crate::Search::compare) | [`Comparison`] |
 //! | Is this puzzle written correctly? | [`check`](crate::Search::check) | [`Checked`] |
 
 mod census;
+mod cheapest;
 pub(crate) mod check;
 mod compare;
 mod dot;
 mod graph;
 mod optimal;
+mod reachable;
 mod space;
 mod ways;
 
 pub use census::Census;
+pub use cheapest::{CheapestSolutions, Uncountable};
 pub use check::{Checked, Fault, FaultKind};
 pub use compare::{Comparison, Row};
 pub use optimal::{CountOverflow, OptimalSolutions};
+pub use reachable::Reachable;
 pub use space::{SolvedSpace, UnknownState};

@@ -3,6 +3,7 @@
 #[cfg(feature = "parallel")]
 mod crew;
 mod pausing;
+mod quota;
 mod stopwatch;
 
 use std::cell::RefCell;
@@ -11,6 +12,7 @@ use std::time::Duration;
 #[cfg(feature = "parallel")]
 pub(crate) use crew::Worker;
 use pausing::Pause;
+pub(crate) use quota::Quota;
 use stopwatch::Stopwatch;
 
 use crate::budget::{Budget, Cancel};
@@ -339,10 +341,15 @@ impl<'a> Monitor<'a> {
         Stopped { reason, lower_bound: self.ledger.lower_bound(), blames_lower_bound }
     }
 
+    #[inline]
+    pub(crate) fn stats_now(&self) -> Stats {
+        Stats { elapsed: self.earlier + self.stopwatch.read(), ..self.ledger.stats }
+    }
+
     /// The final statistics, which the progress callback also gets.
     #[inline]
     pub(crate) fn finish(&mut self) -> Stats {
-        self.ledger.stats.elapsed = self.earlier + self.stopwatch.read();
+        self.ledger.stats = self.stats_now();
         if let Some(on_progress) = self.on_progress {
             on_progress(&self.ledger.progress());
         }

@@ -1,0 +1,99 @@
+//! Counting and listing every solution of least cost.
+
+use std::fmt;
+
+use super::ways::Ways;
+use crate::cost::Cost;
+use crate::engine::best_first::Ties;
+use crate::puzzle::Puzzle;
+use crate::report::{Stats, Stopped};
+use crate::search::Search;
+use crate::solution::Solution;
+
+/// Every solution of least cost, however many moves it has. See [`Search::cheapest_solutions`].
+pub struct CheapestSolutions<'p, P: Puzzle> {
+    ways: Ways<'p, P>,
+    stats: Stats,
+}
+
+/// Why the cheapest solutions have no count. They can still be listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Uncountable {
+    /// They are too many for a `u128`.
+    #[error("there are at least 2^128 - 1 cheapest solutions")]
+    Overflow,
+    /// One of them can go round a cycle of free moves, any number of times.
+    #[error("a cycle of free moves makes the cheapest solutions endless")]
+    Endless,
+}
+
+impl<'p, P: Puzzle> Search<'p, '_, P> {
+    /// Finds every solution of least cost, without listing them.
+    ///
+    /// It is [`optimal_solutions`](Self::optimal_solutions) without "then the fewest moves". A
+    /// solution ends at its first goal, so with all costs zero this counts the paths to a goal.
+    ///
+    /// ```
+    /// // Strides of one or two, at a cost of their length.
+    /// let stairs = fewest::weighted(0, |&n| [(n + 1, 1), (n + 2, 2)], |&n| n == 10);
+    /// let cheapest = fewest::Search::new(&stairs).cheapest_solutions()?;
+    /// assert_eq!((cheapest.count()?, cheapest.states().count()), (89, 11));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cheapest_solutions(&self) -> Result<CheapestSolutions<'p, P>, Stopped> {
+        let (ways, stats) = self
+            .monitored(|starts, monitor| Ways::find(self.puzzle, starts, Ties::SameCost, monitor));
+        Ok(CheapestSolutions { ways: ways?, stats })
+    }
+}
+
+impl<P: Puzzle> CheapestSolutions<'_, P> {
+    /// What each of them costs, if there are any.
+    pub fn cost(&self) -> Option<Cost> {
+        self.ways.cost
+    }
+
+    /// Whether it is proved that there is no solution at any cost, and not just none within
+    /// [`max_cost`](Search::max_cost).
+    pub fn is_unsolvable(&self) -> bool {
+        self.ways.is_unsolvable
+    }
+
+    /// How many there are.
+    pub fn count(&self) -> Result<u128, Uncountable> {
+        match self.ways.count {
+            None => Err(Uncountable::Endless),
+            Some(u128::MAX) => Err(Uncountable::Overflow),
+            Some(count) => Ok(count),
+        }
+    }
+
+    /// Lists them by start and then in move order, making each only when it is asked for. If they
+    /// are endless, it lists those that go round no cycle.
+    ///
+    /// # Panics
+    ///
+    /// If the puzzle has symmetry, and now has other moves than it had when they were counted.
+    pub fn iter(&self) -> impl Iterator<Item = Solution<P::State, P::Move>> {
+        self.ways.iter()
+    }
+
+    /// Each state that lies on any of them, once. With symmetry, one state of each such class.
+    pub fn states(&self) -> impl Iterator<Item = &P::State> {
+        self.ways.states()
+    }
+
+    /// The work that it took to find them.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+}
+
+impl<P: Puzzle> fmt::Debug for CheapestSolutions<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut solutions = f.debug_struct("CheapestSolutions");
+        solutions.field("cost", &self.cost()).field("count", &self.count());
+        solutions.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,159 @@
+//! The states that the start can reach, one at a time.
+
+use std::fmt;
+use std::iter::FusedIterator;
+
+use crate::adapters::blind;
+use crate::budget::Budget;
+use crate::cost::Cost;
+use crate::engine::best_first::{BestFirst, Ties};
+use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
+use crate::engine::path::retrace;
+use crate::engine::search_graph::Status;
+use crate::monitor::Monitor;
+use crate::puzzle::{Puzzle, has_unit_costs};
+use crate::report::{Outcome, Stats, StopReason};
+use crate::search::Search;
+use crate::solution::Solution;
+use crate::storage::Id;
+
+/// Each state that the start can reach, with its cost, cheapest first. See [`Search::reachable`].
+#[must_use = "it searches only as it is iterated"]
+pub struct Reachable<'p, P: Puzzle> {
+    puzzle: &'p P,
+    order: Result<Order<P::State, P::Move>, StopReason>,
+    /// Once it has ended: whether it gave every state, or else why it was stopped.
+    ending: Option<Result<bool, StopReason>>,
+    monitor: Monitor<'static>,
+}
+
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+enum Order<S, M> {
+    /// The search, and how many of its states have been given.
+    ByMoves(BreadthFirst<S, M, true>, Id),
+    ByCost(BestFirst<S, M>),
+}
+
+impl<'p, P: Puzzle> Search<'p, '_, P> {
+    /// Lists the states that the start can reach, each with its least cost: lazily, cheapest first,
+    /// and in the same order on every run.
+    ///
+    /// It goes on through goals, ignores the lower bound, and with symmetry gives one state of each
+    /// class. It ends at [`max_cost`](Self::max_cost), or when the budget does, whose time runs
+    /// from this call. It reports no progress.
+    ///
+    /// ```
+    /// let steps = fewest::weighted(0_i32, |&n| [(n + 1, 2), (n - 1, 3)], |_| false);
+    /// let mut range = fewest::Search::new(&steps).max_cost(4).reachable();
+    /// assert_eq!(range.by_ref().collect::<Vec<_>>(), [(0, 0), (1, 2), (-1, 3), (2, 4)]);
+    /// assert_eq!(range.path_to(&2).unwrap().states(), [0, 1, 2]);
+    /// ```
+    pub fn reachable(&self) -> Reachable<'p, P> {
+        let (puzzle, mut monitor) = (self.puzzle, self.settings.monitor(None));
+        let order = self.with_starts(&mut monitor, |starts, monitor| {
+            let starts = starts.iter().cloned();
+            Ok(if has_unit_costs(puzzle) {
+                Order::ByMoves(BreadthFirst::new(puzzle, starts, Paths::Kept, monitor)?, 0)
+            } else {
+                let starts = starts.map(|start| (start, Some(0)));
+                Order::ByCost(BestFirst::new(&blind(puzzle), starts, Ties::Dropped, monitor)?)
+            })
+        });
+        Reachable { puzzle, order, ending: None, monitor }
+    }
+}
+
+impl<P: Puzzle> Reachable<'_, P> {
+    /// A cheapest path from a start to `state`, if this has given it. With symmetry the path may
+    /// end at a mirror image.
+    pub fn path_to(&self, state: &P::State) -> Option<Solution<P::State, P::Move>> {
+        let (puzzle, unlimited) = (self.puzzle, &mut Monitor::new(&Budget::new(), None, None));
+        match self.order.as_ref().ok()? {
+            Order::ByMoves(search, given) => {
+                let id = search.states.id_of(puzzle, state).filter(|id| id < given)?;
+                let states = search.states_to(puzzle, id, 0, unlimited).ok()?;
+                retrace(puzzle, states, |_| search.any_move.clone(), unlimited).ok()
+            }
+            Order::ByCost(BestFirst { states, frontier, .. }) => {
+                let is_given =
+                    |&id: &Id| matches!(frontier.graph.status(id), Status::Closed { .. });
+                let id = states.id_of(puzzle, state).filter(is_given)?;
+                let ids = frontier.graph.ids_to(id, unlimited).ok()?;
+                frontier.graph.solution(puzzle, states.states(), &ids, unlimited).ok()
+            }
+        }
+    }
+
+    /// Why it ended before it had given every state within `max_cost`, if it did.
+    pub fn stopped(&self) -> Option<StopReason> {
+        self.ending?.err()
+    }
+
+    /// Whether it has ended, and is known to have given every reachable state at any cost.
+    pub fn is_complete(&self) -> bool {
+        self.ending == Some(Ok(true))
+    }
+
+    /// The work so far.
+    pub fn stats(&self) -> Stats {
+        self.monitor.stats_now()
+    }
+
+    /// The next state, or else whether there are no more at any cost.
+    #[inline]
+    fn advance(&mut self) -> Result<Result<(P::State, Cost), bool>, StopReason> {
+        let (puzzle, monitor) = (self.puzzle, &mut self.monitor);
+        match self.order.as_mut().map_err(|reason| *reason)? {
+            Order::ByMoves(search, given) if has_unit_costs(puzzle) => {
+                while *given as usize == search.states.len() {
+                    if search.next == search.frontier.end {
+                        search.close_layer();
+                    }
+                    if search.frontier.is_empty() || search.depth >= monitor.cost_limit() {
+                        return Ok(Err(search.frontier.is_empty()));
+                    }
+                    search.expand_some(puzzle, &mut everything(), monitor)?;
+                }
+                let cost = search.depth + Cost::from(*given >= search.frontier.end);
+                *given += 1;
+                Ok(Ok((search.states[*given - 1].clone(), cost)))
+            }
+            Order::ByCost(search) if !has_unit_costs(puzzle) => {
+                Ok(match search.search_until(&blind(puzzle), |_| true, monitor)? {
+                    Some(id) => {
+                        Ok((search.states[id].clone(), search.frontier.graph.cost(puzzle, id)))
+                    }
+                    None => {
+                        Err(search.frontier.cutoffs.conclude(monitor)?
+                            == Outcome::<(), ()>::Unsolvable)
+                    }
+                })
+            }
+            _ => Err(StopReason::Unsupported),
+        }
+    }
+}
+
+impl<P: Puzzle> Iterator for Reachable<'_, P> {
+    type Item = (P::State, Cost);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.ending.is_none() {
+            self.ending = Some(match self.advance() {
+                Ok(Ok(next)) => return Some(next),
+                Ok(Err(is_complete)) => Ok(is_complete),
+                Err(reason) => Err(reason),
+            });
+        }
+        None
+    }
+}
+
+impl<P: Puzzle> FusedIterator for Reachable<'_, P> {}
+
+impl<P: Puzzle> fmt::Debug for Reachable<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reachable").field("stopped", &self.stopped()).finish_non_exhaustive()
+    }
+}
