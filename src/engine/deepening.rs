@@ -3,12 +3,13 @@
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
+use super::cheapest_path::CheapestPath;
 use super::cutoffs::Cutoffs;
 use super::depth_first::{DepthFirst, Event, Pass};
 use super::transpositions::Transpositions;
 use crate::cost::{Cost, Distance};
 use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
+use crate::monitor::{Monitor, Quota};
 use crate::puzzle::{Over, Puzzle, has_unit_costs};
 use crate::report::{Outcome, StopReason};
 use crate::solution::Solution;
@@ -40,6 +41,16 @@ pub(crate) struct Deepening<S, M> {
     is_in_pass: bool,
     /// The best solution of this pass.
     found: Option<Solution<S, M>>,
+    shortcut: Shortcut<S, M>,
+}
+
+/// In a long, thin space each pass reaches a state by many ever better paths, and the work grows
+/// far faster than the space. If the table shows that, best-first search gets one try at it, in as
+/// much memory as the table may take.
+enum Shortcut<S, M> {
+    Untried { expanded: u64 },
+    Running(Option<Box<CheapestPath<S, M>>>, Quota),
+    Failed,
 }
 
 impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
@@ -57,6 +68,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
             search: DepthFirst::new(Transpositions::new(table_size, monitor.memory_left())),
             is_in_pass: false,
             found: None,
+            shortcut: Shortcut::Untried { expanded: 0 },
         }
     }
 
@@ -68,6 +80,9 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
     ) -> Result<Outcome<S, M>, StopReason> {
         loop {
             if !self.is_in_pass {
+                if let Some(outcome) = self.try_shortcut(puzzle, best, monitor)? {
+                    return Ok(outcome);
+                }
                 match self.schedule.next_pass(puzzle, monitor)? {
                     ControlFlow::Continue(pass) => self.search.begin(puzzle, pass, monitor)?,
                     ControlFlow::Break(outcome) => return best.vet(outcome, monitor),
@@ -79,7 +94,36 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
             if let Some(outcome) = self.schedule.learn(ending, monitor)? {
                 return best.vet(outcome, monitor);
             }
+            if let Shortcut::Untried { expanded } = &mut self.shortcut {
+                *expanded += self.schedule.work;
+                if let Some(bytes) = self.search.table.room_if_churning(*expanded) {
+                    self.shortcut = Shortcut::Running(None, Quota::new(bytes));
+                }
+            }
         }
+    }
+
+    fn try_shortcut(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Outcome<S, M>>, StopReason> {
+        let Shortcut::Running(search, quota) = &mut self.shortcut else { return Ok(None) };
+        let ended = monitor.within(quota, |monitor| {
+            let starts = self.starts.iter().map(|start| (start.clone(), puzzle.lower_bound(start)));
+            let search = match search {
+                Some(search) => search,
+                None => search.insert(CheapestPath::new(puzzle, starts, monitor)?.into()),
+            };
+            search.resume(puzzle, best, monitor)
+        });
+        if !matches!(ended, Err(StopReason::Memory)) {
+            return ended.map(Some);
+        }
+        quota.release(monitor);
+        self.shortcut = Shortcut::Failed;
+        Ok(None)
     }
 
     fn run_pass(
@@ -142,6 +186,8 @@ impl Schedule {
         monitor: &mut Monitor,
     ) -> Result<ControlFlow<Outcome<S, M>, Pass>, StopReason> {
         let Some(proven) = self.proven else { return Ok(ControlFlow::Break(Outcome::Unsolvable)) };
+        // Another search may have proved more meanwhile.
+        let proven = *self.proven.insert(proven.max(monitor.ledger.lower_bound()));
         monitor.prove(proven);
         let highest = monitor.best_cost().unwrap_or(Cost::MAX).min(monitor.cost_limit());
         if proven > highest {

@@ -83,6 +83,7 @@ pub(crate) enum Event<S, M> {
     /// A solution within the limit, and so better than any before it.
     Goal(Solution<S, M>),
     /// A path as long as the horizon, whose subtree is left to the caller.
+    #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
     Subtree(Vec<Frame<S, M>>),
     Exhausted,
 }

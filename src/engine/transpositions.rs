@@ -13,6 +13,8 @@ const DEFAULT_ENTRIES: usize = 1 << 22;
 const DEFAULT_BYTES: usize = 256 << 20;
 /// About what an entry takes besides its state.
 const ENTRY_OVERHEAD: usize = 24;
+/// Fewer repeats than this are not worth avoiding.
+const MIN_CHURN: u64 = if cfg!(test) { 40 } else { 1 << 12 };
 
 /// How far a state is from the start by the best path yet, and the last pass that took that path.
 type Visit = (Distance, u32);
@@ -25,7 +27,9 @@ pub(crate) struct Transpositions<S> {
     visits: Vec<(u32, u32)>,
     /// Empty with unit costs.
     costs: Vec<Cost>,
-    pub capacity: usize,
+    capacity: usize,
+    /// How often a state that it held had to be searched again.
+    revisits: u64,
     /// The table stops growing when less than this is left of the memory budget.
     spare_memory: usize,
     /// Where the search for an entry to replace goes on.
@@ -43,7 +47,16 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
         let (states, visits, costs) = Default::default();
         let pacing = if capacity == 0 { Pacing::never() } else { Pacing::new() };
         let capacity = capacity.min(fitting(memory / 3));
-        Self { states, visits, costs, capacity, spare_memory: memory / 3 * 2, hand: 0, pacing }
+        Self {
+            states,
+            visits,
+            costs,
+            capacity,
+            revisits: 0,
+            spare_memory: memory / 3 * 2,
+            hand: 0,
+            pacing,
+        }
     }
 
     /// Whether to call [`is_duplicate`](Self::is_duplicate) for a state whose estimate is `slack`
@@ -72,6 +85,7 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
             let (known, known_pass) = self.get(puzzle, id);
             is_duplicate = distance > known || distance == known && known_pass == pass;
             if !is_duplicate {
+                self.revisits += 1;
                 self.set(puzzle, id, visit);
             }
         } else {
@@ -83,6 +97,16 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
         }
         self.pacing.observe(slack, monitor.generated(), is_duplicate);
         Ok(is_duplicate)
+    }
+
+    /// Whether a search that has made `expanded` expansions has spent them going over the same few
+    /// states again and again, and if so, how many bytes the table was allowed.
+    pub fn room_if_churning(&self, expanded: u64) -> Option<usize> {
+        let len = self.states.len();
+        let is_churning =
+            self.revisits > (3 * len as u64).max(MIN_CHURN) && self.revisits > expanded / 2;
+        (is_churning && len < self.capacity / 2)
+            .then(|| self.capacity.saturating_mul(size_of::<S>() + ENTRY_OVERHEAD))
     }
 
     /// Whether it is time to [`make_room`](Self::make_room).
