@@ -83,7 +83,8 @@ pub use solution::{ReplayError, Solution, replay};
 #[cfg(feature = "parallel")]
 pub use strategies::ParallelIdaStar;
 pub use strategies::{
-    AStar, Bfs, Bidirectional, Dfs, IdaStar, StrategyKind, UnknownStrategy, solve,
+    AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, Steppable, Stepper, StrategyKind,
+    UnknownStrategy, solve,
 };
 pub use strategy::Strategy;
 
@@ -92,6 +93,7 @@ pub use strategy::Strategy;
 #[cfg(test)]
 extern crate self as fewest;
 #[cfg(test)]
+#[allow(unreachable_patterns, reason = "outside the crate, its enums are not exhaustive")]
 #[path = "../tests/engine/graph.rs"]
 mod graph;
 #[cfg(test)]

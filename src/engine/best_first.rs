@@ -318,11 +318,7 @@ impl<M: Clone> Frontier<M> {
             // The first goal must also be the one of fewest moves.
             Priority { cost: estimate, tie: distance.moves }
         } else {
-            // Prefer what looks nearest to a goal. A float's bits keep the order of large bounds.
-            let bound = estimate - distance.cost;
-            let tie =
-                if bound < 1 << 31 { bound as u32 } else { 1 << 31 | (bound as f32).to_bits() };
-            Priority { cost: estimate, tie }
+            Priority::nearest_first(estimate, estimate - distance.cost)
         }
     }
 }

@@ -4,6 +4,7 @@
 //! Each is a value that owns its progress and is handed the puzzle on each call, so it can pause
 //! between any two expansions and go on later.
 
+pub(crate) mod beam;
 pub(crate) mod best_first;
 pub(crate) mod breadth_first;
 pub(crate) mod cheapest_path;

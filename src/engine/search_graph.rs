@@ -106,16 +106,16 @@ impl<M: Clone> SearchGraph<M> {
         if let Some((parent, mv)) = step {
             via = self.keep_edge(parent, id, monitor)?.unwrap_or(parent);
             if let Some(mv) = mv {
-                put(&mut self.moves, id - self.start_count, mv, monitor)?;
+                metered::put(&mut self.moves, id - self.start_count, mv, monitor)?;
             }
         } else {
             self.start_count += 1;
         }
         if !has_unit_costs(puzzle) {
-            put(&mut self.costs, id, distance.cost, monitor)?;
+            metered::put(&mut self.costs, id, distance.cost, monitor)?;
         }
         let status = Status::Open { estimate: estimate.try_into().unwrap_or(u32::MAX) };
-        put(&mut self.nodes, id, Node { moves: distance.moves, via, status }, monitor)
+        metered::put(&mut self.nodes, id, Node { moves: distance.moves, via, status }, monitor)
     }
 
     /// Keeps a move from the closed state `from`, if ties matter, and returns its place.
@@ -192,14 +192,4 @@ impl<M: Clone> SearchGraph<M> {
     pub fn drop_costs(&mut self, monitor: &mut Monitor) {
         metered::free(std::mem::take(&mut self.costs), monitor);
     }
-}
-
-/// Sets the item at `place`, which may be just past the end.
-#[inline(always)]
-fn put<T>(items: &mut Vec<T>, place: Id, item: T, monitor: &mut Monitor) -> Result<(), StopReason> {
-    match items.get_mut(place as usize) {
-        Some(slot) => *slot = item,
-        None => metered::push(items, item, monitor)?,
-    }
-    Ok(())
 }

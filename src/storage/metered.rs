@@ -1,5 +1,6 @@
 //! Vector operations that ask the budget first, and fail instead of aborting.
 
+use super::Id;
 use super::hints::prefer_huge_pages;
 use crate::monitor::Monitor;
 use crate::report::StopReason;
@@ -13,6 +14,21 @@ const TINY_BYTES: usize = 1024;
 pub(crate) fn push<T>(vec: &mut Vec<T>, item: T, monitor: &mut Monitor) -> Result<(), StopReason> {
     make_room(vec, monitor)?;
     vec.push(item);
+    Ok(())
+}
+
+/// Sets the item for `id`, which may be the next after the last.
+#[inline(always)]
+pub(crate) fn put<T>(
+    vec: &mut Vec<T>,
+    id: Id,
+    item: T,
+    monitor: &mut Monitor,
+) -> Result<(), StopReason> {
+    match vec.get_mut(id as usize) {
+        Some(slot) => *slot = item,
+        None => push(vec, item, monitor)?,
+    }
     Ok(())
 }
 

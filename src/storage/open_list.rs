@@ -21,6 +21,16 @@ pub(crate) struct Priority {
     pub tie: u32,
 }
 
+impl Priority {
+    /// By `estimate`, and then by the lower `bound` that is part of it.
+    #[inline]
+    pub fn nearest_first(estimate: Cost, bound: Cost) -> Self {
+        // A float's bits keep the order of large bounds.
+        let tie = if bound < 1 << 31 { bound as u32 } else { 1 << 31 | (bound as f32).to_bits() };
+        Self { cost: estimate, tie }
+    }
+}
+
 /// A priority and an id as one number, which compares without a branch.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry(u128);
@@ -93,6 +103,10 @@ impl OpenList {
             equals.pop()
         });
         Ok(entry.map(|entry| (entry.priority(), entry.0 as Id)))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.near.is_empty() && self.occupied == 0
     }
 
     /// Whether the next entry is known to have priority `at`.

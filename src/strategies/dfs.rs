@@ -23,7 +23,7 @@ use crate::strategy::{Searched, Strategy};
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Dfs {
-    table_size: Option<usize>,
+    pub(super) table_size: Option<usize>,
 }
 
 impl Dfs {

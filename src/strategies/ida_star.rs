@@ -22,7 +22,7 @@ use crate::strategy::{Searched, Strategy};
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct IdaStar {
-    table_size: Option<usize>,
+    pub(super) table_size: Option<usize>,
 }
 
 impl IdaStar {

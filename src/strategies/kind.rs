@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{AStar, Bfs, Bidirectional, Dfs, IdaStar};
+use super::{AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar};
 use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
@@ -31,12 +31,14 @@ pub enum StrategyKind {
     AStar,
     /// [`Bidirectional`], named `bidirectional`.
     Bidirectional,
+    /// [`Anytime`], named `anytime`.
+    Anytime,
 }
 
 impl StrategyKind {
     /// Every kind.
     pub const ALL: &[Self] =
-        &[Self::Bfs, Self::Dfs, Self::IdaStar, Self::AStar, Self::Bidirectional];
+        &[Self::Bfs, Self::Dfs, Self::IdaStar, Self::AStar, Self::Bidirectional, Self::Anytime];
 
     /// The name that it prints as and parses from.
     pub fn as_str(self) -> &'static str {
@@ -46,6 +48,7 @@ impl StrategyKind {
             Self::IdaStar => "ida",
             Self::AStar => "astar",
             Self::Bidirectional => "bidirectional",
+            Self::Anytime => "anytime",
         }
     }
 }
@@ -68,6 +71,7 @@ impl<P: Puzzle> Strategy<P> for StrategyKind {
             Self::Bfs => Bfs.search_from(puzzle, starts, best, monitor),
             Self::Dfs => Dfs::default().search_from(puzzle, starts, best, monitor),
             Self::IdaStar => IdaStar::default().search_from(puzzle, starts, best, monitor),
+            Self::Anytime => Anytime::default().search_from(puzzle, starts, best, monitor),
             Self::AStar => AStar.search_from(puzzle, starts, best, monitor),
             Self::Bidirectional => Bidirectional.search_from(puzzle, starts, best, monitor),
         }
@@ -82,7 +86,7 @@ impl fmt::Display for StrategyKind {
 
 /// A name that no [`StrategyKind`] has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown strategy {0:?}: expected bfs, dfs, ida, astar or bidirectional")]
+#[error("unknown strategy {0:?}: expected bfs, dfs, ida, astar, bidirectional or anytime")]
 pub struct UnknownStrategy(String);
 
 impl FromStr for StrategyKind {

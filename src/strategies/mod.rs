@@ -10,6 +10,7 @@ macro_rules! search_from_one_start {
 }
 
 mod a_star;
+mod anytime;
 mod bfs;
 mod bidirectional;
 mod dfs;
@@ -17,8 +18,10 @@ mod ida_star;
 mod kind;
 #[cfg(feature = "parallel")]
 mod parallel_ida_star;
+mod stepper;
 
 pub use a_star::{AStar, solve};
+pub use anytime::Anytime;
 pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;
 pub use dfs::Dfs;
@@ -26,3 +29,4 @@ pub use ida_star::IdaStar;
 pub use kind::{StrategyKind, UnknownStrategy};
 #[cfg(feature = "parallel")]
 pub use parallel_ida_star::ParallelIdaStar;
+pub use stepper::{Steppable, Stepper};
