@@ -5,6 +5,7 @@ mod jump_game;
 mod parsing;
 mod pegs;
 mod rush_hour;
+mod sokoban;
 mod tiles;
 
 use std::fmt::Debug;
