@@ -1,6 +1,6 @@
 //! A hash table of state ids. The states themselves live elsewhere.
 
-use super::hints::prefetch;
+use super::hints::{matching_lanes, prefetch};
 use super::{Id, metered};
 use crate::monitor::Monitor;
 use crate::report::StopReason;
@@ -20,13 +20,11 @@ pub(super) struct IdTable {
     slots: Vec<u32>,
     /// One less than the number of slots; also the bits of a slot that hold the id.
     mask: u32,
-    /// The bits of a hash that say where probing begins.
-    home_mask: u32,
 }
 
 /// How many ids a table of `slots` holds before its probes grow long.
 fn comfortable(slots: usize) -> usize {
-    if slots < SMALL { slots / 4 } else { slots / 8 * 5 }
+    if slots < SMALL { slots / 8 * 3 } else { slots / 8 * 5 }
 }
 
 /// How many slots hold more than `len` ids, if 32-bit ids are enough.
@@ -51,9 +49,10 @@ impl IdTable {
         len >= self.slots.len() / 4 * 3
     }
 
+    /// Where probing begins. It looks at four slots at a time, which share a cache line.
     #[inline]
     fn home(&self, hash: u32) -> u32 {
-        hash & self.home_mask
+        hash & self.mask & !3
     }
 
     #[inline]
@@ -77,34 +76,50 @@ impl IdTable {
     /// If there is none it is small, so that looking at that state costs no cache miss.
     #[inline]
     pub fn guess(&self, hash: u32) -> Id {
-        let nearby = self.slots.get(self.home(hash) as usize..).and_then(<[u32]>::first_chunk::<4>);
         let if_tagged = |slot: u32| if self.tag(slot) == self.tag(hash) { slot } else { EMPTY };
-        let tagged =
-            nearby.map_or(EMPTY, |slots| slots.map(if_tagged).iter().fold(EMPTY, |a, b| a | b));
+        let nearby = self.four_at(self.home(hash)).unwrap_or(&[EMPTY; 4]);
+        let tagged = nearby.map(if_tagged).iter().fold(EMPTY, |a, b| a | b);
         (tagged & self.mask).saturating_sub(1)
+    }
+
+    #[inline(always)]
+    fn four_at(&self, position: u32) -> Option<&[u32; 4]> {
+        self.slots.as_chunks().0.get(position as usize / 4)
     }
 
     #[inline(always)]
     pub fn find(&self, hash: u32, mut is_match: impl FnMut(Id) -> bool) -> Option<Id> {
         let mut position = self.home(hash);
         loop {
-            let slot = *self.slots.get(position as usize).filter(|&&slot| slot != EMPTY)?;
-            let id = (slot & self.mask) - 1;
-            if self.tag(slot) == self.tag(hash) && is_match(id) {
-                return Some(id);
+            let slots = self.four_at(position)?;
+            let mut tagged = matching_lanes(slots, !self.mask, self.tag(hash));
+            while tagged != 0 {
+                // An empty slot has the tag 0 too, and nothing lies beyond it.
+                let id =
+                    (slots[tagged.trailing_zeros() as usize % 4] & self.mask).checked_sub(1)?;
+                if is_match(id) {
+                    return Some(id);
+                }
+                tagged &= tagged - 1;
             }
-            position = self.after(position);
+            if slots[3] == EMPTY {
+                return None;
+            }
+            position = self.after(position + 3);
         }
     }
 
     /// Adds an id that is absent, to a table that is not full.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, hash: u32, id: Id) {
-        let mut position = self.home(hash);
-        while self.slots[position as usize] != EMPTY {
-            position = self.after(position);
+        let (mut position, slot) = (self.home(hash), self.tag(hash) | (id + 1));
+        loop {
+            let slots = &mut self.slots.as_chunks_mut::<4>().0[position as usize / 4];
+            if let empty @ 1.. = matching_lanes(slots, u32::MAX, EMPTY) {
+                return slots[empty.trailing_zeros() as usize % 4] = slot;
+            }
+            position = self.after(position + 3);
         }
-        self.slots[position as usize] = self.tag(hash) | (id + 1);
     }
 
     /// Removes `id`, and closes the gap so that later probes do not end early. It fails if the
@@ -146,8 +161,6 @@ impl IdTable {
             Err(reason)
         })?;
         self.mask = (slots - 1) as u32;
-        // From a multiple of four, the first four slots share a cache line.
-        self.home_mask = if slots < SMALL { self.mask } else { self.mask & !3 };
         Ok(())
     }
 }
@@ -169,7 +182,7 @@ mod tests {
     fn removal_keeps_colliding_ids_findable() {
         let budget = Budget::new();
         // Three homes at the very end of the table, so that the run wraps around.
-        let hash_of = |id: Id| u32::MAX - id % 3;
+        let hash_of = |id: Id| u32::MAX - id % 3 * 4;
         for removed in 0..12 {
             let mut table = IdTable::default();
             table.reset(12, &mut Monitor::new(&budget, None, None)).unwrap();

@@ -67,7 +67,10 @@ fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
     monitor.reserve(new * item)?;
     let grown = vec.try_reserve_exact(new - old);
     monitor.release(if grown.is_ok() { old } else { new } * item);
-    prefer_huge_pages(vec);
+    // The last huge page of a growing array is mostly empty, which only a large one can afford.
+    if new * item >= 16 << 20 {
+        prefer_huge_pages(vec);
+    }
     grown.map_err(|_| StopReason::Memory)
 }
 

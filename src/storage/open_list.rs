@@ -9,8 +9,11 @@ use crate::cost::Cost;
 use crate::monitor::Monitor;
 use crate::report::StopReason;
 
-/// A binary heap of up to this many entries is quicker than buckets are.
-const FEW: usize = 24;
+/// How far into the sorted run an entry may be inserted.
+const REACH: usize = 32;
+/// A bucket is sorted if it has no more entries than the first of these, or than the second if they
+/// all have one cost.
+const SORTED: [usize; 2] = [16, 1024];
 /// One for each bit of a priority, and one for priorities equal to the base.
 const BUCKETS: usize = 97;
 
@@ -38,7 +41,7 @@ struct Entry(u128);
 impl Entry {
     #[inline]
     fn new(Priority { cost, tie }: Priority, id: Id) -> Self {
-        Self(u128::from(cost) << 64 | u128::from(tie) << 32 | u128::from(id))
+        Self(u128::from(cost) << 64 | u128::from(u64::from(tie) << 32 | u64::from(id)))
     }
 
     #[inline]
@@ -48,30 +51,32 @@ impl Entry {
 
     #[inline]
     fn without_id(self) -> Self {
-        Self(self.0 >> 32 << 32)
+        Self::new(self.priority(), 0)
     }
 }
 
-/// A radix heap, with a small binary heap in front for the entries that are due soon.
+/// A radix heap, with a sorted run in front for the entries that are due soon.
 ///
 /// Priorities in a search mostly rise, so the distant entries need only rough sorting: by the
 /// highest bit in which they differ from a `base` below them all. A tiny search never gets to use
 /// the buckets, and a large one sorts only what it reaches.
 pub(crate) struct OpenList {
-    /// Everything below the horizon.
-    near: BinaryHeap<Reverse<Entry>>,
+    /// What lies below the horizon, the first last...
+    run: Vec<Entry>,
+    /// ...but for those entries that belong too deep in the run.
+    overflow: BinaryHeap<Reverse<Entry>>,
     horizon: Entry,
     base: Entry,
     buckets: Vec<Vec<Entry>>,
     /// One bit for each bucket that is not empty.
-    occupied: u128,
+    occupied: [u64; 2],
 }
 
 impl Default for OpenList {
     #[inline]
     fn default() -> Self {
-        let (near, buckets) = Default::default();
-        Self { near, horizon: Entry(u128::MAX), base: Entry(0), buckets, occupied: 0 }
+        let (run, overflow, buckets, occupied) = Default::default();
+        Self { run, overflow, horizon: Entry(u128::MAX), base: Entry(0), buckets, occupied }
     }
 }
 
@@ -82,115 +87,145 @@ impl OpenList {
         if entry >= self.horizon {
             return self.push_far(entry, monitor);
         }
-        if self.near.len() == self.near.capacity() {
-            self.grow_near(monitor)?;
+        let mut place = self.run.len();
+        if place > REACH && self.run[place - REACH] < entry {
+            return self.push_deep(entry, monitor);
         }
-        self.near.push(Reverse(entry));
-        if self.near.len() > 2 * FEW && self.horizon > self.base {
-            self.pull_in_horizon(monitor)?;
+        metered::push(&mut self.run, entry, monitor)?;
+        let run = &mut self.run[..=place];
+        while place > 0 && run[place - 1] < entry {
+            run[place] = run[place - 1];
+            place -= 1;
         }
+        run[place] = entry;
         Ok(())
     }
 
     #[inline(always)]
     pub fn pop(&mut self, monitor: &mut Monitor) -> Result<Option<(Priority, Id)>, StopReason> {
-        while self.near.is_empty() && self.occupied & 1 == 0 && self.occupied != 0 {
-            self.sort_first_bucket(monitor)?;
+        if self.run.is_empty() || !self.overflow.is_empty() {
+            self.bring_forward(monitor)?;
         }
-        let entry = self.near.pop().map(|entry| entry.0).or_else(|| {
-            let equals = self.buckets.first_mut()?;
-            self.occupied &= !u128::from(equals.len() == 1);
-            equals.pop()
-        });
-        Ok(entry.map(|entry| (entry.priority(), entry.0 as Id)))
+        Ok(self.run.pop().map(|entry| (entry.priority(), entry.0 as Id)))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.near.is_empty() && self.occupied == 0
+        self.run.is_empty() && self.overflow.is_empty() && self.occupied == [0; 2]
     }
 
-    /// Whether the next entry is known to have priority `at`.
+    /// Whether the next entry has priority `at`, which none is below.
     #[inline]
-    pub fn is_next(&self, at: Priority) -> bool {
-        let next = self.near.peek().map(|entry| &entry.0).or_else(|| self.buckets.first()?.last());
-        next.is_some_and(|entry| entry.priority() == at)
+    pub fn is_next(&mut self, at: Priority, monitor: &mut Monitor) -> Result<bool, StopReason> {
+        // Opening a bucket of later entries now would raise the base above those still to come.
+        let entry = Entry::new(at, 0);
+        let may_be_far =
+            || entry >= self.horizon && !self.buckets[self.bucket_of(entry)].is_empty();
+        if !self.overflow.is_empty() || self.run.is_empty() && may_be_far() {
+            self.bring_forward(monitor)?;
+        }
+        Ok(self.run.last().is_some_and(|entry| entry.priority() == at))
     }
 
     /// An id that will come out soon, to be prefetched.
     #[inline]
     pub fn upcoming(&self) -> Option<Id> {
-        let next = self.near.peek().map(|entry| &entry.0);
-        next.or_else(|| self.buckets.first()?.iter().nth_back(3)).map(|entry| entry.0 as Id)
+        self.run.get(self.run.len().saturating_sub(4)).map(|entry| entry.0 as Id)
+    }
+
+    #[inline(always)]
+    fn bucket_of(&self, entry: Entry) -> usize {
+        let difference = Entry(entry.0 ^ self.base.0).priority();
+        match difference.cost.checked_ilog2() {
+            Some(bit) => 33 + bit as usize,
+            None => (u32::BITS - difference.tie.leading_zeros()) as usize,
+        }
     }
 
     #[inline(always)]
     fn push_far(&mut self, entry: Entry, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let bucket = u128::BITS - ((entry.0 ^ self.base.0) >> 32).leading_zeros();
-        self.occupied |= 1 << bucket;
-        metered::push(&mut self.buckets[bucket as usize], entry, monitor)
+        let bucket = self.bucket_of(entry);
+        self.occupied[bucket / 64 % 2] |= 1 << (bucket % 64);
+        metered::push(&mut self.buckets[bucket], entry, monitor)
     }
 
-    #[cold]
-    fn grow_near(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let mut entries = mem::take(&mut self.near).into_vec();
-        metered::make_room(&mut entries, monitor)?;
-        self.near = entries.into();
-        Ok(())
-    }
-
-    /// Moves all that it can out of a heap that has grown large.
-    #[cold]
-    fn pull_in_horizon(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        if self.buckets.is_empty() {
-            self.buckets = metered::filled(BUCKETS, Vec::new, monitor)?;
-        }
-        self.horizon = self.base;
-        let mut entries = mem::take(&mut self.near).into_vec();
-        for Reverse(entry) in entries.iter().copied() {
-            if entry >= self.horizon {
-                self.push_far(entry, monitor)?;
-            }
-        }
-        entries.retain(|entry| entry.0 < self.horizon);
-        self.near = entries.into();
-        Ok(())
-    }
-
-    /// Moves the first bucket to the heap if it is small, or else spreads it over lower buckets.
+    /// Adds an entry that is out of reach in the run.
     #[inline(never)]
-    fn sort_first_bucket(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let first = self.occupied.trailing_zeros() as usize;
-        self.occupied &= self.occupied - 1;
+    fn push_deep(&mut self, entry: Entry, monitor: &mut Monitor) -> Result<(), StopReason> {
+        if self.horizon.priority().cost > self.base.priority().cost && self.overflow.is_empty() {
+            // The horizon is too far off. What lies above the base can go to the buckets.
+            if self.buckets.is_empty() {
+                self.buckets = metered::filled(BUCKETS, Vec::new, monitor)?;
+            }
+            self.horizon = self.base;
+            let far = self.run.partition_point(|&entry| entry >= self.horizon);
+            (0..far).try_for_each(|place| self.push_far(self.run[place], monitor))?;
+            self.run.drain(..far);
+            return self.push(entry.priority(), entry.0 as Id, monitor);
+        }
+        if self.overflow.len() == self.overflow.capacity() {
+            let mut entries = mem::take(&mut self.overflow).into_vec();
+            metered::make_room(&mut entries, monitor)?;
+            self.overflow = entries.into();
+        }
+        self.overflow.push(Reverse(entry));
+        Ok(())
+    }
+
+    /// Puts the first entry of all at the end of the run.
+    #[inline(never)]
+    fn bring_forward(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        if let Some(&Reverse(first)) = self.overflow.peek() {
+            if self.run.last().is_none_or(|&last| first.priority() < last.priority()) {
+                metered::push(&mut self.run, first, monitor)?;
+                self.overflow.pop();
+            }
+            return Ok(());
+        }
+        while self.run.is_empty() && self.occupied != [0; 2] {
+            self.open_first_bucket(monitor)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the first bucket the run if it is quick to sort, or else spreads it over lower ones.
+    #[inline]
+    fn open_first_bucket(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let word = usize::from(self.occupied[0] == 0);
+        let first = 64 * word + self.occupied[word].trailing_zeros() as usize;
+        self.occupied[word] &= self.occupied[word] - 1;
         let mut entries = mem::take(&mut self.buckets[first]);
         let ends = (Entry(u128::MAX), Entry(0));
         let (lowest, highest) =
             entries.iter().fold(ends, |(low, high), &entry| (low.min(entry), high.max(entry)));
-        self.base = lowest.without_id();
-        if entries.len() <= FEW && self.base != highest.without_id() {
-            // The heap has held twice as many, so this allocates nothing.
-            self.near.extend(entries.iter().copied().map(Reverse));
-            self.horizon = highest.without_id();
+        (self.base, self.horizon) = (lowest.without_id(), highest.without_id());
+        let has_one_cost = lowest.priority().cost == highest.priority().cost;
+        if entries.len() <= SORTED[0] || self.base == self.horizon {
+            if entries.len() <= SORTED[0] {
+                entries.sort_unstable_by(|a, b| b.cmp(a));
+            }
+            mem::swap(&mut self.run, &mut entries);
+        } else if has_one_cost && entries.len() <= SORTED[1] {
+            entries.sort_unstable_by_key(|entry| Reverse(entry.0 as u64));
+            mem::swap(&mut self.run, &mut entries);
         } else {
             self.horizon = self.base;
-            entries.iter().try_for_each(|&entry| self.push_far(entry, monitor))?;
+            entries.drain(..).try_for_each(|entry| self.push_far(entry, monitor))?;
         }
         // A large bucket gives its memory back, and a small one keeps it for the next use.
-        if entries.capacity() > 1 << 12 {
+        if entries.capacity() > 1 << 10 {
             metered::free(entries, monitor);
         } else {
-            entries.clear();
             self.buckets[first] = entries;
         }
         Ok(())
     }
 
     /// Empties the list, and gives its memory back to the budget.
-    #[inline]
     pub fn clear(&mut self, monitor: &mut Monitor) {
-        let Self { near, mut buckets, .. } = mem::take(self);
-        buckets.drain(..).for_each(|bucket| metered::free(bucket, monitor));
+        let Self { run, overflow, mut buckets, .. } = mem::take(self);
+        buckets.drain(..).chain([run]).for_each(|entries| metered::free(entries, monitor));
         metered::free(buckets, monitor);
-        metered::free(near.into_vec(), monitor);
+        metered::free(overflow.into_vec(), monitor);
     }
 }
 
@@ -220,6 +255,12 @@ mod tests {
                 } else {
                     let popped = open.pop(monitor).unwrap();
                     let expected = oracle.pop().map(|at| at.0);
+                    if let Some(at) = expected.filter(|_| round % 2 == 0) {
+                        assert_eq!(
+                            open.is_next(at, monitor),
+                            Ok(oracle.peek() == Some(&Reverse(at)))
+                        );
+                    }
                     assert_eq!(popped.map(|(at, _)| at), expected);
                     assert_eq!(popped.and_then(|(_, id)| pushed[id as usize].take()), expected);
                     level = expected.map_or(level, |at| at.cost);
