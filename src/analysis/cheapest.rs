@@ -42,8 +42,8 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cheapest_solutions(&self) -> Result<CheapestSolutions<'p, P>, Stopped> {
-        let (ways, stats) = self
-            .monitored(|starts, monitor| Ways::find(self.puzzle, starts, Ties::SameCost, monitor));
+        let (ways, stats) =
+            self.monitored(|starts, monitor| Ways::find(self.puzzle, starts, Ties::Cost, monitor));
         Ok(CheapestSolutions { ways: ways?, stats })
     }
 }

@@ -6,6 +6,7 @@ use std::num::NonZeroU32;
 
 use crate::cost::{Cost, Distance, MoveCost};
 use crate::engine::best_first::{BestFirst, Ties};
+use crate::engine::search_graph::Edges;
 use crate::monitor::Monitor;
 use crate::puzzle::{DenseIndex, Puzzle, has_unit_costs};
 use crate::report::StopReason;
@@ -24,7 +25,7 @@ type Link = NonZeroU32;
 
 impl MovesInto {
     /// Makes sure that there is a list for each of `len` states.
-    pub fn cover(&mut self, len: usize, monitor: &mut Monitor) -> Result<(), StopReason> {
+    fn cover(&mut self, len: usize, monitor: &mut Monitor) -> Result<(), StopReason> {
         (self.newest.len()..len).try_for_each(|_| metered::push(&mut self.newest, None, monitor))
     }
 
@@ -34,7 +35,7 @@ impl MovesInto {
         u32::try_from(self.moves.len() + 1).ok().and_then(Link::new).ok_or(StopReason::Memory)
     }
 
-    pub fn add(&mut self, from: Id, to: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
+    fn add(&mut self, from: Id, to: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
         let link = self.make_room(monitor)?;
         self.moves.push((from, self.newest[to as usize].replace(link)));
         Ok(())
@@ -150,7 +151,7 @@ impl Backward<'_> {
     ) -> Result<(), StopReason> {
         monitor.off_the_record(|monitor| {
             let goals = goals.into_iter().map(|goal| (goal, Some(0)));
-            let mut search = BestFirst::new(self, goals, Ties::SameDistance, monitor)?;
+            let mut search = BestFirst::new(self, goals, Ties::CostAndMoves, Edges::None, monitor)?;
             while let Some(id) = search.search_until(self, |_| true, monitor)? {
                 distances[search.states[id] as usize] =
                     Some(search.frontier.graph.distance(self, id));

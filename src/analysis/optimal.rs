@@ -48,7 +48,7 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
     /// ```
     pub fn optimal_solutions(&self) -> Result<OptimalSolutions<'p, P>, Stopped> {
         let (ways, stats) = self.monitored(|starts, monitor| {
-            Ways::find(self.puzzle, starts, Ties::SameDistance, monitor)
+            Ways::find(self.puzzle, starts, Ties::CostAndMoves, monitor)
         });
         Ok(OptimalSolutions { ways: ways?, stats })
     }

@@ -8,8 +8,8 @@ use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::engine::best_first::{BestFirst, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
-use crate::engine::path::retrace;
-use crate::engine::search_graph::Status;
+use crate::engine::path::{repeated, retrace};
+use crate::engine::search_graph::{Edges, Status};
 use crate::monitor::Monitor;
 use crate::puzzle::{Puzzle, has_unit_costs};
 use crate::report::{Outcome, Stats, StopReason};
@@ -56,7 +56,13 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
                 Order::ByMoves(BreadthFirst::new(puzzle, starts, Paths::Kept, monitor)?, 0)
             } else {
                 let starts = starts.map(|start| (start, Some(0)));
-                Order::ByCost(BestFirst::new(&blind(puzzle), starts, Ties::Dropped, monitor)?)
+                Order::ByCost(BestFirst::new(
+                    &blind(puzzle),
+                    starts,
+                    Ties::Cost,
+                    Edges::None,
+                    monitor,
+                )?)
             })
         });
         Reachable { puzzle, order, ending: None, monitor }
@@ -72,14 +78,14 @@ impl<P: Puzzle> Reachable<'_, P> {
             Order::ByMoves(search, given) => {
                 let id = search.states.id_of(puzzle, state).filter(|id| id < given)?;
                 let states = search.states_to(puzzle, id, 0, unlimited).ok()?;
-                retrace(puzzle, states, |_| search.any_move.clone(), unlimited).ok()
+                let moves = repeated(search.any_move.as_ref(), states.len() - 1, unlimited).ok()?;
+                retrace(puzzle, states, moves, unlimited).ok()
             }
             Order::ByCost(BestFirst { states, frontier, .. }) => {
-                let is_given =
-                    |&id: &Id| matches!(frontier.graph.status(id), Status::Closed { .. });
-                let id = states.id_of(puzzle, state).filter(is_given)?;
-                let ids = frontier.graph.ids_to(id, unlimited).ok()?;
-                frontier.graph.solution(puzzle, states.states(), &ids, unlimited).ok()
+                let id = states
+                    .id_of(puzzle, state)
+                    .filter(|&id| frontier.graph.status(id) == Status::Closed)?;
+                frontier.graph.path_to(puzzle, states.states(), id, unlimited).ok()
             }
         }
     }
@@ -120,9 +126,10 @@ impl<P: Puzzle> Reachable<'_, P> {
             }
             Order::ByCost(search) if !has_unit_costs(puzzle) => {
                 Ok(match search.search_until(&blind(puzzle), |_| true, monitor)? {
-                    Some(id) => {
-                        Ok((search.states[id].clone(), search.frontier.graph.cost(puzzle, id)))
-                    }
+                    Some(id) => Ok((
+                        search.states[id].clone(),
+                        search.frontier.graph.distance(puzzle, id).cost,
+                    )),
                     None => {
                         Err(search.frontier.cutoffs.conclude(monitor)?
                             == Outcome::<(), ()>::Unsolvable)

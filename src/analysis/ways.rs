@@ -4,14 +4,12 @@ use std::collections::HashSet;
 
 use crate::cost::{Cost, Distance};
 use crate::engine::best_first::{BestFirst, Ties};
-use crate::engine::search_graph::Status;
+use crate::engine::search_graph::{Edges, Status};
 use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
 use crate::report::{Outcome, StopReason};
 use crate::solution::Solution;
 use crate::storage::{Id, metered};
-
-use super::graph::MovesInto;
 
 pub(super) struct Ways<'p, P: Puzzle> {
     puzzle: &'p P,
@@ -39,7 +37,7 @@ impl<'p, P: Puzzle> Ways<'p, P> {
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
         let bounded = starts.iter().map(|start| (start.clone(), puzzle.lower_bound(start)));
-        let mut search = BestFirst::new(puzzle, bounded, ties, monitor)?;
+        let mut search = BestFirst::new(puzzle, bounded, ties, Edges::Backward, monitor)?;
         let mut goals = Vec::new();
         while let Some(goal) = search.search_until(puzzle, |at| puzzle.is_goal(at), monitor)? {
             let distance = search.frontier.graph.distance(puzzle, goal);
@@ -48,11 +46,11 @@ impl<'p, P: Puzzle> Ways<'p, P> {
                 return Err(StopReason::FaultyPuzzle);
             }
             let any_moves = Distance::any_costing(distance.cost);
-            search.frontier.limit = if ties == Ties::SameCost { any_moves } else { distance };
+            search.frontier.limit = if ties == Ties::Cost { any_moves } else { distance };
             search.chosen = None;
             metered::push(&mut goals, goal, monitor)?;
         }
-        search.drop_queue(monitor);
+        search.frontier.graph.mark_useful(&goals, monitor)?;
         let cost = goals.first().map(|_| search.frontier.limit.cost);
         let is_unsolvable = cost.is_none()
             && search.frontier.cutoffs.conclude(monitor)? == Outcome::<(), ()>::Unsolvable;
@@ -68,46 +66,13 @@ impl<'p, P: Puzzle> Ways<'p, P> {
             is_unsolvable,
             count: None,
         };
-        let moves_into = ways.mark_useful(&goals, monitor)?;
         let mut seen = HashSet::new();
         let useful = |start: &P::State| Some((start.clone(), ways.useful_id(start)?));
         ways.starts =
             starts.iter().filter(|&start| seen.insert(start)).filter_map(useful).collect();
         ways.collect_moves(monitor)?;
-        ways.count = ways.count_from(goals, &moves_into, monitor)?;
+        ways.count = ways.count_from(goals, monitor)?;
         Ok(ways)
-    }
-
-    /// Follows the search's edges backwards from `goals`, and returns them turned around.
-    fn mark_useful(
-        &mut self,
-        goals: &[Id],
-        monitor: &mut Monitor,
-    ) -> Result<MovesInto, StopReason> {
-        let (graph, mut moves_into) = (&mut self.search.frontier.graph, MovesInto::default());
-        moves_into.cover(self.search.states.len(), monitor)?;
-        for from in 0..self.search.states.len() as Id {
-            monitor.poll_round(from as usize)?;
-            if let Status::Closed { mut edges } = graph.status(from) {
-                while let Some(to) = graph.next_edge(&mut edges) {
-                    moves_into.add(from, to, monitor)?;
-                }
-            }
-        }
-        let mut unexplored = Vec::new();
-        goals.iter().try_for_each(|&goal| metered::push(&mut unexplored, goal, monitor))?;
-        for round in 0.. {
-            monitor.poll_round(round)?;
-            let Some(id) = unexplored.pop() else { break };
-            if graph.status(id) != Status::Useful {
-                graph.set_status(id, Status::Useful);
-                moves_into
-                    .of(id)
-                    .try_for_each(|(_, from)| metered::push(&mut unexplored, from, monitor))?;
-            }
-        }
-        metered::free(unexplored, monitor);
-        Ok(moves_into)
     }
 
     /// Asks for the moves once, so that no later change of mind can cut a listing short.
@@ -132,14 +97,13 @@ impl<'p, P: Puzzle> Ways<'p, P> {
     fn count_from(
         &self,
         goals: Vec<Id>,
-        moves_into: &MovesInto,
         monitor: &mut Monitor,
     ) -> Result<Option<u128>, StopReason> {
-        let len = self.search.states.len();
+        let (len, graph) = (self.search.states.len(), &self.search.frontier.graph);
         let mut waiting_for: Vec<u32> = metered::zeroed(len, monitor)?;
         for id in self.useful_ids() {
             monitor.poll_round(id as usize)?;
-            moves_into.of(id).for_each(|(_, from)| waiting_for[from as usize] += 1);
+            graph.parents(id).for_each(|from| waiting_for[from as usize] += 1);
         }
         if self
             .useful_ids()
@@ -152,7 +116,7 @@ impl<'p, P: Puzzle> Ways<'p, P> {
         for round in 0.. {
             monitor.poll_round(round)?;
             let Some(id) = ready.pop() else { break };
-            for (_, from) in moves_into.of(id) {
+            for from in graph.parents(id) {
                 counts[from as usize] = counts[from as usize].saturating_add(counts[id as usize]);
                 waiting_for[from as usize] -= 1;
                 if waiting_for[from as usize] == 0 {
@@ -196,7 +160,7 @@ impl<'p, P: Puzzle> Ways<'p, P> {
                 frontier.graph.distance(puzzle, to),
                 here.step(puzzle.cost(state, &mv, &next)).ok()??,
             );
-            (there == best || frontier.ties == Ties::SameCost && there.cost == best.cost)
+            (there == best || frontier.ties == Ties::Cost && there.cost == best.cost)
                 .then_some((mv, next, to))
         })
     }

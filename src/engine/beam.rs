@@ -178,7 +178,7 @@ impl<S: Clone + Eq + Hash> Beam<S> {
         )?;
         path.reverse();
         path.push(goal);
-        best.offer(retrace(puzzle, path, |_| None, monitor)?, monitor);
+        best.offer(retrace(puzzle, path, Vec::new(), monitor)?, monitor);
         monitor.ledger.memory = memory;
         Ok(())
     }

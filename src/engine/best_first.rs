@@ -6,7 +6,7 @@ use std::mem::needs_drop;
 
 use super::cutoffs::Cutoffs;
 use super::path::keeps_moves;
-use super::search_graph::{NO_EDGES, SearchGraph, Status, Step};
+use super::search_graph::{Edges, SearchGraph, Status, Step};
 use crate::cost::{Cost, Distance};
 use crate::monitor::Monitor;
 use crate::puzzle::{Over, has_unit_costs};
@@ -16,15 +16,11 @@ use crate::storage::{Adder, FITS_IN_CACHE, Id, Key, OpenList, Priority, StateIds
 /// In a large search, successors wait in batches of this many, so that their cache misses overlap.
 const BATCH: usize = 48;
 
-/// Which paths to a state are as good as each other, and so are all kept.
+/// What two paths to a state must agree in to be as good as each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ties {
-    /// None: the first of the cheapest will do.
-    Dropped,
-    /// Those of equal cost and equally many moves.
-    SameDistance,
-    /// Those of equal cost.
-    SameCost,
+    Cost,
+    CostAndMoves,
 }
 
 /// Always expands the open state with the lowest cost plus lower bound.
@@ -65,13 +61,14 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         puzzle: &impl Over<S, M>,
         starts: impl IntoIterator<Item = (S, Option<Cost>)>,
         ties: Ties,
+        edges: Edges,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
         let mut starts = starts.into_iter().peekable();
         let sample = starts.peek().map(|(start, _)| start);
         let states = StateIds::for_states_like(puzzle, sample, monitor)?;
         let frontier = Frontier {
-            graph: SearchGraph::new(ties != Ties::Dropped),
+            graph: SearchGraph::new(edges),
             open: OpenList::default(),
             ties,
             limit: Distance::any_costing(monitor.cost_limit()),
@@ -115,7 +112,9 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
                 self.expand(puzzle, id, monitor)?;
             }
             // Expanding equals back to back lets their cache misses overlap.
-            if !self.batch.is_empty() && !self.frontier.open.is_next(self.frontier.priority) {
+            if !self.batch.is_empty()
+                && !self.frontier.open.is_next(self.frontier.priority, monitor)?
+            {
                 self.relax_batch(puzzle, monitor)?;
             }
             self.chosen = self.frontier.choose(puzzle, self.batch.is_empty(), monitor)?;
@@ -140,7 +139,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         self.prepare(puzzle, monitor)?;
-        self.frontier.graph.set_status(id, Status::Closed { edges: NO_EDGES });
+        self.frontier.graph.close(puzzle, id);
         self.expand(puzzle, id, monitor)?;
         self.relax_batch(puzzle, monitor)
     }
@@ -214,15 +213,23 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     ) -> Result<(), StopReason> {
         self.frontier.relax_all(puzzle, &mut self.states.adder(), &mut self.batch, monitor)
     }
-
-    /// Gives the search's memory back to the budget, but for its states and its graph.
-    #[inline]
-    pub fn drop_queue(&mut self, monitor: &mut Monitor) {
-        self.frontier.open.clear(monitor);
-    }
 }
 
 impl<M: Clone> Frontier<M> {
+    /// Closes an open state that is as good as the one chosen last.
+    pub fn choose_equal<S>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, StopReason> {
+        while self.open.is_next(self.priority, monitor)? {
+            if let Some(id) = self.choose(puzzle, false, monitor)? {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
     /// Closes the best open state. Unless it `may_go_on`, it looks only at the first in the queue.
     #[inline(always)]
     fn choose<S>(
@@ -239,11 +246,11 @@ impl<M: Clone> Frontier<M> {
                 break;
             }
             // A state is queued again for each better path, and the best comes out first.
-            if let Status::Open { .. } = self.graph.status(id)
+            if self.graph.status(id) == Status::Open
                 && (Distance { cost: priority.cost, ..self.graph.distance(puzzle, id) })
                     <= self.limit
             {
-                self.graph.set_status(id, Status::Closed { edges: NO_EDGES });
+                self.graph.close(puzzle, id);
                 (self.priority, self.highest) = (priority, self.highest.max(priority.cost));
                 monitor.prove(priority.cost);
                 return Ok(Some(id));
@@ -265,8 +272,7 @@ impl<M: Clone> Frontier<M> {
     ) -> Result<(), StopReason> {
         for arrival in batch.drain(..) {
             // A parent that has been reopened meanwhile will send better arrivals.
-            let is_closed =
-                |&(parent, _): &_| matches!(self.graph.status(parent), Status::Closed { .. });
+            let is_closed = |&(parent, _): &_| self.graph.status(parent) == Status::Closed;
             if arrival.step.as_ref().is_none_or(is_closed) {
                 self.relax(puzzle, states, arrival, |state| puzzle.lower_bound(state), monitor)?;
             }
@@ -288,13 +294,14 @@ impl<M: Clone> Frontier<M> {
         let known = states.find(puzzle, &state, &key);
         if let Some(id) = known {
             let (Some(distance), Some((parent, _))) = (distance, &step) else { return Ok(()) };
-            let mut order = distance.cost.cmp(&self.graph.cost(puzzle, id));
-            if order.is_eq() && self.ties == Ties::SameDistance {
-                order = distance.moves.cmp(&self.graph.distance(puzzle, id).moves);
+            let best = self.graph.distance(puzzle, id);
+            if distance.cost > best.cost {
+                return Ok(());
             }
-            match order {
+            let counts_moves = !has_unit_costs(puzzle) && self.ties == Ties::CostAndMoves;
+            match if counts_moves { distance.cmp(&best) } else { distance.cost.cmp(&best.cost) } {
                 Ordering::Greater => return Ok(()),
-                Ordering::Equal => return self.graph.keep_edge(*parent, id, monitor).map(|_| ()),
+                Ordering::Equal => return self.graph.tie(puzzle, *parent, id, monitor),
                 Ordering::Less => {}
             }
         }
@@ -314,7 +321,7 @@ impl<M: Clone> Frontier<M> {
             // The bound is inconsistent. Taking such states cheapest first keeps reopening from
             // being exponential (Martelli's algorithm B).
             Priority { cost: distance.cost, tie: distance.moves }
-        } else if self.ties == Ties::SameDistance && !unit_costs {
+        } else if self.ties == Ties::CostAndMoves && !unit_costs {
             // The first goal must also be the one of fewest moves.
             Priority { cost: estimate, tie: distance.moves }
         } else {

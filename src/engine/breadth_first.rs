@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::path::{copy_states, keeps_moves, retrace};
+use super::path::{copy_states, keeps_moves, repeated, retrace};
 use crate::cost::Cost;
 use crate::monitor::Monitor;
 use crate::puzzle::Over;
@@ -317,7 +317,8 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     ) -> Result<Solution<S, M>, StopReason> {
         let mut path = self.states_to(puzzle, goal.parent, self.depth as usize + 2, monitor)?;
         path.push(goal.state);
-        retrace(puzzle, path, |_| self.any_move.clone(), monitor)
+        let moves = repeated(self.any_move.as_ref(), path.len() - 1, monitor)?;
+        retrace(puzzle, path, moves, monitor)
     }
 
     /// Gives the search's memory back to the budget, and returns its states.

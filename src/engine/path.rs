@@ -2,7 +2,7 @@
 
 use std::mem::needs_drop;
 
-use crate::cost::{Distance, MoveCost};
+use crate::cost::{Cost, MoveCost};
 use crate::monitor::Monitor;
 use crate::puzzle::{Puzzle, has_unit_costs};
 use crate::report::StopReason;
@@ -35,41 +35,49 @@ pub(crate) fn copy_states<'s, P: Puzzle<State: 's>>(
     Ok(path)
 }
 
+/// Room for `count` moves, filled if one move is known to stand for all.
+#[inline(always)]
+pub(crate) fn repeated<M: Clone>(
+    any_move: Option<&M>,
+    count: usize,
+    monitor: &mut Monitor,
+) -> Result<Vec<M>, StopReason> {
+    let mut moves = metered::with_capacity(count, monitor)?;
+    any_move.into_iter().for_each(|mv| moves.resize(count, mv.clone()));
+    Ok(moves)
+}
+
 /// The path through `states`, or with symmetry through their classes.
 ///
-/// `kept` may know the move into the state at some place. Otherwise it is the first of the
-/// cheapest that lead there.
+/// `moves` has all its moves or none. Each missing one is the first of the cheapest that lead on.
 #[inline(always)]
 pub(crate) fn retrace<P: Puzzle>(
     puzzle: &P,
     mut states: Vec<P::State>,
-    kept: impl Fn(usize) -> Option<P::Move>,
+    mut moves: Vec<P::Move>,
     monitor: &mut Monitor,
 ) -> Result<Solution<P::State, P::Move>, StopReason> {
-    let mut moves = metered::with_capacity(states.len() - 1, monitor)?;
-    let mut distance = Distance::ZERO;
-    for place in 1..states.len() {
+    if puzzle.representative(&states[0]).is_some() {
+        moves.clear();
+    }
+    for place in moves.len() + 1..states.len() {
         monitor.poll_round(place)?;
         let (from, class) = (&states[place - 1], puzzle.representative(&states[place]));
-        let mv = if let Some(mv) = kept(place).filter(|_| class.is_none()) {
-            mv
+        let mut ways = puzzle.successors(from).into_iter().filter(|(_, next)| {
+            *next == states[place] || class.is_some() && puzzle.representative(next) == class
+        });
+        let cheapest = if has_unit_costs(puzzle) {
+            ways.next()
         } else {
-            let mut ways = puzzle.successors(from).into_iter().filter(|(_, next)| {
-                *next == states[place] || class.is_some() && puzzle.representative(next) == class
-            });
-            let cheapest = if has_unit_costs(puzzle) {
-                ways.next()
-            } else {
-                ways.by_ref().min_by_key(|(mv, next)| puzzle.cost(from, mv, next).get())
-            };
-            drop(ways);
-            let (mv, next) = cheapest.ok_or(StopReason::FaultyPuzzle)?;
-            states[place] = next;
-            mv
+            ways.by_ref().min_by_key(|(mv, next)| puzzle.cost(from, mv, next).get())
         };
-        let further = distance.step(puzzle.cost(&states[place - 1], &mv, &states[place]))?;
-        distance = further.ok_or(StopReason::FaultyPuzzle)?;
-        moves.push(mv);
+        drop(ways);
+        let (mv, next) = cheapest.ok_or(StopReason::FaultyPuzzle)?;
+        states[place] = next;
+        metered::push(&mut moves, mv, monitor)?;
     }
-    Ok(Solution::new(moves, states, distance.cost))
+    let mut costs =
+        states.windows(2).zip(&moves).map(|(pair, mv)| puzzle.cost(&pair[0], mv, &pair[1]).get());
+    let cost = costs.try_fold(0, Cost::checked_add).ok_or(StopReason::FaultyPuzzle)?;
+    Ok(Solution::new(moves, states, cost))
 }

@@ -1,6 +1,6 @@
 //! What a best-first search knows of each state, and of the moves between states.
 
-use super::path::{copy_states, retrace};
+use super::path::{copy_states, keeps_moves, retrace};
 use crate::cost::{Cost, Distance};
 use crate::monitor::Monitor;
 use crate::puzzle::{Puzzle, has_unit_costs};
@@ -8,83 +8,103 @@ use crate::report::StopReason;
 use crate::solution::Solution;
 use crate::storage::{Id, metered, prefetch};
 
-/// A place in the list of edges.
-pub(crate) type Place = u32;
-
 /// How a path ends: in a parent and, if moves are kept, the move from it. `None` for a start.
 pub(crate) type Step<M> = Option<(Id, Option<M>)>;
 
-/// Marks an entry in the list of edges as the source of those that follow it.
-const SOURCE: u32 = 1 << 31;
-/// The place of a state's edges while it has none.
-pub(crate) const NO_EDGES: Place = Place::MAX;
+/// A place in the list of children.
+pub(crate) type Place = u32;
+/// The place of a state's children while it has none.
+pub(crate) const CHILDLESS: Place = Place::MAX;
+
+/// Ids and places leave this bit free for a mark.
+const MARK: u32 = 1 << 31;
+/// A node's status shares a word with its moves.
+const STATUS_SHIFT: u32 = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
-    /// Waits to be expanded. The estimate saturates.
-    Open {
-        estimate: u32,
-    },
-    Closed {
-        edges: Place,
-    },
+    Open,
+    Closed,
     /// Known to lie on an optimal solution, or known not to.
     Useful,
     Useless,
 }
 
+/// What is kept of paths that are as good as the best to a state.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Edges {
+    None,
+    /// Each state's parents.
+    Backward,
+    /// Each state's children, in move order. Only with unit costs.
+    Forward,
+}
+
 #[derive(Clone, Copy)]
 struct Node {
-    moves: u32,
-    /// How the best path arrived: the place of its edge or, with no edges kept, the parent.
-    via: u32,
-    status: Status,
+    /// The cost. With unit costs the moves say that, so this is the estimate while the state is
+    /// open, and then the place of its children.
+    word: u64,
+    moves_and_status: u32,
+    /// The parent or, if marked, the place of the newest tie.
+    link: u32,
 }
 
 /// The best distance to each stored state, by id, and the moves that achieve it.
 pub(crate) struct SearchGraph<M> {
     nodes: Vec<Node>,
-    /// Empty with unit costs, where the moves say it all.
-    costs: Vec<Cost>,
-    /// The move that the best path to each state ends in, if moves are kept.
+    /// The move from each state's first parent, if moves are kept.
     moves: Vec<M>,
-    /// If ties matter: each expanded state, followed by the successors that it reached as well as
-    /// any path had. An edge is void once a later one has done better.
-    edges: Option<Vec<u32>>,
+    pub edges: Edges,
+    /// A further parent, and the link that it replaced.
+    ties: Vec<(Id, u32)>,
+    /// One run for each expansion, with its first child marked.
+    children: Vec<Id>,
     pub start_count: Id,
 }
 
 impl<M: Clone> SearchGraph<M> {
     #[inline]
-    pub fn new(keeps_ties: bool) -> Self {
-        let (nodes, costs, moves) = Default::default();
-        Self { nodes, costs, moves, edges: keeps_ties.then(Vec::new), start_count: 0 }
+    pub fn new(edges: Edges) -> Self {
+        let (nodes, moves, ties, children) = Default::default();
+        Self { nodes, moves, edges, ties, children, start_count: 0 }
     }
 
     #[inline(always)]
     pub fn distance(&self, puzzle: &impl Puzzle, id: Id) -> Distance {
-        let moves = self.nodes[id as usize].moves;
-        let cost = if has_unit_costs(puzzle) { moves.into() } else { self.costs[id as usize] };
-        Distance { cost, moves }
+        let node = &self.nodes[id as usize];
+        let moves = node.moves_and_status % (1 << STATUS_SHIFT);
+        Distance { cost: if has_unit_costs(puzzle) { moves.into() } else { node.word }, moves }
     }
 
-    #[inline(always)]
-    pub fn cost(&self, puzzle: &impl Puzzle, id: Id) -> Cost {
-        if has_unit_costs(puzzle) {
-            self.distance(puzzle, id).cost
-        } else {
-            self.costs[id as usize]
-        }
+    /// Of an open state, with unit costs.
+    #[inline]
+    pub fn estimate(&self, id: Id) -> Cost {
+        self.nodes[id as usize].word
     }
 
     #[inline(always)]
     pub fn status(&self, id: Id) -> Status {
-        self.nodes[id as usize].status
+        match self.nodes[id as usize].moves_and_status >> STATUS_SHIFT {
+            0 => Status::Open,
+            1 => Status::Closed,
+            2 => Status::Useful,
+            _ => Status::Useless,
+        }
     }
 
     #[inline(always)]
     pub fn set_status(&mut self, id: Id, status: Status) {
-        self.nodes[id as usize].status = status;
+        let word = &mut self.nodes[id as usize].moves_and_status;
+        *word = *word % (1 << STATUS_SHIFT) + ((status as u32) << STATUS_SHIFT);
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self, puzzle: &impl Puzzle, id: Id) {
+        self.set_status(id, Status::Closed);
+        if has_unit_costs(puzzle) {
+            self.nodes[id as usize].word = CHILDLESS.into();
+        }
     }
 
     #[inline(always)]
@@ -102,94 +122,157 @@ impl<M: Clone> SearchGraph<M> {
         (distance, estimate): (Distance, Cost),
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let mut via = 0;
+        if id >= MARK || distance.moves >> STATUS_SHIFT > 0 {
+            return Err(StopReason::Memory);
+        }
+        let mut link = id;
         if let Some((parent, mv)) = step {
-            via = self.keep_edge(parent, id, monitor)?.unwrap_or(parent);
+            link = parent;
+            self.add_child(puzzle, parent, id, monitor)?;
             if let Some(mv) = mv {
                 metered::put(&mut self.moves, id - self.start_count, mv, monitor)?;
             }
         } else {
             self.start_count += 1;
         }
-        if !has_unit_costs(puzzle) {
-            metered::put(&mut self.costs, id, distance.cost, monitor)?;
-        }
-        let status = Status::Open { estimate: estimate.try_into().unwrap_or(u32::MAX) };
-        metered::put(&mut self.nodes, id, Node { moves: distance.moves, via, status }, monitor)
+        let word = if has_unit_costs(puzzle) { estimate } else { distance.cost };
+        metered::put(
+            &mut self.nodes,
+            id,
+            Node { word, moves_and_status: distance.moves, link },
+            monitor,
+        )
     }
 
-    /// Keeps a move from the closed state `from`, if ties matter, and returns its place.
+    /// Records that the closed state `parent` reaches `id` as well as the best path does.
     #[inline(always)]
-    pub fn keep_edge(
+    pub fn tie(
         &mut self,
-        from: Id,
-        to: Id,
+        puzzle: &impl Puzzle,
+        parent: Id,
+        id: Id,
         monitor: &mut Monitor,
-    ) -> Result<Option<Place>, StopReason> {
-        let Some(edges) = &mut self.edges else { return Ok(None) };
-        if to >= SOURCE || edges.len() >= NO_EDGES as usize - 1 {
-            return Err(StopReason::Memory);
+    ) -> Result<(), StopReason> {
+        if self.edges != Edges::Backward {
+            return self.add_child(puzzle, parent, id, monitor);
         }
-        if let Status::Closed { edges: place @ NO_EDGES } = &mut self.nodes[from as usize].status {
-            *place = edges.len() as Place + 1;
-            metered::push(edges, SOURCE | from, monitor)?;
-        }
-        metered::push(edges, to, monitor)?;
-        Ok(Some(edges.len() as Place - 1))
+        let (link, place) = (&mut self.nodes[id as usize].link, next_place(&self.ties)?);
+        metered::push(&mut self.ties, (parent, *link), monitor)?;
+        *link = MARK | place;
+        Ok(())
     }
 
-    /// Where the first edge from `place` on leads that is not void. It moves `place` past that
-    /// edge, and gives `None` once the source's edges are used up.
+    #[inline(always)]
+    fn add_child(
+        &mut self,
+        puzzle: &impl Puzzle,
+        parent: Id,
+        id: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        if has_unit_costs(puzzle) && self.edges == Edges::Forward {
+            let (first, place) =
+                (&mut self.nodes[parent as usize].word, next_place(&self.children)?);
+            let is_first = *first == CHILDLESS.into();
+            *first = (*first).min(place.into());
+            metered::push(&mut self.children, id | if is_first { MARK } else { 0 }, monitor)?;
+        }
+        Ok(())
+    }
+
+    /// The next child that the closed state `id` still has a best path to. `last` is the place of
+    /// the one before, or else [`CHILDLESS`].
     #[inline]
-    pub fn next_edge(&self, place: &mut Place) -> Option<Id> {
+    pub fn next_child(&self, puzzle: &impl Puzzle, id: Id, last: &mut Place) -> Option<Id> {
+        let (first, moves) =
+            (self.nodes[id as usize].word as Place, self.distance(puzzle, id).moves);
         loop {
-            let to = *self.edges.as_ref()?.get(*place as usize).filter(|&&to| to < SOURCE)?;
-            *place += 1;
-            if *place > self.nodes[to as usize].via {
-                return Some(to);
+            *last = if *last == CHILDLESS { first } else { *last + 1 };
+            let entry = self
+                .children
+                .get(*last as usize)
+                .filter(|&&entry| entry < MARK || *last == first)?;
+            if self.distance(puzzle, entry % MARK).moves > moves {
+                return Some(entry % MARK);
             }
         }
     }
 
-    /// The state before `id` on the best path to it.
+    /// The state before `id` on each best path to it, once for each move, and the first last.
     #[inline]
-    pub fn parent(&self, id: Id) -> Option<Id> {
-        let via = Some(self.nodes[id as usize].via).filter(|_| id >= self.start_count)?;
-        let Some(edges) = &self.edges else { return Some(via) };
-        edges[..via as usize].iter().rfind(|&&entry| entry >= SOURCE).map(|entry| entry - SOURCE)
+    pub fn parents(&self, id: Id) -> impl Iterator<Item = Id> {
+        let mut link = Some(self.nodes[id as usize].link);
+        std::iter::from_fn(move || match link.take()? {
+            tie @ MARK.. => {
+                let (parent, older) = self.ties[(tie - MARK) as usize];
+                link = Some(older);
+                Some(parent)
+            }
+            parent => (id >= self.start_count).then_some(parent),
+        })
     }
 
-    /// The states on the best path to `id`, from its start.
+    /// `id`, its first parent, and so on to a start.
     #[inline]
-    pub fn ids_to(&self, id: Id, monitor: &mut Monitor) -> Result<Vec<Id>, StopReason> {
-        let mut ids = metered::with_capacity(self.nodes[id as usize].moves as usize + 1, monitor)?;
-        ids.extend(std::iter::successors(Some(id), |&id| self.parent(id)));
-        ids.reverse();
-        Ok(ids)
+    fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(id), |&id| {
+            self.parents(id).last().filter(|_| id >= self.start_count)
+        })
     }
 
-    /// The path through `ids`, which are places in `states`.
+    /// Whether there is just one best path to `id`.
     #[inline]
-    pub fn solution<P: Puzzle<Move = M>>(
+    pub fn is_only_path(&self, id: Id) -> bool {
+        self.ties.is_empty() || self.lineage(id).all(|id| self.nodes[id as usize].link < MARK)
+    }
+
+    /// Marks `goals` as useful, and every state on a best path to one.
+    pub fn mark_useful(&mut self, goals: &[Id], monitor: &mut Monitor) -> Result<(), StopReason> {
+        let mut unmarked = Vec::new();
+        goals.iter().try_for_each(|&goal| metered::push(&mut unmarked, goal, monitor))?;
+        for round in 0.. {
+            monitor.poll_round(round)?;
+            let Some(id) = unmarked.pop() else { break };
+            if self.status(id) != Status::Useful {
+                self.set_status(id, Status::Useful);
+                self.parents(id)
+                    .try_for_each(|parent| metered::push(&mut unmarked, parent, monitor))?;
+            }
+        }
+        metered::free(unmarked, monitor);
+        Ok(())
+    }
+
+    /// The first best path that was found to `id`, which is a place in `states`.
+    #[inline]
+    pub fn path_to<P: Puzzle<Move = M>>(
         &self,
         puzzle: &P,
         states: &[P::State],
-        ids: &[Id],
+        id: Id,
         monitor: &mut Monitor,
     ) -> Result<Solution<P::State, M>, StopReason> {
-        let stored = ids.iter().map(|&id| &states[id as usize]);
-        let path = copy_states(puzzle, stored, ids.len(), monitor)?;
-        let kept = |place: usize| {
-            let mv = self.moves.get((ids[place] - self.start_count) as usize)?;
-            (size_of::<M>() == 0 || self.parent(ids[place]) == Some(ids[place - 1]))
-                .then(|| mv.clone())
-        };
-        retrace(puzzle, path, kept, monitor)
+        let length = self.distance(puzzle, id).moves as usize;
+        let mut moves = metered::with_capacity(length, monitor)?;
+        let stored = self.lineage(id).map(|id| {
+            if keeps_moves(puzzle) && id >= self.start_count {
+                moves.push(self.moves[(id - self.start_count) as usize].clone());
+            }
+            &states[id as usize]
+        });
+        let mut path = copy_states(puzzle, stored, length + 1, monitor)?;
+        path.reverse();
+        moves.reverse();
+        retrace(puzzle, path, moves, monitor)
     }
 
-    /// Frees what [`solution`](Self::solution) does not need.
-    #[inline]
-    pub fn drop_costs(&mut self, monitor: &mut Monitor) {
-        metered::free(std::mem::take(&mut self.costs), monitor);
+    /// Stands for every move, if moves hold no data.
+    pub fn any_move(&self) -> Option<&M> {
+        self.moves.first().filter(|_| size_of::<M>() == 0)
     }
+}
+
+#[inline(always)]
+fn next_place<T>(list: &[T]) -> Result<Place, StopReason> {
+    if list.len() < MARK as usize { Ok(list.len() as Place) } else { Err(StopReason::Memory) }
 }

@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 use crate::cost::{Cost, Distance};
 use crate::engine::breadth_first::{BreadthFirst, Paths};
 use crate::engine::cheapest_path::CheapestPath;
-use crate::engine::search_graph::{NO_EDGES, Status};
 use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
 use crate::puzzle::{Over, Puzzle, has_unit_costs};
@@ -148,7 +147,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AStarRun<S, M> {
                 (layers.states[id].clone(), Distance { cost: moves.into(), moves });
             search.add(puzzle, state, step, distance, Some(bound), monitor)?;
             if id < layers.frontier.start {
-                search.frontier.graph.set_status(id, Status::Closed { edges: NO_EDGES });
+                search.frontier.graph.close(puzzle, id);
             }
         }
         layers.free(puzzle, monitor);

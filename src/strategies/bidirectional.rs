@@ -125,7 +125,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BidirectionalRun<S, M> {
         let mut path = forward.states_to(puzzle, last_stored, capacity, monitor)?;
         path.extend(beyond);
         self.descend(puzzle, &mut path, monitor)?;
-        retrace(puzzle, path, |_| None, monitor).map(Outcome::Solved)
+        retrace(puzzle, path, Vec::new(), monitor).map(Outcome::Solved)
     }
 
     /// Extends `path`, which ends on the backward side, by the first move nearer to a goal each time.
