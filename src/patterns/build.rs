@@ -1,22 +1,16 @@
 //! Fills a table by searching backwards from the goals.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicU8;
 
-use super::{FARTHEST, Pattern, PatternTable, UNREACHABLE};
+use super::{FARTHEST, Pattern, PatternTable, UNREACHABLE, queue, sweep};
 use crate::budget::Budget;
 use crate::cost::{Cost, MoveCost};
 use crate::monitor::{self, Monitor, OnProgress};
-use crate::puzzle::{DenseIndex, has_unit_costs};
+use crate::puzzle::DenseIndex;
 use crate::report::{Progress, Stats, StopReason};
 use crate::storage::metered;
 use crate::threads;
-
-/// States go to the threads in slices that take about this long, so a budget is checked promptly.
-const SLICE_TIME: Duration = Duration::from_millis(4);
-/// Fewer states than this are not worth starting a thread for.
-const MIN_SHARE: usize = 512;
 
 /// Why a table was not built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,12 +22,12 @@ pub enum BuildError {
     /// The table and its working array would not fit the memory budget. Nothing was allocated.
     #[error("building the table needs {needed} bytes, but the budget has {available} left")]
     TooLarge {
-        /// One byte for each abstract state, and one for each key.
+        /// One byte for each key, and a byte or three bits for each abstract state.
         needed: usize,
         /// What was left of the budget.
         available: usize,
     },
-    /// The budget ran out, or an index or key was out of range.
+    /// The budget ran out, or an index or key was out of range or did not match its state.
     #[error("building the table stopped: {0}")]
     Stopped(#[from] StopReason),
 }
@@ -101,133 +95,46 @@ impl<'c> PatternBuilder<'c> {
     }
 }
 
-/// Dijkstra's algorithm, with a list of waiting states for each distance.
+/// Sweeps the pattern if it can be, since that is quicker and takes far less memory.
 fn fill<A>(pattern: &A, threads: usize, monitor: &mut Monitor) -> Result<Vec<u8>, BuildError>
 where
     A: Pattern<State: Send + Sync> + Sync,
 {
     let goals = pattern.goals().ok_or(BuildError::Missing("goals"))?;
-    let distances = Distances::new(pattern, monitor)?;
-    let mut waiting: Vec<Vec<A::State>> = (0..=FARTHEST).map(|_| Vec::new()).collect();
-    for (round, goal) in goals.into_iter().enumerate() {
-        monitor.poll_round(round)?;
-        if distances.improve(&goal, 0)? {
-            monitor.reserve(pattern.heap_bytes(&goal))?;
-            metered::push(&mut waiting[0], goal, monitor)?;
-        }
-    }
+    let sample = pattern.start();
+    let states = pattern.dense_index(&sample).ok_or(BuildError::Missing("dense_index"))?;
+    let keys = pattern.key(&sample).ok_or(BuildError::Missing("key"))?.count;
+    pattern.predecessors(&sample).ok_or(BuildError::Missing("predecessors"))?;
 
-    let mut slice_len = 1;
-    for distance in 0..=FARTHEST {
-        let layer = usize::from(distance);
-        // Free moves add to the layer while it is being emptied.
-        while !waiting[layer].is_empty() {
-            monitor.prove(distance.into());
-            let started = Instant::now();
-            let kept = waiting[layer].len().saturating_sub(slice_len);
-            for state in &waiting[layer][kept..] {
-                monitor.expand()?;
-                monitor.release(pattern.heap_bytes(state));
-            }
-            let batches =
-                distances.relax_in_parallel(&waiting[layer][kept..], distance, threads)?;
-            waiting[layer].truncate(kept);
-            for (further, state) in batches.into_iter().flatten() {
-                monitor.generate();
-                monitor.reserve(pattern.heap_bytes(&state))?;
-                metered::push(&mut waiting[usize::from(further)], state, monitor)?;
-            }
-            monitor.poll()?;
-            slice_len = match started.elapsed() < SLICE_TIME {
-                true if kept > 0 => slice_len * 2,
-                true => slice_len,
-                false => (slice_len - slice_len / 4).max(1),
-            };
-        }
-        metered::free(std::mem::take(&mut waiting[layer]), monitor);
+    let can_sweep = pattern.state_at(states.index).is_some();
+    let working = if can_sweep { sweep::working_bytes(states.count) } else { states.count };
+    let (needed, available) = (working.saturating_add(keys), monitor.memory_left());
+    if needed > available {
+        return Err(BuildError::TooLarge { needed, available });
     }
-    Ok(distances.by_key.into_iter().map(AtomicU8::into_inner).collect())
+    let entries = unreached(keys, monitor)?;
+    if can_sweep {
+        sweep::fill(pattern, goals, states.count, &entries, threads, monitor)?;
+    } else {
+        queue::fill(pattern, goals, states.count, &entries, threads, monitor)?;
+    }
+    Ok(entries.into_iter().map(AtomicU8::into_inner).collect())
 }
 
-/// States whose distance has improved, each with the new one.
-type Improved<S> = Vec<(u8, S)>;
+/// A thread asks whether to go on once in this many states.
+pub(super) const STATES_PER_POLL: usize = 32;
 
-/// The best distances yet. They only ever fall, so threads need agree on no order.
-struct Distances<'a, A> {
-    pattern: &'a A,
-    by_state: Vec<AtomicU8>,
-    by_key: Vec<AtomicU8>,
+pub(super) fn unreached(len: usize, monitor: &mut Monitor) -> Result<Vec<AtomicU8>, StopReason> {
+    metered::filled(len, || AtomicU8::new(UNREACHABLE), monitor)
 }
 
-impl<'a, A: Pattern<State: Send + Sync> + Sync> Distances<'a, A> {
-    fn new(pattern: &'a A, monitor: &mut Monitor) -> Result<Self, BuildError> {
-        let sample = pattern.start();
-        let states = pattern.dense_index(&sample).ok_or(BuildError::Missing("dense_index"))?.count;
-        let keys = pattern.key(&sample).ok_or(BuildError::Missing("key"))?.count;
-        pattern.predecessors(&sample).ok_or(BuildError::Missing("predecessors"))?;
-        let (needed, available) = (states.saturating_add(keys), monitor.memory_left());
-        if needed > available {
-            return Err(BuildError::TooLarge { needed, available });
-        }
-        let mut unreached = |len| metered::filled(len, || AtomicU8::new(UNREACHABLE), monitor);
-        Ok(Self { pattern, by_state: unreached(states)?, by_key: unreached(keys)? })
-    }
-
-    /// Lowers the distance of `state` to `distance`, and says whether that was an improvement.
-    #[inline]
-    fn improve(&self, state: &A::State, distance: u8) -> Result<bool, StopReason> {
-        // Reading first spares most of the locked writes.
-        let lower = |cell: &AtomicU8| {
-            distance < cell.load(Relaxed) && distance < cell.fetch_min(distance, Relaxed)
-        };
-        let is_better = lower(cell(&self.by_state, self.pattern.dense_index(state))?);
-        if is_better {
-            lower(cell(&self.by_key, self.pattern.key(state))?);
-        }
-        Ok(is_better)
-    }
-
-    /// Improves the predecessors of `states`, which lie at `distance`.
-    fn relax(&self, states: &[A::State], distance: u8) -> Result<Improved<A::State>, BuildError> {
-        let mut improved = Vec::new();
-        for state in states {
-            let best = || cell(&self.by_state, self.pattern.dense_index(state));
-            if !has_unit_costs(self.pattern) && best()?.load(Relaxed) < distance {
-                continue;
-            }
-            let predecessors = self.pattern.predecessors(state);
-            for (mv, before) in predecessors.ok_or(BuildError::Missing("predecessors"))? {
-                let cost = self.pattern.cost(&before, &mv, state).get();
-                let further = cost.saturating_add(distance.into()).min(Cost::from(FARTHEST)) as u8;
-                if self.improve(&before, further)? {
-                    improved.push((further, before));
-                }
-            }
-        }
-        Ok(improved)
-    }
-
-    fn relax_in_parallel(
-        &self,
-        states: &[A::State],
-        distance: u8,
-        threads: usize,
-    ) -> Result<Vec<Improved<A::State>>, BuildError> {
-        let shares = states.chunks(states.len().div_ceil(threads).max(MIN_SHARE));
-        let mut batches: Vec<_> = shares.clone().map(|_| Ok(Vec::new())).collect();
-        threads::for_each(
-            shares.zip(&mut batches),
-            threads,
-            || true,
-            |(share, batch), _| {
-                *batch = self.relax(share, distance);
-            },
-        );
-        batches.into_iter().collect()
-    }
+/// The distance of a state that is one move of `cost` before a state at `distance`.
+#[inline]
+pub(super) fn further(distance: u8, cost: impl MoveCost) -> u8 {
+    cost.get().saturating_add(distance.into()).min(Cost::from(FARTHEST)) as u8
 }
 
 #[inline]
-fn cell(cells: &[AtomicU8], at: Option<DenseIndex>) -> Result<&AtomicU8, StopReason> {
-    at.and_then(|at| cells.get(at.index)).ok_or(StopReason::FaultyPuzzle)
+pub(super) fn checked(at: Option<DenseIndex>, count: usize) -> Result<usize, StopReason> {
+    at.map(|at| at.index).filter(|&index| index < count).ok_or(StopReason::FaultyPuzzle)
 }

@@ -71,11 +71,21 @@ impl<A: Pattern> PatternTable<A> {
     /// Reads the table that [`save`](Self::save) wrote for `pattern`, and verifies it.
     pub fn load(pattern: A, path: impl AsRef<Path>) -> Result<Self, FileError> {
         let path = path.as_ref();
+        let open_and_read = || {
+            let file = File::open(path)?;
+            Self::read(pattern, &file, file.metadata()?.len())
+        };
+        open_and_read().map_err(|problem| FileError { path: path.into(), problem })
+    }
+
+    /// As [`load`](Self::load), from the contents of the file: for programs with no file system.
+    pub fn from_bytes(pattern: A, bytes: &[u8]) -> Result<Self, FileProblem> {
+        Self::read(pattern, bytes, bytes.len() as u64)
+    }
+
+    fn read(pattern: A, mut source: impl Read, len: u64) -> Result<Self, FileProblem> {
         let keys = pattern.key(&pattern.start()).map_or(0, |key| key.count);
-        match read(path, &pattern.identity(), keys) {
-            Ok(entries) => Ok(Self { pattern, entries }),
-            Err(problem) => Err(FileError { path: path.into(), problem }),
-        }
+        Ok(Self { entries: read(&mut source, len, &pattern.identity(), keys)?, pattern })
     }
 }
 
@@ -103,9 +113,13 @@ fn write(path: &Path, identity: &str, entries: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-fn read(path: &Path, identity: &str, keys: usize) -> Result<Vec<u8>, FileProblem> {
-    let mut reader = Reader { file: File::open(path)?, checksum: crc32fast::Hasher::new() };
-    let file_len = reader.file.metadata()?.len();
+fn read(
+    file: &mut dyn Read,
+    file_len: u64,
+    identity: &str,
+    keys: usize,
+) -> Result<Vec<u8>, FileProblem> {
+    let mut reader = Reader { file, checksum: crc32fast::Hasher::new() };
     if !MAGIC.starts_with(&reader.bytes(file_len.min(MAGIC.len() as u64))?) {
         return Err(FileProblem::NotATable);
     }
@@ -134,15 +148,18 @@ fn read(path: &Path, identity: &str, keys: usize) -> Result<Vec<u8>, FileProblem
 }
 
 /// A file, with the checksum of what has been read from it.
-struct Reader {
-    file: File,
+struct Reader<'f> {
+    file: &'f mut dyn Read,
     checksum: crc32fast::Hasher,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn fill(&mut self, buffer: &mut [u8]) -> io::Result<()> {
-        self.file.read_exact(buffer)?;
-        self.checksum.update(buffer);
+        // Each piece is summed while it is still in the cache.
+        for piece in buffer.chunks_mut(1 << 18) {
+            self.file.read_exact(piece)?;
+            self.checksum.update(piece);
+        }
         Ok(())
     }
 

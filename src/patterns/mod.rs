@@ -6,6 +6,8 @@
 
 mod build;
 mod file;
+mod queue;
+mod sweep;
 
 use std::fmt;
 
@@ -38,6 +40,15 @@ pub trait Pattern: Puzzle {
     /// smaller, and get the lowest of their distances.
     fn key(&self, state: &Self::State) -> Option<DenseIndex> {
         self.dense_index(state)
+    }
+
+    /// The state whose [`dense_index`](Puzzle::dense_index) is `index`. With this, the table is
+    /// built with a few bits for each state and no queue, and comes out the same.
+    ///
+    /// Return `Some` for the index of every state, or `None` for all. No unused index is asked for.
+    #[allow(unused_variables)]
+    fn state_at(&self, index: usize) -> Option<Self::State> {
+        None
     }
 }
 

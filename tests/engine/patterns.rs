@@ -1,6 +1,7 @@
 //! Building, combining and storing pattern tables.
 
 use std::fs;
+use std::sync::LazyLock;
 
 use fewest::analysis::FaultKind;
 use fewest::patterns::{BuildError, FileProblem, Pattern, PatternBuilder, PatternTable};
@@ -62,9 +63,94 @@ impl Pattern for Countdown {
     }
 }
 
+/// A pattern over numbers, to be swept with this as its `state_at`.
+#[derive(Debug)]
+struct Swept<A>(A, fn(usize) -> Option<usize>);
+
+impl<A: Pattern<State = usize>> Puzzle for Swept<A> {
+    type State = usize;
+    type Move = A::Move;
+
+    fn start(&self) -> usize {
+        self.0.start()
+    }
+    fn successors(&self, n: &usize) -> impl IntoIterator<Item = (A::Move, usize)> {
+        self.0.successors(n)
+    }
+    fn is_goal(&self, n: &usize) -> bool {
+        self.0.is_goal(n)
+    }
+    fn cost(&self, from: &usize, mv: &A::Move, to: &usize) -> impl MoveCost {
+        self.0.cost(from, mv, to)
+    }
+    fn predecessors(&self, n: &usize) -> Option<impl IntoIterator<Item = (A::Move, usize)>> {
+        self.0.predecessors(n)
+    }
+    fn goals(&self) -> Option<impl IntoIterator<Item = usize>> {
+        self.0.goals()
+    }
+    fn dense_index(&self, n: &usize) -> Option<DenseIndex> {
+        self.0.dense_index(n)
+    }
+}
+
+impl<A: Pattern<State = usize>> Pattern for Swept<A> {
+    fn identity(&self) -> String {
+        self.0.identity()
+    }
+    fn key(&self, n: &usize) -> Option<DenseIndex> {
+        self.0.key(n)
+    }
+    fn state_at(&self, index: usize) -> Option<usize> {
+        self.1(index)
+    }
+}
+
+/// A ring of numbers. Each of the strides is a move, at a cost that is drawn from a list.
+#[derive(Clone, Copy, Debug)]
+struct Ring {
+    strides: &'static [usize],
+    costs: &'static [Cost],
+}
+
+const RING: usize = 100_003;
+
+impl Puzzle for Ring {
+    type State = usize;
+    type Move = usize;
+
+    fn start(&self) -> usize {
+        1
+    }
+    fn successors(&self, &n: &usize) -> impl IntoIterator<Item = (usize, usize)> {
+        self.strides.iter().map(move |&stride| (stride, (n + stride) % RING))
+    }
+    fn is_goal(&self, &n: &usize) -> bool {
+        n == 0
+    }
+    fn cost(&self, from: &usize, stride: &usize, _: &usize) -> impl MoveCost {
+        self.costs[(from ^ stride).count_ones() as usize % self.costs.len()]
+    }
+    fn predecessors(&self, &n: &usize) -> Option<impl IntoIterator<Item = (usize, usize)>> {
+        Some(self.strides.iter().map(move |&stride| (stride, (n + RING - stride) % RING)))
+    }
+    fn goals(&self) -> Option<impl IntoIterator<Item = usize>> {
+        Some([0])
+    }
+    fn dense_index(&self, &index: &usize) -> Option<DenseIndex> {
+        Some(DenseIndex { index, count: RING })
+    }
+}
+
+impl Pattern for Ring {
+    fn identity(&self) -> String {
+        format!("{self:?}")
+    }
+}
+
 /// Each move removes one binary digit at most, and halving always does.
-fn assert_exact(table: &PatternTable<Countdown>) {
-    let last = table.pattern().0 - 1;
+fn assert_exact(table: &PatternTable<impl Pattern<State = usize>>) {
+    let last = table.pattern().start() + 1;
     for n in 0..last {
         assert_eq!(table.distance(&n), Some((usize::BITS - n.leading_zeros()).into()));
     }
@@ -78,7 +164,13 @@ proptest! {
     fn a_coarse_table_keeps_the_minimum_and_strategies_stay_right(graph in graphs()) {
         let graph = Graph { is_dense: true, ..graph };
         let table = PatternBuilder::new().build(graph.weighted()).unwrap();
+        let swept = PatternBuilder::new().build(Swept(graph.weighted(), Some)).unwrap();
+        let unit = graph.unit().map(|unit| PatternBuilder::new().build(Swept(unit, Some)).unwrap());
         for node in 0..graph.nodes {
+            prop_assert_eq!(swept.distance(&node), table.distance(&node));
+            if let Some(unit) = &unit {
+                prop_assert_eq!(unit.distance(&node), table.distance(&node));
+            }
             let sharing = [node, node ^ 1].into_iter().filter(|&other| other < graph.nodes);
             let least = sharing.filter_map(|other| graph.best_cost(other)).min();
             prop_assert_eq!(table.distance(&node), least.map(|cost| cost.min(254) as Cost));
@@ -93,8 +185,68 @@ proptest! {
 #[test]
 fn any_number_of_threads_builds_the_exact_table() {
     for threads in [1, 2, 7] {
-        assert_exact(&PatternBuilder::new().threads(threads).build(Countdown(300_000)).unwrap());
+        let mut builder = PatternBuilder::new().threads(threads);
+        assert_exact(&builder.build(Countdown(300_000)).unwrap());
+        assert_exact(&builder.build(Swept(Countdown(300_000), Some)).unwrap());
     }
+}
+
+#[test]
+fn a_sweep_equals_the_queue_with_any_costs_and_threads() {
+    const SCATTERED: &[usize] = &[1, 331, 20_011, 77_777];
+    let rings = [
+        Ring { strides: SCATTERED, costs: &[0, 1, 1, 1, 1] },
+        Ring { strides: SCATTERED, costs: &[0] },
+        Ring { strides: SCATTERED, costs: &[2, 3, 7, 40, Cost::MAX] },
+        // Most distances are beyond what a table holds.
+        Ring { strides: &[1, 50], costs: &[1] },
+    ];
+    for ring in rings {
+        let queued = PatternBuilder::new().build(ring).unwrap();
+        for threads in [1, 2, 7] {
+            let swept = PatternBuilder::new().threads(threads).build(Swept(ring, Some)).unwrap();
+            let differs = |n: &usize| swept.distance(n) != queued.distance(n);
+            assert_eq!((0..RING).find(differs), None, "{ring:?} on {threads} threads");
+        }
+    }
+}
+
+#[test]
+fn a_sweep_needs_three_bits_a_state_and_keeps_to_its_budget() {
+    const STATES: usize = 1 << 20;
+    let builder = |budget| PatternBuilder::new().threads(2).budget(budget);
+    let build = |budget| builder(budget).build(Swept(Countdown(STATES), Some)).map(drop);
+    let enough = STATES + 3 * STATES / 8 + 1000;
+    assert_eq!(build(Budget::new().memory(enough)), Ok(()));
+    assert!(matches!(build(Budget::new().memory(enough - 1000)), Err(BuildError::TooLarge { .. })));
+
+    // The last number cannot reach the goal.
+    assert_eq!(build(Budget::new().nodes(STATES as u64 - 1)), Ok(()));
+    assert_eq!(build(Budget::new().nodes(STATES as u64 - 2)), Err(StopReason::Nodes.into()));
+
+    // Each cost keeps one more layer waiting.
+    let costly = Swept(Ring { strides: &[1, 331, 20_011], costs: &[1, 2, 3, 4, 5] }, Some);
+    let built = builder(Budget::new().memory(RING + RING / 2)).build(costly);
+    assert_eq!(built.err(), Some(StopReason::Memory.into()));
+
+    static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::new);
+    let cancelling = |index| {
+        assert!(index < 2000 || index == STATES - 2, "the sweep went on");
+        if index == 1100 {
+            CANCEL.cancel();
+        }
+        Some(index)
+    };
+    let mut cancellable = builder(Budget::new().cancel_on(&CANCEL));
+    let built = cancellable.build(Swept(Countdown(STATES), cancelling));
+    assert_eq!(built.err(), Some(StopReason::Cancelled.into()));
+}
+
+#[test]
+fn a_faulty_state_at_is_an_error() {
+    let error = |state_at| PatternBuilder::new().build(Swept(Countdown(50), state_at)).unwrap_err();
+    assert_eq!(error(|index| Some(index & !4)), StopReason::FaultyPuzzle.into());
+    assert_eq!(error(|index| (index != 7).then_some(index)), BuildError::Missing("state_at"));
 }
 
 #[test]
@@ -134,6 +286,7 @@ const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/count
 #[test]
 fn a_version_1_file_still_loads_and_is_what_gets_written() {
     assert_exact(&PatternTable::load(Countdown(10), FIXTURE).unwrap());
+    assert_exact(&PatternTable::from_bytes(Countdown(10), &fs::read(FIXTURE).unwrap()).unwrap());
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("table");
     PatternBuilder::new().build(Countdown(10)).unwrap().save(&path).unwrap();
@@ -146,7 +299,10 @@ fn no_damage_goes_unnoticed() {
     let path = folder.path().join("table");
     let problem = |bytes: &[u8]| {
         fs::write(&path, bytes).unwrap();
-        PatternTable::load(Countdown(10), &path).unwrap_err().problem
+        let problem = PatternTable::load(Countdown(10), &path).unwrap_err().problem;
+        let in_memory = PatternTable::from_bytes(Countdown(10), bytes).unwrap_err();
+        assert_eq!(in_memory.to_string(), problem.to_string());
+        problem
     };
     for len in 0..good.len() {
         assert!(matches!(problem(&good[..len]), FileProblem::Truncated), "cut to {len}");
