@@ -1,5 +1,7 @@
-use fewest::patterns::PatternBuilder;
-use fewest::puzzles::tiles::{Board, Patterns, Tiles, TilesError};
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use fewest::patterns::{Pattern, PatternBuilder};
+use fewest::puzzles::tiles::{Board, Partition, Patterns, Tiles, TilesError};
 use fewest::{Budget, IdaStar, Puzzle, Search};
 
 use crate::agreed;
@@ -232,6 +234,145 @@ fn stored_patterns_serve_only_their_own_goal() {
     let other = Tiles::new(&goal, &board).unwrap();
     assert_eq!(other.with_patterns(&loaded).err(), Some(TilesError::ForeignPatterns));
     assert!(Patterns::load(&board, &folder).is_err());
+}
+
+#[test]
+fn tables_are_byte_for_byte_those_of_the_first_release() {
+    // The names and checksums of the files that its builder, with a queue, wrote.
+    let released = [
+        ((2, 4), "tiles-2x4-blank-0-cells-1", 0x0f69_96f2_u32),
+        ((2, 4), "tiles-2x4-blank-0-cells-2-3-4-5-6-7", 0x4522_df28),
+        ((3, 3), "tiles-3x3-blank-0-cells-1-2", 0x88bf_733e),
+        ((3, 3), "tiles-3x3-blank-0-cells-3-4-6-7-5-8", 0xf7e0_1930),
+        ((4, 3), "tiles-4x3-blank-0-cells-10-11-1-2-3", 0xfe66_279a),
+        ((4, 3), "tiles-4x3-blank-0-cells-4-5-8-9-6-7", 0xe77f_88b2),
+    ];
+    for (((width, height), name, checksum), threads) in released.into_iter().zip(1..) {
+        let goal = shuffled(&mut fastrand::Rng::with_seed(0), width, height).blank_last();
+        let (folder, mut builder) =
+            (tempfile::tempdir().unwrap(), PatternBuilder::new().threads(threads));
+        Patterns::build(&goal, &mut builder).unwrap().save(&folder).unwrap();
+        let bytes = std::fs::read(folder.path().join(format!("{name}.pattern"))).unwrap();
+        assert!(bytes.ends_with(&checksum.to_le_bytes()), "{name}");
+    }
+}
+
+fn built(partition: &Partition) -> Patterns {
+    let tables = partition.groups().map(|group| PatternBuilder::new().build(group).unwrap());
+    Patterns::new(partition, tables.collect()).unwrap()
+}
+
+fn cells_of(board: &Board, tiles: &[u8]) -> Vec<usize> {
+    tiles.iter().map(|tile| board.tiles().iter().position(|other| other == tile).unwrap()).collect()
+}
+
+/// The fewest moves of `tiles` that bring them home from each placement, wherever the blank is.
+fn distances_by_definition(goal: &Board, tiles: &[u8]) -> HashMap<Vec<usize>, u64> {
+    let width = goal.width();
+    let (mut seen, mut by_cells) = (HashSet::new(), HashMap::new());
+    let mut queue = VecDeque::from([(cells_of(goal, tiles), cells_of(goal, &[0])[0], 0)]);
+    while let Some((cells, blank, distance)) = queue.pop_front() {
+        if !seen.insert((cells.clone(), blank)) {
+            continue;
+        }
+        by_cells.entry(cells.clone()).or_insert(distance);
+        let is_next = |cell: &usize| {
+            (cell / width).abs_diff(blank / width) + (cell % width).abs_diff(blank % width) == 1
+        };
+        for next in (0..goal.tiles().len()).filter(is_next) {
+            let moved = Vec::from_iter(cells.iter().map(|&at| if at == next { blank } else { at }));
+            match moved == cells {
+                true => queue.push_front((moved, next, distance)),
+                false => queue.push_back((moved, next, distance + 1)),
+            }
+        }
+    }
+    by_cells
+}
+
+#[test]
+fn chosen_groups_give_their_defined_sum_whether_or_not_they_share_tables() {
+    let (mut random, mut shared) = (fastrand::Rng::with_seed(10), 0);
+    let shapes = [(3, 2, 2), (3, 2, 1), (2, 4, 2), (3, 3, 2), (3, 3, 4), (4, 3, 3), (4, 4, 2)];
+    for (width, height, size) in shapes.repeat(12).into_iter().chain([(4, 2, 7), (6, 6, 2)]) {
+        let goal = shuffled(&mut random, width, height);
+        let mut tiles = Vec::from_iter(1..(width * height) as u8);
+        random.shuffle(&mut tiles);
+        let partition = Partition::new(&goal, tiles.chunks(size)).unwrap();
+        shared += tiles.chunks(size).len() - partition.groups().len();
+
+        // A mirror image in a diagonal through the blank's home is another partition.
+        let (blank, last) = (cells_of(&goal, &[0])[0], width * height - 1);
+        let transposed = |cell: usize| cell % width * width + cell / width;
+        let mirrors: [&dyn Fn(usize) -> usize; 2] = [&transposed, &|cell| last - transposed(cell)];
+        let mirror = mirrors.into_iter().find(|mirror| width == height && mirror(blank) == blank);
+        let image = |mirror: &dyn Fn(usize) -> usize| {
+            Vec::from_iter(
+                cells_of(&goal, &tiles).into_iter().map(|cell| goal.tiles()[mirror(cell)]),
+            )
+        };
+        let views = Vec::from_iter([tiles.clone()].into_iter().chain(mirror.map(image)));
+        let groups = views.iter().flat_map(|tiles| tiles.chunks(size));
+        let defined: HashMap<_, _> =
+            groups.map(|group| (group, distances_by_definition(&goal, group))).collect();
+
+        let patterns = built(&partition);
+        for _ in 0..50 {
+            let board = scrambled(&mut random, &goal, 300);
+            let distance = |group| defined[group][&cells_of(&board, group)];
+            let expected = views.iter().map(|tiles| tiles.chunks(size).map(distance).sum()).max();
+            let puzzle = Tiles::huge(&board, &goal).unwrap();
+            let bound = puzzle.with_patterns(&patterns).unwrap().lower_bound(&puzzle.start());
+            assert_eq!(bound, expected, "{views:?} in {size}s, from\n{board}\nto\n{goal}");
+        }
+    }
+    assert!(shared > 20);
+}
+
+#[test]
+fn a_group_is_a_sound_puzzle() {
+    let goal = shuffled(&mut fastrand::Rng::with_seed(11), 3, 3);
+    for group in Partition::new(&goal, [&[1, 5, 2, 8, 7][..], &[3, 4, 6]]).unwrap().groups() {
+        assert!(fewest::check(&group).passed());
+    }
+}
+
+#[test]
+fn large_partitions_need_two_tables() {
+    let goal = |side| shuffled(&mut fastrand::Rng::with_seed(0), side, side).blank_last();
+    let entries = |side| {
+        let partition = Partition::large(&goal(side))?;
+        partition
+            .groups()
+            .map(|group| Some(group.key(&group.start())?.count))
+            .collect::<Option<Vec<_>>>()
+    };
+    // 16! / 9!, 16! / 8! and 25! / 19!.
+    assert_eq!(entries(4), Some(vec![57_657_600, 518_918_400]));
+    assert_eq!(entries(5), Some(vec![127_512_000; 2]));
+    assert_eq!(entries(3), None);
+}
+
+#[test]
+fn bad_groups_name_the_cause() {
+    let goal = shuffled(&mut fastrand::Rng::with_seed(0), 2, 2);
+    let error = |groups: &[&[u8]]| Partition::new(&goal, groups).unwrap_err();
+    assert_eq!(error(&[&[1, 2, 3], &[]]), TilesError::GroupSize { tiles: 0, most: 3 });
+    assert_eq!(error(&[&[0, 1], &[2, 3]]), TilesError::NoSuchTile { tile: 0, highest: 3 });
+    assert_eq!(error(&[&[1, 200]]), TilesError::NoSuchTile { tile: 200, highest: 3 });
+    assert_eq!(error(&[&[1, 2], &[2, 3]]), TilesError::GroupedTwice { tile: 2 });
+    assert_eq!(error(&[&[1], &[3]]), TilesError::Ungrouped { tile: 2 });
+    for (side, most) in [(4, 8), (5, 7), (6, 5), (7, 4), (8, 3)] {
+        let goal = shuffled(&mut fastrand::Rng::with_seed(0), side, side);
+        let error = Partition::new(&goal, [Vec::from_iter(1..=9)]).unwrap_err();
+        assert_eq!(error, TilesError::GroupSize { tiles: 9, most });
+    }
+
+    let partition = Partition::new(&goal, [&[1][..], &[2, 3]]).unwrap();
+    let mut tables =
+        Vec::from_iter(partition.groups().map(|group| PatternBuilder::new().build(group).unwrap()));
+    tables.reverse();
+    assert_eq!(Patterns::new(&partition, tables).err(), Some(TilesError::ForeignTables));
 }
 
 #[test]

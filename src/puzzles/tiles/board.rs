@@ -52,6 +52,21 @@ pub enum TilesError {
     /// The [`Patterns`](super::Patterns) are for another goal.
     #[error("the pattern tables are for another goal layout")]
     ForeignPatterns,
+    /// The tables are not those that the [`Partition`](super::Partition) needs.
+    #[error("the tables are not one for each of the partition's groups, in their order")]
+    ForeignTables,
+    /// A group is empty, or its table would be too large.
+    #[error("a group has {tiles} tiles, but on this board it can have from 1 to {most}")]
+    GroupSize { tiles: usize, most: usize },
+    /// A group names the blank, or too high a number.
+    #[error("a group has tile {tile}, but this board's tiles run from 1 to {highest}")]
+    NoSuchTile { tile: u8, highest: u8 },
+    /// The groups name a tile twice, so its moves would count twice.
+    #[error("the groups have tile {tile} twice")]
+    GroupedTwice { tile: u8 },
+    /// The groups leave a tile out.
+    #[error("tile {tile} is in no group")]
+    Ungrouped { tile: u8 },
 }
 
 impl Board {

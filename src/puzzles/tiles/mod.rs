@@ -12,11 +12,16 @@
 mod board;
 mod group;
 mod parse;
+mod partition;
 mod patterns;
+mod ranking;
+mod shapes;
 mod state;
 mod word;
 
 pub use board::{Board, Move, TilesError};
+pub use group::{Group, Placement};
+pub use partition::Partition;
 pub use patterns::Patterns;
 pub use state::State;
 pub use word::Word;
