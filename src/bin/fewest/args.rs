@@ -1,6 +1,6 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -168,7 +168,7 @@ pub struct Pegs {
 pub struct Tiles {
     /// Rows of numbers, with 0 for the blank; - is standard input
     pub file: PathBuf,
-    /// blank-last, blank-first, or a file with the goal layout
+    /// blank-last, blank-first, spiral, or a file with the goal layout
     #[arg(long, default_value = "blank-last", value_parser = goal)]
     pub goal: Goal,
     /// The width and height of a board on one line [default: square]
@@ -186,6 +186,7 @@ pub struct Tiles {
 pub enum Goal {
     BlankLast,
     BlankFirst,
+    Spiral,
     File(PathBuf),
 }
 
@@ -193,6 +194,7 @@ pub enum Goal {
 pub enum Heuristic {
     Manhattan,
     Patterns,
+    LargePatterns,
 }
 
 fn strategy() -> impl TypedValueParser<Value = StrategyKind> {
@@ -222,8 +224,10 @@ fn goal(text: &str) -> Result<Goal, &'static str> {
     match text.to_ascii_lowercase().as_str() {
         "blank-last" => Ok(Goal::BlankLast),
         "blank-first" => Ok(Goal::BlankFirst),
+        // A file of that name is still read as one.
+        "spiral" if !Path::new(text).is_file() => Ok(Goal::Spiral),
         _ if text == "-" || std::fs::exists(text).unwrap_or(true) => Ok(Goal::File(text.into())),
-        _ => Err("expected blank-last, blank-first, or a file that exists"),
+        _ => Err("expected blank-last, blank-first, spiral, or a file that exists"),
     }
 }
 

@@ -7,8 +7,8 @@ use fewest::puzzles::ParseErrorKind;
 use fewest::puzzles::tiles::{Board, Tiles, Word};
 use fewest::{Outcome, StopReason, StrategyKind};
 
-use crate::args::{self, Goal, Heuristic, Options};
-use crate::cache::Cache;
+use crate::args::{self, Goal, Options};
+use crate::cache::{Cache, Tables};
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::input::{self, Input};
@@ -17,9 +17,6 @@ use crate::task::Task;
 use crate::{batch, output, solve, threads};
 
 const SUITED: StrategyKind = StrategyKind::IdaStar;
-/// How long the Manhattan distance gets before pattern tables are built, which takes a few times
-/// longer.
-const HEAD_START: Duration = Duration::from_millis(700);
 
 pub fn play(args: &args::Tiles, task: &Task, options: &Options) -> Result<Status, Error> {
     let boards = read_boards(args)?;
@@ -28,8 +25,8 @@ pub fn play(args: &args::Tiles, task: &Task, options: &Options) -> Result<Status
     if args.heuristic.is_some() && is_blind(task) {
         output::note("--heuristic is only for dfs, ida and astar, so it changes nothing here");
     }
-    let cache = Cache::new(&context, boards.len());
-    let player = Player { task, heuristic: args.heuristic, cache };
+    let cache = Cache::new(&context, args.heuristic, boards.len());
+    let player = Player { task, is_chosen: args.heuristic.is_some(), cache };
     let play =
         |index: usize, context: &Context| player.play(&boards[index], &goals[index], context);
     if !args.batch {
@@ -63,6 +60,7 @@ fn read_goals(goal: &Goal, boards: &[Board]) -> Result<Vec<Board>, Error> {
     let path = match goal {
         Goal::BlankLast => return Ok(boards.iter().map(Board::blank_last).collect()),
         Goal::BlankFirst => return Ok(boards.iter().map(Board::blank_first).collect()),
+        Goal::Spiral => return Ok(boards.iter().map(Board::spiral).collect()),
         Goal::File(path) => path,
     };
     let input = Input::read(path, input::MAX_BOARD_BYTES)?;
@@ -88,16 +86,18 @@ fn is_blind(task: &Task) -> bool {
 
 struct Player<'a> {
     task: &'a Task,
-    heuristic: Option<Heuristic>,
+    /// Whether the user has named the lower bound.
+    is_chosen: bool,
     cache: Cache<'a>,
 }
 
 impl Player<'_> {
     fn play(&self, board: &Board, goal: &Board, context: &Context) -> Result<Verdict, Error> {
         let (is_solvable, context) = (board.can_reach(goal), &mut context.clone());
-        let mut verdict = match Tiles::new(board, goal) {
-            Ok(tiles) => self.run(&tiles, goal, is_solvable, context),
-            Err(_) => self.run(&Tiles::wide(board, goal)?, goal, is_solvable, context),
+        let mut verdict = match board.tiles().len() {
+            ..=16 => self.run(&Tiles::new(board, goal)?, goal, is_solvable, context),
+            17..=25 => self.run(&Tiles::wide(board, goal)?, goal, is_solvable, context),
+            _ => self.run(&Tiles::huge(board, goal)?, goal, is_solvable, context),
         }?;
         if !is_solvable && !matches!(self.task, Task::Explore(_)) {
             let conventions =
@@ -116,50 +116,47 @@ impl Player<'_> {
         is_solvable: bool,
         context: &mut Context,
     ) -> Result<Verdict, Error> {
-        let strategy = match self.task {
-            Task::Solve(task) => Some(task.strategy.unwrap_or(SUITED)),
-            _ => None,
-        };
-        let patterns = match (self.heuristic, strategy) {
-            _ if is_blind(self.task) || !is_solvable => None,
-            (Some(Heuristic::Patterns), _) => {
-                context.wait_for(|puzzle| self.cache.load_or_build(goal, puzzle))
+        let tables = match self.task {
+            task if is_blind(task) || !is_solvable => None,
+            _ if self.is_chosen => context.wait_for(|puzzle| self.cache.best(goal, puzzle)),
+            Task::Solve(task) => {
+                return self.solve(tiles, goal, task.strategy.unwrap_or(SUITED), context);
             }
-            (None, Some(strategy)) => match context.wait_for(|_| self.cache.load(goal)) {
-                None => return self.solve_before_building(tiles, goal, strategy, context),
-                loaded => loaded,
-            },
             _ => None,
         };
-        match patterns {
-            Some(patterns) => {
-                self.task.run(&tiles.with_patterns(&patterns)?, tiles, SUITED, context)
+        match tables {
+            Some(tables) => {
+                let guided = tiles.with_patterns(&tables.patterns)?;
+                self.task.run(&guided, tiles, SUITED, &self.cache.beside(&tables, context))
             }
             None => self.task.run(tiles, tiles, SUITED, context),
         }
     }
 
-    /// Builds tables only if the puzzle proves too hard without them.
-    fn solve_before_building<W: Word>(
+    /// Builds tables, or loads large ones, only if the puzzle proves too hard without them.
+    fn solve<W: Word>(
         &self,
         tiles: &Tiles<W>,
         goal: &Board,
         strategy: StrategyKind,
         context: &mut Context,
     ) -> Result<Verdict, Error> {
-        let head_start = context.time_left().map_or(HEAD_START, |left| left.min(HEAD_START));
-        let mut answer = solve::search(tiles, strategy, Some(head_start), context);
-        let is_hard = matches!(answer.outcome, Outcome::Stopped(stopped) if stopped.reason != StopReason::Cancelled);
-        if is_hard && context.time_left() != Some(Duration::ZERO) {
-            let patterns = context.wait_for(|puzzle| self.cache.load_or_build(goal, puzzle));
-            let time = context.time_left();
-            let second = match &patterns {
-                Some(patterns) => {
-                    solve::search(&tiles.with_patterns(patterns)?, strategy, time, context)
-                }
-                None => solve::search(tiles, strategy, time, context),
-            };
-            answer = second.after(&answer);
+        let search = |tables: Option<Tables>, time, context: &Context| match tables {
+            Some(tables) => tiles.with_patterns(&tables.patterns).map(|guided| {
+                solve::search(&guided, strategy, time, &self.cache.beside(&tables, context))
+            }),
+            None => Ok(solve::search(tiles, strategy, time, context)),
+        };
+        let (tables, head_start) = context.wait_for(|_| self.cache.ready(goal));
+        let time = head_start.into_iter().chain(context.time_left()).min();
+        let mut answer = search(tables, time, context)?;
+        if head_start.is_some() {
+            context.wait_for(|puzzle| self.cache.charge(goal, answer.stats.elapsed, puzzle));
+            let is_hard = matches!(answer.outcome, Outcome::Stopped(stopped) if stopped.reason != StopReason::Cancelled);
+            if is_hard && context.time_left() != Some(Duration::ZERO) {
+                let tables = context.wait_for(|puzzle| self.cache.best(goal, puzzle));
+                answer = search(tables, context.time_left(), context)?.after(&answer);
+            }
         }
         solve::verdict(&answer, tiles, context)
     }

@@ -1,0 +1,246 @@
+//! Decides which pattern tables a goal gets and when, and loads or builds them.
+
+mod cost;
+mod folder;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use fewest::StopReason;
+use fewest::patterns::{BuildError, FileError, PatternBuilder};
+use fewest::puzzles::tiles::{Board, Group, Partition, Patterns};
+
+use self::folder::Folder;
+use crate::args::Heuristic;
+use crate::context::Context;
+use crate::output;
+
+/// On larger boards the groups are so small that their tables are used only when asked for.
+const MAX_CELLS_UNASKED: usize = 25;
+/// A search this quick is not worth leaving files behind for.
+const MIN_HEAD_START: Duration = Duration::from_millis(100);
+
+pub struct Cache<'a> {
+    folder: Folder,
+    heuristic: Option<Heuristic>,
+    /// That of the whole run, since a build holds up every thread that needs it.
+    context: &'a Context<'a>,
+    /// How many puzzles the run has, and so how many time limits a build can draw on.
+    puzzles: u32,
+    by_goal: Mutex<HashMap<Board, Plan>>,
+}
+
+#[derive(Clone)]
+pub struct Tables {
+    pub patterns: Arc<Patterns>,
+    /// What they take from the memory for searching. Only large tables count.
+    bytes: usize,
+}
+
+/// What a goal has, and what it could get.
+#[derive(Default)]
+struct Plan {
+    ready: Option<Tables>,
+    /// Better tables, to be tried in this order until some can be had.
+    upgrades: Vec<Source>,
+    /// How much longer to search without those. Waiting for as long as they would take to get is
+    /// never more than twice as slow as the better choice.
+    head_start: Duration,
+}
+
+struct Source {
+    partition: Partition,
+    is_large: bool,
+    may_build: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("the large pattern tables take {0}, which is more memory than there is to spare")]
+    TooLarge(ByteSize),
+    #[error("a pattern table is missing")]
+    Missing,
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Build(#[from] BuildError),
+}
+
+impl<'a> Cache<'a> {
+    pub fn new(context: &'a Context<'a>, heuristic: Option<Heuristic>, puzzles: usize) -> Self {
+        let (folder, puzzles) = (Folder::find(), puzzles.try_into().unwrap_or(u32::MAX));
+        folder.remove_leftovers();
+        Self { folder, heuristic, context, puzzles, by_goal: Mutex::default() }
+    }
+
+    /// The tables that can be had at once and, if there are better ones, how long to search first.
+    pub fn ready(&self, goal: &Board) -> (Option<Tables>, Option<Duration>) {
+        self.with_plan(goal, |plan| {
+            (plan.ready.clone(), (!plan.upgrades.is_empty()).then_some(plan.head_start))
+        })
+    }
+
+    /// Takes a search off the head start, which the puzzles of a batch share.
+    pub fn charge(&self, goal: &Board, searched: Duration, puzzle: &Context) {
+        let share = searched.mul_f64(puzzle.threads as f64 / self.context.threads as f64);
+        self.with_plan(goal, |plan| plan.head_start = plan.head_start.saturating_sub(share));
+    }
+
+    /// The best tables that the time and the memory allow.
+    pub fn best(&self, goal: &Board, puzzle: &Context) -> Option<Tables> {
+        self.with_plan(goal, |plan| {
+            let mut upgrades = std::mem::take(&mut plan.upgrades).into_iter();
+            while let Some(source) = upgrades.next() {
+                let obtained = self.obtain(&source, puzzle);
+                self.context.progress.show(String::new());
+                let instead = match upgrades.len() > 0 || plan.ready.is_some() {
+                    true => "smaller pattern tables",
+                    false => "the Manhattan distance in place of pattern tables",
+                };
+                match obtained {
+                    Ok(tables) => return Some(plan.ready.insert(tables).clone()),
+                    Err(Failure::Build(BuildError::Stopped(StopReason::Cancelled))) => break,
+                    Err(failure) => self.warn(format!("{failure}; using {instead}")),
+                }
+            }
+            plan.ready.clone()
+        })
+    }
+
+    /// `puzzle`, less its share of the memory that `tables` take.
+    pub fn beside<'p>(&self, tables: &Tables, puzzle: &Context<'p>) -> Context<'p> {
+        let share = tables.bytes / (self.context.threads / puzzle.threads);
+        let mut beside = puzzle.clone();
+        beside.memory = puzzle.memory.saturating_sub(share);
+        beside
+    }
+
+    fn with_plan<T>(&self, goal: &Board, task: impl FnOnce(&mut Plan) -> T) -> T {
+        let mut by_goal = self.by_goal.lock().unwrap_or_else(PoisonError::into_inner);
+        task(by_goal.entry(goal.clone()).or_insert_with(|| self.plan(goal)))
+    }
+
+    fn plan(&self, goal: &Board) -> Plan {
+        let standard =
+            |may_build| Source { partition: Partition::standard(goal), is_large: false, may_build };
+        let large = |may_build| {
+            Some(Source { partition: Partition::large(goal)?, is_large: true, may_build })
+        };
+        let upgrades = match self.heuristic {
+            Some(Heuristic::Manhattan) => Vec::new(),
+            Some(Heuristic::Patterns) => vec![standard(true)],
+            Some(Heuristic::LargePatterns) => {
+                let large = large(true);
+                if large.is_none() {
+                    let size = format!("{}x{}", goal.width(), goal.height());
+                    self.note(format!(
+                        "only 4x4 and 5x5 have large pattern tables, so {size} gets the usual ones"
+                    ));
+                }
+                large.into_iter().chain([standard(true)]).collect()
+            }
+            None if goal.tiles().len() > MAX_CELLS_UNASKED => Vec::new(),
+            None => {
+                let ready = self.obtain(&standard(false), self.context).ok();
+                let large = large(false).filter(|large| {
+                    self.missing(large).is_empty()
+                        && cost::bytes(&large.groups()) <= self.context.memory / 2
+                });
+                let upgrades = Vec::from_iter(
+                    large.into_iter().chain(ready.is_none().then(|| standard(true))),
+                );
+                let head_start = upgrades.first().map_or(Duration::ZERO, |source| {
+                    cost::loading(&source.groups())
+                        + cost::building(&self.missing(source), self.context.threads)
+                });
+                return Plan { ready, upgrades, head_start: head_start.max(MIN_HEAD_START) };
+            }
+        };
+        Plan { upgrades, ..Plan::default() }
+    }
+
+    fn missing(&self, source: &Source) -> Vec<Group> {
+        source.partition.groups().filter(|group| !self.folder.has(group)).collect()
+    }
+
+    fn obtain(&self, source: &Source, puzzle: &Context) -> Result<Tables, Failure> {
+        let groups = source.groups();
+        let bytes = if source.is_large { cost::bytes(&groups) } else { 0 };
+        if bytes > self.context.memory {
+            return Err(Failure::TooLarge(ByteSize(bytes as u64)));
+        }
+        let (mut tables, mut missing) = (Vec::new(), Vec::new());
+        for (place, group) in groups.iter().enumerate() {
+            match self.folder.load(group) {
+                Some(Ok(table)) => tables.push(table),
+                unusable if source.may_build => {
+                    if let Some(Err(error)) = unusable {
+                        self.note(format!("{error}; rebuilding it"));
+                    }
+                    missing.push((place, group.clone()));
+                }
+                Some(Err(error)) => return Err(error.into()),
+                None => return Err(Failure::Missing),
+            }
+        }
+
+        let (places, missing): (Vec<_>, Vec<_>) = missing.into_iter().unzip();
+        if !missing.is_empty() {
+            let held = cost::bytes(&groups) - cost::bytes(&missing);
+            let mut builder = self.builder(&missing, held, source.is_large, puzzle);
+            let mut is_storing = true;
+            for (place, group) in places.into_iter().zip(missing) {
+                let table = builder.build(group)?;
+                // Stored at once, so that a build that is stopped loses only one.
+                if is_storing && let Err(problem) = self.folder.store(&table) {
+                    self.warn(format!("the pattern tables cannot be cached: {problem}"));
+                    is_storing = false;
+                }
+                tables.insert(place, table);
+            }
+        }
+        let patterns = Patterns::new(&source.partition, tables).expect("each group has its table");
+        Ok(Tables { patterns: patterns.into(), bytes })
+    }
+
+    /// A builder for `groups`, beside tables of `held` bytes. A long build is announced.
+    fn builder(
+        &self,
+        groups: &[Group],
+        held: usize,
+        is_long: bool,
+        puzzle: &Context,
+    ) -> PatternBuilder<'a> {
+        let Context { progress, threads, memory, .. } = self.context;
+        // The other half is for searching without these tables, should they not be ready by then.
+        let time = puzzle.time_left().map(|left| (left / 2).saturating_mul(self.puzzles));
+        let budget = self.context.budget(time).memory(memory.saturating_sub(held));
+        let builder = PatternBuilder::new().threads(*threads).budget(budget);
+        if !is_long {
+            return builder.on_progress(|built| progress.building(built));
+        }
+        let cost = cost::describe(groups, held, *threads);
+        self.note(format!("building large pattern tables, once, which takes {cost}"));
+        let states: usize = groups.iter().map(cost::states).sum();
+        builder.on_progress(move |built| {
+            let percent = 100 * built.stats.expanded / states as u64;
+            progress.show(format!("building large pattern tables: {percent}%"));
+        })
+    }
+
+    fn note(&self, message: String) {
+        self.context.progress.aside(|| output::note(message));
+    }
+
+    fn warn(&self, message: String) {
+        self.context.progress.aside(|| output::warning(message));
+    }
+}
+
+impl Source {
+    fn groups(&self) -> Vec<Group> {
+        self.partition.groups().collect()
+    }
+}
