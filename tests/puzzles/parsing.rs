@@ -162,6 +162,16 @@ fn tile_boards_in_every_form() {
 }
 
 #[test]
+fn the_largest_tile_board_is_read() {
+    let cells = Vec::from_iter((0..64_u8).rev());
+    let words = Vec::from_iter(cells.iter().map(u8::to_string));
+    let rows = Vec::from_iter(words.chunks(8).map(|row| row.join(" "))).join("\n");
+    let forms = [format!("# solvable\n8\n{rows}"), rows, words.join(",")];
+    let expected = tiles::Board::new(8, 8, cells).unwrap();
+    assert_all_read_as(expected, &forms.each_ref().map(String::as_str), str::parse);
+}
+
+#[test]
 fn a_size_line_is_told_from_a_row() {
     let tall = tiles::Board::new(2, 3, [2, 3, 1, 4, 5, 0]).unwrap();
     let pretty = "[\n[\n2,\n3\n],\n[\n1,\n4\n],\n[\n5,\n0\n]\n]";
@@ -326,7 +336,7 @@ fn near_misses() -> impl Strategy<Value = String> {
 }
 
 fn tile_boards() -> impl Strategy<Value = tiles::Board> {
-    let sizes = (2..=12_usize).prop_flat_map(|width| (Just(width), 2..=25 / width));
+    let sizes = (2..=32_usize).prop_flat_map(|width| (Just(width), 2..=64 / width));
     sizes.prop_flat_map(|(width, height)| {
         let cells = Just(Vec::from_iter(0..(width * height) as u8)).prop_shuffle();
         cells.prop_map(move |cells| tiles::Board::new(width, height, cells).unwrap())
