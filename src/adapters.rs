@@ -88,9 +88,38 @@ pub(crate) fn blind<P: Puzzle>(puzzle: &P) -> impl Puzzle<State = P::State, Move
     WithHeuristic::new(puzzle, |_: &P::State| Some(0))
 }
 
-/// Forwards all of `Puzzle` but `lower_bound`, so that no wrapper can miss a method.
+/// `puzzle` with only its moves, costs and goals: nothing that could make a search go wrong.
+pub(crate) fn plain<P: Puzzle>(puzzle: &P) -> impl Puzzle<State = P::State, Move = P::Move> {
+    Plain(puzzle)
+}
+
+struct Plain<'p, P>(&'p P);
+
+impl<P: Puzzle> Puzzle for Plain<'_, P> {
+    forward_puzzle!(@core self => self.0);
+}
+
+/// Forwards `Puzzle`, so that no wrapper can miss a method. Of the two that a wrapper may replace,
+/// `lower_bound` and `move_pruning`, it forwards those that are named.
 macro_rules! forward_puzzle {
-    ($self:ident => $inner:expr) => {
+    ($self:ident => $inner:expr; $($method:ident),*) => {
+        forward_puzzle!(@core $self => $inner);
+        forward_puzzle!(@powers $self => $inner);
+        $(forward_puzzle!(@$method $self => $inner);)*
+    };
+    (@lower_bound $self:ident => $inner:expr) => {
+        #[inline]
+        fn lower_bound(&$self, state: &P::State) -> Option<Cost> {
+            $inner.lower_bound(state)
+        }
+    };
+    (@move_pruning $self:ident => $inner:expr) => {
+        #[inline]
+        fn move_pruning(&$self) -> Option<impl Fn(u32, &P::Move) -> Option<u32>> {
+            $inner.move_pruning()
+        }
+    };
+    (@core $self:ident => $inner:expr) => {
         type State = P::State;
         type Move = P::Move;
 
@@ -109,6 +138,12 @@ macro_rules! forward_puzzle {
         fn cost(&$self, from: &P::State, mv: &P::Move, to: &P::State) -> impl MoveCost {
             $inner.cost(from, mv, to)
         }
+        #[inline]
+        fn heap_bytes(&$self, state: &P::State) -> usize {
+            $inner.heap_bytes(state)
+        }
+    };
+    (@powers $self:ident => $inner:expr) => {
         #[inline]
         fn predecessors(
             &$self,
@@ -130,19 +165,12 @@ macro_rules! forward_puzzle {
         fn layering(&$self) -> Layering {
             $inner.layering()
         }
-        #[inline]
-        fn move_pruning(&$self) -> Option<impl Fn(u32, &P::Move) -> Option<u32>> {
-            $inner.move_pruning()
-        }
-        #[inline]
-        fn heap_bytes(&$self, state: &P::State) -> usize {
-            $inner.heap_bytes(state)
-        }
     };
 }
+pub(crate) use forward_puzzle;
 
 impl<P: Puzzle, H: Heuristic<P::State>> Puzzle for WithHeuristic<P, H> {
-    forward_puzzle!(self => self.puzzle);
+    forward_puzzle!(self => self.puzzle; move_pruning);
 
     #[inline]
     fn lower_bound(&self, state: &P::State) -> Option<Cost> {
@@ -153,12 +181,7 @@ impl<P: Puzzle, H: Heuristic<P::State>> Puzzle for WithHeuristic<P, H> {
 macro_rules! forward_pointers {
     ($($pointer:ty),*) => {$(
         impl<P: Puzzle> Puzzle for $pointer {
-            forward_puzzle!(self => (**self));
-
-            #[inline]
-            fn lower_bound(&self, state: &P::State) -> Option<Cost> {
-                (**self).lower_bound(state)
-            }
+            forward_puzzle!(self => (**self); lower_bound, move_pruning);
         }
     )*};
 }

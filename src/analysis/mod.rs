@@ -8,6 +8,7 @@
 //! | And of all the cheapest, however many moves they have? | [`cheapest_solutions`](crate::Search::cheapest_solutions) | [`CheapestSolutions`] |
 //! | Where can I get to, and for how much? | [`reachable`](crate::Search::reachable) | [`Reachable`] |
 //! | What is the hint here? Which start is hardest? | [`solve_space`](crate::Search::solve_space) | [`SolvedSpace`] |
+//! | Which runs of moves can depth-first search skip? | [`learn_pruning`](crate::Search::learn_pruning) | [`PruningRule`] |
 //! | Which strategy suits this puzzle? | [`compare`](crate::Search::compare) | [`Comparison`] |
 //! | Is this puzzle written correctly? | [`check`](crate::Search::check) | [`Checked`] |
 
@@ -18,7 +19,9 @@ mod compare;
 mod dot;
 mod graph;
 mod optimal;
+mod pruning;
 mod reachable;
+mod runs;
 mod space;
 mod ways;
 
@@ -27,5 +30,6 @@ pub use cheapest::{CheapestSolutions, Uncountable};
 pub use check::{Checked, Fault, FaultKind};
 pub use compare::{Comparison, Row};
 pub use optimal::{CountOverflow, OptimalSolutions};
+pub use pruning::{LearnError, Pruned, PruningRule};
 pub use reachable::Reachable;
 pub use space::{SolvedSpace, UnknownState};
