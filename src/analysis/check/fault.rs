@@ -81,6 +81,12 @@ pub enum FaultKind {
     /// A move contradicts [`layering`](crate::Puzzle::layering).
     #[error("a move from here contradicts layering")]
     FalseLayering,
+    /// A closure gave a cost below zero.
+    #[error("a move from here has a negative cost")]
+    NegativeCost,
+    /// [`move_pruning`](crate::Puzzle::move_pruning) cuts a run that is not redundant.
+    #[error("move_pruning cuts these moves, but no better ones lead here")]
+    PrunedBestPath,
 }
 
 impl<S: fmt::Debug, M: fmt::Debug> fmt::Display for Fault<S, M> {

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::{iter, mem};
 
-use super::{Fault, FaultKind, local};
+use super::{Fault, FaultKind, along, local};
+use crate::adapters::plain;
 use crate::analysis::graph::Graph;
 use crate::budget::Budget;
-use crate::cost::MoveCost;
 use crate::monitor::Monitor;
-use crate::puzzle::{Layering, Puzzle};
+use crate::puzzle::{Layering, Puzzle, has_unit_costs};
 use crate::report::StopReason;
 use crate::storage::{Id, StateIds, StateSet, metered};
 
@@ -20,37 +20,9 @@ const MAX_GOALS: usize = 1 << 20;
 /// About what an entry of `owners` takes, at its worst while the map grows.
 const OWNER_BYTES: usize = 64;
 
-/// The puzzle without its symmetry and its index, which are not to be trusted yet.
-struct Bare<'p, P>(&'p P);
-
-impl<P: Puzzle> Puzzle for Bare<'_, P> {
-    type State = P::State;
-    type Move = P::Move;
-
-    fn start(&self) -> P::State {
-        self.0.start()
-    }
-
-    fn successors(&self, state: &P::State) -> impl IntoIterator<Item = (P::Move, P::State)> {
-        self.0.successors(state)
-    }
-
-    fn is_goal(&self, state: &P::State) -> bool {
-        self.0.is_goal(state)
-    }
-
-    fn cost(&self, from: &P::State, mv: &P::Move, to: &P::State) -> impl MoveCost {
-        self.0.cost(from, mv, to)
-    }
-
-    fn heap_bytes(&self, state: &P::State) -> usize {
-        self.0.heap_bytes(state)
-    }
-}
-
 pub(super) struct Inspector<'p, P: Puzzle> {
     puzzle: &'p P,
-    /// Of the [`Bare`] puzzle, as are the goals.
+    /// Made without the symmetry and the index, which are not to be trusted yet.
     graph: Graph<P::State>,
     start_count: Id,
     /// What `goals` lists, if the puzzle has it and it is not too long.
@@ -59,14 +31,18 @@ pub(super) struct Inspector<'p, P: Puzzle> {
     owners: HashMap<usize, P::State>,
     /// The layer of each state.
     depths: Vec<u32>,
+    /// With unit costs: where the pruning rule stands after the canonical path to each state.
+    runs: Vec<u32>,
+    /// For a graded puzzle: the layer of each class.
+    classes: (StateIds<P::State>, Vec<u32>),
     faults: Vec<Fault<P::State, P::Move>>,
 }
 
 impl<'p, P: Puzzle> Inspector<'p, P> {
     pub fn new(puzzle: &'p P) -> Self {
         let graph = Graph::new(StateIds::default());
-        let (owners, depths, faults) = Default::default();
-        Self { puzzle, graph, start_count: 0, goals: None, owners, depths, faults }
+        let (owners, depths, runs, classes, faults) = Default::default();
+        Self { puzzle, graph, start_count: 0, goals: None, owners, depths, runs, classes, faults }
     }
 
     pub fn states(&self) -> usize {
@@ -82,7 +58,7 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
         starts: &[P::State],
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let (bare, mut id) = (&Bare(self.puzzle), 0);
+        let (bare, mut id) = (&plain(self.puzzle), 0);
         for start in starts {
             self.graph.intern(bare, start.clone(), monitor)?;
             self.start_count = self.states() as Id;
@@ -91,10 +67,15 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
         while (id as usize) < self.states() {
             let depth = self.depths.get(id as usize).copied().unwrap_or(0);
             self.fill_depths(depth, monitor)?;
+            if local::has_negative_cost(self.puzzle, &self.graph.states[id]) {
+                self.report(FaultKind::NegativeCost, id);
+            }
             self.graph.expand(bare, id, monitor)?;
             self.fill_depths(depth + 1, monitor)?;
             self.inspect_state(id);
             self.inspect_moves(id);
+            self.inspect_grade(id, monitor)?;
+            self.inspect_pruning(id, monitor)?;
             let state = self.graph.states[id].clone();
             // Searches index the representative, and pattern tables the state itself.
             for indexed in self.puzzle.representative(&state).into_iter().chain([state]) {
@@ -116,7 +97,7 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
 
     fn read_goals(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let Some(goals) = self.puzzle.goals() else { return Ok(()) };
-        let (bare, mut listed) = (&Bare(self.puzzle), StateSet::default());
+        let (bare, mut listed) = (&plain(self.puzzle), StateSet::default());
         for (round, goal) in goals.into_iter().enumerate() {
             monitor.poll_round(round)?;
             if round == MAX_GOALS {
@@ -134,7 +115,7 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
     }
 
     fn inspect_state(&mut self, id: Id) {
-        let (puzzle, bare, states) = (self.puzzle, &Bare(self.puzzle), &self.graph.states);
+        let (puzzle, bare, states) = (self.puzzle, &plain(self.puzzle), &self.graph.states);
         let state = &states[id];
         // The store took each of these for a different state, by its hash.
         let mut earlier = if id < ALL_PAIRS { 0..id } else { id - RECENT..id }
@@ -159,17 +140,61 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
         let state = self.graph.states[id].clone();
         let has_predecessors = self.puzzle.predecessors(&self.graph.states[0]).is_some();
         for (next, cost) in local::steps(self.puzzle, &state) {
-            let Some(to) = self.graph.states.id_of(&Bare(self.puzzle), &next) else { continue };
+            let Some(to) = self.graph.states.id_of(&plain(self.puzzle), &next) else { continue };
             if has_predecessors
                 && local::lacks_predecessor(self.puzzle, &next, (state.clone(), cost))
             {
                 self.report(FaultKind::MissingPredecessor, to);
             }
             let leads_back = self.depths[to as usize] < self.depths[id as usize];
-            if leads_back && self.puzzle.layering() == Layering::Forward {
+            if leads_back && matches!(self.puzzle.layering(), Layering::Forward | Layering::Graded)
+            {
                 self.report(FaultKind::FalseLayering, id);
             }
         }
+    }
+
+    fn inspect_grade(&mut self, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let (state, depth) = (&self.graph.states[id], self.depths[id as usize]);
+        let class = self.puzzle.representative(state);
+        let Some(class) = class.filter(|_| self.puzzle.layering() == Layering::Graded) else {
+            return Ok(());
+        };
+        let (bare, (classes, depths)) = (&plain(self.puzzle), &mut self.classes);
+        match classes.id_of(bare, &class) {
+            Some(known) if depths[known as usize] == depth => {}
+            Some(_) => self.report(FaultKind::FalseLayering, id),
+            None => {
+                classes.insert(bare, class, monitor)?;
+                metered::push(depths, depth, monitor)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// States are met in canonical order, so the first move to each ends the best path to it.
+    fn inspect_pruning(&mut self, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let puzzle = self.puzzle;
+        let Some(rule) = puzzle.move_pruning().filter(|_| has_unit_costs(puzzle)) else {
+            return Ok(());
+        };
+        (self.runs.len()..self.start_count as usize)
+            .try_for_each(|_| metered::push(&mut self.runs, 0, monitor))?;
+        let (state, Some(&run)) = (self.graph.states[id].clone(), self.runs.get(id as usize))
+        else {
+            return Ok(());
+        };
+        for (mv, next) in puzzle.successors(&state) {
+            let newest = self.runs.len() as Id;
+            if self.graph.states.id_of(&plain(puzzle), &next) == Some(newest) {
+                let run = rule(run, &mv);
+                if run.is_none() {
+                    self.report(FaultKind::PrunedBestPath, newest);
+                }
+                metered::push(&mut self.runs, run.unwrap_or(0), monitor)?;
+            }
+        }
+        Ok(())
     }
 
     fn inspect_index(
@@ -203,16 +228,16 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
             .distances;
         for (id, distance) in (0..).zip(distances) {
             let Some(distance) = distance else { continue };
-            match self.puzzle.lower_bound(&self.graph.states[id]) {
-                Some(bound) if bound <= distance.cost => {}
-                _ if distance.moves == 0 => self.report(FaultKind::BoundAtGoal, id),
-                Some(bound) => {
-                    self.report(FaultKind::Overestimate { bound, cost: distance.cost }, id)
-                }
-                None => self.report(FaultKind::FalseDeadEnd, id),
-            }
+            let bound = self.puzzle.lower_bound(&self.graph.states[id]);
+            along::judge_bound(bound, distance.cost, distance.moves == 0)
+                .into_iter()
+                .for_each(|kind| self.report(kind, id));
         }
         Ok(())
+    }
+
+    pub fn add(&mut self, fault: Option<Fault<P::State, P::Move>>) {
+        self.faults.extend(fault.filter(|fault| self.is_new(fault.kind)));
     }
 
     fn is_new(&self, kind: FaultKind) -> bool {

@@ -1,7 +1,7 @@
 //! Checks that look only at one state and its neighbours.
 
 use super::FaultKind;
-use crate::cost::{Cost, MoveCost};
+use crate::cost::{Cost, Distance, MoveCost};
 use crate::puzzle::{Layering, Puzzle};
 use crate::storage::hash;
 
@@ -23,6 +23,11 @@ fn steps_back<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<Vec<(P::State, 
         (before, cost)
     };
     Some(puzzle.predecessors(state)?.into_iter().map(priced).collect())
+}
+
+pub(super) fn has_negative_cost<P: Puzzle>(puzzle: &P, state: &P::State) -> bool {
+    let is_negative = |(mv, next)| Distance::ZERO.step(puzzle.cost(state, &mv, &next)).is_err();
+    puzzle.successors(state).into_iter().any(is_negative)
 }
 
 pub(super) fn determinism<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<FaultKind> {

@@ -1,5 +1,6 @@
 //! Testing that a puzzle keeps the promises that strategies rely on.
 
+mod along;
 mod fault;
 mod inspector;
 mod local;
@@ -9,10 +10,13 @@ use std::fmt;
 pub use fault::{Fault, FaultKind};
 use inspector::Inspector;
 
+use crate::adapters::{WithHeuristic, plain};
 use crate::budget::Budget;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Puzzle, has_unit_costs};
 use crate::report::StopReason;
 use crate::search::Search;
+use crate::solution::Solution;
+use crate::strategies::{Anytime, Bfs};
 
 const DEFAULT_NODES: u64 = 200_000;
 
@@ -48,13 +52,48 @@ pub struct Checked<S, M> {
 impl<P: Puzzle> Search<'_, '_, P> {
     /// As [`check`], from this search's start and under its budget. It ignores `max_cost`.
     ///
-    /// The budget ends the exploration. Judging the lower bound on what was explored comes on top,
-    /// and takes a fraction of the same time and memory.
+    /// The budget ends the exploration. If it does, a search with the same budget looks for any
+    /// solution, to test the lower bound along. Judging the bound on what was explored comes on
+    /// top, and takes a fraction of the same time and memory.
     pub fn check(&self) -> Checked<P::State, P::Move> {
-        let mut inspector = Inspector::new(self.puzzle);
-        let (explored, _) = self.monitored(|starts, monitor| inspector.explore(starts, monitor));
+        self.check_with(None)
+    }
+
+    /// As [`check`](Self::check), and tests the lower bound along `solution`, which need not be
+    /// optimal. [`replay`](crate::replay) makes one from a player's moves.
+    pub fn check_along(
+        &self,
+        solution: &Solution<P::State, P::Move>,
+    ) -> Checked<P::State, P::Move> {
+        self.check_with(Some(solution))
+    }
+
+    fn check_with(
+        &self,
+        given: Option<&Solution<P::State, P::Move>>,
+    ) -> Checked<P::State, P::Move> {
+        let (puzzle, mut inspector) = (self.puzzle, Inspector::new(self.puzzle));
+        let (explored, stats) =
+            self.monitored(|starts, monitor| inspector.explore(starts, monitor));
         let judged = inspector.judge_lower_bounds();
         let stopped = explored.map_err(|stopped| stopped.reason).and(judged).err();
+
+        let guided =
+            WithHeuristic::new(plain(puzzle), |state: &P::State| puzzle.lower_bound(state));
+        let mut search =
+            Search::new(&guided).budget(self.settings.budget.clone().nodes(stats.expanded));
+        search.starts = self.starts.clone();
+        if let Some(given) = given {
+            inspector.add(along::lower_bound(puzzle, given));
+        } else if stopped.is_some_and(|reason| reason != StopReason::FaultyPuzzle) {
+            let report = search.run(Anytime::default().first_solution());
+            inspector.add(report.best().and_then(|found| along::lower_bound(puzzle, found)));
+        }
+        if !has_unit_costs(puzzle) && puzzle.move_pruning().is_some() {
+            inspector.add(
+                search.run(Bfs).solution().and_then(|canonical| along::pruning(puzzle, canonical)),
+            );
+        }
         Checked { states: inspector.states(), faults: inspector.into_faults(), stopped }
     }
 }
@@ -71,7 +110,7 @@ impl<S, M> Checked<S, M> {
     }
 
     /// Whether it covered every reachable state. If not, it could judge the lower bound only
-    /// against the goals that it met.
+    /// against the goals that it met, and along one solution if it had one.
     ///
     /// Equal states that hash differently can be found only by comparing pairs. That is done for
     /// all pairs of the first 4,096 states, and after those for states met close together.
