@@ -80,12 +80,12 @@ pub use puzzle::{DenseIndex, Layering, Puzzle};
 pub use report::{Outcome, Progress, Report, Stats, StopReason, Stopped};
 pub use search::Search;
 pub use solution::{ReplayError, Solution, replay};
-#[cfg(feature = "parallel")]
-pub use strategies::ParallelIdaStar;
 pub use strategies::{
     AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, Steppable, Stepper, StrategyKind,
     UnknownStrategy, solve,
 };
+#[cfg(feature = "parallel")]
+pub use strategies::{ParallelBfs, ParallelIdaStar};
 pub use strategy::Strategy;
 
 // The property tests run here too, where every size threshold is shrunk so that small graphs take

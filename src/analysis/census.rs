@@ -1,6 +1,7 @@
 //! Counting the states at each distance.
 
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
+use crate::monitor::Monitor;
 use crate::puzzle::{Layering, Puzzle};
 use crate::report::{Stats, StopReason};
 use crate::search::Search;
@@ -57,6 +58,28 @@ impl<P: Puzzle> Search<'_, '_, P> {
     /// assert_eq!(Search::new(&clock).census().layers(), [1, 2, 2, 1]);
     /// ```
     pub fn census(&self) -> Census {
+        self.census_by(|search, monitor| {
+            search.advance(self.puzzle, &mut everything(), monitor).map(drop)
+        })
+    }
+
+    /// As [`census`](Self::census), on `threads` threads; 0 means one for each core. The counts are
+    /// the same for any number. It needs the feature `parallel`.
+    #[cfg(feature = "parallel")]
+    pub fn parallel_census(&self, threads: usize) -> Census
+    where
+        P: Puzzle<State: Send + Sync> + Sync,
+    {
+        let threads = crate::threads::count(threads);
+        self.census_by(|search, monitor| {
+            search.advance_on(threads, self.puzzle, |_| false, monitor).map(drop)
+        })
+    }
+
+    fn census_by(
+        &self,
+        advance: impl Fn(&mut BreadthFirst<P::State, P::Move>, &mut Monitor) -> Result<(), StopReason>,
+    ) -> Census {
         let mut layers = Vec::new();
         let puzzle = self.puzzle;
         let (result, stats) = self.monitored(|starts, monitor| {
@@ -79,7 +102,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
                     }
                 }
                 previous = width;
-                search.advance(puzzle, &mut everything(), monitor)?;
+                advance(&mut search, monitor)?;
             }
             Ok(true)
         });

@@ -276,15 +276,27 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         self.batch.iter_mut().for_each(|(_, _, key)| self.states.guess(key));
-        for (parent, state, key) in self.batch.drain(..) {
+        let mut batch = std::mem::take(&mut self.batch);
+        for (parent, state, key) in batch.drain(..) {
             let is_new = !self.states.guessed_right(&state, &key)
                 && self.states.find(puzzle, &state, &key).is_none();
             if is_new && admits(&state) {
-                self.states.adder().push(puzzle, state, &key, monitor)?;
-                self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))?;
+                self.store(puzzle, (parent, state, key), monitor)?;
             }
         }
+        self.batch = batch;
         Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn store(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        (parent, state, key): Waiting<S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.states.adder().push(puzzle, state, &key, monitor)?;
+        self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))
     }
 
     /// The states on the canonical path to `id`, with room for `capacity` in all.

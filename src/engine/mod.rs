@@ -12,6 +12,8 @@ pub(crate) mod cutoffs;
 pub(crate) mod deepening;
 pub(crate) mod depth_first;
 mod pacing;
+#[cfg(feature = "parallel")]
+mod parallel_layers;
 pub(crate) mod path;
 pub(crate) mod search_graph;
 pub(crate) mod transpositions;

@@ -19,6 +19,12 @@ impl<W> Worker<W> {
     pub fn new(data: W) -> Self {
         Self { data, memory: 0 }
     }
+
+    /// Gives what the data holds back to the budget.
+    pub fn release(self, monitor: &mut Monitor) -> W {
+        monitor.release(self.memory);
+        self.data
+    }
 }
 
 /// What the threads have spent between them.
@@ -30,23 +36,24 @@ struct Pool {
 }
 
 impl Monitor<'_> {
-    /// Gives each of `workers` a thread, and calls `turn` on it until it says that it is done. A
-    /// turn is paused after `turn_nodes` expansions, and called again.
+    /// Does `turn` for each of `workers`, on up to `threads` threads. It is paused after
+    /// `turn_nodes` expansions, and called again.
     ///
-    /// The threads draw nodes from one pool, and each may take an even share of the memory that
+    /// The workers draw nodes from one pool, and each may take an even share of the memory that
     /// is left. The first error stops them all.
     pub(crate) fn share<W: Send>(
         &mut self,
         workers: &mut [Worker<W>],
+        threads: usize,
         turn_nodes: u64,
         turn: impl Fn(&mut W, &mut Monitor) -> Result<(), StopReason> + Sync,
     ) -> Result<(), StopReason> {
-        let (threads, any_optimal, clock) = (workers.len(), self.any_optimal, self.clock());
-        let spare_memory = self.memory_left() / threads;
+        let any_optimal = self.any_optimal;
+        let spare_memory = self.memory_left() / workers.len();
         let held =
             |workers: &[Worker<W>]| workers.iter().map(|worker| worker.memory).sum::<usize>();
         let own_memory = self.ledger.memory - held(workers);
-        let nodes_left = self.node_limit.saturating_sub(self.expanded());
+        let nodes_left = self.nodes_left();
         let stats = Stats { peak_memory: own_memory, ..self.ledger.stats };
         let pool = Mutex::new(Pool { stats, nodes_left, stop: None });
         let pool = || -> MutexGuard<Pool> { pool.lock().unwrap_or_else(PoisonError::into_inner) };
@@ -60,7 +67,7 @@ impl Monitor<'_> {
             stop.is_none()
         };
         threads::for_each(workers.iter_mut(), threads, &mut watch, |worker, go_on| {
-            let budget = Budget { clock, ..Budget::new().memory(worker.memory + spare_memory) };
+            let budget = Budget::new().memory(worker.memory + spare_memory);
             let mut own = Monitor::new(&budget, None, None);
             (own.any_optimal, own.go_on) = (any_optimal, Some(go_on));
             (own.ledger.memory, own.ledger.stats.peak_memory) = (worker.memory, worker.memory);
@@ -91,11 +98,8 @@ impl Monitor<'_> {
         pool.stop.map_or(Ok(()), Err)
     }
 
-    fn clock(&self) -> Option<crate::budget::Clock> {
-        match self.stopwatch {
-            super::Stopwatch::Supplied { clock, .. } => Some(clock),
-            _ => None,
-        }
+    pub(crate) fn nodes_left(&self) -> u64 {
+        self.node_limit.saturating_sub(self.expanded())
     }
 }
 

@@ -17,6 +17,8 @@ mod dfs;
 mod ida_star;
 mod kind;
 #[cfg(feature = "parallel")]
+mod parallel_bfs;
+#[cfg(feature = "parallel")]
 mod parallel_ida_star;
 mod stepper;
 
@@ -27,6 +29,8 @@ pub use bidirectional::Bidirectional;
 pub use dfs::Dfs;
 pub use ida_star::IdaStar;
 pub use kind::{StrategyKind, UnknownStrategy};
+#[cfg(feature = "parallel")]
+pub use parallel_bfs::ParallelBfs;
 #[cfg(feature = "parallel")]
 pub use parallel_ida_star::ParallelIdaStar;
 pub use stepper::{Steppable, Stepper};

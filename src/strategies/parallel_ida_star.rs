@@ -86,7 +86,7 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
             let tally = Tally::split(&mut top, puzzle, starts, pass, wanted, monitor)?;
             let (tally, allowance) = (Mutex::new(tally), schedule.allowance());
             crew.iter_mut().for_each(|member| member.data.subtree = None);
-            let ran = monitor.share(&mut crew, TURN, |member, monitor| {
+            let ran = monitor.share(&mut crew, threads, TURN, |member, monitor| {
                 member.work(puzzle, &tally, allowance, monitor)
             });
             let ending =

@@ -1,0 +1,160 @@
+//! Breadth-first layers on several threads.
+//!
+//! The threads expand parts of the frontier against the store as it stands, which removes most
+//! duplicates. One thread then adds what is left, in order, so the result is that of one thread.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use super::breadth_first::{BreadthFirst, Filter, Found, Waiting};
+use crate::monitor::{Monitor, Worker};
+use crate::puzzle::Over;
+use crate::report::StopReason;
+use crate::storage::{Id, StateSet, is_light, metered};
+
+/// How many parents the threads share at a time, at least and at most. Fewer would not repay
+/// starting them, and more would let more duplicates through.
+const ROUND: [u64; 2] = if cfg!(test) { [2, 5] } else { [1 << 11, 1 << 15] };
+const PARTS_PER_THREAD: usize = 8;
+/// Successors are looked up this many at a time, so that their cache misses overlap.
+const BATCH: usize = 128;
+
+struct Part<S> {
+    parents: Range<Id>,
+    /// Successors that the store lacks.
+    unseen: Vec<Waiting<S>>,
+    found: Option<Found<S>>,
+    expanded: u64,
+    generated: u64,
+}
+
+impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
+    pub fn is_worth_threads(&self) -> bool {
+        self.frontier.len() as u64 >= ROUND[0]
+    }
+
+    /// As [`advance`](Self::advance).
+    pub fn advance_on(
+        &mut self,
+        threads: usize,
+        puzzle: &(impl Over<S, M> + Sync),
+        is_wanted: impl Fn(&S) -> bool + Sync,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Found<S>>, StopReason> {
+        let mut has_room = threads > 1;
+        while self.next < self.frontier.end {
+            let count =
+                u64::from(self.frontier.end - self.next).min(monitor.nodes_left()).min(ROUND[1]);
+            let found = if has_room && count >= ROUND[0] {
+                if self.states.is_crowded() {
+                    self.states.make_room(puzzle, monitor)?;
+                }
+                let mut parts = split(self.next..self.next + count as Id, threads);
+                let expand = |part: &mut Part<S>, monitor: &mut Monitor| {
+                    part.expand(puzzle, &self.states, &is_wanted, monitor)
+                };
+                let expanded = monitor
+                    .off_the_record(|monitor| monitor.share(&mut parts, threads, u64::MAX, expand));
+                // One thread needs less memory, and nothing has changed yet.
+                has_room = expanded != Err(StopReason::Memory);
+                let parts: Vec<_> = parts.into_iter().map(|part| part.release(monitor)).collect();
+                if !has_room {
+                    continue;
+                }
+                expanded?;
+                self.gather(puzzle, parts, monitor)?
+            } else {
+                self.expand_some(
+                    puzzle,
+                    &mut Filter { is_wanted: &is_wanted, admits: |_: &S| true },
+                    monitor,
+                )?
+            };
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        self.close_layer();
+        Ok(None)
+    }
+
+    fn gather(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        parts: Vec<Part<S>>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Found<S>>, StopReason> {
+        for Part { parents, unseen, found, expanded, generated } in parts {
+            monitor.ledger.stats.expanded += expanded;
+            monitor.ledger.stats.generated += generated;
+            if found.is_some() {
+                return Ok(found);
+            }
+            let mut unseen = unseen.into_iter();
+            while let Some((parent, state, key)) = unseen.next() {
+                if let Some((_, _, soon)) = unseen.as_slice().get(16) {
+                    self.states.prefetch(soon);
+                }
+                if self.states.find(puzzle, &state, &key).is_none() {
+                    self.store(puzzle, (parent, state, key), monitor)?;
+                }
+            }
+            self.next = parents.end;
+        }
+        Ok(None)
+    }
+}
+
+fn split<S>(parents: Range<Id>, threads: usize) -> Vec<Worker<Part<S>>> {
+    let size = parents.len().div_ceil(threads.saturating_mul(PARTS_PER_THREAD));
+    let part = |first: Id| {
+        let parents = first..parents.end.min(first.saturating_add(size as Id));
+        Worker::new(Part { parents, unseen: Vec::new(), found: None, expanded: 0, generated: 0 })
+    };
+    parents.clone().step_by(size).map(part).collect()
+}
+
+impl<S: Clone + Eq + Hash> Part<S> {
+    fn expand<M>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        states: &StateSet<S>,
+        is_wanted: impl Fn(&S) -> bool,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let (mut batch, mut generated) = (Vec::new(), 0);
+        let mut keep_if_unseen = |(parent, state, key): Waiting<S>, monitor: &mut Monitor| {
+            if is_light::<S>() && states.guessed_right(&state, &key)
+                || states.find(puzzle, &state, &key).is_some()
+            {
+                return Ok(());
+            }
+            monitor.reserve(puzzle.heap_bytes(&state))?;
+            metered::push(&mut self.unseen, (parent, state, key), monitor)
+        };
+        'parents: for parent in self.parents.clone() {
+            monitor.expand()?;
+            self.expanded += 1;
+            for (_, state) in puzzle.successors(&states[parent]) {
+                generated += 1;
+                if is_wanted(&state) {
+                    self.found = Some(Found { parent, state });
+                    break 'parents;
+                }
+                let key = states.key(puzzle, &state);
+                if is_light::<S>() {
+                    states.prefetch(&key);
+                    metered::push(&mut batch, (parent, state, key), monitor)?;
+                } else {
+                    keep_if_unseen((parent, state, key), monitor)?;
+                }
+                if batch.len() >= BATCH {
+                    batch.iter_mut().for_each(|(_, _, key)| states.guess(key));
+                    batch.drain(..).try_for_each(|waiting| keep_if_unseen(waiting, monitor))?;
+                }
+            }
+        }
+        self.generated = generated;
+        batch.into_iter().try_for_each(|waiting| keep_if_unseen(waiting, monitor))
+    }
+}

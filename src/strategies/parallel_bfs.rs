@@ -1,0 +1,67 @@
+use super::Bfs;
+use crate::engine::breadth_first::{BreadthFirst, Paths};
+use crate::incumbent::Incumbent;
+use crate::monitor::Monitor;
+use crate::puzzle::{Puzzle, has_unit_costs};
+use crate::report::Outcome;
+use crate::strategy::{Searched, Strategy};
+use crate::threads;
+
+/// [`Bfs`] on several threads, with the same solution and counts for any number of them.
+///
+/// Layers of fewer than a few thousand states, and puzzles with real costs, are searched on the
+/// calling thread. It needs the feature `parallel`.
+///
+/// ```
+/// use fewest::{ParallelBfs, Search};
+///
+/// let puzzle = fewest::from_fn(1, |&n| [("+1", n + 1), ("x2", n * 2)], |&n| n == 10);
+/// let report = Search::new(&puzzle).run(ParallelBfs::default().threads(2));
+/// assert_eq!(report.solution().unwrap().states(), [1, 2, 4, 5, 10]);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct ParallelBfs {
+    threads: usize,
+}
+
+impl ParallelBfs {
+    /// Uses `count` threads. The default, 0, means one for each core.
+    pub fn threads(self, count: usize) -> Self {
+        Self { threads: count }
+    }
+}
+
+impl<P: Puzzle<State: Send + Sync> + Sync> Strategy<P> for ParallelBfs {
+    fn name(&self) -> &str {
+        "parallel-bfs"
+    }
+
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        if !has_unit_costs(puzzle) {
+            return Bfs.search_from(puzzle, starts, best, monitor);
+        }
+        let mut search = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
+        // Counting the cores takes longer than a small search does.
+        let mut threads = None;
+        loop {
+            if let Some(outcome) = search.verdict(puzzle, monitor) {
+                return Ok(outcome);
+            }
+            threads =
+                threads.or_else(|| search.is_worth_threads().then(|| threads::count(self.threads)));
+            let is_goal = |state: &P::State| puzzle.is_goal(state);
+            if let Some(goal) = search.advance_on(threads.unwrap_or(1), puzzle, is_goal, monitor)? {
+                return search.solution_at(puzzle, goal, monitor).map(Outcome::Solved);
+            }
+        }
+    }
+}
