@@ -7,7 +7,7 @@ use fewest::Puzzle;
 use fewest::patterns::Pattern;
 use fewest::puzzles::tiles::Group;
 
-const BUILDING_SECONDS_PER_BYTE: f64 = 170e-9;
+const BUILDING_SECONDS_PER_BYTE: f64 = 200e-9;
 const LOADING_SECONDS_PER_BYTE: f64 = 0.5e-9;
 
 /// The size of the tables, in memory and on disk.
