@@ -17,6 +17,8 @@ use crate::threads;
 
 /// After this many expansions, a thread looks whether its subtree is still needed.
 const TURN: u64 = 1 << 13;
+/// Until a pass takes more expansions than this, starting threads would cost more than it saves.
+const SOLO: u64 = if cfg!(test) { 6 } else { 1 << 12 };
 /// A space that has not branched out by this depth is left as it is.
 const MAX_HORIZON: usize = 64;
 
@@ -75,6 +77,7 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
         // The threads cannot see each other's tables, so this one keeps twins out of their subtrees.
         let mut top = new_search(None, monitor.memory_left());
         let mut schedule = Schedule::new(puzzle, starts, Widening::WhenSlow, monitor);
+        let mut is_solo = true;
         loop {
             let pass = match schedule.next_pass(puzzle, monitor)? {
                 ControlFlow::Continue(pass) => pass,
@@ -83,15 +86,22 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
             let before = monitor.expanded();
             // More subtrees balance the load better, but only a large pass repays making them.
             let wanted = (before / 1024).clamp(4, 1024) as usize * threads;
+            let (threads, wanted, most) =
+                if is_solo { (1, 1, SOLO) } else { (threads, wanted, u64::MAX) };
             let tally = Tally::split(&mut top, puzzle, starts, pass, wanted, monitor)?;
-            let (tally, allowance) = (Mutex::new(tally), schedule.allowance());
+            let (tally, allowance) = (Mutex::new(tally), schedule.allowance().min(most));
             crew.iter_mut().for_each(|member| member.data.subtree = None);
-            let ran = monitor.share(&mut crew, threads, TURN, |member, monitor| {
-                member.work(puzzle, &tally, allowance, monitor)
-            });
+            let ran =
+                monitor.share(&mut crew[..threads], threads, TURN.min(most), |member, monitor| {
+                    member.work(puzzle, &tally, allowance, monitor)
+                });
             let ending =
                 tally.into_inner().unwrap_or_else(PoisonError::into_inner).end(best, monitor);
             ran?;
+            if is_solo && matches!(ending, Ending::Abandoned) {
+                is_solo = false;
+                continue;
+            }
             schedule.work = monitor.expanded() - before;
             if let Some(outcome) = schedule.learn(ending, monitor)? {
                 return best.vet(outcome, monitor);

@@ -14,6 +14,7 @@ mod group;
 mod parse;
 mod partition;
 mod patterns;
+mod pruning;
 mod ranking;
 mod shapes;
 mod state;
