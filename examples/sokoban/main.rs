@@ -1,7 +1,8 @@
 //! Solves a Sokoban level in the fewest pushes.
 //!
 //! `cargo run --example sokoban -- FILE [LEVEL [SECONDS]]` takes a level from a collection,
-//! counting from 1, and searches for up to 10 seconds unless told otherwise.
+//! counting from 1, and searches for up to 10 seconds unless told otherwise. If that is too
+//! little for a proof, it prints the best solution that it has found.
 //!
 //! `#` is a wall, `@` the player, `$` a box and `.` a goal. `+` and `*` are the player and a box on
 //! a goal. The floor is a space, `-` or `_`.
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use fewest::puzzles::read_text;
-use fewest::{AStar, Budget, Report, Search};
+use fewest::{Anytime, Budget, Report, Search};
 use game::{Push, Sokoban, State};
 use level::Level;
 
@@ -72,9 +73,20 @@ fn run(arguments: &[String]) -> Result<(u8, String), Box<dyn Error>> {
 
     let game = Sokoban::new(level);
     let report = search(&game, time);
-    Ok(match (report.solution(), report.stopped()) {
-        (Some(best), _) => {
+    Ok(match (report.best(), report.stopped()) {
+        (Some(best), None) => {
             (0, format!("Fewest pushes: {}\n{}", best.cost(), game.lurd(best.moves())))
+        }
+        (Some(best), Some(stop)) => {
+            let (pushes, bound, steps) = (best.cost(), stop.lower_bound, game.lurd(best.moves()));
+            let caveat = if pushes > bound { "not proved fewest" } else { "ties not settled" };
+            (
+                3,
+                format!(
+                    "Stopped ({}): {pushes} pushes, {caveat}; at least {bound}.\n{steps}",
+                    stop.reason
+                ),
+            )
         }
         (None, Some(stop)) => (
             3,
@@ -85,5 +97,7 @@ fn run(arguments: &[String]) -> Result<(u8, String), Box<dyn Error>> {
 }
 
 fn search(game: &Sokoban, time: Duration) -> Report<State, Push> {
-    Search::new(game).budget(Budget::new().time(time).memory(MAX_SEARCH_BYTES)).run(AStar)
+    Search::new(game)
+        .budget(Budget::new().time(time).memory(MAX_SEARCH_BYTES))
+        .run(Anytime::default())
 }
