@@ -4,7 +4,7 @@ use crate::{EIGHT, HOPELESS, Sandbox, fewest};
 
 #[test]
 fn compare_says_whether_the_strategies_agree() {
-    fewest("compare tiles - --threads 2", EIGHT).exits(0).prints("All 7 strategies agree.");
+    fewest("compare tiles - --threads 2", EIGHT).exits(0).prints("All 6 strategies agree.");
     let json = fewest("compare jump 1 2 4 1 1 1 7 --json", "").exits(0).json();
     assert_eq!(json["agree"], true);
     assert_eq!(json["strategies"][0]["strategy"], "bfs");

@@ -13,6 +13,14 @@ use crate::output::{Verdict, json_line};
 use crate::view::{Playable, View};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
+/// Programs count on these rows. Anytime search would add little, since its proof is IDA*'s.
+const COMPARED: [StrategyKind; 5] = [
+    StrategyKind::Bfs,
+    StrategyKind::Dfs,
+    StrategyKind::IdaStar,
+    StrategyKind::AStar,
+    StrategyKind::Bidirectional,
+];
 
 #[derive(Serialize)]
 struct ComparisonJson<'c, A> {
@@ -34,8 +42,7 @@ pub fn run<P: Playable>(
     context: &Context,
 ) -> Result<Verdict, Error> {
     let parallel = ParallelIdaStar::default().threads(context.threads);
-    let mut strategies =
-        Vec::from_iter(StrategyKind::ALL.iter().map(|kind| kind as &dyn Strategy<P>));
+    let mut strategies = Vec::from_iter(COMPARED.iter().map(|kind| kind as &dyn Strategy<P>));
     if context.threads > 1 {
         strategies.push(&parallel);
     }
