@@ -26,6 +26,20 @@ fn explore_counts_the_layers() {
 }
 
 #[test]
+fn threads_change_no_count_of_a_breadth_first_search() {
+    // Its layers are wide enough to be shared out.
+    let farthest = "8 6 7 2 5 4 3 0 1";
+    for (task, field) in [("explore", "layers"), ("solve --strategy bfs", "moves")] {
+        let [one, three] = [1, 3].map(|threads| {
+            let run = fewest(&format!("{task} tiles - --json --threads {threads}"), farthest);
+            let json = run.exits(0).json();
+            (json[field].as_array().unwrap().clone(), json["stats"]["generated"].clone())
+        });
+        assert_eq!(one, three);
+    }
+}
+
+#[test]
 fn symmetry_merges_mirror_images() {
     let layers = |flag| {
         let run = fewest(&format!("explore pegs - --goal 1,1 --json {flag}"), "...\n.P.\n...");

@@ -75,7 +75,7 @@ pub fn run<P: Playable>(
         }
     }
 
-    let census = context.search(puzzle, context.time_left()).census();
+    let census = context.search(puzzle, context.time_left()).parallel_census(context.threads);
     let is_stopped = census.stopped().is_some() || undrawn.is_some();
     let status = if is_stopped { Status::Stopped } else { Status::Done };
     let verdict = context.verdict(status, |out| {

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use console::style;
-use fewest::{ParallelIdaStar, Solution, StrategyKind};
+use fewest::{ParallelBfs, ParallelIdaStar, Solution, StrategyKind};
 
 use crate::answer::{self, Answer};
 use crate::context::Context;
@@ -25,6 +25,9 @@ pub fn search<P: Playable>(
         _ if puzzle.lower_bound(&puzzle.start()).is_none() => search.run(StrategyKind::AStar),
         StrategyKind::IdaStar if context.threads > 1 => {
             search.run(ParallelIdaStar::default().threads(context.threads))
+        }
+        StrategyKind::Bfs if context.threads > 1 => {
+            search.run(ParallelBfs::default().threads(context.threads))
         }
         _ => search.run(strategy),
     })
