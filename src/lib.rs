@@ -37,13 +37,17 @@
 //! | to | see |
 //! |---|---|
 //! | describe a puzzle, and test it | [`Puzzle`], [`from_fn`], [`check`], [the guide](guide::writing_a_puzzle) |
+//! | search a graph that is given as closures | [`weighted`], [`unweighted`], [coming from `pathfinding`](guide::from_pathfinding) |
 //! | solve it | [`solve`], or [`Search`] with [a strategy](guide::strategies) |
 //! | limit or cancel the work | [`Budget`] |
+//! | get a good answer when the best is out of reach | [`Anytime`] |
+//! | search between the frames of a game | [`Search::stepper`], [the guide](guide::games) |
 //! | count solutions, give hints, find the hardest start | [`analysis`] |
 //! | get a strong lower bound | [`patterns`] |
 //! | use a ready-made puzzle | [`puzzles`] |
 //!
-//! The feature `parallel` adds `ParallelIdaStar`, and `cli` adds [the command](guide::command).
+//! The feature `parallel` adds `ParallelIdaStar` and `ParallelBfs`, `serde` lets results
+//! serialize, and `cli` adds [the command](guide::command).
 
 pub mod analysis;
 pub mod guide;
@@ -97,5 +101,11 @@ extern crate self as fewest;
 #[path = "../tests/engine/graph.rs"]
 mod graph;
 #[cfg(test)]
+#[path = "../tests/engine/interruptions.rs"]
+mod interruptions;
+#[cfg(test)]
 #[path = "../tests/engine/properties.rs"]
 mod properties;
+#[cfg(test)]
+#[path = "../tests/engine/questions.rs"]
+mod questions;

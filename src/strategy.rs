@@ -10,7 +10,7 @@ use crate::solution::Solution;
 ///
 /// Every strategy gives the same answer, so one of your own should return the
 /// [canonical solution](Outcome::Solved) and respect [`Monitor::max_cost`].
-/// [The guide](crate::guide::strategies#writing-your-own) has a whole one.
+/// `examples/textbook` has four whole ones.
 pub trait Strategy<P: Puzzle> {
     /// A short name, for tables.
     fn name(&self) -> &str {

@@ -55,13 +55,13 @@ macro_rules! their_tiles {
 their_tiles!(their_tiles_astar, astar);
 their_tiles!(their_tiles_idastar, idastar);
 
-/// A board with the steps that the limit still allows from it.
+/// A board with the moves that the limit still allows from it, and its lower bound.
 ///
 /// `pathfinding` does not tell a successor function the cost so far, so the node must carry it.
 /// Making it part of the key would store a board once for each cost. Instead, when two nodes of
 /// one board meet in the table, both keep the better allowance.
 #[derive(Clone, Eq)]
-struct Allowed(pegs::State, Cell<u32>);
+struct Allowed(pegs::State, Cell<u32>, u32);
 
 impl PartialEq for Allowed {
     fn eq(&self, other: &Self) -> bool {
@@ -79,17 +79,17 @@ impl Hash for Allowed {
     }
 }
 
-/// A* with "pegs left − 1" as its heuristic, pruned at the limit.
+/// A* with the puzzle's own lower bound, pruned at the limit.
 pub fn their_pegs_astar(pegs: &Pegs, limit: u64) -> Option<u64> {
-    let jumps_left = |node: &Allowed| node.0.pegs() - 1;
-    let successors = |node: &Allowed| {
-        let steps = node.1.get();
-        // Jumps come first, so the steps can be cut off without being generated.
-        pegs.successors(&node.0).map_while(move |(mv, next)| {
-            Some((Allowed(next, steps.checked_sub(u32::from(!mv.is_jump()))?.into()), 1_u32))
-        })
+    let node = |state, allowed: u32| {
+        let bound = pegs.lower_bound(&state)? as u32;
+        (bound <= allowed).then(|| Allowed(state, allowed.into(), bound))
     };
-    let steps = (limit as u32).checked_sub(pegs.start().pegs() - 1)?;
-    let start = Allowed(pegs.start(), steps.into());
-    astar(&start, successors, jumps_left, |node| pegs.is_goal(&node.0)).map(|(_, cost)| cost.into())
+    let successors = |from: &Allowed| {
+        let allowed = from.1.get().checked_sub(1);
+        pegs.successors(&from.0).filter_map(move |(_, next)| Some((node(next, allowed?)?, 1_u32)))
+    };
+    let start = node(pegs.start(), limit as u32)?;
+    astar(&start, successors, |node| node.2, |node| pegs.is_goal(&node.0))
+        .map(|(_, cost)| cost.into())
 }

@@ -6,28 +6,78 @@
 mod by_hand;
 #[path = "../common/mod.rs"]
 mod common;
+mod everyday;
 #[path = "../common/peak.rs"]
 mod peak;
+#[cfg(feature = "parallel")]
+mod threads;
 mod work;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use everyday::*;
+#[cfg(feature = "parallel")]
+use threads::*;
 use work::*;
 
 /// A row is run at least this often, and for at least this long.
 const MIN_ROUNDS: usize = 3;
-const MIN_TIME: Duration = Duration::from_secs(15);
+const MIN_TIME: Duration = Duration::from_secs(4);
 
 type Contender = fn(&Options) -> Timed;
 
 /// The work, the peer, and how each side does it.
 const ROWS: &[(&str, &str, [Contender; 2])] = &[
+    ("terrain", "pathfinding dijkstra", [terrain::<CANONICAL>, terrain::<PEER>]),
+    ("terrain, any optimal", "pathfinding dijkstra", [terrain::<ANY_OPTIMAL>, terrain::<PEER>]),
+    ("game map", "pathfinding astar", [game_map::<CANONICAL>, game_map::<PEER>]),
+    ("game map, any optimal", "pathfinding astar", [game_map::<ANY_OPTIMAL>, game_map::<PEER>]),
+    ("open field", "pathfinding astar", [open_field::<CANONICAL>, open_field::<PEER>]),
+    (
+        "open field, any optimal",
+        "pathfinding astar",
+        [open_field::<ANY_OPTIMAL>, open_field::<PEER>],
+    ),
+    ("tiny road maps", "pathfinding dijkstra", [tiny_roads::<CANONICAL>, tiny_roads::<PEER>]),
+    (
+        "tiny road maps, any optimal",
+        "pathfinding dijkstra",
+        [tiny_roads::<ANY_OPTIMAL>, tiny_roads::<PEER>],
+    ),
+    ("tiny mazes", "pathfinding bfs", [tiny_mazes::<CANONICAL>, tiny_mazes::<PEER>]),
+    ("nine pancakes in a Vec", "pathfinding bfs", [pancakes::<CANONICAL>, pancakes::<PEER>]),
+    ("distance map", "pathfinding dijkstra_all", [distance_map::<CANONICAL>, distance_map::<PEER>]),
+    ("flood fill", "pathfinding bfs_reach", [flood_fill::<CANONICAL>, flood_fill::<PEER>]),
+    ("terrain by closures", "the same by the trait", [terrain::<CANONICAL>, terrain_by_trait]),
     ("IDA*, 15-puzzle", "pathfinding idastar", [ida, their_ida]),
+    ("IDA*, pruned, learning included", "pathfinding idastar", [pruned_ida, their_ida]),
+    (
+        "IDA*, pruned, beside one by hand",
+        "a solver with no trait or pruning",
+        [pruned_ida, lengths_by_hand],
+    ),
+    (
+        "IDA*, a user's 15-puzzle",
+        "pathfinding idastar",
+        [users_ida::<CANONICAL>, users_ida::<PEER>],
+    ),
     ("IDA*, table off", "a solver with no trait", [ida_without_table, ida_by_hand]),
     ("IDA*, every budget and progress", "no budget", [ida_on_a_budget, ida]),
     #[cfg(feature = "parallel")]
     ("IDA*, two threads", "one thread", [long_ida_on_two_threads, long_ida]),
+    #[cfg(feature = "parallel")]
+    ("BFS, ten pancakes, two threads", "one thread", [ten_pancakes::<2>, ten_pancakes::<1>]),
+    #[cfg(feature = "parallel")]
+    (
+        "BFS, nine in a Vec, two threads",
+        "one thread",
+        [pancakes_in_vectors::<2>, pancakes_in_vectors::<1>],
+    ),
+    #[cfg(feature = "parallel")]
+    ("BFS, six pancakes, two threads", "one thread", [small_search::<2>, small_search::<1>]),
+    #[cfg(feature = "parallel")]
+    ("English census, two threads", "one thread", [english_census::<2>, english_census::<1>]),
     ("A*, 15-puzzle", "pathfinding astar", [astar, their_astar]),
     ("BFS, 2,391,495 peg boards", "pathfinding bfs", [flood::<true>, flood::<false>]),
     (
@@ -42,6 +92,11 @@ const ROWS: &[(&str, &str, [Contender; 2])] = &[
     ),
     ("BFS, tiny line a million times", "pathfinding bfs", [tiny_line::<true>, tiny_line::<false>]),
     ("BFS, keys in the high bits", "keys in the low bits", [shifted_keys::<40>, shifted_keys::<0>]),
+    (
+        "BFS, two keys in the high bits",
+        "keys in the low bits",
+        [paired_keys::<53>, paired_keys::<0>],
+    ),
     ("fewest_moves, 500 boards", "pathfinding astar", [all_pegs::<true>, all_pegs::<false>]),
     (
         "fewest_moves, slowest board",

@@ -9,7 +9,7 @@ use fewest::puzzles::tiles::Tiles;
 use fewest::{AStar, Bfs, Budget, Cancel, IdaStar, Puzzle, Report, Search, from_fn};
 
 use crate::common::{self, fifteen};
-use crate::{Options, by_hand};
+use crate::{Options, by_hand, everyday};
 
 const EASY: [u8; 16] = [4, 2, 6, 3, 9, 1, 7, 11, 5, 0, 8, 10, 12, 13, 14, 15];
 /// The first random boards drawn on which plain IDA* generates 5 to 50 million nodes...
@@ -40,7 +40,7 @@ pub struct Timed {
     pub answer: u64,
 }
 
-fn timed(work: impl FnOnce() -> u64) -> Timed {
+pub fn timed(work: impl FnOnce() -> u64) -> Timed {
     let started = Instant::now();
     let answer = work();
     Timed { seconds: started.elapsed().as_secs_f64(), answer }
@@ -70,6 +70,22 @@ fn on_tiles(
 
 pub fn ida(options: &Options) -> Timed {
     on_tiles(options, &MEDIUM, |tiles| cost(Search::new(tiles).run(IdaStar::default())))
+}
+
+pub fn pruned_ida(options: &Options) -> Timed {
+    let rule = std::cell::OnceCell::new();
+    on_tiles(options, &MEDIUM, |tiles| {
+        let rule = rule.get_or_init(|| tiles.learn_pruning(12).unwrap());
+        cost(Search::new(&rule.apply_to(tiles)).run(IdaStar::default()))
+    })
+}
+
+pub fn lengths_by_hand(options: &Options) -> Timed {
+    on_boards(options, &MEDIUM, |board| Some(by_hand::solve(board).0))
+}
+
+pub fn users_ida<const WHO: u8>(options: &Options) -> Timed {
+    on_boards(options, &MEDIUM[..4], everyday::plain_fifteen::<WHO>)
 }
 
 pub fn their_ida(options: &Options) -> Timed {
@@ -155,6 +171,17 @@ pub fn shifted_keys<const SHIFT: u32>(options: &Options) -> Timed {
         |&key: &u64| [2 * (key >> SHIFT), 2 * (key >> SHIFT) + 1].map(|child| ((), child << SHIFT));
     let tree = from_fn(1 << SHIFT, children, |&key| key == last << SHIFT);
     timed(|| Search::new(&tree).run(Bfs).stats().expanded)
+}
+
+/// A grid of a million states, each a pair of `u64` that are `SHIFT` bits up.
+pub fn paired_keys<const SHIFT: u32>(options: &Options) -> Timed {
+    let end = options.scaled(1000) << SHIFT;
+    let steps = |&(a, b): &(u64, u64)| {
+        [(a + (1 << SHIFT), b), (a, b + (1 << SHIFT))]
+            .into_iter()
+            .filter(move |&(a, b)| a.max(b) < end)
+    };
+    timed(|| Search::new(&fewest::unweighted((0, 0), steps, |_| false)).run(Bfs).stats().expanded)
 }
 
 struct PegCase {

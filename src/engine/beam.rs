@@ -13,7 +13,7 @@ use crate::storage::{Id, Key, OpenList, Priority, StateIds, metered};
 
 /// Candidates are looked up this many at a time, so that their cache misses overlap.
 const BATCH: usize = 32;
-/// The fewest layers that a beam may go without getting nearer to a goal.
+/// The fewest layers that a beam may go without getting nearer to a goal, once it ever has.
 const PATIENCE: u32 = 64;
 
 pub(crate) enum Event {
@@ -93,7 +93,8 @@ impl<S: Clone + Eq + Hash> Beam<S> {
                 self.select(puzzle, monitor)?;
                 // A narrow beam can wander for ever, where a wider one would get through.
                 let (_, progress) = self.nearest;
-                let patience = progress.max(PATIENCE) as usize + self.width;
+                let earned = if progress > 0 { progress.max(PATIENCE) } else { 0 };
+                let patience = earned as usize + self.width;
                 if self.layer.is_empty() && !self.has_left_out {
                     return Ok(Event::Exhausted(self.cutoffs));
                 } else if self.layer.is_empty() || (self.depth - progress) as usize > patience {

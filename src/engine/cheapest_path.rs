@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::best_first::{BestFirst, Ties};
 use super::path::{copy_states, repeated, retrace};
 use super::search_graph::{CHILDLESS, Edges, Place, Status};
-use crate::cost::Cost;
+use crate::cost::{Cost, Distance};
 use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
 use crate::puzzle::{Over, has_unit_costs};
@@ -25,6 +25,7 @@ pub(crate) struct CheapestPath<S, M> {
     pub search: BestFirst<S, M>,
     /// The goal that came out first.
     goal: Option<Id>,
+    optimum: Distance,
     /// The states being explored, each with the place of the child that was tried last.
     stack: Vec<(Id, Place)>,
     next_start: Id,
@@ -49,6 +50,7 @@ impl<S: Clone + Eq + Hash, M: Clone> CheapestPath<S, M> {
         Ok(Self {
             search,
             goal: None,
+            optimum: Distance::ZERO,
             stack: Vec::new(),
             next_start: 0,
             settled: Default::default(),
@@ -94,10 +96,9 @@ impl<S: Clone + Eq + Hash, M: Clone> CheapestPath<S, M> {
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
         let BestFirst { states, frontier, .. } = &mut self.search;
-        frontier.limit = frontier.graph.distance(puzzle, goal);
+        self.optimum = frontier.graph.distance(puzzle, goal);
         // If the lower bound was too high, no path can be proved best.
-        if frontier.graph.edges == Edges::None || frontier.limit.cost < monitor.ledger.lower_bound()
-        {
+        if frontier.graph.edges == Edges::None || self.optimum.cost < monitor.ledger.lower_bound() {
             return Ok(true);
         }
         if has_unit_costs(puzzle) {
@@ -126,7 +127,7 @@ impl<S: Clone + Eq + Hash, M: Clone> CheapestPath<S, M> {
         monitor: &mut Monitor,
     ) -> Result<Solution<S, M>, StopReason> {
         let BestFirst { states, frontier, .. } = &mut self.search;
-        if frontier.limit.moves as usize > FITS_IN_CACHE {
+        if self.optimum.moves as usize > FITS_IN_CACHE {
             // A long path needs the room.
             states.drop_index(monitor);
         }
@@ -214,8 +215,7 @@ impl<S: Clone + Eq + Hash, M: Clone> CheapestPath<S, M> {
             if rounds.is_multiple_of(1 << 12) {
                 monitor.pause_point()?;
             }
-            let (id, graph, optimum) =
-                (*id, &mut search.frontier.graph, search.frontier.limit.cost);
+            let (id, graph, optimum) = (*id, &mut search.frontier.graph, self.optimum.cost);
             let child = match graph.status(id) {
                 Status::Closed => graph.next_child(puzzle, id, last_child),
                 Status::Useful => return Ok(true),

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 
 use super::cheapest_path::CheapestPath;
 use super::cutoffs::Cutoffs;
-use super::depth_first::{DepthFirst, Event, Pass};
+use super::depth_first::{DepthFirst, Event};
+use super::recursion::Pass;
 use super::transpositions::Transpositions;
 use crate::cost::{Cost, Distance};
 use crate::incumbent::Incumbent;

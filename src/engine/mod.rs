@@ -15,5 +15,6 @@ mod pacing;
 #[cfg(feature = "parallel")]
 mod parallel_layers;
 pub(crate) mod path;
+pub(crate) mod recursion;
 pub(crate) mod search_graph;
 pub(crate) mod transpositions;

@@ -74,6 +74,8 @@ pub struct Monitor<'a> {
     /// Whether any cheapest solution will do.
     pub(crate) any_optimal: bool,
     can_prove: bool,
+    /// The statistics to report, while those in the ledger are provisional.
+    reported: Option<Stats>,
 
     time_limit: Option<Duration>,
     node_limit: u64,
@@ -106,6 +108,7 @@ impl<'a> Monitor<'a> {
             max_cost,
             any_optimal: false,
             can_prove: true,
+            reported: None,
             time_limit: budget.time,
             node_limit: budget.nodes.unwrap_or(u64::MAX),
             memory_limit: budget.memory.unwrap_or(usize::MAX),
@@ -117,7 +120,7 @@ impl<'a> Monitor<'a> {
             earlier: Duration::ZERO,
             next_checkpoint: 0,
             next_reading: 0,
-            stride: 1,
+            stride: 0,
             next_progress: Duration::ZERO,
         }
     }
@@ -187,7 +190,8 @@ impl<'a> Monitor<'a> {
         self.ledger.stats.elapsed = now;
         if let Some(on_progress) = self.on_progress.filter(|_| now >= self.next_progress) {
             self.next_progress = now + PROGRESS_INTERVAL;
-            on_progress(&self.ledger.progress());
+            let stats = Stats { elapsed: now, ..self.reported.unwrap_or(self.ledger.stats) };
+            on_progress(&Progress { stats, ..self.ledger.progress() });
         }
         if self.is_cancelled() || self.go_on.is_some_and(|go_on| !go_on()) {
             Err(StopReason::Cancelled)
@@ -269,7 +273,7 @@ impl<'a> Monitor<'a> {
         }
         let left = self.deadline().map_or(Duration::MAX, |deadline| deadline.saturating_sub(now));
         let safe = (left.as_secs_f32() / SLOW_EXPANSION.as_secs_f32()) as u64;
-        safe.clamp(STRIDES[0], STRIDES[1]).min(self.stride * 2)
+        safe.clamp(STRIDES[0], STRIDES[1]).min(self.stride * 2).max(1)
     }
 
     #[inline]
@@ -318,10 +322,11 @@ impl<'a> Monitor<'a> {
     /// not counted.
     pub(crate) fn off_the_record<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let (Stats { expanded, generated, .. }, node_limit) = (self.ledger.stats, self.node_limit);
-        self.node_limit = u64::MAX;
+        (self.node_limit, self.reported) = (u64::MAX, Some(self.ledger.stats));
         let result = self.on_a_part(None, work);
         (self.ledger.stats.expanded, self.ledger.stats.generated) = (expanded, generated);
         (self.node_limit, self.next_checkpoint, self.next_reading) = (node_limit, 0, 0);
+        self.reported = None;
         result
     }
 

@@ -111,7 +111,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
             beam_quota,
             prover,
             prover_quota,
-            prover_turn: None,
+            prover_turn: Some(TURN),
             made: 0,
         }
     }

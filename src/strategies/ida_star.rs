@@ -8,7 +8,8 @@ use crate::strategy::{Searched, Strategy};
 /// bound exceeds a rising limit.
 ///
 /// Its memory is bounded, and with a good lower bound it is the fastest strategy. Where passes
-/// grow slowly it raises the limit in larger steps. No depth overflows the stack.
+/// grow slowly it raises the limit in larger steps, and where they keep going over the same few
+/// states it tries A* in the memory of its table. No depth overflows the stack.
 ///
 /// ```
 /// use fewest::puzzles::tiles::{Board, Tiles};

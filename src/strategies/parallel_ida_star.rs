@@ -4,7 +4,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::engine::cutoffs::Cutoffs;
 use crate::engine::deepening::{Ending, Schedule, Widening};
-use crate::engine::depth_first::{DepthFirst, Event, Frame, Pass};
+use crate::engine::depth_first::{DepthFirst, Event};
+use crate::engine::recursion::{Frame, Pass};
 use crate::engine::transpositions::Transpositions;
 use crate::incumbent::Incumbent;
 use crate::monitor::{Monitor, Worker};

@@ -208,6 +208,8 @@ pub fn strategies<P: Shareable>() -> Vec<Box<dyn Strategy<P>>> {
     let kinds = StrategyKind::ALL.iter().map(|&kind| Box::new(kind) as Box<dyn Strategy<P>>);
     #[cfg(feature = "parallel")]
     let kinds = kinds.chain([Box::new(fewest::ParallelIdaStar::default().threads(5)) as _]);
+    #[cfg(feature = "parallel")]
+    let kinds = kinds.chain([Box::new(fewest::ParallelBfs::default().threads(3)) as _]);
     kinds.collect()
 }
 
@@ -279,4 +281,15 @@ fn bound(graph: &Graph, node: Node, share: u8) -> Option<Cost> {
         Some(cost) => Some((cost * u128::from(share.min(3)) / 3).try_into().unwrap_or(Cost::MAX)),
         None => (share < 4).then_some(share.into()),
     }
+}
+
+/// Too large for brute force. It has unit costs if `dearest` is low.
+pub fn long_thin_graph(seed: u64, dearest: Cost) -> Graph {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut graph = Graph { nodes: 120, goals: vec![119, 115], ..Graph::default() };
+    for from in (0..120_usize).flat_map(|node| [node; 3]) {
+        let cost = if dearest < 15 { 1 } else { random.u64(..dearest) };
+        graph.edges.push((from, random.usize(from.saturating_sub(2)..120.min(from + 6)), cost));
+    }
+    graph
 }

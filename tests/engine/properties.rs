@@ -4,7 +4,8 @@ use fewest::{Budget, Cost, MoveCost, Puzzle, Search, StopReason, Strategy};
 use proptest::prelude::{prop_assert_eq, prop_assume, proptest};
 
 use crate::graph::{
-    Edge, Graph, Node, Shareable, both_ways, graphs, seeded, strategies, with_table,
+    Edge, Graph, Node, Shareable, both_ways, graphs, long_thin_graph, seeded, strategies,
+    with_table,
 };
 
 fn judge_all<P: Shareable<State = Node, Move = Edge>>(
@@ -105,12 +106,7 @@ proptest! {
     /// the smaller graphs vouch for, gives the answer.
     #[test]
     fn long_thin_graphs_agree(seed: u64, dearest in 1..40_u64, table in 60..200_usize) {
-        let mut random = fastrand::Rng::with_seed(seed);
-        let mut graph = Graph { nodes: 120, goals: vec![119, 115], ..Graph::default() };
-        for from in (0..120_usize).flat_map(|node| [node; 3]) {
-            let cost = if dearest < 15 { 1 } else { random.u64(..dearest) };
-            graph.edges.push((from, random.usize(from.saturating_sub(2)..120.min(from + 6)), cost));
-        }
+        let graph = long_thin_graph(seed, dearest);
         both_ways!(graph, |puzzle, costs| {
             let expected = Search::new(puzzle).run(fewest::Bfs).into_solution();
             prop_assume!(expected.is_some());

@@ -1,0 +1,250 @@
+//! Programs as people write them: closures, tuples, and successors in a `Vec`. Both libraries get
+//! the very same closures.
+
+use std::hash::Hash;
+
+use fewest::{AStar, Cost, MoveCost, Puzzle, Search, unweighted, weighted};
+use pathfinding::prelude as theirs;
+
+use crate::Options;
+use crate::work::{Timed, timed};
+
+/// Who searches.
+pub const PEER: u8 = 0;
+pub const CANONICAL: u8 = 1;
+pub const ANY_OPTIMAL: u8 = 2;
+
+type Cell = (i32, i32);
+
+/// The price of entering each cell. A wall has 0.
+struct Map {
+    side: i32,
+    prices: Vec<u32>,
+}
+
+impl Map {
+    fn random(side: u64, wall_percent: u8, dearest: u32) -> Self {
+        let (side, mut random) = (side.max(8) as i32, fastrand::Rng::with_seed(side));
+        let price = |_| if random.u8(..100) < wall_percent { 0 } else { random.u32(1..=dearest) };
+        Self { side, prices: (0..side * side).map(price).collect() }
+    }
+
+    fn price(&self, (x, y): Cell) -> Option<u32> {
+        let is_inside = (0..self.side).contains(&x) && (0..self.side).contains(&y);
+        is_inside.then(|| self.prices[(y * self.side + x) as usize]).filter(|&price| price > 0)
+    }
+
+    fn around(&self, (x, y): Cell) -> impl Iterator<Item = (Cell, u32)> {
+        let cells = [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)];
+        cells.into_iter().filter_map(|cell| Some((cell, self.price(cell)?)))
+    }
+
+    fn queries(&self, count: u64) -> Vec<(Cell, Cell)> {
+        let mut random = fastrand::Rng::with_seed(count);
+        let cells = std::iter::repeat_with(|| (random.i32(0..self.side), random.i32(0..self.side)));
+        let mut open =
+            cells.filter(|&cell| self.price(cell).is_some() && self.around(cell).count() > 2);
+        (0..count.max(1)).filter_map(|_| open.next().zip(open.next())).collect()
+    }
+}
+
+fn manhattan(from: Cell, to: Cell) -> u32 {
+    from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
+}
+
+fn ours<const WHO: u8>(puzzle: &impl Puzzle) -> u64 {
+    let search = Search::new(puzzle);
+    let report = if WHO == ANY_OPTIMAL { search.any_optimal() } else { search }.run(AStar);
+    assert_eq!(report.stopped(), None);
+    report.solution().map_or(0, |solution| solution.cost())
+}
+
+fn a_star<const WHO: u8, I: IntoIterator<Item = (Cell, u32)>>(
+    (from, to): (Cell, Cell),
+    steps: impl Fn(&Cell) -> I,
+    bound: impl Fn(&Cell) -> u32,
+) -> u64 {
+    match WHO {
+        PEER => theirs::astar(&from, steps, bound, |&at| at == to).map_or(0, |way| way.1.into()),
+        _ => ours::<WHO>(&weighted(from, steps, |&at| at == to).guided_by(bound)),
+    }
+}
+
+fn dijkstra<const WHO: u8, S: Clone + Eq + Hash>(
+    from: S,
+    steps: impl Fn(&S) -> Vec<(S, u32)>,
+    to: S,
+) -> u64 {
+    match WHO {
+        PEER => theirs::dijkstra(&from, steps, |at| *at == to).map_or(0, |way| way.1.into()),
+        _ => ours::<WHO>(&weighted(from, steps, |at| *at == to)),
+    }
+}
+
+fn bfs<const WHO: u8, S: Clone + Eq + Hash>(from: S, steps: impl Fn(&S) -> Vec<S>, to: S) -> u64 {
+    match WHO {
+        PEER => theirs::bfs(&from, steps, |at| *at == to).map_or(0, |way| way.len() as u64 - 1),
+        _ => ours::<WHO>(&unweighted(from, steps, |at| *at == to)),
+    }
+}
+
+fn terrain_map(options: &Options) -> Map {
+    Map::random(options.scaled(600), 0, 9)
+}
+
+pub fn terrain<const WHO: u8>(options: &Options) -> Timed {
+    let map = terrain_map(options);
+    timed(|| {
+        dijkstra::<WHO, _>((0, 0), |&at| map.around(at).collect(), (map.side - 1, map.side - 1))
+    })
+}
+
+/// The same search as [`terrain`], through the trait.
+pub fn terrain_by_trait(options: &Options) -> Timed {
+    impl Puzzle for Map {
+        type State = Cell;
+        type Move = u32;
+
+        fn start(&self) -> Cell {
+            (0, 0)
+        }
+        fn successors(&self, &at: &Cell) -> impl IntoIterator<Item = (u32, Cell)> {
+            self.around(at).map(|(cell, price)| (price, cell)).collect::<Vec<_>>()
+        }
+        fn is_goal(&self, &at: &Cell) -> bool {
+            at == (self.side - 1, self.side - 1)
+        }
+        fn cost(&self, _: &Cell, &price: &u32, _: &Cell) -> impl MoveCost {
+            Cost::from(price)
+        }
+    }
+    let map = terrain_map(options);
+    timed(|| ours::<CANONICAL>(&map))
+}
+
+/// A quarter of the cells are walls. A straight step costs 100, and a diagonal one 141.
+pub fn game_map<const WHO: u8>(options: &Options) -> Timed {
+    let map = Map::random(options.scaled(256), 25, 1);
+    let steps = |&(x, y): &Cell| {
+        let mut steps: Vec<_> = map.around((x, y)).map(|(cell, _)| (cell, 100)).collect();
+        for to in [(x + 1, y + 1), (x - 1, y + 1), (x - 1, y - 1), (x + 1, y - 1)] {
+            if [to, (to.0, y), (x, to.1)].into_iter().all(|cell| map.price(cell).is_some()) {
+                steps.push((to, 141));
+            }
+        }
+        steps
+    };
+    let octile = |at: Cell, to: Cell| {
+        100 * manhattan(at, to) - 59 * at.0.abs_diff(to.0).min(at.1.abs_diff(to.1))
+    };
+    let queries = map.queries(options.scaled(150));
+    timed(|| {
+        queries.iter().map(|&ends| a_star::<WHO, _>(ends, steps, |&at| octile(at, ends.1))).sum()
+    })
+}
+
+/// Every step costs 1 but is given as a cost, and nothing is in the way.
+pub fn open_field<const WHO: u8>(options: &Options) -> Timed {
+    let map = Map::random(options.scaled(100), 0, 1);
+    let steps = |&at: &Cell| map.around(at).collect::<Vec<_>>();
+    let queries = map.queries(options.scaled(2000));
+    timed(|| {
+        queries.iter().map(|&ends| a_star::<WHO, _>(ends, steps, |&at| manhattan(at, ends.1))).sum()
+    })
+}
+
+pub fn tiny_mazes<const WHO: u8>(options: &Options) -> Timed {
+    let map = Map::random(12, 20, 1);
+    let steps = |&at: &Cell| map.around(at).map(|(cell, _)| cell).collect();
+    let queries = map.queries(options.scaled(20_000));
+    timed(|| queries.iter().map(|&(from, to)| bfs::<WHO, _>(from, steps, to)).sum())
+}
+
+pub fn tiny_roads<const WHO: u8>(options: &Options) -> Timed {
+    const TOWNS: usize = 24;
+    let mut random = fastrand::Rng::with_seed(24);
+    let mut roads_from = |town| {
+        [(town + 1) % TOWNS, random.usize(..TOWNS), random.usize(..TOWNS)]
+            .map(|to| (to, random.u32(20..500)))
+    };
+    let roads: Vec<_> = (0..TOWNS).map(&mut roads_from).collect();
+    let route = |query: usize| {
+        dijkstra::<WHO, _>(query % TOWNS, |&town| roads[town].to_vec(), query / TOWNS % TOWNS)
+    };
+    timed(|| (0..options.scaled(50_000) as usize).map(route).sum())
+}
+
+pub fn flips<Stack: Clone + AsMut<[u8]> + AsRef<[u8]>>(
+    stack: &Stack,
+) -> impl Iterator<Item = Stack> + use<Stack> {
+    let stack = stack.clone();
+    (2..=stack.as_ref().len()).map(move |count| {
+        let mut flipped = stack.clone();
+        flipped.as_mut()[..count].reverse();
+        flipped
+    })
+}
+
+pub fn pancakes<const WHO: u8>(options: &Options) -> Timed {
+    let stack = if options.is_trial { vec![1, 3, 0, 2] } else { vec![1, 3, 5, 7, 0, 2, 4, 8, 6] };
+    let sorted = (0..stack.len() as u8).collect();
+    timed(|| bfs::<WHO, _>(stack, |stack| flips(stack).collect(), sorted))
+}
+
+/// The answer is the sum of all distances.
+pub fn distance_map<const WHO: u8>(options: &Options) -> Timed {
+    let map = terrain_map(options);
+    let steps = |&at: &Cell| map.around(at).collect::<Vec<_>>();
+    timed(|| match WHO {
+        PEER => theirs::dijkstra_all(&(0, 0), steps).values().map(|way| u64::from(way.1)).sum(),
+        _ => {
+            Search::new(&weighted((0, 0), steps, |_| false)).reachable().map(|(_, cost)| cost).sum()
+        }
+    })
+}
+
+pub fn flood_fill<const WHO: u8>(options: &Options) -> Timed {
+    let map = Map::random(options.scaled(1000), 15, 1);
+    let (steps, start) = (
+        |&at: &Cell| map.around(at).map(|(cell, _)| cell).collect::<Vec<_>>(),
+        map.queries(1)[0].0,
+    );
+    timed(|| match WHO {
+        PEER => theirs::bfs_reach(start, steps).count() as u64,
+        _ => Search::new(&unweighted(start, steps, |_| false)).reachable().count() as u64,
+    })
+}
+
+/// A 15-puzzle whose state is the blank's cell and the tiles.
+pub fn plain_fifteen<const WHO: u8>(tiles: [u8; 16]) -> Option<u64> {
+    type Fifteen = (u8, [u8; 16]);
+    let distance = |a: usize, b: usize| ((a / 4).abs_diff(b / 4) + (a % 4).abs_diff(b % 4)) as u32;
+    let neighbours: Vec<Vec<u8>> = (0..16)
+        .map(|cell| (0..16).filter(|&next| distance(cell, next.into()) == 1).collect())
+        .collect();
+    let steps = |&(blank, tiles): &Fifteen| {
+        neighbours[usize::from(blank)].iter().map(move |&cell| {
+            let mut tiles = tiles;
+            tiles.swap(blank.into(), cell.into());
+            (cell, tiles)
+        })
+    };
+    let distances: [[u8; 16]; 16] = std::array::from_fn(|cell| {
+        std::array::from_fn(|tile| if tile == 0 { 0 } else { distance(cell, tile) as u8 })
+    });
+    let bound = |(_, tiles): &Fifteen| {
+        tiles
+            .iter()
+            .zip(&distances)
+            .map(|(&tile, row)| u32::from(row[usize::from(tile)]))
+            .sum::<u32>()
+    };
+    let is_goal = |(_, tiles): &Fifteen| *tiles == std::array::from_fn(|cell| cell as u8);
+    let start = (tiles.iter().position(|&tile| tile == 0)? as u8, tiles);
+    if WHO == PEER {
+        return theirs::idastar(&start, |at| steps(at).map(|next| (next, 1)), bound, is_goal)
+            .map(|way| way.1.into());
+    }
+    let puzzle = unweighted(start, steps, is_goal).guided_by(bound);
+    Search::new(&puzzle).run(fewest::IdaStar::default()).solution().map(|solution| solution.cost())
+}

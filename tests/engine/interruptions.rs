@@ -1,0 +1,134 @@
+//! Searches that are paused, or stopped with something to show.
+
+use std::time::Duration;
+
+use fewest::{Anytime, Budget, Cost, Puzzle, Search, StopReason, StrategyKind};
+use proptest::prelude::proptest;
+
+use crate::graph::{Edge, Graph, Node, both_ways, graphs, long_thin_graph, seeded};
+
+fn judge_slicing(graph: &Graph, puzzle: &impl Puzzle<State = Node, Move = Edge>, seed: u64) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    for &kind in StrategyKind::ALL {
+        let mut search = graph.search(&puzzle, random.bool().then(|| random.u64(..60)));
+        if random.bool() {
+            search = search.any_optimal();
+        }
+        let search = search.budget(Budget::new().nodes(if random.bool() {
+            random.u64(..40)
+        } else {
+            u64::MAX
+        }));
+        let (whole, mut stepper, most) = (search.run(kind), search.stepper(kind), random.u64(..5));
+        let sliced = loop {
+            let (before, nodes) = (stepper.progress().stats.expanded, random.u64(1..=most.max(1)));
+            let slice = if most == 0 {
+                Budget::new().time(Duration::ZERO)
+            } else {
+                Budget::new().nodes(nodes)
+            };
+            let report = stepper.step(slice);
+            assert!(stepper.progress().stats.expanded <= before + nodes, "{kind}");
+            assert!(stepper.best().is_none_or(|best| graph.is_real(best)), "{kind}");
+            if let Some(report) = report {
+                break report;
+            }
+        };
+        assert_eq!(sliced.outcome(), whole.outcome(), "{kind}");
+        assert_eq!(sliced.stats().expanded, whole.stats().expanded, "{kind}");
+        assert_eq!(stepper.step(Budget::new()).unwrap().outcome(), whole.outcome(), "{kind}");
+    }
+}
+
+/// Raises the node budget from nothing until it is enough.
+fn judge_anytime(
+    graph: &Graph,
+    puzzle: &impl Puzzle<State = Node, Move = Edge>,
+    optimum: Option<Cost>,
+) {
+    let (mut best, mut bound) = (None, 0);
+    for nodes in (0..200).chain((200..).step_by(97)) {
+        let mut seen = Vec::new();
+        let search = Search::new(puzzle).budget(Budget::new().nodes(nodes));
+        let report = search
+            .on_improvement(|found| seen.push((found.cost(), found.moves().len())))
+            .run(Anytime::default());
+        let cost = report.best().map(|found| found.cost());
+        assert!(
+            report
+                .best()
+                .is_none_or(|found| fewest::replay(puzzle, 0, found.moves()).as_ref() == Ok(found))
+        );
+        assert!(
+            seen.is_sorted_by(|a, b| a > b) && seen.last().map(|last| last.0) == cost,
+            "{seen:?}"
+        );
+        assert!(
+            best.is_none() || cost.is_some() && cost <= best,
+            "{best:?} became {cost:?} in {graph:?}"
+        );
+        assert!(
+            report.lower_bound() >= bound
+                && optimum.is_none_or(|optimum| report.lower_bound() <= optimum)
+        );
+        (best, bound) = (cost, report.lower_bound());
+        if report.stopped().is_none_or(|stopped| stopped.reason != StopReason::Nodes) {
+            break;
+        }
+    }
+    assert_eq!(best, optimum);
+
+    for factor in [1.0, 1.5, f64::INFINITY] {
+        let report = Search::new(puzzle).run(Anytime::default().within(factor));
+        let cost = report.best().map(|found| found.cost());
+        assert_eq!(cost.is_some(), optimum.is_some());
+        assert!(
+            factor.is_infinite()
+                || cost.zip(optimum).is_none_or(|(cost, best)| cost as f64 <= factor * best as f64)
+        );
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn any_slicing_gives_the_whole_run(graph in graphs(), seed: u64) {
+        both_ways!(graph, |puzzle, _costs| judge_slicing(&graph, puzzle, seed));
+    }
+
+    #[test]
+    fn anytime_closes_in_on_the_optimum(graph in graphs()) {
+        let optimum = graph.best_cost(0).and_then(|cost| cost.try_into().ok());
+        both_ways!(graph, |puzzle, _costs| judge_anytime(&graph, puzzle, optimum));
+    }
+
+    /// Bounds drawn at random are often too high.
+    #[test]
+    fn a_wrong_bound_never_loses_a_path_or_gets_a_false_one_claimed(graph in graphs(), seed: u64) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let graph = Graph { bounds: (0..graph.nodes).map(|_| Some(random.u64(..9))).collect(), is_mirrored: false, ..graph };
+        let is_solvable = graph.best_cost(0).is_some() && graph.edges.iter().all(|edge| edge.2 < 1 << 32);
+        both_ways!(graph, |puzzle, _costs| for kind in StrategyKind::ALL {
+            let report = Search::new(puzzle).run(kind);
+            if is_solvable && *kind != StrategyKind::Bidirectional {
+                let found = report.best().unwrap_or_else(|| panic!("{kind}: {report:?}"));
+                assert!(graph.is_real(found) && report.lower_bound() <= found.cost(), "{kind}: {report:?}");
+                assert!(report.stopped().is_none_or(|stopped| stopped.to_string().contains("lower bound")), "{kind}: {report:?}");
+            }
+        });
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn so_it_is_on_longer_searches(seed: u64, dearest in 1..40_u64) {
+        let graph = long_thin_graph(seed, dearest);
+        both_ways!(graph, |puzzle, _costs| {
+            judge_slicing(&graph, puzzle, seed);
+            judge_anytime(&graph, puzzle, Search::new(puzzle).run(fewest::Bfs).solution().map(|best| best.cost()));
+        });
+    }
+}
