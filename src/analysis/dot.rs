@@ -1,5 +1,6 @@
 //! Drawing a space with Graphviz.
 
+use std::borrow::Borrow;
 use std::fmt::{self, Display, Write};
 
 use super::SolvedSpace;
@@ -12,7 +13,7 @@ const HEADER: &str = "digraph space {
   edge [fontname=monospace];
 ";
 
-impl<P: Puzzle> SolvedSpace<'_, P> {
+impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
     /// The space in Graphviz's DOT language, for up to a few hundred states.
     ///
     /// The canonical solution is drawn bold and in colour, goals have a double border, and dead
@@ -30,7 +31,7 @@ impl<P: Puzzle> SolvedSpace<'_, P> {
         state_label: impl Fn(&P::State) -> String,
         move_label: impl Fn(&P::Move) -> String,
     ) -> String {
-        let puzzle = self.puzzle;
+        let puzzle = self.puzzle();
         let mut on_solution = vec![false; self.states.len()];
         let mut at = self.best_start.map(|id| self.states[id].clone());
         // Following stored states keeps the marks joined up where a class has several members.

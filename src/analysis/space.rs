@@ -1,6 +1,8 @@
 //! Solving every reachable state at once.
 
+use std::borrow::Borrow;
 use std::fmt;
+use std::marker::PhantomData;
 
 use super::graph::Graph;
 use crate::cost::{Cost, Distance};
@@ -13,8 +15,13 @@ use crate::storage::{Id, StateIds};
 /// [`Search::solve_space`].
 ///
 /// With symmetry it holds one state of each class, and answers for all of them.
-pub struct SolvedSpace<'p, P: Puzzle> {
-    pub(super) puzzle: &'p P,
+///
+/// `Held` is how it holds the puzzle: by reference, or after [`into_owned`](Self::into_owned) as
+/// `P` itself.
+// A parameter rather than an enum, so that each form is `Send` on its own terms.
+pub struct SolvedSpace<'p, P: Puzzle, Held = &'p P> {
+    puzzle: Held,
+    borrow: PhantomData<&'p ()>,
     pub(super) states: StateIds<P::State>,
     pub(super) distances: Vec<Option<Distance>>,
     /// Where the canonical solution begins.
@@ -22,7 +29,7 @@ pub struct SolvedSpace<'p, P: Puzzle> {
     stats: Stats,
 }
 
-impl<P: Puzzle> fmt::Debug for SolvedSpace<'_, P> {
+impl<P: Puzzle, Held> fmt::Debug for SolvedSpace<'_, P, Held> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SolvedSpace").field("states", &self.states.len()).finish_non_exhaustive()
     }
@@ -74,11 +81,40 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
             Ok((graph.states, to_goal.distances, best_start.map(|(_, id)| id)))
         });
         let (states, distances, best_start) = result?;
-        Ok(SolvedSpace { puzzle, states, distances, best_start, stats })
+        Ok(SolvedSpace { puzzle, borrow: PhantomData, states, distances, best_start, stats })
     }
 }
 
-impl<P: Puzzle> SolvedSpace<'_, P> {
+impl<P: Puzzle + Clone> SolvedSpace<'_, P> {
+    /// The same space with its own clone of the puzzle, so that a game can keep it. For a puzzle
+    /// that is large or not `Clone`, search an `Arc` of it.
+    ///
+    /// It is `Send` if the puzzle and its states are.
+    ///
+    /// ```
+    /// use fewest::Search;
+    /// use fewest::analysis::SolvedSpace;
+    /// use fewest::puzzles::jump::{JumpLine, Move};
+    ///
+    /// struct Level {
+    ///     line: JumpLine,
+    ///     hints: SolvedSpace<'static, JumpLine, JumpLine>,
+    /// }
+    ///
+    /// let line = JumpLine::new([1, 2, 4, 1, 1, 0, 7]);
+    /// let level = Level { hints: Search::new(&line).solve_space()?.into_owned(), line };
+    /// let hint = std::thread::spawn(move || level.hints.hint(&3)).join().unwrap();
+    /// assert_eq!(hint, Ok(Some((Move::Left, 2))));
+    /// # Ok::<(), fewest::Stopped>(())
+    /// ```
+    pub fn into_owned(self) -> SolvedSpace<'static, P, P> {
+        let Self { puzzle, states, distances, best_start, stats, .. } = self;
+        let puzzle = puzzle.clone();
+        SolvedSpace { puzzle, borrow: PhantomData, states, distances, best_start, stats }
+    }
+}
+
+impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
     /// The states, nearest to the start first.
     pub fn states(&self) -> &[P::State] {
         self.states.states()
@@ -99,7 +135,7 @@ impl<P: Puzzle> SolvedSpace<'_, P> {
     #[allow(clippy::type_complexity, reason = "an alias would hide the pair from readers")]
     pub fn hint(&self, state: &P::State) -> Result<Option<(P::Move, P::State)>, UnknownState> {
         Ok(self.to_goal(state)?.and_then(|here| {
-            let mut successors = self.puzzle.successors(state).into_iter();
+            let mut successors = self.puzzle().successors(state).into_iter();
             successors.find(|(mv, next)| self.distance_by(state, mv, next) == Some(here))
         }))
     }
@@ -118,8 +154,12 @@ impl<P: Puzzle> SolvedSpace<'_, P> {
         &self.stats
     }
 
+    pub(super) fn puzzle(&self) -> &P {
+        self.puzzle.borrow()
+    }
+
     fn to_goal(&self, state: &P::State) -> Result<Option<Distance>, UnknownState> {
-        let id: Id = self.states.id_of(self.puzzle, state).ok_or(UnknownState)?;
+        let id: Id = self.states.id_of(self.puzzle(), state).ok_or(UnknownState)?;
         Ok(self.distances[id as usize])
     }
 
@@ -130,6 +170,6 @@ impl<P: Puzzle> SolvedSpace<'_, P> {
         mv: &P::Move,
         next: &P::State,
     ) -> Option<Distance> {
-        self.to_goal(next).ok()??.step(self.puzzle.cost(state, mv, next)).ok()?
+        self.to_goal(next).ok()??.step(self.puzzle().cost(state, mv, next)).ok()?
     }
 }
