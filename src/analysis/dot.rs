@@ -13,11 +13,17 @@ const HEADER: &str = "digraph space {
   edge [fontname=monospace];
 ";
 
+/// Graphviz cannot lay out a label of some four thousand lines.
+const MAX_LINES: usize = 2000;
+/// Graphviz reads no string over 16,384 bytes, but joins several. A character takes up to 9.
+const CHARACTERS_PER_STRING: usize = 1024;
+
 impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
     /// The space in Graphviz's DOT language, for up to a few hundred states.
     ///
     /// The canonical solution is drawn bold and in colour, goals have a double border, and dead
-    /// ends are grey. Labels may hold any text, line breaks included.
+    /// ends are grey. Labels may hold any text, line breaks included; one of over 2,000 lines is
+    /// cut short.
     ///
     /// ```
     /// let line = fewest::puzzles::jump::JumpLine::new([1, 2, 4, 1, 1, 1, 7]);
@@ -67,15 +73,26 @@ struct Quoted<'t>(&'t str);
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
-        for character in self.0.replace("\r\n", "\n").chars() {
+        let mut lines = 1;
+        for (index, character) in self.0.replace("\r\n", "\n").chars().enumerate() {
+            if index > 0 && index % CHARACTERS_PER_STRING == 0 {
+                f.write_str("\" + \"")?;
+            }
+            lines += usize::from(character == '\n');
             match character {
+                _ if lines > MAX_LINES => return f.write_str("…\""),
                 '"' | '\\' => write!(f, "\\{character}")?,
                 '&' => f.write_str("&amp;")?,
                 '\n' => f.write_str("\\n")?,
-                _ if character.is_control() => write!(f, "\\{}", character.escape_default())?,
+                _ if is_unprintable(character) => write!(f, "\\{}", character.escape_default())?,
                 _ => f.write_char(character)?,
             }
         }
         f.write_char('"')
     }
+}
+
+/// Control characters, and the two others that XML, and so SVG, forbids.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
 }

@@ -1,5 +1,6 @@
 //! The built-in puzzles and the examples, against published results and plain oracles.
 
+mod dot;
 mod jump;
 mod jump_game;
 mod parsing;
