@@ -9,6 +9,7 @@ pub use crate::stop::StopReason;
 
 /// The [`Outcome`] of a search, with its [`Stats`].
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[must_use]
 pub struct Report<S, M> {
     pub(crate) outcome: Outcome<S, M>,
@@ -72,6 +73,7 @@ impl<S, M> Report<S, M> {
 
 /// How a search ended. All but [`Stopped`](Self::Stopped) are proofs.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Outcome<S, M> {
     /// The canonical solution: the cheapest, then the one of fewest moves, then the one whose
@@ -100,6 +102,7 @@ impl<S, M> fmt::Display for Outcome<S, M> {
 
 /// Why work stopped early, and what it had proved by then.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Stopped {
     /// What stopped it.
@@ -107,6 +110,7 @@ pub struct Stopped {
     /// No solution costs less than this.
     pub lower_bound: Cost,
     /// Whether a solution was found that costs less than the puzzle's lower bound allows.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) blames_lower_bound: bool,
 }
 
@@ -125,6 +129,7 @@ impl std::error::Error for Stopped {}
 
 /// The work that a search did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Stats {
     /// How many times a state's neighbours were searched, repeats included.
@@ -142,6 +147,7 @@ pub struct Stats {
 
 /// How far a running search has come. See [`Search::on_progress`](crate::Search::on_progress).
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Progress {
     /// No solution costs less than this.

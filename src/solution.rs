@@ -5,6 +5,7 @@ use crate::puzzle::Puzzle;
 
 /// The moves that solve a puzzle, the states that they pass through, and what they cost.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Solution<S, M> {
     moves: Vec<M>,
     states: Vec<S>,

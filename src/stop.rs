@@ -2,6 +2,7 @@
 
 /// What stopped a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 // As wide as a pointer, so that results that hold one are copied in whole words.
 #[repr(usize)]

@@ -6,6 +6,8 @@ mod jump_game;
 mod parsing;
 mod pegs;
 mod rush_hour;
+#[cfg(feature = "serde")]
+mod serde;
 mod sokoban;
 mod tiles;
 

@@ -15,6 +15,8 @@ mod bound;
 mod moves;
 mod parse;
 mod relaxed;
+#[cfg(feature = "serde")]
+mod serialize;
 mod symbols;
 mod symmetry;
 

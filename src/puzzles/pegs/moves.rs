@@ -11,7 +11,7 @@ pub struct Move {
     to: u8,
 }
 
-fn row_and_column(cell: u8) -> (usize, usize) {
+pub(super) fn row_and_column(cell: u8) -> (usize, usize) {
     (usize::from(cell) / SIDE, usize::from(cell) % SIDE)
 }
 

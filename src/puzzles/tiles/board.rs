@@ -15,6 +15,8 @@ pub struct Board {
 
 /// Where the blank goes. The tile that slides goes the opposite way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[allow(missing_docs)]
 pub enum Move {
     Up,

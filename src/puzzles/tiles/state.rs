@@ -54,6 +54,11 @@ impl<W: Word> State<W> {
         { self.tiles }.tile((cell * W::STRIDE) as u8)
     }
 
+    fn in_reading_order(self) -> impl Iterator<Item = u8> {
+        let highest = (0..W::CELLS).map(|cell| self.tile_at(cell)).max().unwrap_or(0);
+        (0..=highest).map(move |cell| self.tile_at(cell.into()))
+    }
+
     #[inline]
     pub(super) fn blank(self) -> usize {
         { self.tiles }.blank(self.summary).into()
@@ -94,7 +99,14 @@ impl<W: Word> Hash for State<W> {
 
 impl<W: Word> Debug for State<W> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let highest = (0..W::CELLS).map(|cell| self.tile_at(cell)).max().unwrap_or(0);
-        f.debug_list().entries((0..=highest).map(|cell| self.tile_at(cell.into()))).finish()
+        f.debug_list().entries(self.in_reading_order()).finish()
+    }
+}
+
+/// The tiles in reading order, with 0 for the blank.
+#[cfg(feature = "serde")]
+impl<W: Word> serde::Serialize for State<W> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.in_reading_order())
     }
 }
