@@ -26,4 +26,6 @@ page!(readme, include_str!("../README.md"));
 #[cfg(doctest)]
 page!(analysis, include_str!("../docs/analysis.md"));
 #[cfg(doctest)]
+page!(games, include_str!("../docs/games.md"));
+#[cfg(doctest)]
 page!(design, include_str!("../docs/design.md"));
