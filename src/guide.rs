@@ -18,6 +18,11 @@ page!(writing_a_puzzle, include_str!("../docs/writing-a-puzzle.md"));
 page!(from_pathfinding, include_str!("../docs/from-pathfinding.md"));
 page!(strategies, include_str!("../docs/strategies.md"));
 page!(pattern_databases, include_str!("../docs/pattern-databases.md"));
+// Rustdoc does not copy pictures, so this page's is hidden.
+page!(
+    games,
+    concat!(include_str!("../docs/games.md"), "\n<style>.docblock img{display:none}</style>")
+);
 page!(command, include_str!("../docs/command.md"));
 
 // These have pictures or link to source files, so only their code is taken, to be tested.
@@ -25,7 +30,5 @@ page!(command, include_str!("../docs/command.md"));
 page!(readme, include_str!("../README.md"));
 #[cfg(doctest)]
 page!(analysis, include_str!("../docs/analysis.md"));
-#[cfg(doctest)]
-page!(games, include_str!("../docs/games.md"));
 #[cfg(doctest)]
 page!(design, include_str!("../docs/design.md"));
