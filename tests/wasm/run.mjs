@@ -24,9 +24,10 @@ for (const check of checks) {
     exports[check]();
     console.log(`ok ${check}`);
   } catch (trap) {
+    // The trap comes first: after a stack overflow, the instance cannot even give its message.
+    console.error(`FAILED ${check}: ${trap.stack}`);
     const bytes = new Uint8Array(exports.memory.buffer, exports.panic_message() >>> 0);
-    const message = new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0)));
-    console.error(`FAILED ${check}: ${message || trap.stack}`);
+    console.error(new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0))));
     process.exitCode = 1;
   }
 }
