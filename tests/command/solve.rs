@@ -14,9 +14,15 @@ fn every_strategy_gives_the_same_json() {
         assert_eq!((&expected["outcome"], &expected["cost"]), (&json!("solved"), &json!(cost)));
         assert_eq!(expected["states"].as_array().unwrap().len(), cost + 1);
         assert!(expected["stats"]["generated"].is_u64() && expected["stats"]["seconds"].is_f64());
-        for strategy in
-            ["bfs", "dfs", "ida --threads 1", "ida --threads 5", "astar", "bidirectional"]
-        {
+        for strategy in [
+            "bfs",
+            "dfs",
+            "ida --threads 1",
+            "ida --threads 5",
+            "astar",
+            "bidirectional",
+            "anytime",
+        ] {
             let found =
                 fewest(&format!("solve --strategy {strategy} {puzzle} --json"), text).json();
             assert_eq!(

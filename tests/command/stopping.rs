@@ -28,15 +28,14 @@ fn a_closed_pipe_is_no_failure() {
 
 /// What a search that cannot finish in time prints, if it is sent Ctrl-C.
 #[cfg(unix)]
-fn interrupted(setup: &str, timeout: &str) -> String {
+fn interrupted(setup: &str, flags: &str) -> String {
     use std::io::{BufRead, BufReader, Read};
 
     // Tests may run with the signal ignored. A child does not inherit that from a handler.
     let _ = ctrlc::set_handler(|| std::process::exit(130));
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path("two.txt"), format!("1 2 3 0\n{HOPELESS}")).unwrap();
-    let arguments =
-        format!("solve tiles two.txt --batch --heuristic manhattan --timeout {timeout}");
+    let arguments = format!("solve tiles two.txt --batch --heuristic manhattan {flags}");
     let mut child =
         sandbox.command_after(setup, &arguments).stdout(Stdio::piped()).spawn().unwrap();
     let (mut stdout, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
@@ -52,13 +51,15 @@ fn interrupted(setup: &str, timeout: &str) -> String {
 #[test]
 #[cfg(unix)]
 fn ctrl_c_stops_cleanly() {
-    let text = interrupted(":", "1m");
-    assert!(text.contains("Stopped (cancelled): any solution takes at least"), "{text}");
+    for strategy in ["ida", "anytime"] {
+        let text = interrupted(":", &format!("--timeout 1m --strategy {strategy}"));
+        assert!(text.contains("Stopped (cancelled): any solution takes at least"), "{text}");
+    }
 }
 
 #[test]
 #[cfg(unix)]
 fn an_ignored_ctrl_c_stays_ignored() {
-    let text = interrupted("trap '' INT", "1s");
+    let text = interrupted("trap '' INT", "--timeout 1s");
     assert!(text.contains("Stopped (out of time)"), "{text}");
 }

@@ -12,20 +12,30 @@ use crate::view::View;
 /// A report that the work of several searches can be added up in.
 pub struct Answer<S, M> {
     pub outcome: Outcome<S, M>,
+    /// The best solution of a stopped search.
+    unproved: Option<Solution<S, M>>,
     pub stats: Stats,
 }
 
 #[derive(Serialize)]
-struct AnswerJson<Moves, States> {
+struct AnswerJson<Path> {
     outcome: &'static str,
-    cost: Option<Cost>,
-    moves: Moves,
-    states: States,
+    #[serde(flatten)]
+    solution: Path,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     lower_bound: Option<Cost>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best: Option<Path>,
     stats: StatsJson,
+}
+
+#[derive(Serialize)]
+struct PathJson<Moves, States> {
+    cost: Option<Cost>,
+    moves: Moves,
+    states: States,
 }
 
 /// A JSON array whose items are made one at a time, as they are written.
@@ -65,12 +75,13 @@ pub fn reason_name(reason: StopReason) -> &'static str {
 impl<S: Clone, M: Clone> From<Report<S, M>> for Answer<S, M> {
     fn from(report: Report<S, M>) -> Self {
         let stats = *report.stats();
+        let unproved = report.stopped().and(report.best()).cloned();
         // A solution can be too long to copy.
         let outcome = match report.outcome() {
             Outcome::Solved(_) => Outcome::Solved(report.into_solution().expect("it is solved")),
             other => other.clone(),
         };
-        Self { outcome, stats }
+        Self { outcome, unproved, stats }
     }
 }
 
@@ -85,8 +96,8 @@ impl<S, M> From<&Outcome<S, M>> for Status {
 }
 
 impl<S, M: Display> Answer<S, M> {
-    /// Adds the work and the proof of an `earlier` search that gave up.
-    pub fn after(mut self, earlier: &Self) -> Self {
+    /// Adds the work, the proof and the best solution of an `earlier` search that gave up.
+    pub fn after(mut self, earlier: Self) -> Self {
         self.stats.expanded += earlier.stats.expanded;
         self.stats.generated += earlier.stats.generated;
         self.stats.elapsed += earlier.stats.elapsed;
@@ -95,12 +106,22 @@ impl<S, M: Display> Answer<S, M> {
             (&mut self.outcome, &earlier.outcome)
         {
             now.lower_bound = now.lower_bound.max(then.lower_bound);
+            let found = self.unproved.into_iter().chain(earlier.unproved);
+            self.unproved = found.min_by_key(Solution::cost);
         }
         self
     }
 
-    pub fn solution(&self) -> Option<&Solution<S, M>> {
-        if let Outcome::Solved(solution) = &self.outcome { Some(solution) } else { None }
+    /// The best solution known, proved or not.
+    pub fn best(&self) -> Option<&Solution<S, M>> {
+        match &self.outcome {
+            Outcome::Solved(solution) => Some(solution),
+            _ => self.unproved.as_ref(),
+        }
+    }
+
+    pub fn stop_reason(&self) -> Option<StopReason> {
+        if let Outcome::Stopped(stopped) = self.outcome { Some(stopped.reason) } else { None }
     }
 
     /// The outcome as a sentence, without its full stop.
@@ -114,17 +135,25 @@ impl<S, M: Display> Answer<S, M> {
             }
             (Outcome::Stopped(stopped), _) => {
                 let (reason, bound) = (stopped.reason, moves(stopped.lower_bound));
-                format!("Stopped ({reason}): any solution takes at least {bound}")
+                let best = match self.unproved.as_ref().map(Solution::cost) {
+                    None => String::new(),
+                    Some(cost) if cost == stopped.lower_bound => {
+                        "; this one is that short, but not proved canonical".into()
+                    }
+                    Some(cost) => format!("; this one, not proved shortest, takes {}", moves(cost)),
+                };
+                format!("Stopped ({reason}): any solution takes at least {bound}{best}")
             }
             (other, _) => other.to_string(),
         }
     }
 }
 
-pub fn json<S, M: Display>(
-    outcome: &Outcome<S, M>,
+pub fn json<'a, S, M: Display>(
+    outcome: &'a Outcome<S, M>,
+    best: Option<&'a Solution<S, M>>,
     stats: &Stats,
-    view: &impl View<S>,
+    view: &'a impl View<S>,
 ) -> impl Serialize {
     let (outcome, solution, stopped) = match outcome {
         Outcome::Solved(solution) => ("solved", Some(solution), None),
@@ -133,14 +162,20 @@ pub fn json<S, M: Display>(
         Outcome::Stopped(stopped) => ("stopped", None, Some(stopped)),
         _ => ("stopped", None, None),
     };
-    let (moves, states) = solution.map(|s| (s.moves(), s.states())).unwrap_or_default();
+    let path = |solution: Option<&'a Solution<S, M>>| {
+        let (moves, states) = solution.map(|s| (s.moves(), s.states())).unwrap_or_default();
+        PathJson {
+            cost: solution.map(Solution::cost),
+            moves: Streamed(moves.iter().map(M::to_string)),
+            states: Streamed(states.iter().map(move |state| view.json(state))),
+        }
+    };
     AnswerJson {
         outcome,
-        cost: solution.map(Solution::cost),
-        moves: Streamed(moves.iter().map(M::to_string)),
-        states: Streamed(states.iter().map(move |state| view.json(state))),
+        solution: path(solution),
         reason: stopped.map(|stopped| reason_name(stopped.reason)),
         lower_bound: stopped.map(|stopped| stopped.lower_bound),
+        best: stopped.and(best).map(|best| path(Some(best))),
         stats: stats.into(),
     }
 }

@@ -59,7 +59,7 @@ pub fn run<P: Playable>(
         let agree = (finished > 0).then_some(agree);
         let strategies = Vec::from_iter(rows.iter().map(|row| RowJson {
             strategy: &row.strategy,
-            answer: answer::json(row.report.outcome(), row.report.stats(), view),
+            answer: answer::json(row.report.outcome(), row.report.best(), row.report.stats(), view),
         }));
         return context
             .verdict(status, |out| json_line(out, &ComparisonJson { agree, strategies }));

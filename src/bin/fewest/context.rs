@@ -1,6 +1,7 @@
 //! What every search runs under: the limits, Ctrl-C and the progress line.
 
 use std::io::{self, Write};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use fewest::{Budget, Cancel, Puzzle, Search};
@@ -11,6 +12,9 @@ use crate::machine;
 use crate::output::{self, Verdict};
 use crate::progress::ProgressLine;
 
+/// A puzzle that has taken this long gets the advice without waiting for its end.
+const ADVISE_AFTER: Duration = Duration::from_secs(10);
+
 #[derive(Clone)]
 pub struct Context<'o> {
     pub options: &'o Options,
@@ -19,6 +23,8 @@ pub struct Context<'o> {
     pub cancel: Cancel,
     pub progress: ProgressLine,
     pub is_batch: bool,
+    /// What to tell the user, once in a run, if a search is slow or stopped.
+    advice: Arc<Mutex<Option<&'static str>>>,
     /// In a batch, what a search shows in place of its own progress.
     show_batch: &'o (dyn Fn() + Sync),
     /// When the clock began for the current puzzle.
@@ -27,7 +33,7 @@ pub struct Context<'o> {
 
 impl<'o> Context<'o> {
     /// Make it once the input is read: from here on, Ctrl-C only cancels searches.
-    pub fn new(options: &'o Options, default_threads: usize) -> Self {
+    pub fn new(options: &'o Options, default_threads: usize, advice: Option<&'static str>) -> Self {
         let cancel = Cancel::new();
         let handle = cancel.clone();
         // This fails if the parent process has Ctrl-C ignored, which then stays so.
@@ -48,6 +54,7 @@ impl<'o> Context<'o> {
             cancel,
             progress: ProgressLine::new(),
             is_batch: false,
+            advice: Arc::new(Mutex::new(advice)),
             show_batch: &|| {},
             started: Instant::now(),
         }
@@ -91,11 +98,22 @@ impl<'o> Context<'o> {
         time: Option<Duration>,
     ) -> Search<'p, '_, P> {
         let search = Search::new(puzzle).budget(self.budget(time));
-        let search = search.on_progress(|progress| match self.is_batch {
-            true => (self.show_batch)(),
-            false => self.progress.searching(progress),
+        let search = search.on_progress(|progress| {
+            if self.started.elapsed() > ADVISE_AFTER
+                && let Some(advice) = self.take_advice()
+            {
+                self.progress.aside(|| output::note(advice));
+            }
+            match self.is_batch {
+                true => (self.show_batch)(),
+                false => self.progress.searching(progress),
+            }
         });
         self.options.limit.into_iter().fold(search, Search::max_cost)
+    }
+
+    pub fn take_advice(&self) -> Option<String> {
+        self.advice.lock().ok()?.take().map(String::from)
     }
 
     /// Prints a puzzle's result as it is written. In a batch, the verdict holds it until its turn.

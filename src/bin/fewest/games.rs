@@ -41,7 +41,7 @@ fn play_one<P: Playable + View<P::State>>(
     options: &Options,
 ) -> Result<Status, Error> {
     // These puzzles reach a state by many paths, and threads do not share what they have seen.
-    let context = Context::new(options, 1);
+    let context = Context::new(options, 1, task.advice());
     context.conclude(task.run(puzzle, puzzle, suited, &context))
 }
 

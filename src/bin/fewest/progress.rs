@@ -1,28 +1,40 @@
 //! A line on standard error that shows long work, if that is a terminal.
 
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use fewest::Progress;
+use fewest::{Cost, Progress};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
 /// Work that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Clone)]
-pub struct ProgressLine(ProgressBar);
+pub struct ProgressLine {
+    bar: ProgressBar,
+    known: Arc<Mutex<Known>>,
+}
+
+/// What the searches so far have shown, which stays true when one gives way to the next.
+#[derive(Default)]
+struct Known {
+    lower_bound: Cost,
+    best_cost: Option<Cost>,
+}
 
 impl ProgressLine {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template("{spinner:.cyan} {elapsed:>3} {prefix}{wide_msg}");
-        Self(ProgressBar::new_spinner().with_style(style.expect("the template is valid")))
+        let bar = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+        Self { bar, known: Arc::default() }
     }
 
     pub fn searching(&self, progress: &Progress) {
-        let expanded = HumanCount(progress.stats.expanded);
-        self.show(match progress.lower_bound {
-            0 => format!("{expanded} states expanded"),
-            bound => format!("{expanded} states expanded, at least {bound} moves"),
-        });
+        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        known.lower_bound = known.lower_bound.max(progress.lower_bound);
+        known.best_cost = known.best_cost.into_iter().chain(progress.best_cost).min();
+        drop(known);
+        self.show(format!("{} states expanded", HumanCount(progress.stats.expanded)));
     }
 
     pub fn building(&self, progress: &Progress) {
@@ -33,28 +45,33 @@ impl ProgressLine {
     /// How far a batch has come.
     pub fn count(&self, done: usize, total: usize) {
         if self.is_due() {
-            self.0.set_prefix(format!("{done} of {total} done  "));
-            self.0.tick();
+            self.bar.set_prefix(format!("{done} of {total} done  "));
+            self.bar.tick();
         }
     }
 
     pub fn show(&self, message: String) {
         if self.is_due() {
-            self.0.set_message(message);
-            self.0.tick();
+            let known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+            self.bar.set_message(match (known.best_cost, known.lower_bound) {
+                (None, 0) => message,
+                (None, bound) => format!("at least {bound} moves  {message}"),
+                (Some(best), bound) => format!("best {best} moves, at least {bound}  {message}"),
+            });
+            self.bar.tick();
         }
     }
 
     /// Takes the line away while `print` runs.
     pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
-        if self.is_due() { self.0.suspend(print) } else { print() }
+        if self.is_due() { self.bar.suspend(print) } else { print() }
     }
 
     pub fn finish(&self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
     }
 
     fn is_due(&self) -> bool {
-        self.0.elapsed() > PATIENCE
+        self.bar.elapsed() > PATIENCE
     }
 }

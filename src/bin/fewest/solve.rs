@@ -38,10 +38,10 @@ pub fn verdict<S, M: Display>(
     view: &impl View<S>,
     context: &Context,
 ) -> Result<Verdict, Error> {
-    let (headline, solution) = (answer.headline(context.options.limit), answer.solution());
-    context.verdict((&answer.outcome).into(), |out| {
+    let (headline, solution) = (answer.headline(context.options.limit), answer.best());
+    let verdict = context.verdict((&answer.outcome).into(), |out| {
         if context.options.json {
-            json_line(out, &answer::json(&answer.outcome, &answer.stats, view))
+            json_line(out, &answer::json(&answer.outcome, solution, &answer.stats, view))
         } else if context.is_batch {
             let moves = solution.iter().flat_map(|solution| solution.moves());
             let moves = String::from_iter(moves.map(|mv| format!(" {mv}")));
@@ -54,7 +54,8 @@ pub fn verdict<S, M: Display>(
             let work = format!("Expanded {expanded} in {:.1?}.", answer.stats.elapsed);
             writeln!(out, "{} {}", style(headline + ".").bold(), style(work).dim())
         }
-    })
+    })?;
+    Ok(Verdict { note: answer.stop_reason().and_then(|_| context.take_advice()), ..verdict })
 }
 
 /// The state after `step` moves, under a caption.

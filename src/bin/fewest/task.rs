@@ -16,6 +16,16 @@ pub enum Task {
 }
 
 impl Task {
+    pub fn is_anytime(&self) -> bool {
+        matches!(self, Self::Solve(Solve { strategy: Some(StrategyKind::Anytime) }))
+    }
+
+    /// What else the user could try, should this prove too hard.
+    pub fn advice(&self) -> Option<&'static str> {
+        let advice = "--strategy anytime finds a solution early, and shortens it as time allows";
+        (matches!(self, Self::Solve(_)) && !self.is_anytime()).then_some(advice)
+    }
+
     /// `suited` is the strategy that solves this puzzle if the user names none.
     pub fn run<P: Playable>(
         &self,

@@ -21,7 +21,7 @@ const SUITED: StrategyKind = StrategyKind::IdaStar;
 pub fn play(args: &args::Tiles, task: &Task, options: &Options) -> Result<Status, Error> {
     let boards = read_boards(args)?;
     let goals = read_goals(&args.goal, &boards)?;
-    let context = Context::new(options, threads::count(0));
+    let context = Context::new(options, threads::count(0), task.advice());
     if args.heuristic.is_some() && is_blind(task) {
         output::note("--heuristic is only for dfs, ida and astar, so it changes nothing here");
     }
@@ -155,7 +155,7 @@ impl Player<'_> {
             let is_hard = matches!(answer.outcome, Outcome::Stopped(stopped) if stopped.reason != StopReason::Cancelled);
             if is_hard && context.time_left() != Some(Duration::ZERO) {
                 let tables = context.wait_for(|puzzle| self.cache.best(goal, puzzle));
-                answer = search(tables, context.time_left(), context)?.after(&answer);
+                answer = search(tables, context.time_left(), context)?.after(answer);
             }
         }
         solve::verdict(&answer, tiles, context)
