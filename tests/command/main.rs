@@ -1,9 +1,11 @@
 //! The real `fewest` program.
 
+mod anytime;
 mod compare_and_explore;
 mod input;
 #[cfg(target_os = "linux")]
 mod limits;
+mod pruning;
 mod solve;
 mod stopping;
 mod tables;

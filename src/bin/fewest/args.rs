@@ -17,10 +17,11 @@ Examples:
   fewest solve pegs english.txt --goal 3,3 --jumps-only
   echo 8 1 3 4 0 2 7 6 5 | fewest solve tiles -
   fewest solve tiles many.txt --batch --goal blank-first --json
+  fewest solve tiles large.txt --strategy anytime --timeout 5s
   fewest compare tiles board.txt --timeout 2s
   fewest explore jump 1 2 4 1 1 1 7 --dot line.dot
 
-Exit status: 0 solved or done, 1 no solution, 2 bad input, 3 stopped.";
+Exit status: 0 solved or done, 1 no solution, 2 bad input, 3 stopped without a proof.";
 
 /// Finds the shortest solution of a puzzle: the same one with every strategy.
 #[derive(Parser)]
@@ -40,7 +41,7 @@ pub enum Command {
         #[command(flatten)]
         job: Job,
     },
-    /// Run every strategy, for up to 5 seconds each, and see whether they agree
+    /// Run each strategy but anytime, for up to 5 seconds, and see whether they agree
     #[command(after_help = EXAMPLES)]
     Compare {
         #[command(flatten)]
@@ -62,7 +63,7 @@ pub enum Command {
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Solve {
-    /// How to search [default: bfs for jump, ida for pegs and tiles]
+    /// How to search; if stopped, anytime shows the best solution it has found [default: bfs for jump, ida for pegs and tiles]
     #[arg(long, global = true, ignore_case = true, value_parser = strategy())]
     pub strategy: Option<StrategyKind>,
 }
@@ -94,7 +95,7 @@ pub struct Options {
     /// Look no further than this many moves
     #[arg(long, global = true, value_name = "COST", allow_negative_numbers = true)]
     pub limit: Option<Cost>,
-    /// Threads for IDA*, batches and pattern tables [default: one a core; for pegs and jump, 1]
+    /// Threads for ida, bfs, explore, batches and pattern tables [default: one a core; for pegs and jump, 1]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Stop each search after this long, such as 30s, 500ms or 2m

@@ -14,10 +14,12 @@ mod machine;
 mod output;
 mod panels;
 mod progress;
+mod rules;
 mod solve;
 mod task;
 #[path = "../../threads.rs"]
 mod threads;
+mod tile_solver;
 mod tiles;
 mod view;
 

@@ -1,10 +1,9 @@
 //! `fewest solve`.
 
 use std::fmt::Display;
-use std::time::Duration;
 
 use console::style;
-use fewest::{ParallelBfs, ParallelIdaStar, Solution, StrategyKind};
+use fewest::{Anytime, Budget, ParallelBfs, ParallelIdaStar, Solution, StrategyKind};
 
 use crate::answer::{self, Answer};
 use crate::context::Context;
@@ -16,10 +15,10 @@ use crate::view::{Playable, View};
 pub fn search<P: Playable>(
     puzzle: &P,
     strategy: StrategyKind,
-    time: Option<Duration>,
+    budget: Budget,
     context: &Context,
 ) -> Answer<P::State, P::Move> {
-    let search = context.search(puzzle, time);
+    let search = context.search(puzzle, None).budget(budget);
     Answer::from(match strategy {
         // BFS would not see a proof by parity, and search on until its memory ran out.
         _ if puzzle.lower_bound(&puzzle.start()).is_none() => search.run(StrategyKind::AStar),
@@ -31,6 +30,11 @@ pub fn search<P: Playable>(
         }
         _ => search.run(strategy),
     })
+}
+
+/// An anytime search that stops, as good enough, at its first solution.
+pub fn first_solution<P: Playable>(puzzle: &P, context: &Context) -> Answer<P::State, P::Move> {
+    context.search(puzzle, context.time_left()).run(Anytime::default().first_solution()).into()
 }
 
 pub fn verdict<S, M: Display>(

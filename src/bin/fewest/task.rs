@@ -37,7 +37,8 @@ impl Task {
         match self {
             Self::Solve(task) => {
                 let strategy = task.strategy.unwrap_or(suited);
-                let answer = solve::search(puzzle, strategy, context.time_left(), context);
+                let budget = context.budget(context.time_left());
+                let answer = solve::search(puzzle, strategy, budget, context);
                 solve::verdict(&answer, view, context)
             }
             Self::Compare => compare::run(puzzle, view, context),

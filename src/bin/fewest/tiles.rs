@@ -1,20 +1,21 @@
-//! Sets up sliding puzzles, and decides which lower bound they get.
+//! Sets up sliding puzzles, and gives each to its task.
 
 use std::collections::HashMap;
-use std::time::Duration;
 
+use fewest::StrategyKind;
 use fewest::puzzles::ParseErrorKind;
 use fewest::puzzles::tiles::{Board, Tiles, Word};
-use fewest::{Outcome, StopReason, StrategyKind};
 
 use crate::args::{self, Goal, Options};
-use crate::cache::{Cache, Tables};
+use crate::cache::Cache;
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::input::{self, Input};
 use crate::output::Verdict;
+use crate::rules::Rules;
 use crate::task::Task;
-use crate::{batch, output, solve, threads};
+use crate::tile_solver::Solver;
+use crate::{batch, compare, explore, output, solve, threads};
 
 const SUITED: StrategyKind = StrategyKind::IdaStar;
 
@@ -23,10 +24,13 @@ pub fn play(args: &args::Tiles, task: &Task, options: &Options) -> Result<Status
     let goals = read_goals(&args.goal, &boards)?;
     let context = Context::new(options, threads::count(0), task.advice());
     if args.heuristic.is_some() && is_blind(task) {
-        output::note("--heuristic is only for dfs, ida and astar, so it changes nothing here");
+        output::note(
+            "--heuristic is only for dfs, ida, astar and anytime, so it changes nothing here",
+        );
     }
-    let cache = Cache::new(&context, args.heuristic, boards.len());
-    let player = Player { task, is_chosen: args.heuristic.is_some(), cache };
+    let cache = Cache::new(&context, args.heuristic, !task.is_anytime(), boards.len());
+    let rules = Rules::new(task.is_anytime());
+    let player = Player { task, is_chosen: args.heuristic.is_some(), cache, rules };
     let play =
         |index: usize, context: &Context| player.play(&boards[index], &goals[index], context);
     if !args.batch {
@@ -89,6 +93,7 @@ struct Player<'a> {
     /// Whether the user has named the lower bound.
     is_chosen: bool,
     cache: Cache<'a>,
+    rules: Rules,
 }
 
 impl Player<'_> {
@@ -116,48 +121,31 @@ impl Player<'_> {
         is_solvable: bool,
         context: &mut Context,
     ) -> Result<Verdict, Error> {
-        let tables = match self.task {
-            task if is_blind(task) || !is_solvable => None,
-            _ if self.is_chosen => context.wait_for(|puzzle| self.cache.best(goal, puzzle)),
+        let is_guided = is_solvable && !is_blind(self.task);
+        match self.task {
             Task::Solve(task) => {
-                return self.solve(tiles, goal, task.strategy.unwrap_or(SUITED), context);
+                let strategy = task.strategy.unwrap_or(SUITED);
+                let solver =
+                    Solver { tiles, goal, strategy, cache: &self.cache, rules: &self.rules };
+                let answer = match (is_guided, self.is_chosen) {
+                    (false, _) => solver.search(None, context.time_left(), context),
+                    (true, true) => solver.with_chosen_tables(context),
+                    (true, false) => solver.with_tables_if_hard(context),
+                }?;
+                solve::verdict(&answer, tiles, context)
             }
-            _ => None,
-        };
-        match tables {
-            Some(tables) => {
-                let guided = tiles.with_patterns(&tables.patterns)?;
-                self.task.run(&guided, tiles, SUITED, &self.cache.beside(&tables, context))
+            Task::Compare => {
+                let rule = self.rules.best(tiles, goal);
+                let is_wanted = is_guided && self.is_chosen;
+                match is_wanted.then(|| self.cache.best(goal, context)).flatten() {
+                    Some(tables) => {
+                        let guided = rule.apply_to(tiles.with_patterns(&tables.patterns)?);
+                        compare::run(&guided, tiles, &self.cache.beside(&tables, context))
+                    }
+                    None => compare::run(&rule.apply_to(tiles.clone()), tiles, context),
+                }
             }
-            None => self.task.run(tiles, tiles, SUITED, context),
+            Task::Explore(task) => explore::run(tiles, tiles, task, context),
         }
-    }
-
-    /// Builds tables, or loads large ones, only if the puzzle proves too hard without them.
-    fn solve<W: Word>(
-        &self,
-        tiles: &Tiles<W>,
-        goal: &Board,
-        strategy: StrategyKind,
-        context: &mut Context,
-    ) -> Result<Verdict, Error> {
-        let search = |tables: Option<Tables>, time, context: &Context| match tables {
-            Some(tables) => tiles.with_patterns(&tables.patterns).map(|guided| {
-                solve::search(&guided, strategy, time, &self.cache.beside(&tables, context))
-            }),
-            None => Ok(solve::search(tiles, strategy, time, context)),
-        };
-        let (tables, head_start) = context.wait_for(|_| self.cache.ready(goal));
-        let time = head_start.into_iter().chain(context.time_left()).min();
-        let mut answer = search(tables, time, context)?;
-        if head_start.is_some() {
-            context.wait_for(|puzzle| self.cache.charge(goal, answer.stats.elapsed, puzzle));
-            let is_hard = matches!(answer.outcome, Outcome::Stopped(stopped) if stopped.reason != StopReason::Cancelled);
-            if is_hard && context.time_left() != Some(Duration::ZERO) {
-                let tables = context.wait_for(|puzzle| self.cache.best(goal, puzzle));
-                answer = search(tables, context.time_left(), context)?.after(answer);
-            }
-        }
-        solve::verdict(&answer, tiles, context)
     }
 }

@@ -25,6 +25,7 @@ const MIN_HEAD_START: Duration = Duration::from_millis(100);
 pub struct Cache<'a> {
     folder: Folder,
     heuristic: Option<Heuristic>,
+    builds_unasked: bool,
     /// That of the whole run, since a build holds up every thread that needs it.
     context: &'a Context<'a>,
     /// How many puzzles the run has, and so how many time limits a build can draw on.
@@ -69,10 +70,15 @@ enum Failure {
 }
 
 impl<'a> Cache<'a> {
-    pub fn new(context: &'a Context<'a>, heuristic: Option<Heuristic>, puzzles: usize) -> Self {
+    pub fn new(
+        context: &'a Context<'a>,
+        heuristic: Option<Heuristic>,
+        builds_unasked: bool,
+        puzzles: usize,
+    ) -> Self {
         let (folder, puzzles) = (Folder::find(), puzzles.try_into().unwrap_or(u32::MAX));
         folder.remove_leftovers();
-        Self { folder, heuristic, context, puzzles, by_goal: Mutex::default() }
+        Self { folder, heuristic, builds_unasked, context, puzzles, by_goal: Mutex::default() }
     }
 
     /// The tables that can be had at once and, if there are better ones, how long to search first.
@@ -86,6 +92,13 @@ impl<'a> Cache<'a> {
     pub fn charge(&self, goal: &Board, searched: Duration, puzzle: &Context) {
         let share = searched.mul_f64(puzzle.threads as f64 / self.context.threads as f64);
         self.with_plan(goal, |plan| plan.head_start = plan.head_start.saturating_sub(share));
+    }
+
+    /// Whether [`best`](Self::best) would have to build tables.
+    pub fn must_build(&self, goal: &Board) -> bool {
+        self.with_plan(goal, |plan| {
+            plan.upgrades.first().is_some_and(|source| !self.missing(source).is_empty())
+        })
     }
 
     /// The best tables that the time and the memory allow.
@@ -149,7 +162,9 @@ impl<'a> Cache<'a> {
                         && cost::bytes(&large.groups()) <= self.context.memory / 2
                 });
                 let upgrades = Vec::from_iter(
-                    large.into_iter().chain(ready.is_none().then(|| standard(true))),
+                    large
+                        .into_iter()
+                        .chain((ready.is_none() && self.builds_unasked).then(|| standard(true))),
                 );
                 let head_start = upgrades.first().map_or(Duration::ZERO, |source| {
                     cost::loading(&source.groups())
