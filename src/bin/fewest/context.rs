@@ -12,7 +12,7 @@ use crate::machine;
 use crate::output::{self, Verdict};
 use crate::progress::ProgressLine;
 
-/// A puzzle that has taken this long gets the advice without waiting for its end.
+/// A search that has run for this long gets the advice without waiting for its end.
 const ADVISE_AFTER: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
@@ -99,7 +99,7 @@ impl<'o> Context<'o> {
     ) -> Search<'p, '_, P> {
         let search = Search::new(puzzle).budget(self.budget(time));
         let search = search.on_progress(|progress| {
-            if self.started.elapsed() > ADVISE_AFTER
+            if progress.stats.elapsed > ADVISE_AFTER
                 && let Some(advice) = self.take_advice()
             {
                 self.progress.aside(|| output::note(advice));
