@@ -114,6 +114,7 @@ pub trait Puzzle {
     /// and one more move, it returns the new number, or `None` if the path now ends in a redundant
     /// run. A run is redundant if another is legal wherever it is, has the same effect, and is
     /// better: cheaper, or else shorter, or else earlier in the order of `successors`.
+    /// Without a rule, searches skip the move straight back; with one, that is the rule's job.
     ///
     /// [`Search::learn_pruning`](crate::Search::learn_pruning) finds such a rule for many puzzles.
     fn move_pruning(&self) -> Option<impl Fn(u32, &Self::Move) -> Option<u32>> {

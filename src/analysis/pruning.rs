@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
@@ -14,6 +14,8 @@ use crate::puzzle::{DenseIndex, Layering, Puzzle};
 use crate::report::StopReason;
 use crate::search::Search;
 use crate::storage::{StateIds, metered};
+
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// An automaton that knows a puzzle's redundant runs of moves. Clones share one table. See
 /// [`Search::learn_pruning`].
@@ -96,8 +98,30 @@ fn learn<P: Puzzle<Move: Hash>, C: Eq + Hash>(
     Ok(PruningRule { table: runs.into_automaton(monitor)?.into(), columns, moves: PhantomData })
 }
 
+/// A number for a move. For a plain enum or integer it takes no work at all.
+#[inline(always)]
 fn name(mv: &impl Hash) -> u64 {
-    fxhash::hash64(mv)
+    struct Name(u64);
+
+    impl Hasher for Name {
+        #[inline(always)]
+        fn write(&mut self, bytes: &[u8]) {
+            for chunk in bytes.chunks(8) {
+                let mut word = [0; 8];
+                word[..chunk.len()].copy_from_slice(chunk);
+                self.0 =
+                    self.0.wrapping_mul(GOLDEN_RATIO).rotate_left(29) ^ u64::from_le_bytes(word);
+            }
+        }
+
+        fn finish(&self) -> u64 {
+            self.0
+        }
+    }
+
+    let mut name = Name(0);
+    mv.hash(&mut name);
+    name.0
 }
 
 /// One state of each context, and the names of all their moves.
@@ -192,8 +216,10 @@ struct Columns {
 impl Columns {
     fn for_names(names: &HashSet<u64>) -> Option<Self> {
         let fewest_bits = names.len().next_power_of_two().ilog2().max(1);
-        let multipliers =
-            || (1..2000_u64).map(|trial| trial.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1);
+        let multipliers = || {
+            (1..2000_u64)
+                .map(|trial| fxhash::hash64(&trial.wrapping_mul(GOLDEN_RATIO).swap_bytes()) | 1)
+        };
         let mut trials = (fewest_bits..24).flat_map(|bits| {
             multipliers().map(move |multiplier| Self { multiplier, shift: 64 - bits })
         });
@@ -225,11 +251,11 @@ impl<M: Hash> PruningRule<M> {
         Pruned { puzzle, rule: self.clone() }
     }
 
-    /// One step of the automaton, as [`Puzzle::move_pruning`] describes it.
+    /// One step of the automaton, as [`Puzzle::move_pruning`] describes it. `run` is 0, or
+    /// what an earlier step gave.
     #[inline(always)]
     pub fn after(&self, run: u32, mv: &M) -> Option<u32> {
-        let next = self.table.get(run as usize + self.columns.of(mv)).copied().unwrap_or(0);
-        (next != PRUNED).then_some(next)
+        self.table.get(run as usize + self.columns.of(mv)).copied().filter(|&next| next != PRUNED)
     }
 }
 

@@ -144,7 +144,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
             tried: 0,
         };
         if let Some(Frame { state, cost, run, tried, .. }) = &mut top {
-            let node = Node { distance: Distance { cost: *cost, moves }, run: *run };
+            let node = Node::new(Distance { cost: *cost, moves }, *run);
             // With no parent to skip, skipping the state itself is harmless.
             let parent = parent.as_ref().map_or(&*state, |parent| &parent.state);
             let flow = recursion.go_on_expanding(state, parent, node, *tried);

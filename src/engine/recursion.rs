@@ -48,12 +48,29 @@ impl Pass {
     }
 }
 
-/// How a path reaches its last state.
+/// How a path reaches its last state, in two words so that it is passed in registers.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    pub(super) distance: Distance,
-    /// Where the puzzle's [pruning rule](Puzzle::move_pruning) stands.
-    pub(super) run: u32,
+    cost: Cost,
+    moves_and_run: u64,
+}
+
+impl Node {
+    /// `run` is where the puzzle's [pruning rule](Puzzle::move_pruning) stands.
+    #[inline(always)]
+    pub fn new(Distance { cost, moves }: Distance, run: u32) -> Self {
+        Self { cost, moves_and_run: u64::from(run) << 32 | u64::from(moves) }
+    }
+
+    #[inline(always)]
+    fn distance(self) -> Distance {
+        Distance { cost: self.cost, moves: self.moves_and_run as u32 }
+    }
+
+    #[inline(always)]
+    fn run(self) -> u32 {
+        (self.moves_and_run >> 32) as u32
+    }
 }
 
 /// A state on the current path, with the move that led to it.
@@ -116,23 +133,27 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
     #[inline(always)]
     fn try_moves(&mut self, state: &P::State, parent: &P::State, node: Node, first: u32) -> Flow {
         let puzzle = self.puzzle;
-        let mut tried = 0_u32;
+        let (rule, mut tried) = (puzzle.move_pruning(), 0_u32);
         for (mv, next) in puzzle.successors(state) {
             tried = tried.wrapping_add(1);
             if first > 0 && tried <= first {
                 continue;
             }
-            let run = puzzle.move_pruning().map_or(Some(0), |rule| rule(node.run, &mv));
-            let Some(run) = run.filter(|_| next != *parent) else { continue };
+            let run = match &rule {
+                Some(rule) => rule(node.run(), &mv),
+                // Going straight back is the one redundant run that every puzzle has.
+                None => (next != *parent).then_some(0),
+            };
+            let Some(run) = run else { continue };
             self.monitor.generate();
-            let distance = match node.distance.step(puzzle.cost(state, &mv, &next)) {
+            let distance = match node.distance().step(puzzle.cost(state, &mv, &next)) {
                 Ok(distance) => distance,
                 Err(reason) => return self.unwind(Unwinding::Stop(reason)),
             };
             let bound = puzzle.lower_bound(&next);
             if let Some((distance, estimate)) =
                 self.cutoffs.admit(puzzle, distance, bound, self.pass.limit)
-                && self.follow(Some(mv), next, state, Node { distance, run }, estimate)
+                && self.follow(Some(mv), next, state, Node::new(distance, run), estimate)
                     == Flow::Unwind
             {
                 self.tried = tried;
@@ -195,7 +216,7 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         node: Node,
         slack: Cost,
     ) -> Result<bool, StopReason> {
-        let visit = (self.pass.rank(node.distance), self.pass.number);
+        let visit = (self.pass.rank(node.distance()), self.pass.number);
         let is_duplicate = self.table.is_duplicate(self.puzzle, state, visit, slack, self.monitor);
         if self.table.is_crowded() {
             // Growing the table may pause, which only the frames allow.
@@ -209,7 +230,7 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         if let Some((distance, estimate)) =
             self.cutoffs.admit(self.puzzle, zero, bound, self.pass.limit)
         {
-            self.follow(None, start.clone(), start, Node { distance, run: 0 }, estimate);
+            self.follow(None, start.clone(), start, Node::new(distance, 0), estimate);
         }
     }
 
@@ -246,8 +267,8 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
 
     #[cold]
     #[inline(never)]
-    fn note(&mut self, mv: Option<P::Move>, state: P::State, Node { distance, run }: Node) -> Flow {
-        let frame = Frame { state, mv, cost: distance.cost, run, tried: self.tried };
+    fn note(&mut self, mv: Option<P::Move>, state: P::State, node: Node) -> Flow {
+        let frame = Frame { state, mv, cost: node.cost, run: node.run(), tried: self.tried };
         if let Err(reason) = metered::push(self.frames, frame, self.monitor) {
             self.unwinding = Unwinding::Stop(reason);
         }
