@@ -104,7 +104,7 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
     pub fn room_if_churning(&self, expanded: u64) -> Option<usize> {
         let len = self.states.len();
         let is_churning =
-            self.revisits > (3 * len as u64).max(MIN_CHURN) && self.revisits > expanded / 2;
+            self.revisits > (2 * len as u64).max(MIN_CHURN) && self.revisits > expanded / 2;
         (is_churning && len < self.capacity / 2)
             .then(|| self.capacity.saturating_mul(size_of::<S>() + ENTRY_OVERHEAD))
     }

@@ -79,6 +79,8 @@ pub(crate) struct AnytimeRun<S, M> {
     starts: Vec<S>,
     beam: Option<Beam<S>>,
     width: usize,
+    /// How many beams have ended since the last better solution.
+    fruitless: u32,
     beam_quota: Quota,
     prover: Option<Deepening<S, M>>,
     prover_quota: Quota,
@@ -108,6 +110,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
             starts,
             beam,
             width: 1,
+            fruitless: 0,
             beam_quota,
             prover,
             prover_quota,
@@ -162,8 +165,9 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
         });
         match event {
             Ok(None) => return self.end_turn(monitor),
-            Ok(Some(Event::Improved)) => {}
+            Ok(Some(Event::Improved)) => self.fruitless = 0,
             Ok(Some(Event::Ended)) => {
+                self.fruitless += 1;
                 self.width = self.width.saturating_mul(2);
                 self.beam = Some(Beam::new(self.width));
                 self.beam_quota.release(monitor);
@@ -203,7 +207,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
     }
 
     fn end_turn(&mut self, monitor: &Monitor) -> Result<Option<Outcome<S, M>>, StopReason> {
-        self.prover_turn = self.prover_turn.is_none().then(|| prover_turn(monitor));
+        self.prover_turn = self.prover_turn.is_none().then(|| prover_turn(self.fruitless, monitor));
         self.made = 0;
         Ok(None)
     }
@@ -214,14 +218,16 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
     }
 }
 
-/// The expansions of the prover's next turn: the nearer it is to a proof, the more.
-fn prover_turn(monitor: &Monitor) -> u64 {
+/// The expansions of the prover's next turn: more as it nears a proof, and as wider beams stop
+/// finding anything better.
+fn prover_turn(fruitless: u32, monitor: &Monitor) -> u64 {
     let Some(cost) = monitor.best_cost() else { return TURN };
     let bound = monitor.ledger.lower_bound();
-    match cost.saturating_sub(bound).saturating_mul(100) / bound.max(1) {
-        0 => 64 * TURN,
-        1..10 => 4 * TURN,
-        10..20 => TURN,
+    let gap_percent = cost.saturating_sub(bound).saturating_mul(100) / bound.max(1);
+    match (gap_percent, fruitless) {
+        (0, _) => 64 * TURN,
+        (..10, _) | (_, 6..) => 8 * TURN,
+        (..20, _) | (_, 4..) => TURN,
         _ => TURN.div_ceil(4),
     }
 }
