@@ -99,25 +99,26 @@ pub fn terrain<const WHO: u8>(options: &Options) -> Timed {
     })
 }
 
+impl Puzzle for Map {
+    type State = Cell;
+    type Move = u32;
+
+    fn start(&self) -> Cell {
+        (0, 0)
+    }
+    fn successors(&self, &at: &Cell) -> impl IntoIterator<Item = (u32, Cell)> {
+        self.around(at).map(|(cell, price)| (price, cell)).collect::<Vec<_>>()
+    }
+    fn is_goal(&self, &at: &Cell) -> bool {
+        at == (self.side - 1, self.side - 1)
+    }
+    fn cost(&self, _: &Cell, &price: &u32, _: &Cell) -> impl MoveCost {
+        Cost::from(price)
+    }
+}
+
 /// The same search as [`terrain`], through the trait.
 pub fn terrain_by_trait(options: &Options) -> Timed {
-    impl Puzzle for Map {
-        type State = Cell;
-        type Move = u32;
-
-        fn start(&self) -> Cell {
-            (0, 0)
-        }
-        fn successors(&self, &at: &Cell) -> impl IntoIterator<Item = (u32, Cell)> {
-            self.around(at).map(|(cell, price)| (price, cell)).collect::<Vec<_>>()
-        }
-        fn is_goal(&self, &at: &Cell) -> bool {
-            at == (self.side - 1, self.side - 1)
-        }
-        fn cost(&self, _: &Cell, &price: &u32, _: &Cell) -> impl MoveCost {
-            Cost::from(price)
-        }
-    }
     let map = terrain_map(options);
     timed(|| ours::<CANONICAL>(&map))
 }

@@ -14,7 +14,7 @@ use crate::report::StopReason;
 use crate::storage::{Adder, FITS_IN_CACHE, Id, Key, OpenList, Priority, StateIds, metered};
 
 /// In a large search, successors wait in batches of this many, so that their cache misses overlap.
-const BATCH: usize = 48;
+const BATCH: usize = 96;
 
 /// What two paths to a state must agree in to be as good as each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,7 +104,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     pub fn search_until(
         &mut self,
         puzzle: &impl Over<S, M>,
-        is_wanted: impl Fn(&S) -> bool,
+        mut is_wanted: impl FnMut(&S) -> bool,
         monitor: &mut Monitor,
     ) -> Result<Option<Id>, StopReason> {
         loop {
@@ -112,9 +112,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
                 self.expand(puzzle, id, monitor)?;
             }
             // Expanding equals back to back lets their cache misses overlap.
-            if !self.batch.is_empty()
-                && !self.frontier.open.is_next(self.frontier.priority, monitor)?
-            {
+            if !self.batch.is_empty() && !self.frontier.has_equal(monitor)? {
                 self.relax_batch(puzzle, monitor)?;
             }
             self.chosen = self.frontier.choose(puzzle, self.batch.is_empty(), monitor)?;
@@ -216,6 +214,17 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
 }
 
 impl<M: Clone> Frontier<M> {
+    /// Whether the next state may be expanded before the successors of the last are known.
+    #[inline]
+    fn has_equal(&mut self, monitor: &mut Monitor) -> Result<bool, StopReason> {
+        match self.ties {
+            Ties::Cost => {
+                Ok(self.priority.cost == self.highest && self.open.has_cost(self.highest))
+            }
+            Ties::CostAndMoves => self.open.is_next(self.priority, monitor),
+        }
+    }
+
     /// Closes an open state that is as good as the one chosen last.
     pub fn choose_equal<S>(
         &mut self,
@@ -270,6 +279,7 @@ impl<M: Clone> Frontier<M> {
         batch: &mut Vec<Arrival<S, M>>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
+        batch.iter().for_each(|arrival| self.graph.prefetch(states.guess(&arrival.key)));
         for arrival in batch.drain(..) {
             // A parent that has been reopened meanwhile will send better arrivals.
             let is_closed = |&(parent, _): &_| self.graph.status(parent) == Status::Closed;

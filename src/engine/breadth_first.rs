@@ -14,9 +14,9 @@ use crate::solution::Solution;
 use crate::storage::{FITS_IN_CACHE, Id, Key, Parents, Store, is_light, metered};
 
 /// Successors wait in batches of this many, so that their cache misses overlap.
-const BATCH: usize = 128;
+const BATCH: usize = 192;
 /// How many parents are expanded together, at least and at most.
-const GROUP: [usize; 2] = [if cfg!(test) { 1 } else { 4 }, 32];
+const GROUP: [usize; 2] = [if cfg!(test) { 1 } else { 4 }, 64];
 
 /// Every state within some number of moves of the starts. The store doubles as the queue.
 ///
@@ -260,7 +260,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
                 let key = self.states.key(puzzle, &state);
                 self.states.prefetch(&key);
                 metered::push(&mut self.batch, (parent, state, key), monitor)?;
-                if self.batch.len() >= 4 * BATCH {
+                if self.batch.len() >= BATCH {
                     self.store_batch(puzzle, &mut filter.admits, monitor)?;
                 }
             }

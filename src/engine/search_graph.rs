@@ -107,9 +107,15 @@ impl<M: Clone> SearchGraph<M> {
         }
     }
 
+    /// Takes back [`close`](Self::close), with unit costs.
+    pub fn reopen(&mut self, id: Id, estimate: Cost) {
+        self.set_status(id, Status::Open);
+        self.nodes[id as usize].word = estimate;
+    }
+
     #[inline(always)]
     pub fn prefetch(&self, id: Id) {
-        prefetch(&self.nodes[id as usize]);
+        self.nodes.get(id as usize).into_iter().for_each(prefetch);
     }
 
     /// Records the best path yet to `id`, which may be the next new id.

@@ -79,6 +79,18 @@ impl<const IDS: bool> Index<IDS> {
         }
     }
 
+    /// The id that [`find`](Self::find) would likely give, or else a small one.
+    #[inline]
+    pub fn guess(&self, code: usize) -> Id {
+        match &self.lookup {
+            Lookup::Hashed(table) => table.guess(code as u32),
+            Lookup::Dense { cells, .. } if IDS => {
+                cells.get(code).map_or(0, |id| id.saturating_sub(1))
+            }
+            Lookup::Dense { .. } => 0,
+        }
+    }
+
     /// The id of `state` or of its class. Without `IDS`, only `is_some` means anything.
     #[inline(always)]
     pub fn find<'s, P: Puzzle<State: 's>>(

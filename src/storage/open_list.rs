@@ -126,6 +126,17 @@ impl OpenList {
         Ok(self.run.last().is_some_and(|entry| entry.priority() == at))
     }
 
+    /// Whether some entry is known to have `cost`, which none is below.
+    #[inline]
+    pub fn has_cost(&self, cost: Cost) -> bool {
+        match self.run.last() {
+            Some(entry) => entry.priority().cost == cost,
+            None => {
+                self.base.priority().cost == cost && self.occupied[0].trailing_zeros() <= u32::BITS
+            }
+        }
+    }
+
     /// An id that will come out soon, to be prefetched.
     #[inline]
     pub fn upcoming(&self) -> Option<Id> {

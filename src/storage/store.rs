@@ -113,10 +113,8 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
     /// most likely matches, and starts to load that.
     #[inline]
     pub fn guess(&self, key: &mut Key<S>) {
-        if let Lookup::Hashed(table) = &self.index.lookup {
-            key.guess = table.guess(key.code as u32);
-            self.states.get(key.guess as usize).into_iter().for_each(prefetch);
-        }
+        key.guess = self.index.guess(key.code);
+        self.states.get(key.guess as usize).into_iter().for_each(prefetch);
     }
 
     /// Whether the [guess](Self::guess) in `key` shows that `state` is stored.
@@ -194,6 +192,14 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
     #[inline(always)]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
         self.index.find(puzzle, state, key, |id| either(self.old, self.new, id))
+    }
+
+    /// The id that `key` most likely matches, whose state it starts to load.
+    #[inline]
+    pub fn guess(&self, key: &Key<S>) -> Id {
+        let id = self.index.guess(key.code);
+        self.new.get(id as usize).into_iter().for_each(prefetch);
+        id
     }
 
     /// Adds a state that is absent. If memory is short, the store stays as it was.

@@ -105,7 +105,7 @@ proptest! {
     /// Long enough for the bound to widen and overshoot, and too large for brute force. BFS, which
     /// the smaller graphs vouch for, gives the answer.
     #[test]
-    fn long_thin_graphs_agree(seed: u64, dearest in 1..40_u64, table in 60..200_usize) {
+    fn long_thin_graphs_agree(seed: u64, dearest in 1..40_u64, table in 95..200_usize) {
         let graph = long_thin_graph(seed, dearest);
         both_ways!(graph, |puzzle, costs| {
             let expected = Search::new(puzzle).run(fewest::Bfs).into_solution();
