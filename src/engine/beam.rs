@@ -106,7 +106,7 @@ impl<S: Clone + Eq + Hash> Beam<S> {
         Ok(Event::Improved)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand_next<M: Clone>(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -130,7 +130,7 @@ impl<S: Clone + Eq + Hash> Beam<S> {
     }
 
     /// Makes `state` a candidate for the next layer, or hands it in if it is a goal.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn consider<M: Clone>(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -226,7 +226,7 @@ impl<S: Clone + Eq + Hash> Beam<S> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn admit<M>(
         &mut self,
         puzzle: &impl Over<S, M>,

@@ -56,7 +56,7 @@ struct Arrival<S, M> {
 
 impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     /// A search from `starts`, each with its lower bound.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(
         puzzle: &impl Over<S, M>,
         starts: impl IntoIterator<Item = (S, Option<Cost>)>,
@@ -100,7 +100,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     }
 
     /// Searches on until it chooses a state that is wanted, which it has yet to expand.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn search_until(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -143,7 +143,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     }
 
     /// Does all that might pause an expansion.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn prepare(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -156,7 +156,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         monitor.expansions_allowed().map(|_| ())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn expand(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -240,7 +240,7 @@ impl<M: Clone> Frontier<M> {
     }
 
     /// Closes the best open state. Unless it `may_go_on`, it looks only at the first in the queue.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn choose<S>(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -292,7 +292,7 @@ impl<M: Clone> Frontier<M> {
 
     /// Queues the state that `arrival` reaches, unless it has been reached as well before. This
     /// reopens closed states, which an inconsistent lower bound calls for.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn relax<S: Clone + Eq + Hash>(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -325,7 +325,7 @@ impl<M: Clone> Frontier<M> {
         self.open.push(self.priority_of(has_unit_costs(puzzle), distance, estimate), id, monitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn priority_of(&self, unit_costs: bool, distance: Distance, estimate: Cost) -> Priority {
         if estimate < self.highest {
             // The bound is inconsistent. Taking such states cheapest first keeps reopening from

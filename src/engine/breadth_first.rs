@@ -65,7 +65,7 @@ pub(crate) fn everything<S>() -> Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> b
 }
 
 impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(
         puzzle: &impl Over<S, M>,
         starts: impl IntoIterator<Item = S>,
@@ -96,7 +96,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     }
 
     /// Looks one layer further for a goal. `None` leaves the matter open.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn look_further(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -113,7 +113,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     }
 
     /// The outcome, if it is clear without another layer.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn verdict(
         &self,
         puzzle: &impl Over<S, M>,
@@ -134,7 +134,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     }
 
     /// Adds the next layer, or stops halfway at the first state that is wanted.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn advance(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -151,14 +151,14 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     }
 
     /// Makes the states beyond the frontier the new frontier.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn close_layer(&mut self) {
         self.frontier = self.frontier.end..self.states.len() as Id;
         self.depth += 1;
     }
 
     /// Expands the next state of the frontier, or in a large search the next few.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expand_some(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -241,7 +241,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         self.enqueue(puzzle, first, held.drain(..), filter, monitor)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn enqueue(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -288,7 +288,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn store(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -300,7 +300,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     }
 
     /// The states on the canonical path to `id`, with room for `capacity` in all.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn states_to(
         &self,
         puzzle: &impl Over<S, M>,
@@ -320,7 +320,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         Ok(path)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn solution_at(
         &self,
         puzzle: &impl Over<S, M>,
@@ -341,7 +341,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn has_light_items<I: Iterator>(_: &I) -> bool {
     !std::mem::needs_drop::<I::Item>() && size_of::<I::Item>() <= 256
 }

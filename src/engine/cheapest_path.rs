@@ -44,7 +44,7 @@ pub(crate) struct CheapestPath<S, M> {
 
 impl<S: Clone + Eq + Hash, M: Clone> CheapestPath<S, M> {
     /// A search from `starts`, each with its lower bound.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(
         puzzle: &impl Over<S, M>,
         starts: impl IntoIterator<Item = (S, Option<Cost>)>,

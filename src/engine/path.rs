@@ -13,14 +13,14 @@ use crate::storage::metered;
 ///
 /// Moves are kept if that takes no memory. With costs, small ones are kept too: a search that has
 /// costs to store pays little more for them.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn keeps_moves<P: Puzzle>(puzzle: &P) -> bool {
     let most_bytes = if has_unit_costs(puzzle) { 0 } else { 8 };
     size_of::<P::Move>() <= most_bytes && !needs_drop::<P::Move>()
 }
 
 /// Copies stored states, under the budget.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn copy_states<'s, P: Puzzle<State: 's>>(
     puzzle: &P,
     states: impl Iterator<Item = &'s P::State>,
@@ -36,7 +36,7 @@ pub(crate) fn copy_states<'s, P: Puzzle<State: 's>>(
 }
 
 /// Room for `count` moves, filled if one move is known to stand for all.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn repeated<M: Clone>(
     any_move: Option<&M>,
     count: usize,
@@ -50,7 +50,7 @@ pub(crate) fn repeated<M: Clone>(
 /// The path through `states`, or with symmetry through their classes.
 ///
 /// `moves` has all its moves or none. Each missing one is the first of the cheapest that lead on.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn retrace<P: Puzzle>(
     puzzle: &P,
     mut states: Vec<P::State>,

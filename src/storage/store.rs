@@ -94,7 +94,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         Ok(store)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key<S> {
         self.index.key(puzzle, state)
     }
@@ -104,7 +104,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         self.index.prefetch(key.code);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
         self.index.find(puzzle, state, key, |id| &self[id])
     }
@@ -123,14 +123,14 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         self.states.get(key.guess as usize) == Some(state)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn adder(&mut self) -> Adder<'_, S, IDS> {
         Adder { old: &[], new: &mut self.states, index: &mut self.index }
     }
 
     /// State `id`, and a way to add its successors while it is borrowed. Call
     /// [`settle`](Self::settle) after.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lend(&mut self, id: Id) -> (Cow<'_, S>, Adder<'_, S, IDS>) {
         if is_light::<S>() {
             return (Cow::Owned(self[id].clone()), self.adder());
@@ -139,7 +139,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         (Cow::Borrowed(&self.states[id as usize]), adder)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn settle(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         if !is_light::<S>() {
             metered::make_room_for(self.newcomers.len(), &mut self.states, monitor)?;
@@ -179,7 +179,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
 }
 
 impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key<S> {
         self.index.key(puzzle, state)
     }
@@ -189,7 +189,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
         self.index.prefetch(key.code);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
         self.index.find(puzzle, state, key, |id| either(self.old, self.new, id))
     }
@@ -203,7 +203,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
     }
 
     /// Adds a state that is absent. If memory is short, the store stays as it was.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn push(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
@@ -230,7 +230,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn either<'s, S>(old: &'s [S], new: &'s [S], id: Id) -> &'s S {
     old.get(id as usize).unwrap_or_else(|| &new[id as usize - old.len()])
 }

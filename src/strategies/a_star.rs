@@ -75,7 +75,7 @@ pub(crate) enum AStarRun<S, M> {
 }
 
 impl<S: Clone + Eq + Hash, M: Clone> AStarRun<S, M> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(
         puzzle: &impl Over<S, M>,
         starts: &[S],
@@ -91,7 +91,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AStarRun<S, M> {
         CheapestPath::new(puzzle, starts.zip(bounds), monitor).map(Self::Guided)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn resume(
         &mut self,
         puzzle: &impl Over<S, M>,
