@@ -1,6 +1,7 @@
 //! Stores a table in a file. `docs/pattern-databases.md` has the format.
 
-use std::fs::File;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -99,18 +100,29 @@ fn write(path: &Path, identity: &str, entries: &[u8]) -> io::Result<()> {
         identity.as_bytes(),
         entries,
     ];
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    // Created by `File`, so that it gets ordinary permissions and not a temporary file's.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    let (mut file, temporary) = create_beside(path)?;
     let mut checksum = crc32fast::Hasher::new();
-    for part in parts {
-        checksum.update(part);
-        file.write_all(part)?;
+    parts.iter().for_each(|part| checksum.update(part));
+    let checksum = checksum.finalize().to_le_bytes();
+    let written =
+        parts.into_iter().chain([&checksum[..]]).try_for_each(|part| file.write_all(part));
+    let synced = written.and_then(|()| file.sync_all());
+    drop(file);
+    synced
+        .and_then(|()| fs::rename(&temporary, path))
+        .inspect_err(|_| _ = fs::remove_file(&temporary))
+}
+
+/// A new file in the folder of `path`, under a temporary name that no other writer has.
+fn create_beside(path: &Path) -> io::Result<(File, PathBuf)> {
+    loop {
+        let digits = RandomState::new().hash_one(path) % 1_000_000;
+        let temporary = path.with_file_name(format!(".tmp{digits:06}"));
+        match File::create_new(&temporary) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            created => return created.map(|file| (file, temporary)),
+        }
     }
-    file.write_all(&checksum.finalize().to_le_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }
 
 fn read(
