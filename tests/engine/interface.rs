@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use fewest::puzzles::jump::JumpLine;
 use fewest::{
-    Bfs, Bidirectional, DenseIndex, Heuristic, Puzzle, ReplayError, Search, StopReason,
-    StrategyKind, WithHeuristic, from_fn, replay,
+    Bfs, Bidirectional, DenseIndex, Heuristic, Layering, MoveCost, Puzzle, ReplayError, Search,
+    StopReason, StrategyKind, WithHeuristic, from_fn, replay,
 };
 
 use crate::cases::parse;
@@ -39,11 +39,86 @@ fn three_methods_need_no_further_traits() {
 
 #[test]
 fn wrappers_forward_every_power() {
-    let graph = Graph { is_dense: true, is_mirrored: true, ..parse("SB1 BG1", "") };
-    let puzzle = graph.unit().unwrap();
-    let wrapped = WithHeuristic::new(&puzzle, |_: &usize| Some(0));
-    assert_eq!(wrapped.dense_index(&3), Some(DenseIndex { index: 3, count: 8 }));
-    assert_eq!(wrapped.representative(&2), Some(3));
+    /// Overrides every method, with answers that no default gives.
+    struct Odd;
+    impl Puzzle for Odd {
+        type State = u8;
+        type Move = u8;
+
+        fn start(&self) -> u8 {
+            1
+        }
+        fn successors(&self, _: &u8) -> impl IntoIterator<Item = (u8, u8)> {
+            [(2, 1)]
+        }
+        fn is_goal(&self, _: &u8) -> bool {
+            true
+        }
+        fn cost(&self, _: &u8, _: &u8, _: &u8) -> impl MoveCost {
+            3
+        }
+        fn lower_bound(&self, _: &u8) -> Option<u64> {
+            Some(4)
+        }
+        fn predecessors(&self, _: &u8) -> Option<impl IntoIterator<Item = (u8, u8)>> {
+            Some([(5, 5)])
+        }
+        fn goals(&self) -> Option<impl IntoIterator<Item = u8>> {
+            Some([6])
+        }
+        fn dense_index(&self, _: &u8) -> Option<DenseIndex> {
+            Some(DenseIndex { index: 7, count: 8 })
+        }
+        fn representative(&self, _: &u8) -> Option<u8> {
+            Some(9)
+        }
+        fn layering(&self) -> Layering {
+            Layering::Forward
+        }
+        fn move_pruning(&self) -> Option<impl Fn(u32, &u8) -> Option<u32>> {
+            Some(|_, _: &u8| None)
+        }
+        fn heap_bytes(&self, _: &u8) -> usize {
+            10
+        }
+    }
+    fn answers<P: Puzzle<State = u8, Move = u8>>(puzzle: P) -> String {
+        let lists = (
+            Vec::from_iter(puzzle.successors(&0)),
+            puzzle.predecessors(&0).map(Vec::from_iter),
+            puzzle.goals().map(Vec::from_iter),
+        );
+        let numbers = (
+            puzzle.start(),
+            puzzle.cost(&0, &0, &0).get(),
+            puzzle.lower_bound(&0),
+            puzzle.heap_bytes(&0),
+        );
+        let rule = puzzle.move_pruning().map(|rule| rule(0, &2));
+        format!(
+            "{:?}",
+            (
+                lists,
+                numbers,
+                rule,
+                puzzle.is_goal(&0),
+                puzzle.dense_index(&0),
+                puzzle.representative(&0),
+                puzzle.layering()
+            )
+        )
+    }
+    // Its one move leads back to the start, so the rule that is learned is the same as its own.
+    let rule = Search::new(&Odd).learn_pruning(1, |_| ()).unwrap();
+    let pointers = [
+        answers::<&Odd>(&Odd),
+        answers(Box::new(Odd)),
+        answers(Rc::new(Odd)),
+        answers(Arc::new(Odd)),
+    ];
+    let adapters =
+        [answers(WithHeuristic::new(Odd, |_: &u8| Some(4))), answers(rule.apply_to(Odd))];
+    pointers.iter().chain(&adapters).for_each(|wrapped| assert_eq!(*wrapped, answers(Odd)));
 
     // It takes predecessors, goals and unit costs.
     let line = JumpLine::new([1, 2, 4, 1, 1, 1, 7]);

@@ -6,7 +6,6 @@ mod parse;
 use std::fmt;
 use std::sync::OnceLock;
 
-use crate::storage::prefer_huge_pages;
 use crate::{Cost, DenseIndex, Puzzle};
 
 /// A list of numbers to cross, from the first index to the last.
@@ -62,10 +61,7 @@ struct Landings {
 impl JumpLine {
     /// The puzzle for a list.
     pub fn new(numbers: impl AsRef<[u64]>) -> Self {
-        let given = numbers.as_ref();
-        let mut numbers = Vec::with_capacity(given.len());
-        prefer_huge_pages(&numbers);
-        numbers.extend_from_slice(given);
+        let numbers = numbers.as_ref().to_vec();
         let fitting = numbers.iter().copied().filter(|&number| number < numbers.len() as u64);
         Self { longest: fitting.max().unwrap_or(0), numbers, landings: OnceLock::new() }
     }
