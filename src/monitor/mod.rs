@@ -271,9 +271,10 @@ impl<'a> Monitor<'a> {
         if now.saturating_sub(last_reading) >= READING_INTERVAL {
             return 1;
         }
-        let left = self.deadline().map_or(Duration::MAX, |deadline| deadline.saturating_sub(now));
+        let left = self.time_limit.map_or(Duration::MAX, |limit| limit.saturating_sub(now));
         let safe = (left.as_secs_f32() / SLOW_EXPANSION.as_secs_f32()) as u64;
-        safe.clamp(STRIDES[0], STRIDES[1]).min(self.stride * 2).max(1)
+        let most = if self.pause.time.is_some() { STRIDES[1] / 2 } else { STRIDES[1] };
+        safe.clamp(STRIDES[0], most).min(self.stride * 2).max(1)
     }
 
     #[inline]
