@@ -80,10 +80,10 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
         monitor: &mut Monitor,
     ) -> Result<Outcome<S, M>, StopReason> {
         loop {
+            if let Some(outcome) = self.try_shortcut(puzzle, best, monitor)? {
+                return Ok(outcome);
+            }
             if !self.is_in_pass {
-                if let Some(outcome) = self.try_shortcut(puzzle, best, monitor)? {
-                    return Ok(outcome);
-                }
                 match self.schedule.next_pass(puzzle, monitor)? {
                     ControlFlow::Continue(pass) => self.search.begin(puzzle, pass, monitor)?,
                     ControlFlow::Break(outcome) => return best.vet(outcome, monitor),
@@ -97,10 +97,25 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
             }
             if let Shortcut::Untried { expanded } = &mut self.shortcut {
                 *expanded += self.schedule.work;
-                if let Some(bytes) = self.search.table.room_if_churning(*expanded) {
-                    self.shortcut = Shortcut::Running(None, Quota::new(bytes));
+                if self.search.table.is_churning(*expanded) {
+                    self.choose_shortcut();
                 }
             }
+        }
+    }
+
+    /// Takes the shortcut on weaker evidence, for a caller that has memory to spare and no time.
+    pub fn hurry(&mut self) {
+        if self.search.table.has_many_duplicates() {
+            self.choose_shortcut();
+        }
+    }
+
+    fn choose_shortcut(&mut self) {
+        if let (Shortcut::Untried { .. }, Some(bytes)) =
+            (&self.shortcut, self.search.table.ample_room())
+        {
+            self.shortcut = Shortcut::Running(None, Quota::new(bytes));
         }
     }
 

@@ -14,7 +14,7 @@ const DEFAULT_BYTES: usize = 256 << 20;
 /// About what an entry takes besides its state.
 const ENTRY_OVERHEAD: usize = 24;
 /// Fewer repeats than this are not worth avoiding.
-const MIN_CHURN: u64 = if cfg!(test) { 40 } else { 1 << 12 };
+const EVIDENCE: u64 = if cfg!(test) { 40 } else { 1 << 12 };
 
 /// How far a state is from the start by the best path yet, and the last pass that took that path.
 type Visit = (Distance, u32);
@@ -30,6 +30,9 @@ pub(crate) struct Transpositions<S> {
     capacity: usize,
     /// How often a state that it held had to be searched again.
     revisits: u64,
+    /// How often it was asked, and how often that saved a search.
+    lookups: u64,
+    duplicates: u64,
     /// The table stops growing when less than this is left of the memory budget.
     spare_memory: usize,
     /// Where the search for an entry to replace goes on.
@@ -53,6 +56,8 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
             costs,
             capacity,
             revisits: 0,
+            lookups: 0,
+            duplicates: 0,
             spare_memory: memory / 3 * 2,
             hand: 0,
             pacing,
@@ -95,17 +100,26 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
                 Err(reason) => return Err(reason),
             }
         }
+        self.lookups += 1;
+        self.duplicates += u64::from(is_duplicate);
         self.pacing.observe(slack, monitor.generated(), is_duplicate);
         Ok(is_duplicate)
     }
 
     /// Whether a search that has made `expanded` expansions has spent them going over the same few
-    /// states again and again, and if so, how many bytes the table was allowed.
-    pub fn room_if_churning(&self, expanded: u64) -> Option<usize> {
-        let len = self.states.len();
-        let is_churning =
-            self.revisits > (2 * len as u64).max(MIN_CHURN) && self.revisits > expanded / 2;
-        (is_churning && len < self.capacity / 2)
+    /// states again and again.
+    pub fn is_churning(&self, expanded: u64) -> bool {
+        self.revisits > (2 * self.states.len() as u64).max(EVIDENCE).max(expanded / 2)
+    }
+
+    /// Whether many states are reached by several paths.
+    pub fn has_many_duplicates(&self) -> bool {
+        self.duplicates > (self.lookups / 5).max(EVIDENCE)
+    }
+
+    /// The bytes that the table may take, if the states so far are far from filling them.
+    pub fn ample_room(&self) -> Option<usize> {
+        (self.states.len() < self.capacity / 2)
             .then(|| self.capacity.saturating_mul(size_of::<S>() + ENTRY_OVERHEAD))
     }
 

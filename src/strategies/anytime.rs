@@ -208,6 +208,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
 
     fn end_turn(&mut self, monitor: &Monitor) -> Result<Option<Outcome<S, M>>, StopReason> {
         self.prover_turn = self.prover_turn.is_none().then(|| prover_turn(self.fruitless, monitor));
+        self.prover.iter_mut().for_each(Deepening::hurry);
         self.made = 0;
         Ok(None)
     }
@@ -228,6 +229,6 @@ fn prover_turn(fruitless: u32, monitor: &Monitor) -> u64 {
         (0, _) => 64 * TURN,
         (..10, _) | (_, 6..) => 8 * TURN,
         (..20, _) | (_, 4..) => TURN,
-        _ => TURN.div_ceil(4),
+        _ => TURN.div_ceil(8),
     }
 }
