@@ -47,6 +47,11 @@ impl<S, M> Report<S, M> {
         self.solution().or(self.unproved.as_deref())
     }
 
+    /// As [`best`](Self::best), by value.
+    pub fn into_best(mut self) -> Option<Solution<S, M>> {
+        self.unproved.take().map(|best| *best).or_else(|| self.into_solution())
+    }
+
     /// No solution costs less than this. For an unsolvable puzzle it is `u64::MAX`.
     pub fn lower_bound(&self) -> Cost {
         self.lower_bound

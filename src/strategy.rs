@@ -30,7 +30,8 @@ pub trait Strategy<P: Puzzle> {
     /// unproved solutions to `best`.
     ///
     /// By default it calls [`search`](Self::search) for each start in turn. Override it to do
-    /// better than that, or to have something to show when stopped.
+    /// better than that, or to have something to show when stopped. A strategy that wraps another
+    /// should forward this too, or it loses the other's unproved solutions.
     fn search_from(
         &self,
         puzzle: &P,
@@ -45,7 +46,12 @@ pub trait Strategy<P: Puzzle> {
         for start in starts {
             // Later starts matter only if they do as well as the best yet.
             let max_cost = best.get().map(Solution::cost).or(monitor.max_cost);
-            match monitor.on_a_part(max_cost, |part| self.search(puzzle, start.clone(), part)) {
+            let memory = monitor.ledger.memory;
+            let ended =
+                monitor.on_a_part(max_cost, |part| self.search(puzzle, start.clone(), part));
+            // Whatever that search held, it has dropped.
+            monitor.ledger.memory = memory;
+            match ended {
                 Ok(Outcome::Solved(solution)) => best.offer(solution, monitor),
                 Ok(Outcome::Unsolvable) => {}
                 Ok(Outcome::Stopped(stopped)) => return Err(stopped.reason),

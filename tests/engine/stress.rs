@@ -288,6 +288,10 @@ fn a_strategy_of_ones_own_hands_in_paths_and_takes_several_starts() {
     let report = Search::new(&line).run(FirstMove);
     assert_eq!((report.solution(), report.best().unwrap().states()), (None, &[9, 10][..]));
 
+    assert_eq!(report.into_best().unwrap().cost(), 1);
+
+    let crowd = Search::new(&line).start_at_any([1000; 40]).budget(Budget::new().memory(1 << 18));
+    assert!(crowd.run(OneStart).solution().is_some(), "one search's memory serves the next");
     let search = Search::new(&line).start_at_any([40, 12, 8]);
     assert_eq!(search.run(OneStart).solution().unwrap().states(), [12, 11, 10]);
     let stopped = search.budget(Budget::new().nodes(20)).run(OneStart);
