@@ -32,4 +32,4 @@ pub use compare::{Comparison, Row};
 pub use optimal::{CountOverflow, OptimalSolutions};
 pub use pruning::{LearnError, Pruned, PruningRule};
 pub use reachable::Reachable;
-pub use space::{SolvedSpace, UnknownState};
+pub use space::{OwnedSpace, SolvedSpace, UnknownState};

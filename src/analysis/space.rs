@@ -29,6 +29,9 @@ pub struct SolvedSpace<'p, P: Puzzle, Held = &'p P> {
     stats: Stats,
 }
 
+/// A [`SolvedSpace`] that owns its puzzle. See [`SolvedSpace::into_owned`].
+pub type OwnedSpace<P> = SolvedSpace<'static, P, P>;
+
 impl<P: Puzzle, Held> fmt::Debug for SolvedSpace<'_, P, Held> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SolvedSpace").field("states", &self.states.len()).finish_non_exhaustive()
@@ -93,12 +96,12 @@ impl<P: Puzzle + Clone> SolvedSpace<'_, P> {
     ///
     /// ```
     /// use fewest::Search;
-    /// use fewest::analysis::SolvedSpace;
+    /// use fewest::analysis::OwnedSpace;
     /// use fewest::puzzles::jump::{JumpLine, Move};
     ///
     /// struct Level {
     ///     line: JumpLine,
-    ///     hints: SolvedSpace<'static, JumpLine, JumpLine>,
+    ///     hints: OwnedSpace<JumpLine>,
     /// }
     ///
     /// let line = JumpLine::new([1, 2, 4, 1, 1, 0, 7]);
@@ -107,7 +110,7 @@ impl<P: Puzzle + Clone> SolvedSpace<'_, P> {
     /// assert_eq!(hint, Ok(Some((Move::Left, 2))));
     /// # Ok::<(), fewest::Stopped>(())
     /// ```
-    pub fn into_owned(self) -> SolvedSpace<'static, P, P> {
+    pub fn into_owned(self) -> OwnedSpace<P> {
         let Self { puzzle, states, distances, best_start, stats, .. } = self;
         let puzzle = puzzle.clone();
         SolvedSpace { puzzle, borrow: PhantomData, states, distances, best_start, stats }
