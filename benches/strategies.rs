@@ -63,7 +63,7 @@ fn tiles(criterion: &mut Criterion) {
         ("astar", &|| common::their_tiles_astar(&tiles)),
         ("idastar", &|| common::their_tiles_idastar(&tiles)),
     ];
-    race(criterion, "tiles, 4x4", Search::new(&tiles).max_cost(12), &peers);
+    race(criterion, "tiles, 4x4", Search::new(&tiles).max_cost(13), &peers);
 }
 
 criterion_group! {
