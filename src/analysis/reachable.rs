@@ -136,6 +136,7 @@ impl<P: Puzzle> Reachable<'_, P> {
                     }
                 })
             }
+            // This never happens. The guards spare each puzzle the code for the other kind.
             _ => Err(StopReason::Unsupported),
         }
     }

@@ -11,7 +11,9 @@ use crate::cost::{Cost, Distance};
 use crate::monitor::Monitor;
 use crate::puzzle::{Over, has_unit_costs};
 use crate::report::StopReason;
-use crate::storage::{Adder, FITS_IN_CACHE, Id, Key, OpenList, Priority, StateIds, metered};
+use crate::storage::{
+    Adder, FITS_IN_CACHE, Id, Key, OpenList, Priority, StateIds, metered, prefetch,
+};
 
 /// In a large search, successors wait in batches of this many, so that their cache misses overlap.
 const BATCH: usize = 96;
@@ -170,7 +172,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         let is_batched = !needs_drop::<S>() && states.len() > FITS_IN_CACHE;
         if is_batched && let Some(soon) = frontier.open.upcoming() {
             frontier.graph.prefetch(soon);
-            crate::storage::prefetch(&states[soon]);
+            prefetch(&states[soon]);
         }
         let so_far = frontier.graph.distance(puzzle, id);
         let (from, mut adder) = states.lend(id);

@@ -25,10 +25,10 @@ const GROUP: [usize; 2] = [if cfg!(test) { 1 } else { 4 }, 64];
 pub(crate) struct BreadthFirst<S, M, const IDS: bool = false> {
     pub states: Store<S, IDS>,
     /// The first parent of each state, if paths are wanted.
-    pub parents: Option<Parents>,
+    parents: Option<Parents>,
     /// Stands for every move, if moves hold no data.
     pub any_move: Option<M>,
-    pub start_count: Id,
+    start_count: Id,
     /// The outermost whole layer, and its distance from the starts.
     pub frontier: Range<Id>,
     pub depth: Cost,
@@ -299,6 +299,11 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))
     }
 
+    /// The state before `id` on the canonical path to it.
+    pub fn parent(&self, id: Id) -> Option<Id> {
+        self.parents.as_ref()?.lineage(id).nth(1).filter(|_| id >= self.start_count)
+    }
+
     /// The states on the canonical path to `id`, with room for `capacity` in all.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn states_to(
@@ -333,11 +338,11 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         retrace(puzzle, path, moves, monitor)
     }
 
-    /// Gives the search's memory back to the budget, and returns its states.
-    pub fn free(self, puzzle: &impl Over<S, M>, monitor: &mut Monitor) -> Vec<S> {
+    /// Gives the search's memory back to the budget.
+    pub fn free(self, puzzle: &impl Over<S, M>, monitor: &mut Monitor) {
         self.parents.into_iter().for_each(|parents| parents.free(monitor));
         metered::free(self.batch, monitor);
-        self.states.free(puzzle, monitor)
+        self.states.free(puzzle, monitor);
     }
 }
 

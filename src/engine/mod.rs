@@ -1,5 +1,5 @@
 //! The loops that every strategy and analysis is built from: [`breadth_first`], [`best_first`] and
-//! [`depth_first`].
+//! [`depth_first`], which are optimal, and [`beam`], which is not.
 //!
 //! Each is a value that owns its progress and is handed the puzzle on each call, so it can pause
 //! between any two expansions and go on later.

@@ -168,13 +168,12 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         std::mem::replace(&mut self.index, Index::new()).free(monitor);
     }
 
-    /// Gives the store's memory back to the budget, and returns the states.
-    pub fn free(mut self, puzzle: &impl Puzzle<State = S>, monitor: &mut Monitor) -> Vec<S> {
+    /// Gives the store's memory back to the budget.
+    pub fn free(mut self, puzzle: &impl Puzzle<State = S>, monitor: &mut Monitor) {
         self.drop_index(monitor);
         monitor.release(self.states.iter().map(|state| puzzle.heap_bytes(state)).sum());
-        monitor.release(self.states.capacity() * size_of::<S>());
+        metered::free(self.states, monitor);
         metered::free(self.newcomers, monitor);
-        self.states
     }
 }
 

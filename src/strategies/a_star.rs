@@ -10,7 +10,6 @@ use crate::monitor::Monitor;
 use crate::puzzle::{Over, Puzzle, has_unit_costs};
 use crate::report::{Outcome, Report, StopReason};
 use crate::search::Search;
-use crate::storage::Id;
 use crate::strategy::{Searched, Strategy};
 
 /// A*: always expands the state with the lowest cost so far plus lower bound.
@@ -101,6 +100,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AStarRun<S, M> {
         loop {
             let (search, bounds) = match self {
                 Self::Guided(search) => return search.resume(puzzle, best, monitor),
+                // This never happens, and saying so spares such puzzles the code below.
                 Self::Blind { .. } if !has_unit_costs(puzzle) => {
                     return Err(StopReason::Unsupported);
                 }
@@ -115,42 +115,37 @@ impl<S: Clone + Eq + Hash, M: Clone> AStarRun<S, M> {
                 return best.vet(outcome, monitor);
             }
             if !bounds.is_empty() {
-                self.take_guidance(puzzle, monitor)?;
+                let guided = Self::Guided(go_on_best_first(puzzle, search, bounds, monitor)?);
+                if let Self::Blind { search, .. } = std::mem::replace(self, guided) {
+                    search.free(puzzle, monitor);
+                }
             }
         }
     }
+}
 
-    /// Hands the layers so far to a best-first search.
-    #[cold]
-    fn take_guidance(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        let empty = Self::Guided(CheapestPath::new(puzzle, [], monitor)?);
-        let Self::Blind { search: layers, bounds } = std::mem::replace(self, empty) else {
-            return Ok(());
-        };
-        let (Self::Guided(CheapestPath { search, .. }), Some(parents)) = (self, &layers.parents)
-        else {
-            return Ok(());
-        };
-        let zeros = std::iter::repeat_n(0, layers.states.len() - bounds.len());
-        for (id, bound) in (0..).zip(zeros.chain(bounds)) {
-            monitor.poll_round(id as usize)?;
-            let parent: Option<Id> =
-                parents.lineage(id).nth(1).filter(|_| id >= layers.start_count);
-            let moves =
-                parent.map_or(0, |parent| search.frontier.graph.distance(puzzle, parent).moves + 1);
-            let step = parent.map(|parent| (parent, layers.any_move.clone()));
-            let (state, distance) =
-                (layers.states[id].clone(), Distance { cost: moves.into(), moves });
-            search.add(puzzle, state, step, distance, Some(bound), monitor)?;
-            if id < layers.frontier.start {
-                search.frontier.graph.close(puzzle, id);
-            }
+/// A best-first search that has got as far as `layers`, whose newest states have `bounds`.
+#[cold]
+fn go_on_best_first<S: Clone + Eq + Hash, M: Clone>(
+    puzzle: &impl Over<S, M>,
+    layers: &BreadthFirst<S, M>,
+    bounds: &[Cost],
+    monitor: &mut Monitor,
+) -> Result<CheapestPath<S, M>, StopReason> {
+    let mut guided = CheapestPath::new(puzzle, [], monitor)?;
+    let search = &mut guided.search;
+    let zeros = std::iter::repeat_n(&0, layers.states.len() - bounds.len());
+    for (id, &bound) in (0..).zip(zeros.chain(bounds)) {
+        monitor.poll_round(id as usize)?;
+        let parent = layers.parent(id);
+        let moves =
+            parent.map_or(0, |parent| search.frontier.graph.distance(puzzle, parent).moves + 1);
+        let step = parent.map(|parent| (parent, layers.any_move.clone()));
+        let distance = Distance { cost: moves.into(), moves };
+        search.add(puzzle, layers.states[id].clone(), step, distance, Some(bound), monitor)?;
+        if id < layers.frontier.start {
+            search.frontier.graph.close(puzzle, id);
         }
-        layers.free(puzzle, monitor);
-        Ok(())
     }
+    Ok(guided)
 }
