@@ -125,20 +125,19 @@ impl<const IDS: bool> Index<IDS> {
         Ok(())
     }
 
-    /// Whether `hashes` is kept, for states of type `S`.
+    /// Whether `hashes` is kept for states like the one that `key` is for.
     #[inline(always)]
-    pub fn keeps_hashes<S>(&self) -> bool {
-        (needs_drop::<S>() || size_of::<S>() > 32) && matches!(self.lookup, Lookup::Hashed(_))
+    pub fn keeps_hashes<S>(&self, key: &Key<S>) -> bool {
+        let is_slow = needs_drop::<S>() || size_of::<S>() > 32 || key.representative.is_some();
+        is_slow && matches!(self.lookup, Lookup::Hashed(_))
     }
 
     /// The code of a stored state.
     #[inline]
-    pub fn code_of<P: Puzzle>(&self, puzzle: &P, id: Id, state: &P::State) -> usize {
-        if self.keeps_hashes::<P::State>() {
-            self.hashes[id as usize] as usize
-        } else {
-            self.key(puzzle, state).code
-        }
+    fn code_of<P: Puzzle>(&self, puzzle: &P, id: Id, state: &P::State) -> usize {
+        self.hashes
+            .get(id as usize)
+            .map_or_else(|| self.key(puzzle, state).code, |&hash| hash as usize)
     }
 
     /// Makes room for more than `len` states, in a dense array of `dense_count` if that pays. The

@@ -216,12 +216,12 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
             grow_at_once(puzzle, self.old, self.new, self.index, monitor)?;
         }
         metered::make_room(self.new, monitor)?;
-        if self.index.keeps_hashes::<S>() {
+        if self.index.keeps_hashes(key) {
             metered::make_room(&mut self.index.hashes, monitor)?;
         }
         monitor.reserve(puzzle.heap_bytes(&state))?;
         self.index.link(id, key.code)?;
-        if self.index.keeps_hashes::<S>() {
+        if self.index.keeps_hashes(key) {
             self.index.hashes.push(key.code as u32);
         }
         self.new.push(state);
@@ -255,9 +255,7 @@ impl<S: Clone + Eq + Hash> StateSet<S> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         monitor.release(self.states.drain(..count).map(|state| puzzle.heap_bytes(&state)).sum());
-        if self.index.keeps_hashes::<S>() {
-            self.index.hashes.drain(..count);
-        }
+        self.index.hashes.drain(..count.min(self.index.hashes.len()));
         grow_at_once(puzzle, &self.states, &[], &mut self.index, monitor)
     }
 }
