@@ -1,21 +1,6 @@
-//! What makes memory faster and changes nothing else. All of the crate's `unsafe` is here.
+//! Hints that make memory faster and change nothing else. All of the crate's `unsafe` is here.
 //!
-//! Each has a plain form for other platforms. `docs/performance.md` has what they gain.
-
-/// One bit for each of `lanes` whose bits under `mask` are `wanted`.
-#[inline(always)]
-pub(super) fn matching_lanes(lanes: &[u32; 4], mask: u32, wanted: u32) -> u32 {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE2, and these work on values alone.
-    return unsafe {
-        use std::arch::x86_64::*;
-        let masked = _mm_and_si128(bytemuck::cast(*lanes), _mm_set1_epi32(mask as i32));
-        _mm_movemask_ps(_mm_castsi128_ps(_mm_cmpeq_epi32(masked, _mm_set1_epi32(wanted as i32))))
-            as u32
-    };
-    #[cfg(not(target_arch = "x86_64"))]
-    lanes.iter().rfold(0, |bits, lane| bits << 1 | u32::from(lane & mask == wanted))
-}
+//! Both do nothing on platforms that lack them. `docs/performance.md` has what they gain.
 
 /// Starts to load `value` into the cache, so that several misses can overlap.
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! A hash table of state ids. The states themselves live elsewhere.
 
-use super::hints::{matching_lanes, prefetch};
+use super::hints::prefetch;
 use super::{Id, metered};
 use crate::monitor::Monitor;
 use crate::report::StopReason;
@@ -20,6 +20,12 @@ pub(super) struct IdTable {
     slots: Vec<u32>,
     /// One less than the number of slots; also the bits of a slot that hold the id.
     mask: u32,
+}
+
+/// One bit for each of `slots` whose bits under `mask` are `wanted`, found without a branch.
+#[inline(always)]
+fn matching(slots: &[u32; 4], mask: u32, wanted: u32) -> u32 {
+    slots.iter().rfold(0, |bits, slot| bits << 1 | u32::from(slot & mask == wanted))
 }
 
 /// How many ids a table of `slots` holds before its probes grow long.
@@ -92,7 +98,7 @@ impl IdTable {
         let mut position = self.home(hash);
         loop {
             let slots = self.four_at(position)?;
-            let mut tagged = matching_lanes(slots, !self.mask, self.tag(hash));
+            let mut tagged = matching(slots, !self.mask, self.tag(hash));
             while tagged != 0 {
                 // An empty slot has the tag 0 too, and nothing lies beyond it.
                 let id =
@@ -115,7 +121,7 @@ impl IdTable {
         let (mut position, slot) = (self.home(hash), self.tag(hash) | (id + 1));
         loop {
             let slots = &mut self.slots.as_chunks_mut::<4>().0[position as usize / 4];
-            if let empty @ 1.. = matching_lanes(slots, u32::MAX, EMPTY) {
+            if let empty @ 1.. = matching(slots, u32::MAX, EMPTY) {
                 return slots[empty.trailing_zeros() as usize % 4] = slot;
             }
             position = self.after(position + 3);
