@@ -27,3 +27,12 @@ fn a_batch_makes_do_with_the_threads_that_it_gets() {
         assert_eq!(run.stdout, "Solved in 1 move: right\nSolved in 0 moves\n".repeat(200));
     }
 }
+
+#[test]
+fn a_deep_search_stops_when_the_system_refuses_memory() {
+    let setup = "export MALLOC_ARENA_MAX=1; ulimit -v 150000";
+    for strategy in ["dfs", "ida"] {
+        let arguments = format!("solve jump --file input --strategy {strategy} --max-memory 8GiB");
+        fewest_after(setup, &arguments, "1 ".repeat(3_000_000)).exits(3).prints("out of memory");
+    }
+}
