@@ -9,7 +9,7 @@ use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
 use crate::puzzle::{Over, has_unit_costs};
 use crate::report::StopReason;
-use crate::storage::{Id, Key, OpenList, Priority, StateIds, metered};
+use crate::storage::{AmongEquals, Id, Key, OpenList, Priority, StateIds, metered};
 
 /// Candidates are looked up this many at a time, so that their cache misses overlap.
 const BATCH: usize = 32;
@@ -154,7 +154,12 @@ impl<S: Clone + Eq + Hash> Beam<S> {
             self.nearest = (estimate - cost, self.depth);
         }
         let place = Id::try_from(self.candidates.len()).map_err(|_| StopReason::Memory)?;
-        self.ranking.push(Priority::nearest_first(estimate, estimate - cost), place, monitor)?;
+        self.ranking.push(
+            Priority::nearest_first(estimate, estimate - cost),
+            place,
+            AmongEquals::ById,
+            monitor,
+        )?;
         monitor.reserve(puzzle.heap_bytes(&state))?;
         metered::push(&mut self.candidates, Some(Candidate { state, parent, cost }), monitor)
     }

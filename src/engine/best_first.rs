@@ -12,7 +12,8 @@ use crate::monitor::Monitor;
 use crate::puzzle::{Over, has_unit_costs};
 use crate::report::StopReason;
 use crate::storage::{
-    Adder, FITS_IN_CACHE, Id, Key, OpenList, Priority, StateIds, metered, prefetch,
+    Adder, AmongEquals, FITS_IN_CACHE, Id, Key, OpenList, Priority, StateIds, is_light, metered,
+    prefetch,
 };
 
 /// In a large search, successors wait in batches of this many, so that their cache misses overlap.
@@ -42,18 +43,20 @@ pub(crate) struct Frontier<M> {
     /// No solution longer than this is of interest.
     pub limit: Distance,
     pub cutoffs: Cutoffs,
+    /// A state with a higher estimate is stored, so that it is known again, but is useless.
+    pub optimum: Cost,
     /// Of the state chosen last, and the highest estimate of any.
     priority: Priority,
     highest: Cost,
 }
 
-/// A path that reaches `state`.
+/// A path that reaches `state`, and has yet to be looked up.
 struct Arrival<S, M> {
     state: S,
     key: Key<S>,
-    step: Step<M>,
-    /// `None` if it overflowed.
-    distance: Option<Distance>,
+    parent: Id,
+    mv: Option<M>,
+    distance: Distance,
 }
 
 impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
@@ -75,6 +78,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
             ties,
             limit: Distance::any_costing(monitor.cost_limit()),
             cutoffs: Cutoffs::default(),
+            optimum: Cost::MAX,
             priority: Priority { cost: 0, tie: 0 },
             highest: 0,
         };
@@ -97,8 +101,15 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let key = self.states.key(puzzle, &state);
-        let arrival = Arrival { state, key, step, distance: Some(distance) };
-        self.frontier.relax(puzzle, &mut self.states.adder(), arrival, |_| bound, monitor)
+        let path = (state, key, step, distance);
+        self.frontier.relax(
+            puzzle,
+            &mut self.states.adder(),
+            path,
+            |_| bound,
+            AmongEquals::ById,
+            monitor,
+        )
     }
 
     /// Searches on until it chooses a state that is wanted, which it has yet to expand.
@@ -130,6 +141,13 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         Ok(self.chosen)
     }
 
+    /// Whether successors wait in batches. A state that owns memory is best freed at once if it is
+    /// a duplicate.
+    #[inline(always)]
+    pub fn is_batched(&self) -> bool {
+        !needs_drop::<S>() && self.states.len() > FITS_IN_CACHE
+    }
+
     /// Expands an open state out of its turn.
     #[inline(never)]
     pub fn expand_now(
@@ -139,9 +157,9 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         self.prepare(puzzle, monitor)?;
-        self.frontier.graph.close(puzzle, id);
+        self.frontier.graph.set_status(id, Status::Closed);
         self.expand(puzzle, id, monitor)?;
-        self.relax_batch(puzzle, monitor)
+        if self.batch.is_empty() { Ok(()) } else { self.relax_batch(puzzle, monitor) }
     }
 
     /// Does all that might pause an expansion.
@@ -167,37 +185,40 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     ) -> Result<(), StopReason> {
         self.prepare(puzzle, monitor)?;
         monitor.count_expanded();
+        let is_batched = self.is_batched();
         let Self { states, frontier, batch, .. } = self;
-        // A state that owns memory is best freed at once if it is a duplicate.
-        let is_batched = !needs_drop::<S>() && states.len() > FITS_IN_CACHE;
         if is_batched && let Some(soon) = frontier.open.upcoming() {
-            frontier.graph.prefetch(soon);
-            prefetch(&states[soon]);
+            frontier.graph.prefetch(puzzle, soon);
+            prefetch(states.states(), soon as usize);
         }
         let so_far = frontier.graph.distance(puzzle, id);
+        let before =
+            is_light::<S>().then(|| states[frontier.graph.first_parent(id).unwrap_or(id)].clone());
         let (from, mut adder) = states.lend(id);
         for (mv, state) in puzzle.successors(&from) {
             monitor.generate();
-            let distance = so_far.step(puzzle.cost(&from, &mv, &state))?;
-            let key = adder.key(puzzle, &state);
-            let arrival = Arrival {
-                state,
-                key,
-                step: Some((id, keeps_moves(puzzle).then_some(mv))),
-                distance,
+            let Some(distance) = so_far.step(puzzle.cost(&from, &mv, &state))? else {
+                frontier.overflow(puzzle, &adder, &state);
+                continue;
             };
+            if before.as_ref() == Some(&state) && distance.cost > so_far.cost {
+                continue;
+            }
+            let (key, mv) = (adder.key(puzzle, &state), keeps_moves(puzzle).then_some(mv));
             if is_batched {
-                adder.prefetch(&arrival.key);
-                metered::push(batch, arrival, monitor)?;
+                adder.prefetch(&key);
+                metered::push(batch, Arrival { state, key, parent: id, mv, distance }, monitor)?;
                 if batch.len() >= BATCH {
                     frontier.relax_all(puzzle, &mut adder, batch, monitor)?;
                 }
             } else {
+                let path = (state, key, Some((id, mv)), distance);
                 frontier.relax(
                     puzzle,
                     &mut adder,
-                    arrival,
-                    |state| puzzle.lower_bound(state),
+                    path,
+                    |at| puzzle.lower_bound(at),
+                    AmongEquals::ById,
                     monitor,
                 )?;
             }
@@ -261,7 +282,7 @@ impl<M: Clone> Frontier<M> {
                 && (Distance { cost: priority.cost, ..self.graph.distance(puzzle, id) })
                     <= self.limit
             {
-                self.graph.close(puzzle, id);
+                self.graph.set_status(id, Status::Closed);
                 (self.priority, self.highest) = (priority, self.highest.max(priority.cost));
                 monitor.prove(priority.cost);
                 return Ok(Some(id));
@@ -281,50 +302,80 @@ impl<M: Clone> Frontier<M> {
         batch: &mut Vec<Arrival<S, M>>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        batch.iter().for_each(|arrival| self.graph.prefetch(states.guess(&arrival.key)));
-        for arrival in batch.drain(..) {
+        batch.iter().for_each(|arrival| self.graph.prefetch(puzzle, states.guess(&arrival.key)));
+        for Arrival { state, key, parent, mv, distance } in batch.drain(..) {
             // A parent that has been reopened meanwhile will send better arrivals.
-            let is_closed = |&(parent, _): &_| self.graph.status(parent) == Status::Closed;
-            if arrival.step.as_ref().is_none_or(is_closed) {
-                self.relax(puzzle, states, arrival, |state| puzzle.lower_bound(state), monitor)?;
+            if self.graph.status(parent) == Status::Closed {
+                let path = (state, key, Some((parent, mv)), distance);
+                self.relax(
+                    puzzle,
+                    states,
+                    path,
+                    |at| puzzle.lower_bound(at),
+                    AmongEquals::First,
+                    monitor,
+                )?;
             }
         }
         Ok(())
     }
 
-    /// Queues the state that `arrival` reaches, unless it has been reached as well before. This
+    /// Notes a path to `state` that is too long to measure.
+    #[cold]
+    fn overflow<S: Clone + Eq + Hash>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        states: &Adder<S, true>,
+        state: &S,
+    ) {
+        if states.find(puzzle, state, &states.key(puzzle, state)).is_none() {
+            self.cutoffs.admit(puzzle, None, puzzle.lower_bound(state), self.limit);
+        }
+    }
+
+    /// Queues the state that a path reaches, unless it has been reached as well before. This
     /// reopens closed states, which an inconsistent lower bound calls for.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn relax<S: Clone + Eq + Hash>(
         &mut self,
         puzzle: &impl Over<S, M>,
         states: &mut Adder<S, true>,
-        Arrival { state, key, step, distance }: Arrival<S, M>,
+        (state, key, step, distance): (S, Key<S>, Step<M>, Distance),
         lower_bound: impl FnOnce(&S) -> Option<Cost>,
+        among: AmongEquals,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let known = states.find(puzzle, &state, &key);
         if let Some(id) = known {
-            let (Some(distance), Some((parent, _))) = (distance, &step) else { return Ok(()) };
-            let best = self.graph.distance(puzzle, id);
-            if distance.cost > best.cost {
+            if distance.cost > self.graph.cost(puzzle, id) {
                 return Ok(());
             }
+            let Some((parent, _)) = &step else { return Ok(()) };
+            let best = self.graph.distance(puzzle, id);
             let counts_moves = !has_unit_costs(puzzle) && self.ties == Ties::CostAndMoves;
             match if counts_moves { distance.cmp(&best) } else { distance.cost.cmp(&best.cost) } {
                 Ordering::Greater => return Ok(()),
-                Ordering::Equal => return self.graph.tie(puzzle, *parent, id, monitor),
+                Ordering::Equal => return self.graph.tie(*parent, id, monitor),
                 Ordering::Less => {}
             }
         }
-        let admitted = self.cutoffs.admit(puzzle, distance, lower_bound(&state), self.limit);
+        let admitted = self.cutoffs.admit(puzzle, Some(distance), lower_bound(&state), self.limit);
         let Some((distance, estimate)) = admitted else { return Ok(()) };
         let id = match known {
             Some(id) => id,
             None => states.push(puzzle, state, &key, monitor)?,
         };
-        self.graph.open(puzzle, id, step, (distance, estimate), monitor)?;
-        self.open.push(self.priority_of(has_unit_costs(puzzle), distance, estimate), id, monitor)
+        self.graph.open(puzzle, id, step, distance, monitor)?;
+        if has_unit_costs(puzzle) && estimate > self.optimum {
+            self.graph.set_status(id, Status::Useless);
+            return Ok(());
+        }
+        self.open.push(
+            self.priority_of(has_unit_costs(puzzle), distance, estimate),
+            id,
+            among,
+            monitor,
+        )
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -336,6 +387,9 @@ impl<M: Clone> Frontier<M> {
         } else if self.ties == Ties::CostAndMoves && !unit_costs {
             // The first goal must also be the one of fewest moves.
             Priority { cost: estimate, tie: distance.moves }
+        } else if unit_costs && estimate == self.optimum {
+            // With the optimum known, the order no longer matters.
+            Priority { cost: estimate, tie: 0 }
         } else {
             Priority::nearest_first(estimate, estimate - distance.cost)
         }

@@ -18,3 +18,4 @@ pub(crate) mod path;
 pub(crate) mod recursion;
 pub(crate) mod search_graph;
 pub(crate) mod transpositions;
+mod walk;

@@ -11,12 +11,7 @@ use crate::storage::{Id, metered, prefetch};
 /// How a path ends: in a parent and, if moves are kept, the move from it. `None` for a start.
 pub(crate) type Step<M> = Option<(Id, Option<M>)>;
 
-/// A place in the list of children.
-pub(crate) type Place = u32;
-/// The place of a state's children while it has none.
-pub(crate) const CHILDLESS: Place = Place::MAX;
-
-/// Ids and places leave this bit free for a mark.
+/// Ids and places in the list of edges leave this bit free for a mark.
 const MARK: u32 = 1 << 31;
 /// A node's status shares a word with its moves.
 const STATUS_SHIFT: u32 = 30;
@@ -36,51 +31,50 @@ pub(crate) enum Edges {
     None,
     /// Each state's parents.
     Backward,
-    /// Each state's children, in move order. Only with unit costs.
+    /// Each state's children. Only with unit costs.
     Forward,
 }
 
 #[derive(Clone, Copy)]
 struct Node {
-    /// The cost. With unit costs the moves say that, so this is the estimate while the state is
-    /// open, and then the place of its children.
-    word: u64,
     moves_and_status: u32,
-    /// The parent or, if marked, the place of the newest tie.
+    /// The first parent or, if marked, the place of the state's newest edge.
     link: u32,
 }
 
 /// The best distance to each stored state, by id, and the moves that achieve it.
 pub(crate) struct SearchGraph<M> {
     nodes: Vec<Node>,
+    /// Empty with unit costs.
+    costs: Vec<Cost>,
     /// The move from each state's first parent, if moves are kept.
     moves: Vec<M>,
-    pub edges: Edges,
-    /// A further parent, and the link that it replaced.
-    ties: Vec<(Id, u32)>,
-    /// One run for each expansion, with its first child marked.
-    children: Vec<Id>,
+    pub kept: Edges,
+    /// A further parent or a child, and the link that it replaced.
+    edges: Vec<(Id, u32)>,
     pub start_count: Id,
 }
 
 impl<M: Clone> SearchGraph<M> {
     #[inline]
-    pub fn new(edges: Edges) -> Self {
-        let (nodes, moves, ties, children) = Default::default();
-        Self { nodes, moves, edges, ties, children, start_count: 0 }
+    pub fn new(kept: Edges) -> Self {
+        let (nodes, costs, moves, edges) = Default::default();
+        Self { nodes, costs, moves, kept, edges, start_count: 0 }
+    }
+
+    #[inline(always)]
+    pub fn moves(&self, id: Id) -> u32 {
+        self.nodes[id as usize].moves_and_status % (1 << STATUS_SHIFT)
+    }
+
+    #[inline(always)]
+    pub fn cost(&self, puzzle: &impl Puzzle, id: Id) -> Cost {
+        if has_unit_costs(puzzle) { self.moves(id).into() } else { self.costs[id as usize] }
     }
 
     #[inline(always)]
     pub fn distance(&self, puzzle: &impl Puzzle, id: Id) -> Distance {
-        let node = &self.nodes[id as usize];
-        let moves = node.moves_and_status % (1 << STATUS_SHIFT);
-        Distance { cost: if has_unit_costs(puzzle) { moves.into() } else { node.word }, moves }
-    }
-
-    /// Of an open state, with unit costs.
-    #[inline]
-    pub fn estimate(&self, id: Id) -> Cost {
-        self.nodes[id as usize].word
+        Distance { cost: self.cost(puzzle, id), moves: self.moves(id) }
     }
 
     #[inline(always)]
@@ -99,23 +93,24 @@ impl<M: Clone> SearchGraph<M> {
         *word = *word % (1 << STATUS_SHIFT) + ((status as u32) << STATUS_SHIFT);
     }
 
+    /// Makes every open state useless but those that are `spared`.
+    #[inline]
+    pub fn dismiss_all_but(&mut self, spared: impl Iterator<Item = Id>) {
+        let len = self.nodes.len() as Id;
+        let mut change = |id, from, to| {
+            let status = self.status(id);
+            self.set_status(id, if status == from { to } else { status });
+        };
+        (0..len).for_each(|id| change(id, Status::Open, Status::Useless));
+        spared.for_each(|id| change(id, Status::Useless, Status::Open));
+    }
+
     #[inline(always)]
-    pub fn close(&mut self, puzzle: &impl Puzzle, id: Id) {
-        self.set_status(id, Status::Closed);
-        if has_unit_costs(puzzle) {
-            self.nodes[id as usize].word = CHILDLESS.into();
+    pub fn prefetch(&self, puzzle: &impl Puzzle, id: Id) {
+        prefetch(&self.nodes, id as usize);
+        if !has_unit_costs(puzzle) {
+            prefetch(&self.costs, id as usize);
         }
-    }
-
-    /// Takes back [`close`](Self::close), with unit costs.
-    pub fn reopen(&mut self, id: Id, estimate: Cost) {
-        self.set_status(id, Status::Open);
-        self.nodes[id as usize].word = estimate;
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, id: Id) {
-        self.nodes.get(id as usize).into_iter().for_each(prefetch);
     }
 
     /// Records the best path yet to `id`, which may be the next new id.
@@ -125,111 +120,89 @@ impl<M: Clone> SearchGraph<M> {
         puzzle: &impl Puzzle<Move = M>,
         id: Id,
         step: Step<M>,
-        (distance, estimate): (Distance, Cost),
+        Distance { cost, moves }: Distance,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        if id >= MARK || distance.moves >> STATUS_SHIFT > 0 {
+        if id >= MARK || moves >> STATUS_SHIFT > 0 {
             return Err(StopReason::Memory);
         }
         let mut link = id;
         if let Some((parent, mv)) = step {
             link = parent;
-            self.add_child(puzzle, parent, id, monitor)?;
+            if has_unit_costs(puzzle) && self.kept == Edges::Forward {
+                self.add_edge(parent, id, monitor)?;
+            }
             if let Some(mv) = mv {
                 metered::put(&mut self.moves, id - self.start_count, mv, monitor)?;
             }
         } else {
             self.start_count += 1;
         }
-        let word = if has_unit_costs(puzzle) { estimate } else { distance.cost };
-        metered::put(
-            &mut self.nodes,
-            id,
-            Node { word, moves_and_status: distance.moves, link },
-            monitor,
-        )
+        if !has_unit_costs(puzzle) {
+            metered::put(&mut self.costs, id, cost, monitor)?;
+        }
+        metered::put(&mut self.nodes, id, Node { moves_and_status: moves, link }, monitor)
     }
 
     /// Records that the closed state `parent` reaches `id` as well as the best path does.
     #[inline(always)]
-    pub fn tie(
-        &mut self,
-        puzzle: &impl Puzzle,
-        parent: Id,
-        id: Id,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        if self.edges != Edges::Backward {
-            return self.add_child(puzzle, parent, id, monitor);
-        }
-        let (link, place) = (&mut self.nodes[id as usize].link, next_place(&self.ties)?);
-        metered::push(&mut self.ties, (parent, *link), monitor)?;
-        *link = MARK | place;
-        Ok(())
+    pub fn tie(&mut self, parent: Id, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let (owner, other) = match self.kept {
+            Edges::None => return Ok(()),
+            Edges::Backward => (id, parent),
+            Edges::Forward => (parent, id),
+        };
+        self.add_edge(owner, other, monitor)
     }
 
     #[inline(always)]
-    fn add_child(
-        &mut self,
-        puzzle: &impl Puzzle,
-        parent: Id,
-        id: Id,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        if has_unit_costs(puzzle) && self.edges == Edges::Forward {
-            let (first, place) =
-                (&mut self.nodes[parent as usize].word, next_place(&self.children)?);
-            let is_first = *first == CHILDLESS.into();
-            *first = (*first).min(place.into());
-            metered::push(&mut self.children, id | if is_first { MARK } else { 0 }, monitor)?;
+    fn add_edge(&mut self, owner: Id, other: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let (link, place) = (&mut self.nodes[owner as usize].link, self.edges.len());
+        if place >= MARK as usize {
+            return Err(StopReason::Memory);
         }
+        metered::push(&mut self.edges, (other, *link), monitor)?;
+        *link = MARK | place as u32;
         Ok(())
     }
 
-    /// The next child that the closed state `id` still has a best path to. `last` is the place of
-    /// the one before, or else [`CHILDLESS`].
+    /// Where the edges of `id` lead, the newest first. Some children may since have been reached
+    /// by a better path.
     #[inline]
-    pub fn next_child(&self, puzzle: &impl Puzzle, id: Id, last: &mut Place) -> Option<Id> {
-        let (first, moves) =
-            (self.nodes[id as usize].word as Place, self.distance(puzzle, id).moves);
-        loop {
-            *last = if *last == CHILDLESS { first } else { *last + 1 };
-            let entry = self
-                .children
-                .get(*last as usize)
-                .filter(|&&entry| entry < MARK || *last == first)?;
-            if self.distance(puzzle, entry % MARK).moves > moves {
-                return Some(entry % MARK);
-            }
-        }
+    pub fn neighbours(&self, id: Id) -> impl Iterator<Item = Id> {
+        let mut link = self.nodes[id as usize].link;
+        std::iter::from_fn(move || {
+            let other;
+            (other, link) = self.edges[link.checked_sub(MARK)? as usize];
+            Some(other)
+        })
     }
 
-    /// The state before `id` on each best path to it, once for each move, and the first last.
+    #[inline]
+    pub fn first_parent(&self, id: Id) -> Option<Id> {
+        let mut link = self.nodes[id as usize].link;
+        while link >= MARK {
+            link = self.edges[(link - MARK) as usize].1;
+        }
+        (id >= self.start_count).then_some(link)
+    }
+
+    /// The state before `id` on each best path to it, once for each move. Edges must be backward.
     #[inline]
     pub fn parents(&self, id: Id) -> impl Iterator<Item = Id> {
-        let mut link = Some(self.nodes[id as usize].link);
-        std::iter::from_fn(move || match link.take()? {
-            tie @ MARK.. => {
-                let (parent, older) = self.ties[(tie - MARK) as usize];
-                link = Some(older);
-                Some(parent)
-            }
-            parent => (id >= self.start_count).then_some(parent),
-        })
+        self.neighbours(id).chain(self.first_parent(id))
     }
 
     /// `id`, its first parent, and so on to a start.
     #[inline]
     fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
-        std::iter::successors(Some(id), |&id| {
-            self.parents(id).last().filter(|_| id >= self.start_count)
-        })
+        std::iter::successors(Some(id), |&id| self.first_parent(id))
     }
 
-    /// Whether there is just one best path to `id`.
+    /// Whether there is just one best path to `id`. Edges must be backward.
     #[inline]
     pub fn is_only_path(&self, id: Id) -> bool {
-        self.ties.is_empty() || self.lineage(id).all(|id| self.nodes[id as usize].link < MARK)
+        self.edges.is_empty() || self.lineage(id).all(|id| self.neighbours(id).next().is_none())
     }
 
     /// Marks `goals` as useful, and every state on a best path to one.
@@ -258,7 +231,7 @@ impl<M: Clone> SearchGraph<M> {
         id: Id,
         monitor: &mut Monitor,
     ) -> Result<Solution<P::State, M>, StopReason> {
-        let length = self.distance(puzzle, id).moves as usize;
+        let length = self.moves(id) as usize;
         let mut moves = metered::with_capacity(length, monitor)?;
         let stored = self.lineage(id).map(|id| {
             if keeps_moves(puzzle) && id >= self.start_count {
@@ -276,9 +249,4 @@ impl<M: Clone> SearchGraph<M> {
     pub fn any_move(&self) -> Option<&M> {
         self.moves.first().filter(|_| size_of::<M>() == 0)
     }
-}
-
-#[inline(always)]
-fn next_place<T>(list: &[T]) -> Result<Place, StopReason> {
-    if list.len() < MARK as usize { Ok(list.len() as Place) } else { Err(StopReason::Memory) }
 }

@@ -2,17 +2,19 @@
 //!
 //! Both do nothing on platforms that lack them. `docs/performance.md` has what they gain.
 
-/// Starts to load `value` into the cache, so that several misses can overlap.
+/// Starts to load an item into the cache, so that several misses can overlap. `place` may be out of
+/// range.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub(crate) fn prefetch<T>(items: &[T], place: usize) {
     #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor changes memory.
+    // SAFETY: every x86-64 processor has SSE, and a prefetch neither faults nor changes memory,
+    // whatever the address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(place).cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
+    let _ = (items, place);
 }
 
 /// Asks for huge pages behind a large array, which makes random access to it cheaper.

@@ -73,9 +73,7 @@ impl IdTable {
 
     #[inline]
     pub fn prefetch(&self, hash: u32) {
-        if let Some(slot) = self.slots.get(self.home(hash) as usize) {
-            prefetch(slot);
-        }
+        prefetch(&self.slots, self.home(hash) as usize);
     }
 
     /// The id that [`find`](Self::find) would likely give, found without branching on the slots.
@@ -84,6 +82,7 @@ impl IdTable {
     pub fn guess(&self, hash: u32) -> Id {
         let if_tagged = |slot: u32| if self.tag(slot) == self.tag(hash) { slot } else { EMPTY };
         let nearby = self.four_at(self.home(hash)).unwrap_or(&[EMPTY; 4]);
+        prefetch(&self.slots, self.home(hash) as usize + 4 * usize::from(nearby[3] != EMPTY));
         let tagged = nearby.map(if_tagged).iter().fold(EMPTY, |a, b| a | b);
         (tagged & self.mask).saturating_sub(1)
     }

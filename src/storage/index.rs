@@ -75,7 +75,7 @@ impl<const IDS: bool> Index<IDS> {
     pub fn prefetch(&self, code: usize) {
         match &self.lookup {
             Lookup::Hashed(table) => table.prefetch(code as u32),
-            Lookup::Dense { cells, .. } => cells.get(Self::cell(code)).map_or((), prefetch),
+            Lookup::Dense { cells, .. } => prefetch(cells, Self::cell(code)),
         }
     }
 

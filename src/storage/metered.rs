@@ -68,7 +68,7 @@ fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
     let grown = vec.try_reserve_exact(new - old);
     monitor.release(if grown.is_ok() { old } else { new } * item);
     // The last huge page of a growing array is mostly empty, which only a large one can afford.
-    if new * item >= 16 << 20 {
+    if new * item >= 32 << 20 {
         prefer_huge_pages(vec);
     }
     grown.map_err(|_| StopReason::Memory)

@@ -13,7 +13,7 @@ mod store;
 pub(crate) use hash::hash;
 pub(crate) use hints::{prefer_huge_pages, prefetch};
 pub(crate) use index::Key;
-pub(crate) use open_list::{OpenList, Priority};
+pub(crate) use open_list::{AmongEquals, OpenList, Priority};
 pub(crate) use parents::Parents;
 pub(crate) use store::{Adder, StateIds, StateSet, Store, is_light};
 

@@ -34,6 +34,15 @@ impl Priority {
     }
 }
 
+/// Where an entry goes if it is due soon, and others have its priority.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum AmongEquals {
+    /// Earlier moves come out first, which tends to find the canonical path.
+    ById,
+    /// This moves no other entry.
+    First,
+}
+
 /// A priority and an id as one number, which compares without a branch.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry(u128);
@@ -82,18 +91,25 @@ impl Default for OpenList {
 
 impl OpenList {
     #[inline(always)]
-    pub fn push(&mut self, at: Priority, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
+    pub fn push(
+        &mut self,
+        at: Priority,
+        id: Id,
+        among: AmongEquals,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
         let entry = Entry::new(at, id);
+        let rank = if among == AmongEquals::First { entry.without_id() } else { entry };
         if entry >= self.horizon {
             return self.push_far(entry, monitor);
         }
         let mut place = self.run.len();
-        if place > REACH && self.run[place - REACH] < entry {
+        if place > REACH && self.run[place - REACH] < rank {
             return self.push_deep(entry, monitor);
         }
         metered::push(&mut self.run, entry, monitor)?;
         let run = &mut self.run[..=place];
-        while place > 0 && run[place - 1] < entry {
+        while place > 0 && run[place - 1] < rank {
             run[place] = run[place - 1];
             place -= 1;
         }
@@ -137,6 +153,14 @@ impl OpenList {
         }
     }
 
+    /// The ids of the entries that cost no more than `most`, in no order.
+    #[inline]
+    pub fn within(&self, most: Cost) -> impl Iterator<Item = Id> {
+        let near = self.run.iter().chain(self.overflow.iter().map(|entry| &entry.0));
+        let entries = near.chain(self.buckets.iter().flatten());
+        entries.filter(move |entry| entry.priority().cost <= most).map(|entry| entry.0 as Id)
+    }
+
     /// An id that will come out soon, to be prefetched.
     #[inline]
     pub fn upcoming(&self) -> Option<Id> {
@@ -171,7 +195,7 @@ impl OpenList {
             let far = self.run.partition_point(|&entry| entry >= self.horizon);
             (0..far).try_for_each(|place| self.push_far(self.run[place], monitor))?;
             self.run.drain(..far);
-            return self.push(entry.priority(), entry.0 as Id, monitor);
+            return self.push(entry.priority(), entry.0 as Id, AmongEquals::First, monitor);
         }
         if self.overflow.len() == self.overflow.capacity() {
             let mut entries = mem::take(&mut self.overflow).into_vec();
@@ -260,7 +284,8 @@ mod tests {
                     let floor = if random.u8(..20) == 0 { level / 2 } else { level };
                     let at =
                         Priority { cost: floor + random.u64(..spread), tie: random.u32(..ties) };
-                    open.push(at, pushed.len() as Id, monitor).unwrap();
+                    let among = [AmongEquals::First, AmongEquals::ById][random.usize(..2)];
+                    open.push(at, pushed.len() as Id, among, monitor).unwrap();
                     oracle.push(Reverse(at));
                     pushed.push(Some(at));
                 } else {

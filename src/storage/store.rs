@@ -114,7 +114,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
     #[inline]
     pub fn guess(&self, key: &mut Key<S>) {
         key.guess = self.index.guess(key.code);
-        self.states.get(key.guess as usize).into_iter().for_each(prefetch);
+        prefetch(&self.states, key.guess as usize);
     }
 
     /// Whether the [guess](Self::guess) in `key` shows that `state` is stored.
@@ -197,7 +197,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
     #[inline]
     pub fn guess(&self, key: &Key<S>) -> Id {
         let id = self.index.guess(key.code);
-        self.new.get(id as usize).into_iter().for_each(prefetch);
+        prefetch(self.new, id as usize);
         id
     }
 

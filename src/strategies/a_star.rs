@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::cost::{Cost, Distance};
 use crate::engine::breadth_first::{BreadthFirst, Paths};
 use crate::engine::cheapest_path::CheapestPath;
+use crate::engine::search_graph::Status;
 use crate::incumbent::Incumbent;
 use crate::monitor::Monitor;
 use crate::puzzle::{Over, Puzzle, has_unit_costs};
@@ -138,13 +139,12 @@ fn go_on_best_first<S: Clone + Eq + Hash, M: Clone>(
     for (id, &bound) in (0..).zip(zeros.chain(bounds)) {
         monitor.poll_round(id as usize)?;
         let parent = layers.parent(id);
-        let moves =
-            parent.map_or(0, |parent| search.frontier.graph.distance(puzzle, parent).moves + 1);
+        let moves = parent.map_or(0, |parent| search.frontier.graph.moves(parent) + 1);
         let step = parent.map(|parent| (parent, layers.any_move.clone()));
         let distance = Distance { cost: moves.into(), moves };
         search.add(puzzle, layers.states[id].clone(), step, distance, Some(bound), monitor)?;
         if id < layers.frontier.start {
-            search.frontier.graph.close(puzzle, id);
+            search.frontier.graph.set_status(id, Status::Closed);
         }
     }
     Ok(guided)
