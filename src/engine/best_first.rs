@@ -18,6 +18,8 @@ use crate::storage::{
 
 /// In a large search, successors wait in batches of this many, so that their cache misses overlap.
 const BATCH: usize = 96;
+/// Best-first search keeps to its newest states, so it is slower than others to outgrow the cache.
+const LARGE: usize = if cfg!(test) { 3 } else { 8 * FITS_IN_CACHE };
 
 /// What two paths to a state must agree in to be as good as each other.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -145,7 +147,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     /// a duplicate.
     #[inline(always)]
     pub fn is_batched(&self) -> bool {
-        !needs_drop::<S>() && self.states.len() > FITS_IN_CACHE
+        !needs_drop::<S>() && self.states.len() > LARGE
     }
 
     /// Expands an open state out of its turn.
@@ -192,6 +194,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
             prefetch(states.states(), soon as usize);
         }
         let so_far = frontier.graph.distance(puzzle, id);
+        // Going straight back is common, and needs no lookup.
         let before =
             is_light::<S>().then(|| states[frontier.graph.first_parent(id).unwrap_or(id)].clone());
         let (from, mut adder) = states.lend(id);

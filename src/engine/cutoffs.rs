@@ -39,7 +39,7 @@ impl Cutoffs {
         let too_long = if has_unit_costs(puzzle) {
             estimate > limit.cost
         } else {
-            Distance { cost: estimate, ..distance } > limit
+            estimate >= limit.cost && (estimate > limit.cost || distance.moves > limit.moves)
         };
         if too_long {
             if estimate.wrapping_neg() > self.negated.map_or(0, NonZeroU64::get) {

@@ -64,6 +64,12 @@ impl Hasher for Mixed {
         self.write_u64(word as u64);
     }
 
+    /// Nearly always an enum's variant, for which mixing would be wasted.
+    #[inline]
+    fn write_isize(&mut self, word: isize) {
+        self.0.write_u64(word as u64 ^ word as u64 >> 32);
+    }
+
     #[inline]
     fn finish(&self) -> u64 {
         mix(self.0.finish())

@@ -17,14 +17,17 @@ const SMALL: usize = 1 << 16;
 /// general-purpose table lets a caller prefetch a slot, or grow in steps and with no second copy.
 #[derive(Default)]
 pub(super) struct IdTable {
-    slots: Vec<u32>,
+    groups: Vec<Group>,
     /// One less than the number of slots; also the bits of a slot that hold the id.
     mask: u32,
 }
 
+/// Slots that are probed at once. They fill from the front.
+type Group = [u32; 4];
+
 /// One bit for each of `slots` whose bits under `mask` are `wanted`, found without a branch.
 #[inline(always)]
-fn matching(slots: &[u32; 4], mask: u32, wanted: u32) -> u32 {
+fn matching(slots: &Group, mask: u32, wanted: u32) -> u32 {
     slots.iter().rfold(0, |bits, slot| bits << 1 | u32::from(slot & mask == wanted))
 }
 
@@ -46,34 +49,28 @@ fn slots_for(len: usize, memory: usize) -> Option<usize> {
 impl IdTable {
     /// With this many ids, the table should grow soon.
     pub fn crowded_at(&self) -> usize {
-        comfortable(self.slots.len())
+        comfortable(self.groups.len() * 4)
     }
 
-    /// Whether the table must grow before it takes one more id than `len`.
-    #[inline]
-    pub fn is_full(&self, len: usize) -> bool {
-        len >= self.slots.len() / 4 * 3
+    /// With this many ids, the table must grow before it takes another.
+    pub fn full_at(&self) -> usize {
+        self.groups.len() * 3
     }
 
-    /// Where probing begins. It looks at four slots at a time, which share a cache line.
-    #[inline]
-    fn home(&self, hash: u32) -> u32 {
-        hash & self.mask & !3
+    /// The group that `number` comes to, going round the table. For a hash, probing begins there.
+    #[inline(always)]
+    fn wrap(&self, number: usize) -> usize {
+        number & self.groups.len().wrapping_sub(1)
     }
 
-    #[inline]
-    fn after(&self, position: u32) -> u32 {
-        position.wrapping_add(1) & self.mask
-    }
-
-    #[inline]
+    #[inline(always)]
     fn tag(&self, hash: u32) -> u32 {
         hash & !self.mask
     }
 
     #[inline]
     pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots, self.home(hash) as usize);
+        prefetch(&self.groups, self.wrap(hash as usize));
     }
 
     /// The id that [`find`](Self::find) would likely give, found without branching on the slots.
@@ -81,22 +78,18 @@ impl IdTable {
     #[inline]
     pub fn guess(&self, hash: u32) -> Id {
         let if_tagged = |slot: u32| if self.tag(slot) == self.tag(hash) { slot } else { EMPTY };
-        let nearby = self.four_at(self.home(hash)).unwrap_or(&[EMPTY; 4]);
-        prefetch(&self.slots, self.home(hash) as usize + 4 * usize::from(nearby[3] != EMPTY));
-        let tagged = nearby.map(if_tagged).iter().fold(EMPTY, |a, b| a | b);
+        let home = self.wrap(hash as usize);
+        let Some(slots) = self.groups.get(home) else { return 0 };
+        prefetch(&self.groups, home + usize::from(slots[3] != EMPTY));
+        let tagged = slots.map(if_tagged).iter().fold(EMPTY, |a, b| a | b);
         (tagged & self.mask).saturating_sub(1)
     }
 
     #[inline(always)]
-    fn four_at(&self, position: u32) -> Option<&[u32; 4]> {
-        self.slots.as_chunks().0.get(position as usize / 4)
-    }
-
-    #[inline(always)]
     pub fn find(&self, hash: u32, mut is_match: impl FnMut(Id) -> bool) -> Option<Id> {
-        let mut position = self.home(hash);
+        let mut group = hash as usize;
         loop {
-            let slots = self.four_at(position)?;
+            let slots = self.groups.get(self.wrap(group))?;
             let mut tagged = matching(slots, !self.mask, self.tag(hash));
             while tagged != 0 {
                 // An empty slot has the tag 0 too, and nothing lies beyond it.
@@ -110,48 +103,52 @@ impl IdTable {
             if slots[3] == EMPTY {
                 return None;
             }
-            position = self.after(position + 3);
+            group = group.wrapping_add(1);
         }
     }
 
     /// Adds an id that is absent, to a table that is not full.
     #[inline(always)]
     pub fn insert(&mut self, hash: u32, id: Id) {
-        let (mut position, slot) = (self.home(hash), self.tag(hash) | (id + 1));
+        let (mut group, slot) = (hash as usize, self.tag(hash) | (id + 1));
         loop {
-            let slots = &mut self.slots.as_chunks_mut::<4>().0[position as usize / 4];
+            group = self.wrap(group);
+            let slots = &mut self.groups[group];
             if let empty @ 1.. = matching(slots, u32::MAX, EMPTY) {
                 return slots[empty.trailing_zeros() as usize % 4] = slot;
             }
-            position = self.after(position + 3);
+            group += 1;
         }
     }
 
     /// Removes `id`, and closes the gap so that later probes do not end early. It fails if the
     /// state's hash has changed.
     pub fn remove(&mut self, id: Id, hash_of: impl Fn(Id) -> u32) -> Result<(), StopReason> {
-        let mut gap = self.home(hash_of(id));
-        while self.slots[gap as usize] & self.mask != id + 1 {
-            if self.slots[gap as usize] == EMPTY {
+        let (slots, mask) = (self.groups.as_flattened_mut(), self.mask);
+        let (home, after) =
+            (|id| hash_of(id) << 2 & mask, |place: u32| place.wrapping_add(1) & mask);
+        let mut gap = home(id);
+        while slots[gap as usize] & mask != id + 1 {
+            if slots[gap as usize] == EMPTY {
                 return Err(StopReason::FaultyPuzzle);
             }
-            gap = self.after(gap);
+            gap = after(gap);
         }
-        let mut position = self.after(gap);
-        while let slot @ 1.. = self.slots[position as usize] {
-            let steps_from = |origin: u32| position.wrapping_sub(origin) & self.mask;
-            if steps_from(self.home(hash_of((slot & self.mask) - 1))) >= steps_from(gap) {
-                self.slots[gap as usize] = slot;
-                gap = position;
+        let mut place = after(gap);
+        while let slot @ 1.. = slots[place as usize] {
+            let steps_from = |origin: u32| place.wrapping_sub(origin) & mask;
+            if steps_from(home((slot & mask) - 1)) >= steps_from(gap) {
+                slots[gap as usize] = slot;
+                gap = place;
             }
-            position = self.after(position);
+            place = after(place);
         }
-        self.slots[gap as usize] = EMPTY;
+        slots[gap as usize] = EMPTY;
         Ok(())
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.slots[..])
+        size_of_val(&self.groups[..])
     }
 
     /// Becomes an empty table with room for more than `len` ids. If memory is short, it stays as
@@ -161,7 +158,7 @@ impl IdTable {
         // The old slots are freed before the new ones are touched, so only one set counts.
         let old_bytes = self.bytes();
         monitor.release(old_bytes);
-        self.slots = metered::zeroed(slots, monitor).or_else(|reason| {
+        self.groups = metered::zeroed(slots / 4, monitor).or_else(|reason| {
             monitor.reserve(old_bytes)?;
             Err(reason)
         })?;
@@ -187,7 +184,7 @@ mod tests {
     fn removal_keeps_colliding_ids_findable() {
         let budget = Budget::new();
         // Three homes at the very end of the table, so that the run wraps around.
-        let hash_of = |id: Id| u32::MAX - id % 3 * 4;
+        let hash_of = |id: Id| u32::MAX - id % 3;
         for removed in 0..12 {
             let mut table = IdTable::default();
             table.reset(12, &mut Monitor::new(&budget, None, None)).unwrap();

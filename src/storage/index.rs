@@ -41,6 +41,8 @@ pub(super) struct Index<const IDS: bool> {
     pub hashes: Vec<u32>,
     /// With this many states, it is time to [`grow`](Self::grow).
     pub crowded_at: usize,
+    /// With this many, it must grow before it takes another.
+    pub full_at: usize,
     /// The states that have yet to be entered, while growth is paused.
     pub unlinked: Range<Id>,
 }
@@ -49,7 +51,7 @@ impl<const IDS: bool> Index<IDS> {
     #[inline]
     pub fn new() -> Self {
         let lookup = Lookup::Hashed(IdTable::default());
-        Self { lookup, hashes: Vec::new(), crowded_at: 0, unlinked: 0..0 }
+        Self { lookup, hashes: Vec::new(), crowded_at: 0, full_at: 0, unlinked: 0..0 }
     }
 
     #[inline(always)]
@@ -158,9 +160,10 @@ impl<const IDS: bool> Index<IDS> {
         {
             monitor.release(table.bytes());
             metered::free(std::mem::take(&mut self.hashes), monitor);
-            self.lookup = Lookup::Dense { cells, count };
+            (self.lookup, self.full_at) = (Lookup::Dense { cells, count }, Id::MAX as usize);
         } else {
             table.reset(len, monitor)?;
+            self.full_at = table.full_at();
         }
         self.unlinked = 0..len as Id;
         Ok(())

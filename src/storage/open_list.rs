@@ -28,8 +28,12 @@ impl Priority {
     /// By `estimate`, and then by the lower `bound` that is part of it.
     #[inline]
     pub fn nearest_first(estimate: Cost, bound: Cost) -> Self {
-        // A float's bits keep the order of large bounds.
-        let tie = if bound < 1 << 31 { bound as u32 } else { 1 << 31 | (bound as f32).to_bits() };
+        /// A float's bits keep the order of large bounds.
+        #[cold]
+        fn squeeze(bound: Cost) -> u32 {
+            1 << 31 | (bound as f32).to_bits()
+        }
+        let tie = if bound < 1 << 31 { bound as u32 } else { squeeze(bound) };
         Self { cost: estimate, tie }
     }
 }

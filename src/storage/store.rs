@@ -211,21 +211,20 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
         monitor: &mut Monitor,
     ) -> Result<Id, StopReason> {
         let len = self.old.len() + self.new.len();
-        let id = Id::try_from(len + 1).map_err(|_| StopReason::Memory)? - 1;
-        if matches!(&self.index.lookup, Lookup::Hashed(table) if table.is_full(len)) {
+        if len >= self.index.full_at {
             grow_at_once(puzzle, self.old, self.new, self.index, monitor)?;
         }
-        metered::make_room(self.new, monitor)?;
         if self.index.keeps_hashes(key) {
             metered::make_room(&mut self.index.hashes, monitor)?;
         }
+        metered::make_room(self.new, monitor)?;
         monitor.reserve(puzzle.heap_bytes(&state))?;
-        self.index.link(id, key.code)?;
+        self.new.push(state);
         if self.index.keeps_hashes(key) {
             self.index.hashes.push(key.code as u32);
         }
-        self.new.push(state);
-        Ok(id)
+        self.index.link(len as Id, key.code)?;
+        Ok(len as Id)
     }
 }
 
@@ -242,7 +241,11 @@ fn grow_at_once<P: Puzzle, const IDS: bool>(
     index: &mut Index<IDS>,
     monitor: &mut Monitor,
 ) -> Result<(), StopReason> {
-    index.grow(old.len() + new.len(), None, monitor)?;
+    let len = old.len() + new.len();
+    if len >= Id::MAX as usize {
+        return Err(StopReason::Memory);
+    }
+    index.grow(len, None, monitor)?;
     index.relink(puzzle, |id| either(old, new, id), || monitor.poll())
 }
 
