@@ -16,7 +16,10 @@ pub(crate) fn hash(state: &impl Hash) -> u32 {
 /// Fx carries differences only upwards, so keys that differ in the high bits of several words, as
 /// bitboards do, would collide in ways that no later mixing can undo.
 #[derive(Default)]
-struct Mixed(FxHasher64);
+struct Mixed {
+    fx: FxHasher64,
+    ends_mixed: bool,
+}
 
 /// Folds the top half of a product onto the bottom, so that every bit reaches every other.
 #[inline]
@@ -41,22 +44,26 @@ impl Hasher for Mixed {
 
     #[inline]
     fn write_u8(&mut self, word: u8) {
-        self.0.write_u8(word);
+        self.fx.write_u8(word);
+        self.ends_mixed = false;
     }
 
     #[inline]
     fn write_u16(&mut self, word: u16) {
-        self.0.write_u16(word);
+        self.fx.write_u16(word);
+        self.ends_mixed = false;
     }
 
     #[inline]
     fn write_u32(&mut self, word: u32) {
-        self.0.write_u32(word);
+        self.fx.write_u32(word);
+        self.ends_mixed = false;
     }
 
     #[inline]
     fn write_u64(&mut self, word: u64) {
-        self.0.write_u64(mix(word));
+        self.fx.write_u64(mix(word));
+        self.ends_mixed = true;
     }
 
     #[inline]
@@ -67,12 +74,13 @@ impl Hasher for Mixed {
     /// Nearly always an enum's variant, for which mixing would be wasted.
     #[inline]
     fn write_isize(&mut self, word: isize) {
-        self.0.write_u64(word as u64 ^ word as u64 >> 32);
+        self.fx.write_u64(word as u64 ^ word as u64 >> 32);
+        self.ends_mixed = false;
     }
 
     #[inline]
     fn finish(&self) -> u64 {
-        mix(self.0.finish())
+        if self.ends_mixed { self.fx.finish() } else { mix(self.fx.finish()) }
     }
 }
 

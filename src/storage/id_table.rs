@@ -1,5 +1,7 @@
 //! A hash table of state ids. The states themselves live elsewhere.
 
+use std::hint::select_unpredictable;
+
 use super::hints::prefetch;
 use super::{Id, metered};
 use crate::monitor::Monitor;
@@ -77,11 +79,10 @@ impl IdTable {
     /// If there is none it is small, so that looking at that state costs no cache miss.
     #[inline]
     pub fn guess(&self, hash: u32) -> Id {
-        let if_tagged = |slot: u32| if self.tag(slot) == self.tag(hash) { slot } else { EMPTY };
         let home = self.wrap(hash as usize);
-        let Some(slots) = self.groups.get(home) else { return 0 };
-        prefetch(&self.groups, home + usize::from(slots[3] != EMPTY));
-        let tagged = slots.map(if_tagged).iter().fold(EMPTY, |a, b| a | b);
+        let Some(nearby) = self.groups.get(home..home + 2) else { return 0 };
+        let if_tagged = |&slot| select_unpredictable(self.tag(slot ^ hash) == 0, slot, EMPTY);
+        let tagged = nearby.as_flattened().iter().map(if_tagged).fold(EMPTY, |a, b| a | b);
         (tagged & self.mask).saturating_sub(1)
     }
 
