@@ -210,7 +210,8 @@ fn try_runs<P: Puzzle<Move: Hash>>(
 #[derive(Clone, Copy)]
 struct Columns {
     multiplier: u64,
-    shift: u32,
+    /// One less than the number of columns.
+    mask: usize,
 }
 
 impl Columns {
@@ -221,7 +222,7 @@ impl Columns {
                 .map(|trial| fxhash::hash64(&trial.wrapping_mul(GOLDEN_RATIO).swap_bytes()) | 1)
         };
         let mut trials = (fewest_bits..24).flat_map(|bits| {
-            multipliers().map(move |multiplier| Self { multiplier, shift: 64 - bits })
+            multipliers().map(move |multiplier| Self { multiplier, mask: (1 << bits) - 1 })
         });
         trials.find(|columns| {
             let mut taken = HashSet::new();
@@ -230,7 +231,7 @@ impl Columns {
     }
 
     fn count(self) -> usize {
-        1 << (64 - self.shift)
+        self.mask + 1
     }
 
     #[inline(always)]
@@ -240,7 +241,7 @@ impl Columns {
 
     #[inline(always)]
     fn of_name(self, name: u64) -> usize {
-        (name.wrapping_mul(self.multiplier) >> self.shift) as usize
+        (name.wrapping_mul(self.multiplier) >> 40) as usize & self.mask
     }
 }
 
@@ -255,7 +256,8 @@ impl<M: Hash> PruningRule<M> {
     /// what an earlier step gave.
     #[inline(always)]
     pub fn after(&self, run: u32, mv: &M) -> Option<u32> {
-        self.table.get(run as usize + self.columns.of(mv)).copied().filter(|&next| next != PRUNED)
+        let next = self.table.get(run as usize + self.columns.of(mv)).map_or(PRUNED, |&next| next);
+        (next != PRUNED).then_some(next)
     }
 }
 
