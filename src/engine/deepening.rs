@@ -8,6 +8,7 @@ use super::cutoffs::Cutoffs;
 use super::depth_first::{DepthFirst, Event};
 use super::recursion::Pass;
 use super::transpositions::Transpositions;
+use super::visits::Stamp;
 use crate::cost::{Cost, Distance};
 use crate::incumbent::Incumbent;
 use crate::monitor::{Monitor, Quota};
@@ -113,7 +114,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
 
     fn choose_shortcut(&mut self) {
         if let (Shortcut::Untried { .. }, Some(bytes)) =
-            (&self.shortcut, self.search.table.ample_room())
+            (&self.shortcut, self.search.table.visits.ample_room())
         {
             self.shortcut = Shortcut::Running(None, Quota::new(bytes));
         }
@@ -175,7 +176,7 @@ pub(crate) struct Schedule {
     margin: Cost,
     /// Of the current pass.
     bound: Cost,
-    number: u32,
+    stamps_used: u32,
     /// The expansions of the current pass, and of the last that failed.
     pub work: u64,
     last_work: u64,
@@ -191,8 +192,8 @@ impl Schedule {
     ) -> Self {
         let proven = starts.iter().filter_map(|start| puzzle.lower_bound(start)).min();
         monitor.prove(proven.unwrap_or(0));
-        let (margin, bound, number, work, last_work, slow_passes) = Default::default();
-        Self { widening, proven, margin, bound, number, work, last_work, slow_passes }
+        let (margin, bound, stamps_used, work, last_work, slow_passes) = Default::default();
+        Self { widening, proven, margin, bound, stamps_used, work, last_work, slow_passes }
     }
 
     /// The pass to run next, or the outcome if none is needed.
@@ -210,14 +211,26 @@ impl Schedule {
             return Ok(ControlFlow::Break(Outcome::NoneWithinBound));
         }
         self.bound = proven.saturating_add(self.margin).min(highest);
-        self.number = self.number.checked_add(1).ok_or(StopReason::Memory)?;
         self.work = 0;
         monitor.count_pass();
         // A pruning rule spares only the canonical path, so the table must spare that one too.
         let ranks_by_cost =
             has_unit_costs(puzzle) || monitor.any_optimal && puzzle.move_pruning().is_none();
         let limit = Distance::any_costing(self.bound);
-        Ok(ControlFlow::Continue(Pass { number: self.number, limit, floor: proven, ranks_by_cost }))
+        Ok(ControlFlow::Continue(Pass {
+            stamp: self.stamps(1)?,
+            limit,
+            floor: proven,
+            ranks_by_cost,
+        }))
+    }
+
+    /// The first of `count` new stamps.
+    pub fn stamps(&mut self, count: usize) -> Result<Stamp, StopReason> {
+        let first = self.stamps_used;
+        self.stamps_used =
+            u32::try_from(u64::from(first) + count as u64).map_err(|_| StopReason::Memory)?;
+        Ok(Stamp { first_of_pass: first, own: first })
     }
 
     /// The expansions that the pass has left. Where a narrow space suddenly opens up, a wide pass

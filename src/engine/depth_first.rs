@@ -10,6 +10,7 @@ use super::cutoffs::Cutoffs;
 use super::path::copy_states;
 use super::recursion::{ALL, Flow, Frame, Node, Pass, Recursion, Unwinding, leave, stack_pointer};
 use super::transpositions::Transpositions;
+use super::visits::Stamp;
 use crate::cost::Distance;
 use crate::monitor::Monitor;
 use crate::puzzle::Over;
@@ -44,7 +45,8 @@ pub(crate) struct DepthFirst<S, M> {
 
 impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
     pub fn new(table: Transpositions<S>) -> Self {
-        let pass = Pass { number: 0, limit: Distance::ZERO, floor: 0, ranks_by_cost: false };
+        let pass =
+            Pass { stamp: Stamp::default(), limit: Distance::ZERO, floor: 0, ranks_by_cost: false };
         let (cutoffs, frames, on_path) = Default::default();
         Self { pass, cutoffs, table, horizon: None, next_start: 0, frames, on_path }
     }
@@ -92,7 +94,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
             if round.is_multiple_of(1 << 10) {
                 monitor.pause_point()?;
             }
-            self.table.make_room(puzzle, monitor)?;
+            self.table.visits.make_room(puzzle, monitor)?;
             let is_at_horizon = self.horizon.is_some_and(|horizon| self.frames.len() > horizon);
             let unwinding = match self.frames.last_mut() {
                 None if self.next_start == starts.len() => break,

@@ -18,4 +18,5 @@ pub(crate) mod path;
 pub(crate) mod recursion;
 pub(crate) mod search_graph;
 pub(crate) mod transpositions;
+pub(crate) mod visits;
 mod walk;

@@ -7,6 +7,7 @@
 
 use super::cutoffs::Cutoffs;
 use super::transpositions::Transpositions;
+use super::visits::Stamp;
 use crate::cost::{Cost, Distance};
 use crate::monitor::Monitor;
 use crate::puzzle::{Puzzle, has_unit_costs};
@@ -16,8 +17,7 @@ use crate::storage::{StateIds, metered};
 /// What a pass looks for.
 #[derive(Clone, Copy)]
 pub(crate) struct Pass {
-    /// Tells this pass's table entries from those of earlier ones.
-    pub number: u32,
+    pub stamp: Stamp,
     /// The longest solution of interest.
     pub limit: Distance,
     /// No solution is cheaper than this.
@@ -216,9 +216,9 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         node: Node,
         slack: Cost,
     ) -> Result<bool, StopReason> {
-        let visit = (self.pass.rank(node.distance()), self.pass.number);
+        let visit = (self.pass.rank(node.distance()), self.pass.stamp);
         let is_duplicate = self.table.is_duplicate(self.puzzle, state, visit, slack, self.monitor);
-        if self.table.is_crowded() {
+        if self.table.visits.is_crowded() {
             // Growing the table may pause, which only the frames allow.
             self.stack_floor = usize::MAX;
         }

@@ -1,6 +1,6 @@
 use std::hash::Hash;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::engine::cutoffs::Cutoffs;
 use crate::engine::deepening::{Ending, Schedule, Widening};
@@ -20,6 +20,8 @@ use crate::threads;
 const TURN: u64 = 1 << 13;
 /// Until a pass takes more expansions than this, starting threads would cost more than it saves.
 const SOLO: u64 = if cfg!(test) { 6 } else { 1 << 12 };
+/// The table has this many locks for each thread.
+const TABLE_PARTS: usize = 16;
 /// A space that has not branched out by this depth is left as it is.
 const MAX_HORIZON: usize = 64;
 
@@ -48,7 +50,8 @@ impl ParallelIdaStar {
         Self { threads: count, ..self }
     }
 
-    /// As [`IdaStar::table_size`](crate::IdaStar::table_size), for each thread's own table.
+    /// As [`IdaStar::table_size`](crate::IdaStar::table_size), for each thread. The threads pool their
+    /// entries in one table.
     pub fn table_size(self, entries: usize) -> Self {
         Self { table_size: Some(entries), ..self }
     }
@@ -69,14 +72,16 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
         monitor: &mut Monitor,
     ) -> Searched<P> {
         let threads = threads::count(self.threads);
-        let new_search = |entries, memory| DepthFirst::new(Transpositions::new(entries, memory));
+        let table = || Transpositions::new(self.table_size, monitor.memory_left() / threads);
+        let own_parts = |_| table().visits.split(TABLE_PARTS).map(Mutex::new).collect::<Vec<_>>();
+        let shared: Arc<[_]> = (0..threads).flat_map(own_parts).collect();
         let member = |_| {
-            let search = new_search(self.table_size, monitor.memory_left() / threads);
+            let mut search = DepthFirst::new(table());
+            search.table.shared = Some(shared.clone());
             Worker::new(Member { search, subtree: None })
         };
         let mut crew: Vec<_> = (0..threads).map(member).collect();
-        // The threads cannot see each other's tables, so this one keeps twins out of their subtrees.
-        let mut top = new_search(None, monitor.memory_left());
+        let mut top = DepthFirst::new(Transpositions::new(None, monitor.memory_left()));
         let mut schedule = Schedule::new(puzzle, starts, Widening::WhenSlow, monitor);
         let mut is_solo = true;
         loop {
@@ -89,7 +94,8 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
             let wanted = (before / 1024).clamp(4, 1024) as usize * threads;
             let (threads, wanted, most) =
                 if is_solo { (1, 1, SOLO) } else { (threads, wanted, u64::MAX) };
-            let tally = Tally::split(&mut top, puzzle, starts, pass, wanted, monitor)?;
+            let tally =
+                Tally::split(&mut top, puzzle, starts, pass, wanted, &mut schedule, monitor)?;
             let (tally, allowance) = (Mutex::new(tally), schedule.allowance().min(most));
             crew.iter_mut().for_each(|member| member.data.subtree = None);
             let ran =
@@ -143,6 +149,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Tally<S, M> {
         starts: &[S],
         pass: Pass,
         wanted: usize,
+        schedule: &mut Schedule,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
         let (mut subtrees, mut bytes, mut horizon) = (Vec::new(), 0, 0);
@@ -151,7 +158,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Tally<S, M> {
             monitor.release(std::mem::take(&mut bytes));
             horizon += 1;
             top.horizon = Some(horizon);
-            top.begin(puzzle, Pass { number: top.pass.number.wrapping_add(1), ..pass }, monitor)?;
+            top.begin(puzzle, Pass { stamp: schedule.stamps(1)?, ..pass }, monitor)?;
             loop {
                 let subtree = match top.resume(puzzle, starts, monitor)? {
                     Event::Subtree(path) => Subtree::Below(path),
@@ -166,6 +173,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Tally<S, M> {
             }
         }
         let (needed, cutoffs) = (subtrees.len(), top.cutoffs);
+        let pass = Pass { stamp: schedule.stamps(needed)?, ..pass };
         Ok(Self {
             subtrees,
             bytes,
@@ -216,8 +224,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Tally<S, M> {
     }
 }
 
-/// One thread's part. It takes subtrees in rising order, so whatever its table holds from this pass
-/// came earlier in depth-first order, as pruning an equal path requires.
+/// One thread's part.
 struct Member<S, M> {
     search: DepthFirst<S, M>,
     /// The one that it is searching.
@@ -243,7 +250,8 @@ impl<S: Clone + Eq + Hash, M: Clone> Member<S, M> {
                 subtree
             } else {
                 let Some((path, subtree)) = tally.take() else { return Ok(()) };
-                let pass = tally.pass;
+                let mut pass = tally.pass;
+                pass.stamp.own += subtree as u32;
                 drop(tally);
                 self.search.begin(puzzle, pass, monitor)?;
                 self.search.take_over(puzzle, path, monitor)?;
