@@ -14,7 +14,7 @@ use crate::solution::Solution;
 use crate::storage::{FITS_IN_CACHE, Id, Key, Parents, Store, is_light, metered};
 
 /// Successors wait in batches of this many, so that their cache misses overlap.
-const BATCH: usize = 192;
+pub(super) const BATCH: usize = 192;
 /// How many parents are expanded together, at least and at most.
 const GROUP: [usize; 2] = [if cfg!(test) { 1 } else { 4 }, 64];
 
@@ -278,9 +278,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         self.batch.iter_mut().for_each(|(_, _, key)| self.states.guess(key));
         let mut batch = std::mem::take(&mut self.batch);
         for (parent, state, key) in batch.drain(..) {
-            let is_new = !self.states.guessed_right(&state, &key)
-                && self.states.find(puzzle, &state, &key).is_none();
-            if is_new && admits(&state) {
+            if !self.states.contains(puzzle, &state, &key) && admits(&state) {
                 self.store(puzzle, (parent, state, key), monitor)?;
             }
         }

@@ -6,7 +6,7 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::breadth_first::{BreadthFirst, Filter, Found, Waiting};
+use super::breadth_first::{BATCH, BreadthFirst, Filter, Found, Waiting};
 use crate::monitor::{Monitor, Worker};
 use crate::puzzle::Over;
 use crate::report::StopReason;
@@ -16,8 +16,8 @@ use crate::storage::{Id, StateSet, is_light, metered};
 /// starting them, and more would let more duplicates through.
 const ROUND: [u64; 2] = if cfg!(test) { [2, 5] } else { [1 << 11, 1 << 15] };
 const PARTS_PER_THREAD: usize = 8;
-/// Successors are looked up this many at a time, so that their cache misses overlap.
-const BATCH: usize = 128;
+/// How many places a part has for remembering its successors.
+const RECENT: usize = 1 << 13;
 
 struct Part<S> {
     parents: Range<Id>,
@@ -123,12 +123,21 @@ impl<S: Clone + Eq + Hash> Part<S> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let (mut batch, mut generated) = (Vec::new(), 0);
+        // Twins tend to have neighbouring parents. Dropping them here spares the one thread.
+        let mut recent: Vec<u32> = metered::zeroed(RECENT, monitor)?;
         let mut keep_if_unseen = |(parent, state, key): Waiting<S>, monitor: &mut Monitor| {
-            if is_light::<S>() && states.guessed_right(&state, &key)
-                || states.find(puzzle, &state, &key).is_some()
+            let place = &mut recent[key.code % RECENT];
+            let is_twin = |(_, other, its): &Waiting<S>| {
+                its.code == key.code
+                    && (*other == state
+                        || key.representative.is_some() && its.representative == key.representative)
+            };
+            if states.contains(puzzle, &state, &key)
+                || self.unseen.get(*place as usize).is_some_and(is_twin)
             {
                 return Ok(());
             }
+            *place = self.unseen.len() as u32;
             monitor.reserve(puzzle.heap_bytes(&state))?;
             metered::push(&mut self.unseen, (parent, state, key), monitor)
         };

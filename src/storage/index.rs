@@ -19,10 +19,10 @@ const ASSUMED_STATES: usize = 256;
 /// What a state is looked up by, worked out once so that it can be prefetched.
 pub(crate) struct Key<S> {
     /// The hash or the dense index.
-    pub(super) code: usize,
+    pub code: usize,
     /// An id to try first, which spares the unpredictable branches of probing.
     pub(super) guess: Id,
-    pub(super) representative: Option<S>,
+    pub representative: Option<S>,
 }
 
 pub(super) enum Lookup {

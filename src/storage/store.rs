@@ -117,10 +117,11 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         prefetch(&self.states, key.guess as usize);
     }
 
-    /// Whether the [guess](Self::guess) in `key` shows that `state` is stored.
-    #[inline]
-    pub fn guessed_right(&self, state: &S, key: &Key<S>) -> bool {
-        self.states.get(key.guess as usize) == Some(state)
+    /// Whether `state` is stored. It tries the [guess](Self::guess) in `key` first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn contains(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> bool {
+        is_light::<S>() && self.states.get(key.guess as usize) == Some(state)
+            || self.find(puzzle, state, key).is_some()
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -257,9 +258,13 @@ impl<S: Clone + Eq + Hash> StateSet<S> {
         count: usize,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
+        let len = self.len();
         monitor.release(self.states.drain(..count).map(|state| puzzle.heap_bytes(&state)).sum());
         self.index.hashes.drain(..count.min(self.index.hashes.len()));
-        grow_at_once(puzzle, &self.states, &[], &mut self.index, monitor)
+        // As many are likely to come again.
+        self.index.grow(len, None, monitor)?;
+        self.index.unlinked.end = self.index.unlinked.end.min(self.len() as Id);
+        self.index.relink(puzzle, |id| &self.states[id as usize], || monitor.poll())
     }
 }
 
