@@ -46,11 +46,8 @@ pub trait Strategy<P: Puzzle> {
         for start in starts {
             // Later starts matter only if they do as well as the best yet.
             let max_cost = best.get().map(Solution::cost).or(monitor.max_cost);
-            let memory = monitor.ledger.memory;
-            let ended =
-                monitor.on_a_part(max_cost, |part| self.search(puzzle, start.clone(), part));
-            // Whatever that search held, it has dropped.
-            monitor.ledger.memory = memory;
+            let search = |part: &mut Monitor| self.search(puzzle, start.clone(), part);
+            let ended = monitor.briefly(|monitor| monitor.on_a_part(max_cost, search));
             match ended {
                 Ok(Outcome::Solved(solution)) => best.offer(solution, monitor),
                 Ok(Outcome::Unsolvable) => {}

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -21,38 +21,43 @@ pub(crate) fn count(setting: usize) -> usize {
     }
 }
 
+/// A lock that a panic has poisoned is still taken: that panic is on its way to the caller.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Does `job` for each of `items`, handing them out in order to `threads` threads.
 ///
 /// The calling thread is one of them, so threads that the system refuses cost only time. It alone
-/// calls `watch`, which ends the work early by returning `false`. So does a panic, which goes on
-/// to the caller.
-pub(crate) fn for_each<T>(
+/// calls `watch`. The first error from either ends the work. So does a panic, which goes on to the
+/// caller.
+pub(crate) fn for_each<T, E: Send>(
     items: impl Iterator<Item = T> + Send,
     threads: usize,
-    watch: impl FnMut() -> bool,
-    job: impl Fn(T, GoOn) + Sync,
-) {
+    watch: impl FnMut() -> Result<(), E>,
+    job: impl Fn(T, GoOn) -> Result<(), E> + Sync,
+) -> Result<(), E> {
     let helpers = threads.min(items.size_hint().1.unwrap_or(threads)).saturating_sub(1);
-    let (items, watch) = (Mutex::new(items), RefCell::new(watch));
+    let (items, watch, first_error) = (Mutex::new(items), RefCell::new(watch), Mutex::new(None));
     let (halted, finished) = (AtomicBool::new(false), AtomicUsize::new(0));
-    let is_wanted = || !halted.load(SeqCst);
-    let is_still_wanted = || {
-        if is_wanted() && !watch.borrow_mut()() {
-            halted.store(true, SeqCst);
-        }
-        is_wanted()
+    let halt = |error| {
+        lock(&first_error).get_or_insert(error);
+        halted.store(true, SeqCst);
     };
+    let is_wanted = || !halted.load(SeqCst);
+    let is_still_wanted = || is_wanted() && watch.borrow_mut()().map_err(halt).is_ok();
     let halting_on_panic = |work: &dyn Fn()| {
         panic::catch_unwind(AssertUnwindSafe(work)).inspect_err(|_| halted.store(true, SeqCst))
     };
     let take_items = |go_on: GoOn| {
-        let next = || items.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || lock(&items).next();
         while let Some(item) = next().filter(|_| go_on()) {
-            job(item, go_on);
+            job(item, go_on).unwrap_or_else(halt);
         }
     };
     if helpers == 0 {
-        return take_items(&is_still_wanted);
+        take_items(&is_still_wanted);
+        return lock(&first_error).take().map_or(Ok(()), Err);
     }
 
     let caller = thread::current();
@@ -75,4 +80,5 @@ pub(crate) fn for_each<T>(
         endings.fold(own, Result::and)
     })
     .unwrap_or_else(|cause| panic::resume_unwind(cause));
+    lock(&first_error).take().map_or(Ok(()), Err)
 }

@@ -216,35 +216,56 @@ pub fn flood_fill<const WHO: u8>(options: &Options) -> Timed {
     })
 }
 
-/// A 15-puzzle whose state is the blank's cell and the tiles.
-pub fn plain_fifteen<const WHO: u8>(tiles: [u8; 16]) -> Option<u64> {
-    type Fifteen = (u8, [u8; 16]);
-    let distance = |a: usize, b: usize| ((a / 4).abs_diff(b / 4) + (a % 4).abs_diff(b % 4)) as u32;
-    let neighbours: Vec<Vec<u8>> = (0..16)
-        .map(|cell| (0..16).filter(|&next| distance(cell, next.into()) == 1).collect())
-        .collect();
-    let steps = |&(blank, tiles): &Fifteen| {
-        neighbours[usize::from(blank)].iter().map(move |&cell| {
-            let mut tiles = tiles;
-            tiles.swap(blank.into(), cell.into());
-            (cell, tiles)
-        })
-    };
-    let distances: [[u8; 16]; 16] = std::array::from_fn(|cell| {
-        std::array::from_fn(|tile| if tile == 0 { 0 } else { distance(cell, tile) as u8 })
+/// A 15-puzzle whose state is the tiles, the blank's cell and, if `RUNNING`, the Manhattan distance.
+/// Otherwise that is added up for each state.
+pub fn plain_fifteen<const WHO: u8, const RUNNING: bool>(tiles: [u8; 16]) -> Option<u64> {
+    let distance = |a: usize, b: usize| ((a / 4).abs_diff(b / 4) + (a % 4).abs_diff(b % 4)) as u8;
+    let neighbours: Vec<Vec<usize>> =
+        (0..16).map(|cell| (0..16).filter(|&next| distance(cell, next) == 1).collect()).collect();
+    let distances: &[[u8; 16]; 16] = &std::array::from_fn(|cell| {
+        std::array::from_fn(|tile| if tile == 0 { 0 } else { distance(cell, tile) })
     });
-    let bound = |(_, tiles): &Fifteen| {
-        tiles
-            .iter()
-            .zip(&distances)
-            .map(|(&tile, row)| u32::from(row[usize::from(tile)]))
-            .sum::<u32>()
+    let sum = |tiles: &[u8; 16]| -> u8 {
+        tiles.iter().zip(distances).map(|(&tile, row)| row[usize::from(tile)]).sum()
     };
-    let is_goal = |(_, tiles): &Fifteen| *tiles == std::array::from_fn(|cell| cell as u8);
-    let start = (tiles.iter().position(|&tile| tile == 0)? as u8, tiles);
+    let slide = |mut tiles: [u8; 16], blank: u8, cell: usize| {
+        tiles.swap(blank.into(), cell);
+        tiles
+    };
+    let blank = tiles.iter().position(|&tile| tile == 0)? as u8;
+    if RUNNING {
+        let steps = |&(tiles, blank, left): &([u8; 16], u8, u8)| {
+            neighbours[usize::from(blank)].iter().map(move |&cell| {
+                let tile = usize::from(tiles[cell]);
+                let left = left + distances[usize::from(blank)][tile] - distances[cell][tile];
+                (slide(tiles, blank, cell), cell as u8, left)
+            })
+        };
+        return ida_star::<WHO, _, _>(
+            (tiles, blank, sum(&tiles)),
+            steps,
+            |at| at.2.into(),
+            |at| at.2 == 0,
+        );
+    }
+    let steps = |&(blank, tiles): &(u8, [u8; 16])| {
+        neighbours[usize::from(blank)]
+            .iter()
+            .map(move |&cell| (cell as u8, slide(tiles, blank, cell)))
+    };
+    let goal = std::array::from_fn(|cell| cell as u8);
+    ida_star::<WHO, _, _>((blank, tiles), steps, |at| sum(&at.1).into(), |at| at.1 == goal)
+}
+
+fn ida_star<const WHO: u8, S: Clone + Eq + Hash, I: Iterator<Item = S>>(
+    start: S,
+    steps: impl Fn(&S) -> I,
+    bound: impl Fn(&S) -> u32,
+    is_goal: impl Fn(&S) -> bool,
+) -> Option<u64> {
     if WHO == PEER {
-        return theirs::idastar(&start, |at| steps(at).map(|next| (next, 1)), bound, is_goal)
-            .map(|way| way.1.into());
+        let priced = |at: &S| steps(at).map(|next| (next, 1));
+        return theirs::idastar(&start, priced, bound, is_goal).map(|way| way.1.into());
     }
     let puzzle = unweighted(start, steps, is_goal).guided_by(bound);
     Search::new(&puzzle).run(fewest::IdaStar::default()).solution().map(|solution| solution.cost())

@@ -21,9 +21,8 @@ use everyday::*;
 use threads::*;
 use work::*;
 
-/// A row is run at least this often, and for at least this long.
-const MIN_ROUNDS: usize = 3;
-const MIN_TIME: Duration = Duration::from_secs(4);
+/// A row is run three times and for two seconds, or only twice if that takes twenty.
+const ENOUGH: [(usize, Duration); 2] = [(3, Duration::from_secs(2)), (2, Duration::from_secs(20))];
 
 type Contender = fn(&Options) -> Timed;
 
@@ -60,7 +59,12 @@ const ROWS: &[(&str, &str, [Contender; 2])] = &[
     (
         "IDA*, a user's 15-puzzle",
         "pathfinding idastar",
-        [users_ida::<CANONICAL>, users_ida::<PEER>],
+        [users_ida::<CANONICAL, false>, users_ida::<PEER, false>],
+    ),
+    (
+        "IDA*, a user's, with a running distance",
+        "pathfinding idastar",
+        [users_ida::<CANONICAL, true>, users_ida::<PEER, true>],
     ),
     ("IDA*, table off", "a solver with no trait", [ida_without_table, ida_by_hand]),
     ("IDA*, every budget and progress", "no budget", [ida_on_a_budget, ida]),
@@ -171,7 +175,10 @@ fn main() {
         // The sides take turns, so that a slow spell hits both. Noise only adds, so the best counts.
         let round = || [0, 1].map(|side| run_child(2 * row + side));
         let (started, mut runs) = (Instant::now(), vec![round()]);
-        while !options.is_trial && (runs.len() < MIN_ROUNDS || started.elapsed() < MIN_TIME) {
+        let is_enough = |rounds| {
+            ENOUGH.iter().any(|&(least, time)| rounds >= least && started.elapsed() >= time)
+        };
+        while !options.is_trial && !is_enough(runs.len()) {
             runs.push(round());
         }
         let [ours, theirs] = [0, 1].map(|side| {

@@ -84,8 +84,8 @@ pub fn lengths_by_hand(options: &Options) -> Timed {
     on_boards(options, &MEDIUM, |board| Some(by_hand::solve(board).0))
 }
 
-pub fn users_ida<const WHO: u8>(options: &Options) -> Timed {
-    on_boards(options, &MEDIUM[..4], everyday::plain_fifteen::<WHO>)
+pub fn users_ida<const WHO: u8, const RUNNING: bool>(options: &Options) -> Timed {
+    on_boards(options, &MEDIUM[..4], everyday::plain_fifteen::<WHO, RUNNING>)
 }
 
 pub fn their_ida(options: &Options) -> Timed {

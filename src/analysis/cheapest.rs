@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::ways::Ways;
+use super::path_dag::PathDag;
 use crate::cost::Cost;
 use crate::engine::best_first::Ties;
 use crate::puzzle::Puzzle;
@@ -12,7 +12,7 @@ use crate::solution::Solution;
 
 /// Every solution of least cost, however many moves it has. See [`Search::cheapest_solutions`].
 pub struct CheapestSolutions<'p, P: Puzzle> {
-    ways: Ways<'p, P>,
+    dag: PathDag<'p, P>,
     stats: Stats,
 }
 
@@ -42,27 +42,27 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn cheapest_solutions(&self) -> Result<CheapestSolutions<'p, P>, Stopped> {
-        let (ways, stats) =
-            self.monitored(|starts, monitor| Ways::find(self.puzzle, starts, Ties::Cost, monitor));
-        Ok(CheapestSolutions { ways: ways?, stats })
+        let (dag, stats) = self
+            .monitored(|starts, monitor| PathDag::find(self.puzzle, starts, Ties::Cost, monitor));
+        Ok(CheapestSolutions { dag: dag?, stats })
     }
 }
 
 impl<P: Puzzle> CheapestSolutions<'_, P> {
     /// What each of them costs, if there are any.
     pub fn cost(&self) -> Option<Cost> {
-        self.ways.cost
+        self.dag.cost
     }
 
     /// Whether it is proved that there is no solution at any cost, and not just none within
     /// [`max_cost`](Search::max_cost).
     pub fn is_unsolvable(&self) -> bool {
-        self.ways.is_unsolvable
+        self.dag.is_unsolvable
     }
 
     /// How many there are.
     pub fn count(&self) -> Result<u128, Uncountable> {
-        match self.ways.count {
+        match self.dag.count {
             None => Err(Uncountable::Endless),
             Some(u128::MAX) => Err(Uncountable::Overflow),
             Some(count) => Ok(count),
@@ -76,12 +76,12 @@ impl<P: Puzzle> CheapestSolutions<'_, P> {
     ///
     /// If the puzzle has symmetry, and now has other moves than it had when they were counted.
     pub fn iter(&self) -> impl Iterator<Item = Solution<P::State, P::Move>> {
-        self.ways.iter()
+        self.dag.iter()
     }
 
     /// Each state that lies on any of them, once. With symmetry, one state of each such class.
     pub fn states(&self) -> impl Iterator<Item = &P::State> {
-        self.ways.states()
+        self.dag.states()
     }
 
     /// The work that it took to find them.

@@ -19,11 +19,11 @@ mod compare;
 mod dot;
 mod graph;
 mod optimal;
+mod path_dag;
 mod pruning;
 mod reachable;
 mod runs;
 mod space;
-mod ways;
 
 pub use census::Census;
 pub use cheapest::{CheapestSolutions, Uncountable};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::ways::Ways;
+use super::path_dag::PathDag;
 use crate::cost::Cost;
 use crate::engine::best_first::Ties;
 use crate::puzzle::Puzzle;
@@ -12,7 +12,7 @@ use crate::solution::Solution;
 
 /// Every solution of least cost and, among those, fewest moves. See [`Search::optimal_solutions`].
 pub struct OptimalSolutions<'p, P: Puzzle> {
-    ways: Ways<'p, P>,
+    dag: PathDag<'p, P>,
     stats: Stats,
 }
 
@@ -47,28 +47,28 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
     /// # Ok::<(), fewest::Stopped>(())
     /// ```
     pub fn optimal_solutions(&self) -> Result<OptimalSolutions<'p, P>, Stopped> {
-        let (ways, stats) = self.monitored(|starts, monitor| {
-            Ways::find(self.puzzle, starts, Ties::CostAndMoves, monitor)
+        let (dag, stats) = self.monitored(|starts, monitor| {
+            PathDag::find(self.puzzle, starts, Ties::CostAndMoves, monitor)
         });
-        Ok(OptimalSolutions { ways: ways?, stats })
+        Ok(OptimalSolutions { dag: dag?, stats })
     }
 }
 
 impl<P: Puzzle> OptimalSolutions<'_, P> {
     /// What each of them costs, if there are any.
     pub fn cost(&self) -> Option<Cost> {
-        self.ways.cost
+        self.dag.cost
     }
 
     /// Whether it is proved that there is no solution at any cost, and not just none within
     /// [`max_cost`](Search::max_cost).
     pub fn is_unsolvable(&self) -> bool {
-        self.ways.is_unsolvable
+        self.dag.is_unsolvable
     }
 
     /// How many there are.
     pub fn count(&self) -> Result<u128, CountOverflow> {
-        self.ways.count.filter(|&count| count < u128::MAX).ok_or(CountOverflow)
+        self.dag.count.filter(|&count| count < u128::MAX).ok_or(CountOverflow)
     }
 
     /// Whether there is exactly one.
@@ -82,7 +82,7 @@ impl<P: Puzzle> OptimalSolutions<'_, P> {
     ///
     /// If the puzzle has symmetry, and now has other moves than it had when they were counted.
     pub fn iter(&self) -> impl Iterator<Item = Solution<P::State, P::Move>> {
-        self.ways.iter()
+        self.dag.iter()
     }
 
     /// The work that it took to find them.

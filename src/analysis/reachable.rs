@@ -4,7 +4,6 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use crate::adapters::blind;
-use crate::budget::Budget;
 use crate::cost::Cost;
 use crate::engine::best_first::{BestFirst, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
@@ -73,7 +72,7 @@ impl<P: Puzzle> Reachable<'_, P> {
     /// A cheapest path from a start to `state`, if this has given it. With symmetry the path may
     /// end at a mirror image.
     pub fn path_to(&self, state: &P::State) -> Option<Solution<P::State, P::Move>> {
-        let (puzzle, unlimited) = (self.puzzle, &mut Monitor::new(&Budget::new(), None, None));
+        let (puzzle, unlimited) = (self.puzzle, &mut Monitor::unlimited());
         match self.order.as_ref().ok()? {
             Order::ByMoves(search, given) => {
                 let id = search.states.id_of(puzzle, state).filter(|id| id < given)?;

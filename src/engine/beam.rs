@@ -148,7 +148,8 @@ impl<S: Clone + Eq + Hash> Beam<S> {
             return Ok(());
         };
         if puzzle.is_goal(&state) {
-            return self.hand_in(puzzle, state, parent, best, monitor);
+            // Solutions replace each other.
+            return monitor.briefly(|monitor| self.hand_in(puzzle, state, parent, best, monitor));
         }
         if estimate - cost < self.nearest.0 {
             self.nearest = (estimate - cost, self.depth);
@@ -173,20 +174,12 @@ impl<S: Clone + Eq + Hash> Beam<S> {
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        // The copy counts only now: solutions replace each other.
-        let memory = monitor.ledger.memory;
         let lineage = std::iter::successors(parent, |&id| self.parents[id as usize]);
-        let mut path = copy_states(
-            puzzle,
-            lineage.map(|id| &self.states[id]),
-            self.depth as usize + 1,
-            monitor,
-        )?;
+        let states = lineage.map(|id| &self.states[id]);
+        let mut path = copy_states(puzzle, states, self.depth as usize + 1, monitor)?;
         path.reverse();
         path.push(goal);
-        best.offer(retrace(puzzle, path, Vec::new(), monitor)?, monitor);
-        monitor.ledger.memory = memory;
-        Ok(())
+        retrace(puzzle, path, Vec::new(), monitor).map(|solution| best.offer(solution, monitor))
     }
 
     /// Fills the next layer with the best candidates that are not duplicates.

@@ -7,6 +7,7 @@ use std::mem::needs_drop;
 use super::cutoffs::Cutoffs;
 use super::path::keeps_moves;
 use super::search_graph::{Edges, SearchGraph, Status, Step};
+use crate::adapters::WithHeuristic;
 use crate::cost::{Cost, Distance};
 use crate::monitor::Monitor;
 use crate::puzzle::{Over, has_unit_costs};
@@ -45,7 +46,7 @@ pub(crate) struct Frontier<M> {
     /// No solution longer than this is of interest.
     pub limit: Distance,
     pub cutoffs: Cutoffs,
-    /// A state with a higher estimate is stored, so that it is known again, but is useless.
+    /// Once it is known. A state with a higher estimate is then stored, but not queued.
     pub optimum: Cost,
     /// Of the state chosen last, and the highest estimate of any.
     priority: Priority,
@@ -56,8 +57,7 @@ pub(crate) struct Frontier<M> {
 struct Arrival<S, M> {
     state: S,
     key: Key<S>,
-    parent: Id,
-    mv: Option<M>,
+    step: Step<M>,
     distance: Distance,
 }
 
@@ -102,16 +102,10 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         bound: Option<Cost>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let key = self.states.key(puzzle, &state);
-        let path = (state, key, step, distance);
-        self.frontier.relax(
-            puzzle,
-            &mut self.states.adder(),
-            path,
-            |_| bound,
-            AmongEquals::ById,
-            monitor,
-        )
+        let arrival = Arrival { key: self.states.key(puzzle, &state), state, step, distance };
+        let (puzzle, states) =
+            (&WithHeuristic::new(puzzle, |_: &S| bound), &mut self.states.adder());
+        self.frontier.relax(puzzle, states, arrival, AmongEquals::ById, monitor)
     }
 
     /// Searches on until it chooses a state that is wanted, which it has yet to expand.
@@ -137,10 +131,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
                 _ => {}
             }
         }
-        if !self.batch.is_empty() {
-            self.relax_batch(puzzle, monitor)?;
-        }
-        Ok(self.chosen)
+        self.relax_batch(puzzle, monitor).map(|()| self.chosen)
     }
 
     /// Whether successors wait in batches. A state that owns memory is best freed at once if it is
@@ -161,7 +152,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         self.prepare(puzzle, monitor)?;
         self.frontier.graph.set_status(id, Status::Closed);
         self.expand(puzzle, id, monitor)?;
-        if self.batch.is_empty() { Ok(()) } else { self.relax_batch(puzzle, monitor) }
+        self.relax_batch(puzzle, monitor)
     }
 
     /// Does all that might pause an expansion.
@@ -207,23 +198,16 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
             if before.as_ref() == Some(&state) && distance.cost > so_far.cost {
                 continue;
             }
-            let (key, mv) = (adder.key(puzzle, &state), keeps_moves(puzzle).then_some(mv));
+            let step = Some((id, keeps_moves(puzzle).then_some(mv)));
+            let arrival = Arrival { key: adder.key(puzzle, &state), state, step, distance };
             if is_batched {
-                adder.prefetch(&key);
-                metered::push(batch, Arrival { state, key, parent: id, mv, distance }, monitor)?;
+                adder.prefetch(&arrival.key);
+                metered::push(batch, arrival, monitor)?;
                 if batch.len() >= BATCH {
                     frontier.relax_all(puzzle, &mut adder, batch, monitor)?;
                 }
             } else {
-                let path = (state, key, Some((id, mv)), distance);
-                frontier.relax(
-                    puzzle,
-                    &mut adder,
-                    path,
-                    |at| puzzle.lower_bound(at),
-                    AmongEquals::ById,
-                    monitor,
-                )?;
+                frontier.relax(puzzle, &mut adder, arrival, AmongEquals::ById, monitor)?;
             }
         }
         states.settle(monitor)
@@ -235,6 +219,9 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         puzzle: &impl Over<S, M>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
+        if self.batch.is_empty() {
+            return Ok(());
+        }
         self.frontier.relax_all(puzzle, &mut self.states.adder(), &mut self.batch, monitor)
     }
 }
@@ -306,18 +293,12 @@ impl<M: Clone> Frontier<M> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         batch.iter().for_each(|arrival| self.graph.prefetch(puzzle, states.guess(&arrival.key)));
-        for Arrival { state, key, parent, mv, distance } in batch.drain(..) {
+        for arrival in batch.drain(..) {
             // A parent that has been reopened meanwhile will send better arrivals.
-            if self.graph.status(parent) == Status::Closed {
-                let path = (state, key, Some((parent, mv)), distance);
-                self.relax(
-                    puzzle,
-                    states,
-                    path,
-                    |at| puzzle.lower_bound(at),
-                    AmongEquals::First,
-                    monitor,
-                )?;
+            if let Some((parent, _)) = arrival.step
+                && self.graph.status(parent) == Status::Closed
+            {
+                self.relax(puzzle, states, arrival, AmongEquals::First, monitor)?;
             }
         }
         Ok(())
@@ -336,15 +317,14 @@ impl<M: Clone> Frontier<M> {
         }
     }
 
-    /// Queues the state that a path reaches, unless it has been reached as well before. This
+    /// Queues the state that an arrival reaches, unless it has been reached as well before. This
     /// reopens closed states, which an inconsistent lower bound calls for.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn relax<S: Clone + Eq + Hash>(
         &mut self,
         puzzle: &impl Over<S, M>,
         states: &mut Adder<S, true>,
-        (state, key, step, distance): (S, Key<S>, Step<M>, Distance),
-        lower_bound: impl FnOnce(&S) -> Option<Cost>,
+        Arrival { state, key, step, distance }: Arrival<S, M>,
         among: AmongEquals,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -362,7 +342,8 @@ impl<M: Clone> Frontier<M> {
                 Ordering::Less => {}
             }
         }
-        let admitted = self.cutoffs.admit(puzzle, Some(distance), lower_bound(&state), self.limit);
+        let bound = puzzle.lower_bound(&state);
+        let admitted = self.cutoffs.admit(puzzle, Some(distance), bound, self.limit);
         let Some((distance, estimate)) = admitted else { return Ok(()) };
         let id = match known {
             Some(id) => id,
@@ -373,12 +354,8 @@ impl<M: Clone> Frontier<M> {
             self.graph.set_status(id, Status::Useless);
             return Ok(());
         }
-        self.open.push(
-            self.priority_of(has_unit_costs(puzzle), distance, estimate),
-            id,
-            among,
-            monitor,
-        )
+        let priority = self.priority_of(has_unit_costs(puzzle), distance, estimate);
+        self.open.push(priority, id, among, monitor)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -170,12 +170,13 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
         puzzle: &impl Over<S, M>,
         monitor: &mut Monitor,
     ) -> Result<Solution<S, M>, StopReason> {
-        // The copy counts only now: solutions replace each other.
-        let (frames, memory) = (&self.frames, monitor.ledger.memory);
-        let states = copy_states(puzzle, frames.iter().map(|at| &at.state), frames.len(), monitor)?;
-        let mut moves = metered::with_capacity(frames.len() - 1, monitor)?;
-        moves.extend(frames.iter().filter_map(|frame| frame.mv.clone()));
-        monitor.ledger.memory = memory;
+        let (frames, len) = (self.frames.iter(), self.frames.len());
+        // Solutions replace each other.
+        let (states, mut moves) = monitor.briefly(|monitor| {
+            let states = copy_states(puzzle, frames.clone().map(|at| &at.state), len, monitor)?;
+            metered::with_capacity(len - 1, monitor).map(|moves| (states, moves))
+        })?;
+        moves.extend(frames.filter_map(|frame| frame.mv.clone()));
         let cost = self.frames.pop().map_or(0, |goal| goal.cost);
         Ok(Solution::new(moves, states, cost))
     }

@@ -1,7 +1,7 @@
 //! The table that keeps a depth-first search from going over the same state twice.
 
 use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::pacing::Pacing;
 use super::visits::{Stamp, Visit, Visits};
@@ -10,6 +10,7 @@ use crate::monitor::Monitor;
 use crate::puzzle::Puzzle;
 use crate::report::StopReason;
 use crate::storage::hash;
+use crate::threads::lock;
 
 /// Fewer repeats than this are not worth avoiding.
 const EVIDENCE: u64 = if cfg!(test) { 40 } else { 1 << 12 };
@@ -58,7 +59,7 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
                 // Hashed twice, so that the states of one part still differ in every bit.
                 let part = hash(&hash(puzzle.representative(state).as_ref().unwrap_or(state)));
                 let part = &parts[((u64::from(part) * parts.len() as u64) >> 32) as usize];
-                locked = part.lock().unwrap_or_else(PoisonError::into_inner);
+                locked = lock(part);
                 locked.make_room(puzzle, monitor)?;
                 &mut *locked
             }

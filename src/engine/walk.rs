@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::best_first::BestFirst;
+use super::best_first::{BestFirst, Frontier};
 use super::search_graph::Status;
 use crate::cost::{Cost, Distance};
 use crate::monitor::Monitor;
@@ -36,6 +36,13 @@ struct Visit {
     is_on_path: bool,
 }
 
+impl Visit {
+    #[inline]
+    fn new(id: Id, moves: u32) -> Self {
+        Self { id, moves, is_on_path: false }
+    }
+}
+
 impl Walk {
     /// Takes over from `search`, which has just chosen its first goal.
     #[inline]
@@ -60,7 +67,7 @@ impl Walk {
         moves: u32,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        metered::push(&mut self.stack, Visit { id, moves, is_on_path: false }, monitor)
+        metered::push(&mut self.stack, Visit::new(id, moves), monitor)
     }
 
     /// Walks on, and says whether the path now leads to a goal or a useful state.
@@ -86,16 +93,11 @@ impl Walk {
                 Status::Closed if !visit.is_on_path => {
                     (visit.is_on_path, self.credit) = (true, self.credit + 1);
                     for child in frontier.graph.neighbours(id) {
-                        self.start_at(child, moves + 1, monitor)?;
+                        metered::push(&mut self.stack, Visit::new(child, moves + 1), monitor)?;
                     }
                 }
-                status
-                    if status == Status::Useful
-                        || status == Status::Open && puzzle.is_goal(&search.states[id]) =>
-                {
-                    visit.is_on_path = true;
-                    return Ok(true);
-                }
+                Status::Useful => return Ok(true),
+                Status::Open if puzzle.is_goal(&search.states[id]) => return Ok(true),
                 Status::Open if Cost::from(moves) < frontier.optimum => {
                     self.expand(puzzle, search, id, monitor)?;
                 }
@@ -111,7 +113,8 @@ impl Walk {
     /// Ends the walk from one start.
     #[inline]
     pub fn take_path(&mut self) -> impl Iterator<Item = Id> {
-        self.stack.drain(..).filter(|visit| visit.is_on_path).map(|visit| visit.id)
+        let end = self.stack.pop();
+        self.stack.drain(..).filter(|visit| visit.is_on_path).chain(end).map(|visit| visit.id)
     }
 
     #[inline]
@@ -142,27 +145,21 @@ impl Walk {
         search: &mut BestFirst<S, M>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let frontier = &mut search.frontier;
-        let mut untried = self.stack.iter().rev().skip(1).filter(|visit| !visit.is_on_path);
-        let mut below = Vec::new();
+        let Frontier { graph, open, optimum, .. } = &mut search.frontier;
+        let mut untried = self.stack.iter().rev().skip(1).filter(|at| !at.is_on_path).copied();
+        let (mut below, due) = (Vec::new(), Priority { cost: *optimum, tie: 0 });
         for _ in 0..AHEAD / 2 {
-            let Some(Visit { id, moves, .. }) = below.pop().or_else(|| untried.next().copied())
-            else {
+            let Some(Visit { id, moves, .. }) = below.pop().or_else(|| untried.next()) else {
                 break;
             };
-            match frontier.graph.status(id) {
-                _ if frontier.graph.moves(id) != moves => {}
-                Status::Closed => below.extend(frontier.graph.neighbours(id).map(|id| {
-                    frontier.graph.prefetch(puzzle, id);
-                    Visit { id, moves: moves + 1, is_on_path: false }
-                })),
-                Status::Open => frontier.open.push(
-                    Priority { cost: frontier.optimum, tie: 0 },
-                    id,
-                    AmongEquals::First,
-                    monitor,
-                )?,
-                _ => {}
+            match graph.status(id) {
+                _ if graph.moves(id) != moves => {}
+                Status::Closed => {
+                    let children = graph.neighbours(id).inspect(|&id| graph.prefetch(puzzle, id));
+                    below.extend(children.map(|child| Visit::new(child, moves + 1)));
+                }
+                Status::Open => open.push(due, id, AmongEquals::First, monitor)?,
+                Status::Useful | Status::Useless => {}
             }
         }
         Ok(())

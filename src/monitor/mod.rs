@@ -1,19 +1,19 @@
 //! Counts a running search's work and holds it to its budget.
 
-#[cfg(feature = "parallel")]
-mod crew;
 mod pausing;
 mod quota;
 mod stopwatch;
+#[cfg(feature = "parallel")]
+mod workers;
 
 use std::cell::RefCell;
 use std::time::Duration;
 
-#[cfg(feature = "parallel")]
-pub(crate) use crew::Worker;
 use pausing::Pause;
 pub(crate) use quota::Quota;
 use stopwatch::Stopwatch;
+#[cfg(feature = "parallel")]
+pub(crate) use workers::Worker;
 
 use crate::budget::{Budget, Cancel};
 use crate::cost::Cost;
@@ -82,7 +82,7 @@ pub struct Monitor<'a> {
     memory_limit: usize,
     cancel: Option<Cancel>,
     on_progress: Option<&'a dyn Fn(&Progress)>,
-    /// For a thread of a crew: whether the others still want its work.
+    /// For a worker: whether the others still want its work.
     go_on: Option<GoOn<'a>>,
     pause: Pause,
 
@@ -123,6 +123,11 @@ impl<'a> Monitor<'a> {
             stride: 0,
             next_progress: Duration::ZERO,
         }
+    }
+
+    /// For work that no budget covers.
+    pub(crate) fn unlimited() -> Self {
+        Self::new(&Budget::new(), None, None)
     }
 
     /// Counts earlier work against the budget.
@@ -328,6 +333,14 @@ impl<'a> Monitor<'a> {
         (self.ledger.stats.expanded, self.ledger.stats.generated) = (expanded, generated);
         (self.node_limit, self.next_checkpoint, self.next_reading) = (node_limit, 0, 0);
         self.reported = None;
+        result
+    }
+
+    /// Does `work`, whose memory counts only while it runs.
+    pub(crate) fn briefly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let memory = self.ledger.memory;
+        let result = work(self);
+        self.ledger.memory = memory;
         result
     }
 

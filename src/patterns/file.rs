@@ -6,7 +6,8 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Pattern, PatternTable};
-use crate::storage::prefer_huge_pages;
+use crate::monitor::Monitor;
+use crate::storage::metered;
 
 const MAGIC: [u8; 8] = *b"FEWESTPT";
 const VERSION: u32 = 1;
@@ -181,9 +182,9 @@ impl Reader<'_> {
     }
 
     fn bytes(&mut self, len: u64) -> io::Result<Vec<u8>> {
-        let zeros = usize::try_from(len).ok().and_then(|len| bytemuck::try_zeroed_vec(len).ok());
-        let mut bytes = zeros.ok_or(io::ErrorKind::OutOfMemory)?;
-        prefer_huge_pages(&bytes);
+        let len = len.try_into().unwrap_or(usize::MAX);
+        let mut bytes =
+            metered::zeroed(len, &mut Monitor::unlimited()).or(Err(io::ErrorKind::OutOfMemory))?;
         self.fill(&mut bytes).map(|()| bytes)
     }
 }

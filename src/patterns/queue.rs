@@ -122,16 +122,11 @@ impl<A: Pattern<State: Send + Sync> + Sync> Distances<'_, A> {
         monitor: &mut Monitor,
     ) -> Result<Vec<Improved<A::State>>, BuildError> {
         let shares = states.chunks(states.len().div_ceil(threads).max(MIN_SHARE));
-        let mut batches: Vec<_> = shares.clone().map(|_| Ok(Vec::new())).collect();
-        let mut polled = Ok(());
-        let watch = || {
-            polled = monitor.poll();
-            polled.is_ok()
-        };
+        let mut batches: Vec<_> = shares.clone().map(|_| Vec::new()).collect();
+        let watch = || Ok(monitor.poll()?);
         threads::for_each(shares.zip(&mut batches), threads, watch, |(share, batch), go_on| {
-            *batch = self.relax(share, distance, go_on);
-        });
-        polled?;
-        batches.into_iter().collect()
+            self.relax(share, distance, go_on).map(|improved| *batch = improved)
+        })?;
+        Ok(batches)
     }
 }

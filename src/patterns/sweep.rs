@@ -12,7 +12,7 @@ use super::{BuildError, FARTHEST, Pattern};
 use crate::monitor::Monitor;
 use crate::puzzle::has_unit_costs;
 use crate::report::StopReason;
-use crate::storage::{metered, prefer_huge_pages};
+use crate::storage::metered;
 use crate::threads::{self, GoOn};
 
 const LAYERS: usize = FARTHEST as usize + 1;
@@ -66,15 +66,14 @@ impl Layer {
     }
 
     fn new(states: usize) -> Option<Self> {
-        fn zeros<T: Default>(len: usize) -> Option<Vec<T>> {
-            let mut zeros = Vec::new();
-            zeros.try_reserve_exact(len).ok()?;
-            prefer_huge_pages(&zeros);
-            zeros.resize_with(len, T::default);
-            Some(zeros)
-        }
-        let is_occupied = zeros(states.div_ceil(CHUNK_STATES))?;
-        Some(Self { words: zeros(states.div_ceil(64))?, is_occupied })
+        // Any thread may get here, so the calling one counts the bytes later.
+        let monitor = &mut Monitor::unlimited();
+        let words = metered::filled(states.div_ceil(64), AtomicU64::default, monitor).ok()?;
+        let chunks = states.div_ceil(CHUNK_STATES);
+        Some(Self {
+            words,
+            is_occupied: metered::filled(chunks, AtomicBool::default, monitor).ok()?,
+        })
     }
 
     #[inline]
@@ -158,20 +157,11 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
         if occupied.is_empty() {
             return Ok(false);
         }
-        let failure = OnceLock::new();
-        let mut watch = || {
-            if let Err(reason) = self.report(distance, monitor) {
-                let _ = failure.set(reason.into());
-            }
-            failure.get().is_none()
-        };
+        let mut watch = || Ok(self.report(distance, monitor)?);
         threads::for_each(occupied.into_iter(), threads, &mut watch, |(chunk, closed), go_on| {
-            if let Err(error) = self.expand(layer.drain(chunk, closed), distance, go_on) {
-                let _ = failure.set(error);
-            }
-        });
-        watch();
-        failure.into_inner().map_or(Ok(true), Err)
+            self.expand(layer.drain(chunk, closed), distance, go_on)
+        })?;
+        watch().map(|()| true)
     }
 
     fn report(&self, distance: u8, monitor: &mut Monitor) -> Result<(), StopReason> {

@@ -171,24 +171,21 @@ impl IdTable {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Budget;
 
     #[test]
     fn running_out_of_ids_is_an_error() {
-        let budget = Budget::new();
-        let monitor = &mut Monitor::new(&budget, None, None);
+        let monitor = &mut Monitor::unlimited();
         let reset = IdTable::default().reset(u32::MAX as usize / 8 * 6, monitor);
         assert_eq!(reset, Err(StopReason::Memory));
     }
 
     #[test]
     fn removal_keeps_colliding_ids_findable() {
-        let budget = Budget::new();
         // Three homes at the very end of the table, so that the run wraps around.
         let hash_of = |id: Id| u32::MAX - id % 3;
         for removed in 0..12 {
             let mut table = IdTable::default();
-            table.reset(12, &mut Monitor::new(&budget, None, None)).unwrap();
+            table.reset(12, &mut Monitor::unlimited()).unwrap();
             (0..12).for_each(|id| table.insert(hash_of(id), id));
             table.remove(removed, hash_of).unwrap();
             for id in 0..12 {

@@ -141,12 +141,10 @@ pub(crate) fn free<T>(vec: Vec<T>, monitor: &mut Monitor) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Budget;
 
     #[test]
     fn a_refused_allocation_is_an_error_and_counts_for_nothing() {
-        let budget = Budget::new();
-        let monitor = &mut Monitor::new(&budget, None, None);
+        let monitor = &mut Monitor::unlimited();
         let huge = isize::MAX as usize;
         assert_eq!(zeroed::<u8>(huge, monitor), Err(StopReason::Memory));
         assert_eq!(with_capacity::<u8>(huge, monitor), Err(StopReason::Memory));

@@ -11,7 +11,7 @@ mod parents;
 mod store;
 
 pub(crate) use hash::hash;
-pub(crate) use hints::{prefer_huge_pages, prefetch};
+pub(crate) use hints::prefetch;
 pub(crate) use index::Key;
 pub(crate) use open_list::{AmongEquals, OpenList, Priority};
 pub(crate) use parents::Parents;

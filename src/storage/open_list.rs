@@ -271,12 +271,10 @@ impl OpenList {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Budget;
 
     #[test]
     fn priorities_come_out_as_from_a_binary_heap() {
-        let budget = Budget::new();
-        let monitor = &mut Monitor::new(&budget, None, None);
+        let monitor = &mut Monitor::unlimited();
         for seed in 0..300 {
             let mut random = fastrand::Rng::with_seed(seed);
             let (spread, ties) = (1 << random.u32(..50), 1 << random.u32(..12));

@@ -1,6 +1,6 @@
 use std::hash::Hash;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::engine::cutoffs::Cutoffs;
 use crate::engine::deepening::{Ending, Schedule, Widening};
@@ -14,7 +14,7 @@ use crate::report::StopReason;
 use crate::solution::Solution;
 use crate::storage::metered;
 use crate::strategy::{Searched, Strategy};
-use crate::threads;
+use crate::threads::{self, lock};
 
 /// After this many expansions, a thread looks whether its subtree is still needed.
 const TURN: u64 = 1 << 13;
@@ -74,13 +74,13 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
         let threads = threads::count(self.threads);
         let table = || Transpositions::new(self.table_size, monitor.memory_left() / threads);
         let own_parts = |_| table().visits.split(TABLE_PARTS).map(Mutex::new).collect::<Vec<_>>();
-        let shared: Arc<[_]> = (0..threads).flat_map(own_parts).collect();
-        let member = |_| {
+        let parts: Arc<[_]> = (0..threads).flat_map(own_parts).collect();
+        let searcher = |_| {
             let mut search = DepthFirst::new(table());
-            search.table.shared = Some(shared.clone());
-            Worker::new(Member { search, subtree: None })
+            search.table.shared = Some(parts.clone());
+            Worker::new(Searcher { search, subtree: None })
         };
-        let mut crew: Vec<_> = (0..threads).map(member).collect();
+        let mut workers: Vec<_> = (0..threads).map(searcher).collect();
         let mut top = DepthFirst::new(Transpositions::new(None, monitor.memory_left()));
         let mut schedule = Schedule::new(puzzle, starts, Widening::WhenSlow, monitor);
         let mut is_solo = true;
@@ -94,16 +94,17 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
             let wanted = (before / 1024).clamp(4, 1024) as usize * threads;
             let (threads, wanted, most) =
                 if is_solo { (1, 1, SOLO) } else { (threads, wanted, u64::MAX) };
-            let tally =
-                Tally::split(&mut top, puzzle, starts, pass, wanted, &mut schedule, monitor)?;
-            let (tally, allowance) = (Mutex::new(tally), schedule.allowance().min(most));
-            crew.iter_mut().for_each(|member| member.data.subtree = None);
-            let ran =
-                monitor.share(&mut crew[..threads], threads, TURN.min(most), |member, monitor| {
-                    member.work(puzzle, &tally, allowance, monitor)
-                });
-            let ending =
-                tally.into_inner().unwrap_or_else(PoisonError::into_inner).end(best, monitor);
+            let shared =
+                SharedPass::split(&mut top, puzzle, starts, pass, wanted, &mut schedule, monitor)?;
+            let (shared, allowance) = (Mutex::new(shared), schedule.allowance().min(most));
+            workers.iter_mut().for_each(|searcher| searcher.data.subtree = None);
+            let ran = monitor.share(
+                &mut workers[..threads],
+                threads,
+                TURN.min(most),
+                |searcher, monitor| searcher.work(puzzle, &shared, allowance, monitor),
+            );
+            let ending = lock(&shared).end(best, monitor);
             ran?;
             if is_solo && matches!(ending, Ending::Abandoned) {
                 is_solo = false;
@@ -126,7 +127,7 @@ enum Subtree<S, M> {
 }
 
 /// A pass, and what its threads have found so far.
-struct Tally<S, M> {
+struct SharedPass<S, M> {
     subtrees: Vec<Subtree<S, M>>,
     bytes: usize,
     /// The first subtree that no thread has taken.
@@ -141,7 +142,7 @@ struct Tally<S, M> {
     is_abandoned: bool,
 }
 
-impl<S: Clone + Eq + Hash, M: Clone> Tally<S, M> {
+impl<S: Clone + Eq + Hash, M: Clone> SharedPass<S, M> {
     /// Cuts `pass` at the first depth that gives about as many subtrees as are `wanted`.
     fn split(
         top: &mut DepthFirst<S, M>,
@@ -211,10 +212,10 @@ impl<S: Clone + Eq + Hash, M: Clone> Tally<S, M> {
         }
     }
 
-    fn end(self, best: &mut Incumbent<S, M>, monitor: &mut Monitor) -> Ending<S, M> {
+    fn end(&mut self, best: &mut Incumbent<S, M>, monitor: &mut Monitor) -> Ending<S, M> {
         monitor.release(self.bytes);
-        metered::free(self.subtrees, monitor);
-        let found = self.best.map(|(solution, _)| solution);
+        metered::free(std::mem::take(&mut self.subtrees), monitor);
+        let found = self.best.take().map(|(solution, _)| solution);
         found.iter().for_each(|solution| best.offer(solution.clone(), monitor));
         match found {
             _ if self.is_abandoned => Ending::Abandoned,
@@ -225,34 +226,33 @@ impl<S: Clone + Eq + Hash, M: Clone> Tally<S, M> {
 }
 
 /// One thread's part.
-struct Member<S, M> {
+struct Searcher<S, M> {
     search: DepthFirst<S, M>,
     /// The one that it is searching.
     subtree: Option<usize>,
 }
 
-impl<S: Clone + Eq + Hash, M: Clone> Member<S, M> {
+impl<S: Clone + Eq + Hash, M: Clone> Searcher<S, M> {
     fn work(
         &mut self,
         puzzle: &impl Over<S, M>,
-        shared: &Mutex<Tally<S, M>>,
+        mutex: &Mutex<SharedPass<S, M>>,
         allowance: u64,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let lock = || -> MutexGuard<_> { shared.lock().unwrap_or_else(PoisonError::into_inner) };
         loop {
-            let mut tally = lock();
+            let mut shared = lock(mutex);
             if monitor.expanded() > allowance {
-                (tally.is_abandoned, tally.needed) = (true, 0);
+                (shared.is_abandoned, shared.needed) = (true, 0);
             }
-            let subtree = if let Some(subtree) = self.subtree.filter(|&at| at < tally.needed) {
-                drop(tally);
+            let subtree = if let Some(subtree) = self.subtree.filter(|&at| at < shared.needed) {
+                drop(shared);
                 subtree
             } else {
-                let Some((path, subtree)) = tally.take() else { return Ok(()) };
-                let mut pass = tally.pass;
+                let Some((path, subtree)) = shared.take() else { return Ok(()) };
+                let mut pass = shared.pass;
                 pass.stamp.own += subtree as u32;
-                drop(tally);
+                drop(shared);
                 self.search.begin(puzzle, pass, monitor)?;
                 self.search.take_over(puzzle, path, monitor)?;
                 *self.subtree.insert(subtree)
@@ -260,10 +260,10 @@ impl<S: Clone + Eq + Hash, M: Clone> Member<S, M> {
             if let Event::Goal(solution) = self.search.resume(puzzle, &[], monitor)? {
                 self.subtree =
                     self.subtree.filter(|_| self.search.pass.tighten(solution.distance()));
-                lock().offer(solution, subtree);
+                lock(mutex).offer(solution, subtree);
             } else {
                 self.subtree = None;
-                lock().cutoffs.merge(self.search.cutoffs);
+                lock(mutex).cutoffs.merge(self.search.cutoffs);
             }
         }
     }

@@ -151,3 +151,22 @@ fn states_are_compared_in_full_when_all_hash_alike() {
         assert_eq!(moves, "++xxx+xx");
     }
 }
+
+/// The search is large enough for batches, and the walk long enough to look ahead.
+#[test]
+fn a_long_walk_finds_the_path_of_plain_ida_star() {
+    use fewest::puzzles::tiles::{Board, Tiles};
+
+    let board = Board::new(4, 4, [13, 12, 11, 6, 4, 1, 2, 10, 7, 14, 0, 5, 8, 9, 15, 3]).unwrap();
+    let tiles = Tiles::new(&board, &board.blank_first()).unwrap();
+    let search = Search::new(&tiles);
+    let (canonical, plain) =
+        (fewest::solve(&tiles), search.run(fewest::IdaStar::default().table_size(0)));
+    assert_eq!(canonical.solution(), plain.solution());
+    let before_the_walk = search.any_optimal().run(fewest::AStar).stats().expanded;
+    assert!(
+        before_the_walk > 200_000 && canonical.stats().expanded > before_the_walk + 50_000,
+        "{before_the_walk} {:?}",
+        canonical.stats()
+    );
+}

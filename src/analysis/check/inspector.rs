@@ -6,7 +6,6 @@ use std::{iter, mem};
 use super::{Fault, FaultKind, along, local};
 use crate::adapters::plain;
 use crate::analysis::graph::Graph;
-use crate::budget::Budget;
 use crate::monitor::Monitor;
 use crate::puzzle::{Layering, Puzzle, has_unit_costs};
 use crate::report::StopReason;
@@ -222,10 +221,7 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
 
     /// A way to a goal within the explored part is a real one, so no fault found here is false.
     pub fn judge_lower_bounds(&mut self) -> Result<(), StopReason> {
-        let distances = self
-            .graph
-            .to_goal(self.puzzle, &mut Monitor::new(&Budget::new(), None, None))?
-            .distances;
+        let distances = self.graph.to_goal(self.puzzle, &mut Monitor::unlimited())?.distances;
         for (id, distance) in (0..).zip(distances) {
             let Some(distance) = distance else { continue };
             let bound = self.puzzle.lower_bound(&self.graph.states[id]);

@@ -1,7 +1,7 @@
 //! Runs many puzzles on several threads, and prints them in order.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use crate::context::Context;
 use crate::error::{Error, Status};
@@ -18,27 +18,28 @@ pub fn run(
     play: impl Fn(usize, &Context) -> Played + Sync,
 ) -> Result<Status, Error> {
     let queue = Mutex::new(Queue::default());
-    let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+    let lock = || threads::lock(&queue);
     let show_count = || {
         let queue = lock();
         context.progress.count(queue.printed + queue.waiting.len(), count);
     };
-    threads::for_each(
+    let _ = threads::for_each(
         0..count,
         workers,
-        || lock().ending.is_none(),
+        || Ok(()),
         |index, _| {
             let played = play(index, &context.share(workers, &show_count));
             let mut queue = lock();
             queue.waiting.insert(index, played);
             if queue.ending.is_none() {
                 queue.ending = match queue.print_ready(context) {
-                    Ok(Reader::Present) => return,
+                    Ok(Reader::Present) => return Ok(()),
                     ending => Some(ending),
                 };
                 // Nobody wants the rest.
                 context.cancel.cancel();
             }
+            Err(())
         },
     );
     context.progress.finish();

@@ -40,7 +40,7 @@ fn play_one<P: Playable + View<P::State>>(
     suited: StrategyKind,
     options: &Options,
 ) -> Result<Status, Error> {
-    // These puzzles reach a state by many paths, and threads do not share what they have seen.
+    // These searches are mostly too short or too narrow to repay threads.
     let context = Context::new(options, 1, task.advice());
     context.conclude(task.run(puzzle, puzzle, suited, &context))
 }

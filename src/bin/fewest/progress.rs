@@ -1,10 +1,12 @@
 //! A line on standard error that shows long work, if that is a terminal.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use fewest::{Cost, Progress};
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+
+use crate::threads::lock;
 
 /// Work that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -30,7 +32,7 @@ impl ProgressLine {
     }
 
     pub fn searching(&self, progress: &Progress) {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.known);
         known.lower_bound = known.lower_bound.max(progress.lower_bound);
         known.best_cost = known.best_cost.into_iter().chain(progress.best_cost).min();
         drop(known);
@@ -52,7 +54,7 @@ impl ProgressLine {
 
     pub fn show(&self, message: String) {
         if self.is_due() {
-            let known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
+            let known = lock(&self.known);
             self.bar.set_message(match (known.best_cost, known.lower_bound) {
                 (None, 0) => message,
                 (None, bound) => format!("at least {bound} moves  {message}"),

@@ -1,11 +1,13 @@
 //! Decides when a size of tile board gets a rule for move pruning, and learns it.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use fewest::analysis::PruningRule;
 use fewest::puzzles::tiles::{Board, Move, Tiles, Word};
+
+use crate::threads::lock;
 
 /// Runs this short are learned at once, and prune only the move straight back.
 const SHORT_RUNS: usize = 2;
@@ -71,7 +73,7 @@ impl Rules {
         goal: &Board,
         task: impl FnOnce(&mut Plan) -> T,
     ) -> T {
-        let mut by_size = self.by_size.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut by_size = lock(&self.by_size);
         task(by_size.entry((goal.width(), goal.height())).or_insert_with(|| Plan {
             rule: learn(tiles, SHORT_RUNS),
             head_start: Some(self.head_start_per_cell * goal.tiles().len() as u64),

@@ -93,7 +93,7 @@ impl Partition {
         let grid = goal.grid();
         let mut cells: Vec<u8> = (1..grid.cells() as u8).collect();
         match (grid.width, grid.height) {
-            // Of five splits that were tried, this one takes the fewest nodes.
+            // Two compact blocks, and the rest of the bottom row.
             (4, 4) => cells = vec![1, 4, 5, 8, 9, 12, 2, 3, 6, 7, 10, 11, 13, 14, 15],
             (width, 2) => cells.sort_by_key(|&cell| usize::from(cell) % width),
             // Strips two cells wide below the top row, and then that row.

@@ -4,7 +4,7 @@ mod cost;
 mod folder;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -16,6 +16,7 @@ use self::folder::Folder;
 use crate::args::Heuristic;
 use crate::context::Context;
 use crate::output;
+use crate::threads::lock;
 
 /// On larger boards the groups are so small that their tables are used only when asked for.
 const MAX_CELLS_UNASKED: usize = 25;
@@ -131,7 +132,7 @@ impl<'a> Cache<'a> {
     }
 
     fn with_plan<T>(&self, goal: &Board, task: impl FnOnce(&mut Plan) -> T) -> T {
-        let mut by_goal = self.by_goal.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut by_goal = lock(&self.by_goal);
         task(by_goal.entry(goal.clone()).or_insert_with(|| self.plan(goal)))
     }
 

@@ -11,7 +11,7 @@ use crate::report::{Outcome, StopReason};
 use crate::solution::Solution;
 use crate::storage::{Id, metered};
 
-pub(super) struct Ways<'p, P: Puzzle> {
+pub(super) struct PathDag<'p, P: Puzzle> {
     puzzle: &'p P,
     search: BestFirst<P::State, P::Move>,
     /// The starts that some best solution begins at.
@@ -28,7 +28,7 @@ pub(super) struct Ways<'p, P: Puzzle> {
 /// A move, with the real state that it leads to and that state's id.
 type Step<P> = (<P as Puzzle>::Move, <P as Puzzle>::State, Id);
 
-impl<'p, P: Puzzle> Ways<'p, P> {
+impl<'p, P: Puzzle> PathDag<'p, P> {
     /// Finds the solutions that tie with the best. A solution ends at its first goal.
     pub fn find(
         puzzle: &'p P,
@@ -56,7 +56,7 @@ impl<'p, P: Puzzle> Ways<'p, P> {
             && search.frontier.cutoffs.conclude(monitor)? == Outcome::<(), ()>::Unsolvable;
 
         let (moves, first_move) = Default::default();
-        let mut ways = Self {
+        let mut dag = Self {
             puzzle,
             search,
             starts: Vec::new(),
@@ -67,12 +67,11 @@ impl<'p, P: Puzzle> Ways<'p, P> {
             count: None,
         };
         let mut seen = HashSet::new();
-        let useful = |start: &P::State| Some((start.clone(), ways.useful_id(start)?));
-        ways.starts =
-            starts.iter().filter(|&start| seen.insert(start)).filter_map(useful).collect();
-        ways.collect_moves(monitor)?;
-        ways.count = ways.count_from(goals, monitor)?;
-        Ok(ways)
+        let useful = |start: &P::State| Some((start.clone(), dag.useful_id(start)?));
+        dag.starts = starts.iter().filter(|&start| seen.insert(start)).filter_map(useful).collect();
+        dag.collect_moves(monitor)?;
+        dag.count = dag.count_from(goals, monitor)?;
+        Ok(dag)
     }
 
     /// Asks for the moves once, so that no later change of mind can cut a listing short.

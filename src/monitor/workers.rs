@@ -1,6 +1,6 @@
 //! Threads that share one monitor's budget.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::Monitor;
 use crate::budget::Budget;
@@ -32,7 +32,6 @@ struct Pool {
     stats: Stats,
     /// Nodes that no thread has claimed.
     nodes_left: u64,
-    stop: Option<StopReason>,
 }
 
 impl Monitor<'_> {
@@ -55,18 +54,15 @@ impl Monitor<'_> {
         let own_memory = self.ledger.memory - held(workers);
         let nodes_left = self.nodes_left();
         let stats = Stats { peak_memory: own_memory, ..self.ledger.stats };
-        let pool = Mutex::new(Pool { stats, nodes_left, stop: None });
-        let pool = || -> MutexGuard<Pool> { pool.lock().unwrap_or_else(PoisonError::into_inner) };
+        let pool = Mutex::new(Pool { stats, nodes_left });
+        let pool = || threads::lock(&pool);
 
-        let mut watch = || {
+        let watch = || {
             let Stats { expanded, generated, .. } = pool().stats;
             (self.ledger.stats.expanded, self.ledger.stats.generated) = (expanded, generated);
-            let polled = self.poll();
-            let stop = &mut pool().stop;
-            *stop = stop.or(polled.err());
-            stop.is_none()
+            self.poll()
         };
-        threads::for_each(workers.iter_mut(), threads, &mut watch, |worker, go_on| {
+        let ended = threads::for_each(workers.iter_mut(), threads, watch, |worker, go_on| {
             let budget = Budget::new().memory(worker.memory + spare_memory);
             let mut own = Monitor::new(&budget, None, None);
             (own.any_optimal, own.go_on) = (any_optimal, Some(go_on));
@@ -81,21 +77,20 @@ impl Monitor<'_> {
                 pool.stats.generated += own.generated() - generated;
                 match ended {
                     Ok(None) if claimed == 0 => break Err(StopReason::Nodes),
-                    Ok(None) if pool.stop.is_none() => {}
+                    Ok(None) => {}
                     ended => break ended.map(|_| ()),
                 }
             };
             worker.memory = own.ledger.memory;
-            let mut pool = pool();
-            pool.stats.peak_memory += own.ledger.stats.peak_memory;
-            pool.stop = pool.stop.or(ended.err());
+            pool().stats.peak_memory += own.ledger.stats.peak_memory;
+            ended
         });
 
         let (pool, stats) = (pool(), &mut self.ledger.stats);
         (stats.expanded, stats.generated) = (pool.stats.expanded, pool.stats.generated);
         stats.peak_memory = stats.peak_memory.max(pool.stats.peak_memory);
         self.ledger.memory = own_memory + held(workers);
-        pool.stop.map_or(Ok(()), Err)
+        ended
     }
 
     pub(crate) fn nodes_left(&self) -> u64 {
