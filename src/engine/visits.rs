@@ -60,11 +60,15 @@ impl<S: Clone + Eq + Hash> Visits<S> {
         Self { states, visits, costs, capacity, spare_memory, hand: 0 }
     }
 
-    /// Up to `count` empty tables that together are as large as this one.
+    /// Parts that together hold as much as `threads` such tables.
     #[cfg(feature = "parallel")]
-    pub fn split(&self, count: usize) -> impl Iterator<Item = Self> {
-        let count = count.min(self.capacity).max(1);
-        (0..count).map(move |_| Self::empty(self.capacity / count, self.spare_memory))
+    pub fn pooled(&self, threads: usize) -> impl Iterator<Item = Self> {
+        /// More parts keep threads from waiting for each other, but each takes some memory.
+        const PARTS_PER_THREAD: usize = 16;
+        const LEAST_ENTRIES: usize = if cfg!(test) { 2 } else { 1 << 12 };
+        let entries = self.capacity.saturating_mul(threads);
+        let count = (entries / LEAST_ENTRIES).clamp(1, threads.saturating_mul(PARTS_PER_THREAD));
+        (0..count).map(move |_| Self::empty(entries / count, self.spare_memory))
     }
 
     pub fn len(&self) -> usize {

@@ -20,8 +20,6 @@ use crate::threads::{self, lock};
 const TURN: u64 = 1 << 13;
 /// Until a pass takes more expansions than this, starting threads would cost more than it saves.
 const SOLO: u64 = if cfg!(test) { 6 } else { 1 << 12 };
-/// The table has this many locks for each thread.
-const TABLE_PARTS: usize = 16;
 /// A space that has not branched out by this depth is left as it is.
 const MAX_HORIZON: usize = 64;
 
@@ -73,8 +71,7 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
     ) -> Searched<P> {
         let threads = threads::count(self.threads);
         let table = || Transpositions::new(self.table_size, monitor.memory_left() / threads);
-        let own_parts = |_| table().visits.split(TABLE_PARTS).map(Mutex::new).collect::<Vec<_>>();
-        let parts: Arc<[_]> = (0..threads).flat_map(own_parts).collect();
+        let parts: Arc<[_]> = table().visits.pooled(threads).map(Mutex::new).collect();
         let searcher = |_| {
             let mut search = DepthFirst::new(table());
             search.table.shared = Some(parts.clone());

@@ -121,3 +121,41 @@ fn a_tight_memory_budget_shrinks_the_table_and_keeps_the_answer() {
     let tight = Search::new(&puzzle).budget(Budget::new().memory(4096)).run(IdaStar::default());
     assert_eq!(tight.outcome(), Search::new(&puzzle).run(Bfs).outcome());
 }
+
+#[cfg(feature = "parallel")]
+#[test]
+fn threads_share_a_table_in_the_memory_that_is_enough_for_one() {
+    /// A square of cells, in which the last is the goal if `1`.
+    struct Grid(usize, bool);
+
+    impl Puzzle for Grid {
+        type State = usize;
+        type Move = ();
+
+        fn start(&self) -> usize {
+            0
+        }
+        fn successors(&self, &at: &usize) -> impl IntoIterator<Item = ((), usize)> {
+            let (side, x, y) = (self.0, at % self.0, at / self.0);
+            let around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+            around
+                .into_iter()
+                .filter(move |&(x, y)| x.max(y) < side)
+                .map(move |(x, y)| ((), y * side + x))
+        }
+        fn is_goal(&self, &at: &usize) -> bool {
+            self.1 && at + 1 == self.0 * self.0
+        }
+        fn dense_index(&self, &index: &usize) -> Option<fewest::DenseIndex> {
+            Some(fewest::DenseIndex { index, count: self.0 * self.0 })
+        }
+    }
+
+    for (grid, threads, bytes) in
+        [(Grid(10, false), 2, 30_000), (Grid(20, true), 8, 100_000), (Grid(60, true), 8, 2_000_000)]
+    {
+        let search = Search::new(&grid).budget(Budget::new().memory(bytes));
+        let report = search.run(fewest::ParallelIdaStar::default().threads(threads));
+        assert_eq!(report.outcome(), Search::new(&grid).run(Bfs).outcome());
+    }
+}
