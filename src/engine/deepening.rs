@@ -16,6 +16,9 @@ use crate::puzzle::{Over, Puzzle, has_unit_costs};
 use crate::report::{Outcome, StopReason};
 use crate::solution::Solution;
 
+/// After this many expansions of one pass, the search looks whether to take the [`Shortcut`].
+const STRETCH: u64 = if cfg!(test) { 16 } else { 1 << 14 };
+
 /// How far a pass may reach beyond the proven lower bound.
 ///
 /// Reaching further saves passes, but such a pass must go on after its first goal, in case there
@@ -44,13 +47,15 @@ pub(crate) struct Deepening<S, M> {
     /// The best solution of this pass.
     found: Option<Solution<S, M>>,
     shortcut: Shortcut<S, M>,
+    /// In the passes before this one.
+    expanded: u64,
 }
 
-/// In a long, thin space each pass reaches a state by many ever better paths, and the work grows
+/// In a long, thin space, or with free moves, a pass reaches a state by many ever better paths, and the work grows
 /// far faster than the space. If the table shows that, best-first search gets one try at it, in as
 /// much memory as the table may take.
 enum Shortcut<S, M> {
-    Untried { expanded: u64 },
+    Untried,
     Running(Option<Box<CheapestPath<S, M>>>, Quota),
     Failed,
 }
@@ -70,7 +75,8 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
             search: DepthFirst::new(Transpositions::new(table_size, monitor.memory_left())),
             is_in_pass: false,
             found: None,
-            shortcut: Shortcut::Untried { expanded: 0 },
+            shortcut: Shortcut::Untried,
+            expanded: 0,
         }
     }
 
@@ -85,22 +91,21 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
                 return Ok(outcome);
             }
             if !self.is_in_pass {
+                self.expanded += self.schedule.work;
                 match self.schedule.next_pass(puzzle, monitor)? {
                     ControlFlow::Continue(pass) => self.search.begin(puzzle, pass, monitor)?,
                     ControlFlow::Break(outcome) => return best.vet(outcome, monitor),
                 }
                 (self.is_in_pass, self.found) = (true, None);
             }
-            let ending = self.run_pass(puzzle, best, monitor)?;
-            self.is_in_pass = false;
-            if let Some(outcome) = self.schedule.learn(ending, monitor)? {
-                return best.vet(outcome, monitor);
-            }
-            if let Shortcut::Untried { expanded } = &mut self.shortcut {
-                *expanded += self.schedule.work;
-                if self.search.table.is_churning(*expanded) {
-                    self.choose_shortcut();
+            if let Some(ending) = self.run_pass(puzzle, best, monitor)? {
+                self.is_in_pass = false;
+                if let Some(outcome) = self.schedule.learn(ending, monitor)? {
+                    return best.vet(outcome, monitor);
                 }
+            }
+            if self.search.table.is_churning(self.expanded + self.schedule.work) {
+                self.choose_shortcut();
             }
         }
     }
@@ -113,7 +118,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
     }
 
     fn choose_shortcut(&mut self) {
-        if let (Shortcut::Untried { .. }, Some(bytes)) =
+        if let (Shortcut::Untried, Some(bytes)) =
             (&self.shortcut, self.search.table.visits.ample_room())
         {
             self.shortcut = Shortcut::Running(None, Quota::new(bytes));
@@ -143,26 +148,29 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
         Ok(None)
     }
 
+    /// Goes on with the pass. A long one gives `None` now and then.
     fn run_pass(
         &mut self,
         puzzle: &impl Over<S, M>,
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
-    ) -> Result<Ending<S, M>, StopReason> {
+    ) -> Result<Option<Ending<S, M>>, StopReason> {
         let Self { starts, schedule, search, found, .. } = self;
         loop {
             let go_on = |monitor: &mut Monitor| search.resume(puzzle, starts, monitor);
-            match monitor.for_nodes(schedule.allowance(), &mut schedule.work, go_on)? {
-                None => return Ok(Ending::Abandoned),
+            let nodes = schedule.allowance().min(STRETCH - schedule.work % STRETCH);
+            return Ok(match monitor.for_nodes(nodes, &mut schedule.work, go_on)? {
+                None => (schedule.allowance() == 0).then_some(Ending::Abandoned),
                 Some(Event::Goal(solution)) if search.pass.tighten(solution.distance()) => {
                     best.offer(solution.clone(), monitor);
                     *found = Some(solution);
+                    continue;
                 }
-                Some(Event::Goal(solution)) => return Ok(Ending::Solved(solution)),
+                Some(Event::Goal(solution)) => Some(Ending::Solved(solution)),
                 Some(_) => {
-                    return Ok(found.take().map_or(Ending::Failed(search.cutoffs), Ending::Solved));
+                    Some(found.take().map_or(Ending::Failed(search.cutoffs), Ending::Solved))
                 }
-            }
+            });
         }
     }
 }

@@ -60,7 +60,6 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
                 let part = hash(&hash(puzzle.representative(state).as_ref().unwrap_or(state)));
                 let part = &parts[((u64::from(part) * parts.len() as u64) >> 32) as usize];
                 locked = lock(part);
-                locked.make_room(puzzle, monitor)?;
                 &mut *locked
             }
             _ => &mut self.visits,
@@ -76,7 +75,7 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
     /// Whether a search that has made `expanded` expansions has spent them going over the same few
     /// states again and again.
     pub fn is_churning(&self, expanded: u64) -> bool {
-        self.revisits > (2 * self.visits.len() as u64).max(EVIDENCE).max(expanded / 2)
+        self.revisits > (2 * self.visits.len() as u64).max(EVIDENCE).max(expanded / 4)
     }
 
     /// Whether many states are reached by several paths.

@@ -65,8 +65,9 @@ impl Watched {
     }
 
     fn judge(&self, puzzle: &impl Puzzle<State = Cell>, kind: StrategyKind) -> Option<Vec<Cell>> {
-        let path =
-            Search::new(puzzle).run(kind).into_solution().map(|found| found.states().to_vec());
+        let report = Search::new(puzzle).run(kind);
+        let (optimum, path) =
+            (report.lower_bound(), report.solution().map(|found| found.states().to_vec()));
         for (cell, &count) in self.expansions.borrow().iter() {
             assert!(
                 count == 1 || path.as_ref().is_some_and(|path| path.contains(cell)),
@@ -74,13 +75,16 @@ impl Watched {
             );
         }
         for (cell, &count) in self.estimates.borrow().iter() {
-            assert!(count <= self.arrivals.borrow()[cell].1, "{kind} {cell:?}");
+            let ((cost, _), improvements) = self.arrivals.borrow()[cell];
+            // A long walk does not store the states that are too dear, so it cannot know them again.
+            let is_too_dear = cost + (2 * (self.side - 1) - cell.0 - cell.1) as Cost > optimum;
+            assert!(count <= improvements || self.side > 500 && is_too_dear, "{kind} {cell:?}");
         }
         path
     }
 }
 
-/// The larger grids are past the size at which lookups are made in batches.
+/// The largest grid is past the size at which lookups are made in batches.
 #[test]
 fn a_state_is_expanded_once_and_estimated_only_when_it_is_reached_better() {
     for (seed, side) in [(1, 12), (2, 30), (3, 30), (4, 260), (5, 640)] {
@@ -180,5 +184,25 @@ fn threads_change_neither_the_solution_nor_the_counts() {
             search.parallel_census(threads).layers(),
             [1, 7, 42, 251, 1191, 4281, 10561, 15011, 8520, 455]
         );
+    }
+}
+
+/// One pass can reach each state by ever fewer free moves.
+#[test]
+fn free_moves_do_not_keep_a_pass_going_round() {
+    let turns = |ring: &[u8; 7]| {
+        let turned = |at: usize| {
+            let mut ring = *ring;
+            ring.swap(at, (at + 3) % 7);
+            ring.swap((at + 1) % 7, (at + 2) % 7);
+            (ring, [0, 1, 0, 0, 3, 0, 2][at])
+        };
+        std::array::from_fn::<_, 7, _>(turned)
+    };
+    let puzzle = weighted([6, 5, 2, 0, 3, 1, 4], turns, |ring| ring.is_sorted());
+    for kind in [StrategyKind::IdaStar, StrategyKind::Dfs] {
+        let report = Search::new(&puzzle).run(kind);
+        assert_eq!(report.outcome(), Search::new(&puzzle).run(Bfs).outcome());
+        assert!(report.stats().expanded < 20 * 2520, "{kind}: {:?}", report.stats());
     }
 }
