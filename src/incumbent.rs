@@ -66,14 +66,23 @@ impl<S, M> Incumbent<'_, S, M> {
         Err(StopReason::FaultyPuzzle)
     }
 
-    /// Ends a search.
+    /// Ends a search. No claim stands that a solution handed in refutes.
     #[inline]
     pub(crate) fn report(
         self,
         ended: Result<Outcome<S, M>, StopReason>,
         monitor: &mut Monitor,
     ) -> Report<S, M> {
-        let outcome = ended.unwrap_or_else(|reason| Outcome::Stopped(monitor.stopped(reason)));
+        let outcome = match (ended, &self.solution) {
+            (Ok(Outcome::Solved(proved)), Some(known)) if known.cost() < proved.cost() => {
+                Err(StopReason::FaultyPuzzle)
+            }
+            (Ok(Outcome::Unsolvable | Outcome::NoneWithinBound), Some(_)) => {
+                Err(StopReason::FaultyPuzzle)
+            }
+            (ended, _) => ended,
+        };
+        let outcome = outcome.unwrap_or_else(|reason| Outcome::Stopped(monitor.stopped(reason)));
         let mut unproved = None;
         let lower_bound = match &outcome {
             Outcome::Solved(solution) => {

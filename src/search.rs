@@ -39,7 +39,7 @@ pub struct Search<'p, 'c, P: Puzzle> {
 pub(crate) struct Settings {
     pub budget: Budget,
     max_cost: Option<Cost>,
-    any_optimal: bool,
+    pub any_optimal: bool,
 }
 
 impl Settings {

@@ -32,6 +32,37 @@ pub trait Strategy<P: Puzzle> {
     /// By default it calls [`search`](Self::search) for each start in turn. Override it to do
     /// better than that, or to have something to show when stopped. A strategy that wraps another
     /// should forward this too, or it loses the other's unproved solutions.
+    ///
+    /// ```
+    /// use fewest::{Incumbent, Monitor, Outcome, Puzzle, Search, Solution, StopReason, Strategy};
+    ///
+    /// /// Takes the first move each time.
+    /// struct Greedy;
+    /// type Searched<P> = Result<Outcome<<P as Puzzle>::State, <P as Puzzle>::Move>, StopReason>;
+    ///
+    /// impl<P: Puzzle> Strategy<P> for Greedy {
+    ///     fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
+    ///         self.search_from(puzzle, &[start], &mut Incumbent::default(), monitor)
+    ///     }
+    ///
+    ///     fn search_from(&self, puzzle: &P, starts: &[P::State], best: &mut Incumbent<P::State, P::Move>, monitor: &mut Monitor) -> Searched<P> {
+    ///         let start = starts.first().ok_or(StopReason::Unsupported)?;
+    ///         let (mut at, mut steps) = (start.clone(), Vec::new());
+    ///         while !puzzle.is_goal(&at) {
+    ///             monitor.expand()?;
+    ///             let step = puzzle.successors(&at).into_iter().next().ok_or(StopReason::Unsupported)?;
+    ///             at = step.1.clone();
+    ///             steps.push(step);
+    ///         }
+    ///         let found = Solution::from_steps(puzzle, start.clone(), steps);
+    ///         best.offer(found.ok_or(StopReason::CostOverflow)?, monitor);
+    ///         Err(StopReason::GoodEnough)
+    ///     }
+    /// }
+    ///
+    /// let report = Search::new(&fewest::unweighted(1, |&n| [n + 1, n * 2], |&n| n == 10)).run(Greedy);
+    /// assert_eq!((report.solution(), report.best().map(Solution::cost)), (None, Some(9)));
+    /// ```
     fn search_from(
         &self,
         puzzle: &P,
@@ -42,21 +73,25 @@ pub trait Strategy<P: Puzzle> {
         if let [start] = starts {
             return self.search(puzzle, start.clone(), monitor);
         }
-        let mut failure = Ok(Outcome::Unsolvable);
+        // What `best` held before may be as good as the canonical solution, without being it.
+        let (mut proved, mut failure) = (None::<Solution<_, _>>, Ok(Outcome::Unsolvable));
         for start in starts {
             // Later starts matter only if they do as well as the best yet.
             let max_cost = best.get().map(Solution::cost).or(monitor.max_cost);
             let search = |part: &mut Monitor| self.search(puzzle, start.clone(), part);
             let ended = monitor.briefly(|monitor| monitor.on_a_part(max_cost, search));
             match ended {
-                Ok(Outcome::Solved(solution)) => best.offer(solution, monitor),
+                Ok(Outcome::Solved(solution)) => {
+                    best.offer(solution.clone(), monitor);
+                    proved = proved.into_iter().chain([solution]).min_by_key(Solution::distance);
+                }
                 Ok(Outcome::Unsolvable) => {}
                 Ok(Outcome::Stopped(stopped)) => return Err(stopped.reason),
                 too_dear @ (Ok(_) | Err(StopReason::CostOverflow)) => failure = too_dear,
                 Err(reason) => return Err(reason),
             }
         }
-        best.get().cloned().map_or(failure, |solution| Ok(Outcome::Solved(solution)))
+        proved.map_or(failure, |solution| Ok(Outcome::Solved(solution)))
     }
 }
 

@@ -12,6 +12,7 @@ use crate::strategy::Strategy;
 #[must_use]
 pub struct Comparison<S, M> {
     rows: Vec<Row<S, M>>,
+    any_optimal: bool,
 }
 
 /// How one strategy did.
@@ -43,7 +44,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
     ) -> Comparison<P::State, P::Move> {
         let rows = (strategies.into_iter())
             .map(|strategy| Row { strategy: strategy.name().into(), report: self.run(strategy) });
-        Comparison { rows: rows.collect() }
+        Comparison { rows: rows.collect(), any_optimal: self.settings.any_optimal }
     }
 }
 
@@ -55,7 +56,7 @@ impl<S, M> Comparison<S, M> {
 
     /// Whether no outcome contradicts another: all that finished have the very same solution, or
     /// all have none, and none that stopped claims a lower bound above it. That is also so if
-    /// none finished.
+    /// none finished. After [`any_optimal`](Search::any_optimal), only the costs must be the same.
     pub fn agrees(&self) -> bool
     where
         S: PartialEq,
@@ -65,6 +66,9 @@ impl<S, M> Comparison<S, M> {
         let Some(solution) = reports().find_map(Report::solution) else { return true };
         reports().all(|report| match report.stopped() {
             Some(stopped) => stopped.lower_bound <= solution.cost(),
+            None if self.any_optimal => {
+                report.solution().is_some_and(|own| own.cost() == solution.cost())
+            }
             None => report.solution() == Some(solution),
         })
     }

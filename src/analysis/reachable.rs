@@ -69,8 +69,8 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
 }
 
 impl<P: Puzzle> Reachable<'_, P> {
-    /// A cheapest path from a start to `state`, if this has given it. With symmetry the path may
-    /// end at a mirror image.
+    /// A cheapest path from a start to `state`, if this has given it, whether or not that is a goal.
+    /// With symmetry the path may end at a mirror image.
     pub fn path_to(&self, state: &P::State) -> Option<Solution<P::State, P::Move>> {
         let (puzzle, unlimited) = (self.puzzle, &mut Monitor::unlimited());
         match self.order.as_ref().ok()? {

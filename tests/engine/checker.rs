@@ -150,3 +150,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_path_that_ends_short_of_a_goal_does_not_judge_the_bound() {
+    let line =
+        fewest::unweighted(0, |&n| (n < 9).then_some(n + 1), |&n| n == 9).guided_by(|&n| 9 - n);
+    let mut reachable = Search::new(&line).reachable();
+    reachable.by_ref().for_each(drop);
+    assert!(Search::new(&line).check_along(&reachable.path_to(&4).unwrap()).passed());
+}

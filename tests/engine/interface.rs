@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use fewest::puzzles::jump::JumpLine;
 use fewest::{
-    Bfs, Bidirectional, DenseIndex, Heuristic, Layering, MoveCost, Puzzle, ReplayError, Search,
-    StopReason, StrategyKind, WithHeuristic, from_fn, replay,
+    Bfs, Bidirectional, DenseIndex, Heuristic, Layering, Monitor, MoveCost, Outcome, Puzzle,
+    ReplayError, Search, StopReason, Strategy, StrategyKind, WithHeuristic, from_fn, replay,
 };
 
 use crate::cases::parse;
@@ -211,4 +211,58 @@ fn combined_heuristics_and_shared_puzzles_can_cross_threads() {
     let none = |_: &usize| Some(0);
     let guided = WithHeuristic::new(Box::new(line), none.plus(none).max(none).plus(none));
     assert_eq!(cost_on_another_thread(guided), Some(4));
+}
+
+#[test]
+fn any_optimal_solutions_agree_if_their_costs_do() {
+    let steps = |&(x, y): &(u8, u8)| [((x + 1, y), 1), ((x, y + 1), 1), ((x + 1, y + 1), 2)];
+    let inside = |at: &(u8, u8)| steps(at).into_iter().filter(|&((x, y), _)| x.max(y) <= 5);
+    let grid = fewest::weighted((0, 0), inside, |&at| at == (5, 5));
+    let kinds = [StrategyKind::AStar, StrategyKind::IdaStar];
+    let comparison = Search::new(&grid).any_optimal().compare(kinds);
+    assert_ne!(comparison.rows()[0].report.solution(), comparison.rows()[1].report.solution());
+    assert!(comparison.agrees());
+}
+
+/// Hands in the moves 2 and 1 from the first start, and then leaves the search to `0`.
+struct WarmStart<T>(T);
+
+impl<P: Puzzle<Move = u8>, T: Strategy<P>> Strategy<P> for WarmStart<T> {
+    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
+        self.0.search(puzzle, start, monitor)
+    }
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut fewest::Incumbent<P::State, u8>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        best.offer(fewest::replay(puzzle, starts[0].clone(), &[2, 1]).unwrap(), monitor);
+        self.0.search_from(puzzle, starts, best, monitor)
+    }
+}
+
+type Searched<P> = Result<Outcome<<P as Puzzle>::State, <P as Puzzle>::Move>, StopReason>;
+
+/// Has only `search`, which is right or else denies that there is a solution.
+struct Bare {
+    is_right: bool,
+}
+
+impl<P: Puzzle> Strategy<P> for Bare {
+    fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
+        if self.is_right { Bfs.search(puzzle, start, monitor) } else { Ok(Outcome::Unsolvable) }
+    }
+}
+
+#[test]
+fn a_solution_handed_in_is_neither_lost_nor_taken_for_canonical() {
+    let stairs = fewest::from_fn(0_u8, |&n| [(1, n + 1), (2, n + 2)], |&n| n == 3);
+    let search = Search::new(&stairs).start_at_any([0, 10]);
+    assert_eq!(search.run(WarmStart(Bare { is_right: true })).solution().unwrap().moves(), [1, 2]);
+    let denied = search.run(WarmStart(Bare { is_right: false }));
+    assert_eq!(denied.stopped().unwrap().reason, StopReason::FaultyPuzzle);
+    assert_eq!(denied.best().unwrap().moves(), [2, 1]);
 }

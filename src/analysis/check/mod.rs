@@ -60,12 +60,14 @@ impl<P: Puzzle> Search<'_, '_, P> {
     }
 
     /// As [`check`](Self::check), and tests the lower bound along `solution`, which need not be
-    /// optimal. [`replay`](crate::replay) makes one from a player's moves.
+    /// optimal. [`replay`](crate::replay) makes one from a player's moves. A path that does not
+    /// end at a goal says nothing of the bound, and is ignored.
     pub fn check_along(
         &self,
         solution: &Solution<P::State, P::Move>,
     ) -> Checked<P::State, P::Move> {
-        self.check_with(Some(solution))
+        let reaches_goal = solution.states().last().is_some_and(|end| self.puzzle.is_goal(end));
+        self.check_with(reaches_goal.then_some(solution))
     }
 
     fn check_with(
