@@ -82,7 +82,9 @@ fn solve_all(name: &str, instances: &[Instance], solve: impl Fn(&Instance) -> u6
 fn tables(partition: &Partition, folder: &Path) -> Fallible<Patterns> {
     std::fs::create_dir_all(folder)?;
     let (started, mut built) = (Instant::now(), Vec::new());
-    for group in partition.groups().filter(|group| !folder.join(group.file_name()).exists()) {
+    for group in
+        partition.distinct_groups().filter(|group| !folder.join(group.file_name()).exists())
+    {
         built.push(PatternBuilder::new().threads(THREADS).build(group)?);
     }
     if !built.is_empty() {
@@ -91,7 +93,7 @@ fn tables(partition: &Partition, folder: &Path) -> Fallible<Patterns> {
     built.into_iter().try_for_each(|table| table.save(folder.join(table.pattern().file_name())))?;
 
     let started = Instant::now();
-    let loaded = partition.groups().map(|group| {
+    let loaded = partition.distinct_groups().map(|group| {
         let path = folder.join(group.file_name());
         PatternTable::load(group, path)
     });

@@ -13,7 +13,7 @@ pub use crate::stop::StopReason;
 #[must_use]
 pub struct Report<S, M> {
     pub(crate) outcome: Outcome<S, M>,
-    /// The best solution of a stopped search.
+    /// The best solution of a stopped search. The names of these fields are public through serde.
     pub(crate) unproved: Option<Box<Solution<S, M>>>,
     pub(crate) lower_bound: Cost,
     pub(crate) stats: Stats,

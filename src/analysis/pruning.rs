@@ -28,16 +28,17 @@ pub struct PruningRule<M> {
 
 /// A puzzle with a [`PruningRule`] in place of its own, and otherwise unchanged.
 #[derive(Clone, Debug)]
-pub struct Pruned<P, M> {
+pub struct Pruned<P: Puzzle> {
     puzzle: P,
-    rule: PruningRule<M>,
+    rule: PruningRule<P::Move>,
 }
 
 /// Why no rule was learned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LearnError {
-    /// A rule sees only moves, so those from one state must differ, in their hashes too.
+    /// A rule sees only moves, so those from one state must differ, in their hashes too. Those of
+    /// [`unweighted`](crate::unweighted) do not; [`from_fn`](crate::from_fn) lets you name them.
     #[error("two moves from one state are equal or hash alike, so no rule can tell them apart")]
     AmbiguousMoves,
     /// Two states have the same context but different moves.
@@ -248,7 +249,7 @@ impl Columns {
 impl<M: Hash> PruningRule<M> {
     /// `puzzle` with this rule. It must have the moves and contexts of the one that the rule was
     /// learned from, but may have another start, goal or lower bound.
-    pub fn apply_to<P: Puzzle<Move = M>>(&self, puzzle: P) -> Pruned<P, M> {
+    pub fn apply_to<P: Puzzle<Move = M>>(&self, puzzle: P) -> Pruned<P> {
         Pruned { puzzle, rule: self.clone() }
     }
 
@@ -275,7 +276,7 @@ impl<M> fmt::Debug for PruningRule<M> {
     }
 }
 
-impl<P: Puzzle<Move: Hash>> Puzzle for Pruned<P, P::Move> {
+impl<P: Puzzle<Move: Hash>> Puzzle for Pruned<P> {
     forward_puzzle!(self => self.puzzle; lower_bound);
 
     #[inline(always)]

@@ -16,8 +16,7 @@ use crate::storage::{Id, StateIds};
 ///
 /// With symmetry it holds one state of each class, and answers for all of them.
 ///
-/// `Held` is how it holds the puzzle: by reference, or after [`into_owned`](Self::into_owned) as
-/// `P` itself.
+/// Leave out `Held`, which is how it holds the puzzle. [`OwnedSpace`] names the form that owns it.
 // A parameter rather than an enum, so that each form is `Send` on its own terms.
 pub struct SolvedSpace<'p, P: Puzzle, Held = &'p P> {
     puzzle: Held,

@@ -49,7 +49,8 @@ impl Anytime {
         Self { factor: Some(factor) }
     }
 
-    /// Stops, as [`GoodEnough`](StopReason::GoodEnough), at the first solution.
+    /// Stops, as [`GoodEnough`](StopReason::GoodEnough), at the first solution, unless that is
+    /// already proved to be the canonical one.
     pub fn first_solution(self) -> Self {
         self.within(f64::INFINITY)
     }

@@ -131,7 +131,7 @@ impl<P: Puzzle> Stepper<P> {
     /// Searches on until `slice` runs out of nodes or time, or is cancelled, which gives `None`.
     /// Once the search has ended, this and every later call give its report.
     ///
-    /// A slice of any time makes some progress. A memory limit in it ends the search, as the
+    /// A slice of any time, or of one node, makes some progress. A memory limit in it ends the search, as the
     /// search's own does. What the search has stored is freed when the stepper is dropped.
     pub fn step(&mut self, slice: Budget) -> Option<Report<P::State, P::Move>> {
         if self.report.is_none() {

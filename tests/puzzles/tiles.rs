@@ -258,7 +258,8 @@ fn tables_are_byte_for_byte_those_of_the_first_release() {
 }
 
 fn built(partition: &Partition) -> Patterns {
-    let tables = partition.groups().map(|group| PatternBuilder::new().build(group).unwrap());
+    let tables =
+        partition.distinct_groups().map(|group| PatternBuilder::new().build(group).unwrap());
     Patterns::new(partition, tables.collect()).unwrap()
 }
 
@@ -299,7 +300,7 @@ fn chosen_groups_give_their_defined_sum_whether_or_not_they_share_tables() {
         let mut tiles = Vec::from_iter(1..(width * height) as u8);
         random.shuffle(&mut tiles);
         let partition = Partition::new(&goal, tiles.chunks(size)).unwrap();
-        shared += tiles.chunks(size).len() - partition.groups().len();
+        shared += tiles.chunks(size).len() - partition.distinct_groups().len();
 
         // A mirror image in a diagonal through the blank's home is another partition.
         let (blank, last) = (cells_of(&goal, &[0])[0], width * height - 1);
@@ -332,7 +333,9 @@ fn chosen_groups_give_their_defined_sum_whether_or_not_they_share_tables() {
 #[test]
 fn a_group_is_a_sound_puzzle() {
     let goal = shuffled(&mut fastrand::Rng::with_seed(11), 3, 3);
-    for group in Partition::new(&goal, [&[1, 5, 2, 8, 7][..], &[3, 4, 6]]).unwrap().groups() {
+    for group in
+        Partition::new(&goal, [&[1, 5, 2, 8, 7][..], &[3, 4, 6]]).unwrap().distinct_groups()
+    {
         assert!(fewest::check(&group).passed());
     }
 }
@@ -343,7 +346,7 @@ fn large_partitions_need_two_tables() {
     let entries = |side| {
         let partition = Partition::large(&goal(side))?;
         partition
-            .groups()
+            .distinct_groups()
             .map(|group| Some(group.key(&group.start())?.count))
             .collect::<Option<Vec<_>>>()
     };
@@ -369,10 +372,11 @@ fn bad_groups_name_the_cause() {
     }
 
     let partition = Partition::new(&goal, [&[1][..], &[2, 3]]).unwrap();
-    let mut tables =
-        Vec::from_iter(partition.groups().map(|group| PatternBuilder::new().build(group).unwrap()));
+    let mut tables = Vec::from_iter(
+        partition.distinct_groups().map(|group| PatternBuilder::new().build(group).unwrap()),
+    );
     tables.reverse();
-    assert_eq!(Patterns::new(&partition, tables).err(), Some(TilesError::ForeignTables));
+    assert_eq!(Patterns::new(&partition, tables).err(), Some(TilesError::WrongTables));
 }
 
 #[test]

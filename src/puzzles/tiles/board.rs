@@ -56,7 +56,7 @@ pub enum TilesError {
     ForeignPatterns,
     /// The tables are not those that the [`Partition`](super::Partition) needs.
     #[error("the tables are not one for each of the partition's groups, in their order")]
-    ForeignTables,
+    WrongTables,
     /// A group is empty, or its table would be too large.
     #[error("a group has {tiles} tiles, but on this board it can have from 1 to {most}")]
     GroupSize { tiles: usize, most: usize },

@@ -20,10 +20,10 @@ const MAX_CELL_SETS: u64 = 1 << 19;
 ///
 /// let goal = Board::new(3, 3, [1, 2, 3, 8, 0, 4, 7, 6, 5])?;
 /// let partition = Partition::new(&goal, [[1, 2, 3, 4], [5, 6, 7, 8]])?;
-/// assert_eq!(partition.groups().len(), 1);
+/// assert_eq!(partition.distinct_groups().len(), 1);
 ///
 /// let mut builder = PatternBuilder::new();
-/// let tables = partition.groups().map(|group| builder.build(group)).collect::<Result<_, _>>()?;
+/// let tables = partition.distinct_groups().map(|group| builder.build(group)).collect::<Result<_, _>>()?;
 /// let patterns = Patterns::new(&partition, tables)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -124,7 +124,7 @@ impl Partition {
     }
 
     /// The patterns that need a table: one for each set of groups that share it.
-    pub fn groups(&self) -> impl ExactSizeIterator<Item = Group> {
+    pub fn distinct_groups(&self) -> impl ExactSizeIterator<Item = Group> {
         self.groups.iter().cloned()
     }
 

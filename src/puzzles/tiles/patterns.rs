@@ -33,14 +33,14 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    /// Takes a table for each of [`Partition::groups`], in that order, however they were come by.
+    /// Takes a table for each of [`Partition::distinct_groups`], in that order, however they were come by.
     pub fn new(
         partition: &Partition,
         tables: Vec<PatternTable<Group>>,
     ) -> Result<Self, TilesError> {
         let given = tables.iter().map(|table| table.pattern().identity());
-        if !given.eq(partition.groups().map(|group| group.identity())) {
-            return Err(TilesError::ForeignTables);
+        if !given.eq(partition.distinct_groups().map(|group| group.identity())) {
+            return Err(TilesError::WrongTables);
         }
         Ok(Self { partition: partition.clone(), tables })
     }
@@ -71,7 +71,7 @@ impl Patterns {
         table_for: impl FnMut(Group) -> Result<PatternTable<Group>, E>,
     ) -> Result<Self, E> {
         let partition = Partition::standard(goal);
-        let tables = partition.groups().map(table_for).collect::<Result<_, E>>()?;
+        let tables = partition.distinct_groups().map(table_for).collect::<Result<_, E>>()?;
         Ok(Self { partition, tables })
     }
 

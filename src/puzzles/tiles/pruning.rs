@@ -7,7 +7,8 @@ use crate::analysis::{LearnError, PruningRule};
 impl<W: Word> Tiles<W> {
     /// Learns the redundant runs of up to `longest` moves. The rule serves every board of this size.
     ///
-    /// Each move more takes about twice as long to learn; 10 to 14 suit the 15-puzzle.
+    /// Each move more takes about twice as long to learn; 10 to 14 suit the 15-puzzle. For a
+    /// budget, use [`Search::learn_pruning`] with the blank's cell as the context.
     ///
     /// ```
     /// use fewest::puzzles::tiles::{Board, Tiles};

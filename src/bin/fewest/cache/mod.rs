@@ -178,7 +178,7 @@ impl<'a> Cache<'a> {
     }
 
     fn missing(&self, source: &Source) -> Vec<Group> {
-        source.partition.groups().filter(|group| !self.folder.has(group)).collect()
+        source.partition.distinct_groups().filter(|group| !self.folder.has(group)).collect()
     }
 
     fn obtain(&self, source: &Source, puzzle: &Context) -> Result<Tables, Failure> {
@@ -257,6 +257,6 @@ impl<'a> Cache<'a> {
 
 impl Source {
     fn groups(&self) -> Vec<Group> {
-        self.partition.groups().collect()
+        self.partition.distinct_groups().collect()
     }
 }
