@@ -15,7 +15,6 @@ use crate::storage::{Id, StateSet, is_light, metered};
 /// How many parents the threads share at a time, at least and at most. Fewer would not repay
 /// starting them, and more would let more duplicates through.
 const ROUND: [u64; 2] = if cfg!(test) { [2, 5] } else { [1 << 11, 1 << 15] };
-const PARTS_PER_THREAD: usize = 8;
 /// How many places a part has for remembering its successors.
 const RECENT: usize = 1 << 13;
 
@@ -105,13 +104,17 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
     }
 }
 
-fn split<S>(parents: Range<Id>, threads: usize) -> Vec<Worker<Part<S>>> {
-    let size = parents.len().div_ceil(threads.saturating_mul(PARTS_PER_THREAD));
-    let part = |first: Id| {
-        let parents = first..parents.end.min(first.saturating_add(size as Id));
-        Worker::new(Part { parents, unseen: Vec::new(), found: None, expanded: 0, generated: 0 })
+/// The parts shrink, so that the threads finish together.
+fn split<S>(mut rest: Range<Id>, threads: usize) -> Vec<Worker<Part<S>>> {
+    let least = rest.len().div_ceil(threads.saturating_mul(64));
+    let next_part = || {
+        let size = (rest.len() / threads.saturating_mul(2)).max(least).min(rest.len());
+        let parents = rest.start..rest.start + size as Id;
+        rest.start = parents.end;
+        let part = Part { parents, unseen: Vec::new(), found: None, expanded: 0, generated: 0 };
+        (size > 0).then(|| Worker::new(part))
     };
-    parents.clone().step_by(size).map(part).collect()
+    std::iter::from_fn(next_part).collect()
 }
 
 impl<S: Clone + Eq + Hash> Part<S> {
