@@ -21,8 +21,10 @@ use everyday::*;
 use threads::*;
 use work::*;
 
-/// A row is run three times and for two seconds, or only twice if that takes twenty.
-const ENOUGH: [(usize, Duration); 2] = [(3, Duration::from_secs(2)), (2, Duration::from_secs(20))];
+/// A slow spell of the machine can last for seconds, so the rows are gone through several times.
+const SWEEPS: usize = 5;
+/// In each sweep a row runs for at least the first of these, unless it has had the second in all.
+const ROW_TIME: [Duration; 2] = [Duration::from_millis(400), Duration::from_secs(15)];
 
 type Contender = fn(&Options) -> Timed;
 
@@ -166,34 +168,37 @@ fn main() {
         let Timed { seconds, answer } = ROWS[contender / 2].2[contender % 2](&options);
         return println!("{seconds}\n{answer}\n{}", peak::resident());
     }
+    let is_wanted = |name: &str| {
+        options.words.is_empty() || options.words.iter().any(|word| name.contains(word))
+    };
+    let wanted = (0..ROWS.len()).filter(|&row| is_wanted(ROWS[row].0));
+    let mut rows = Vec::from_iter(wanted.map(|row| (row, Vec::new(), Duration::ZERO)));
+    let sweeps = if options.is_trial { 1 } else { SWEEPS };
+    for sweep in 1..=sweeps {
+        eprintln!("sweep {sweep} of {sweeps}");
+        for (row, rounds, spent) in &mut rows {
+            let started = Instant::now();
+            while rounds.len() < sweep.min(2)
+                || !options.is_trial && started.elapsed() < ROW_TIME[0] && *spent < ROW_TIME[1]
+            {
+                rounds.push([0, 1].map(|side| run_child(2 * *row + side)));
+            }
+            *spent += started.elapsed();
+        }
+    }
     println!("| work | peer | fewest | peer | speed | fewest peak | peer peak |");
     println!("|---|---|--:|--:|--:|--:|--:|");
-    for (row, (name, peer, _)) in ROWS.iter().enumerate() {
-        if !options.words.is_empty() && !options.words.iter().any(|word| name.contains(word)) {
-            continue;
-        }
-        // The sides take turns, so that a slow spell hits both. Noise only adds, so the best counts.
-        let round = || [0, 1].map(|side| run_child(2 * row + side));
-        let (started, mut runs) = (Instant::now(), vec![round()]);
-        let is_enough = |rounds| {
-            ENOUGH.iter().any(|&(least, time)| rounds >= least && started.elapsed() >= time)
-        };
-        while !options.is_trial && !is_enough(runs.len()) {
-            runs.push(round());
-        }
-        let [ours, theirs] = [0, 1].map(|side| {
-            runs.iter()
-                .map(|pair| &pair[side])
-                .min_by(|a, b| a.seconds.total_cmp(&b.seconds))
-                .unwrap()
-        });
-        assert_eq!(ours.answer, theirs.answer, "{name}: the answers differ");
-        let [our_time, their_time] =
-            [ours, theirs].map(|run| format!("{:.1} ms", 1e3 * run.seconds));
-        let speed = theirs.seconds / ours.seconds;
-        println!(
-            "| {name} | {peer} | {our_time} | {their_time} | {speed:.2}× | {} | {} |",
-            ours.peak, theirs.peak
-        );
-    }
+    rows.iter_mut().for_each(|(row, rounds, _)| print_row(*row, rounds));
+}
+
+/// The two runs of a round meet much the same noise, so the round with the median ratio counts.
+fn print_row(row: usize, rounds: &mut [[Run; 2]]) {
+    let (name, peer, _) = ROWS[row];
+    let speed = |[ours, theirs]: &[Run; 2]| theirs.seconds / ours.seconds;
+    rounds.sort_by(|a, b| speed(a).total_cmp(&speed(b)));
+    let median @ [ours, theirs] = &rounds[(rounds.len() - 1) / 2];
+    assert_eq!(ours.answer, theirs.answer, "{name}: the answers differ");
+    let [our_time, their_time] = [ours, theirs].map(|run| format!("{:.1} ms", 1e3 * run.seconds));
+    let (speed, peaks) = (speed(median), format!("{} | {}", ours.peak, theirs.peak));
+    println!("| {name} | {peer} | {our_time} | {their_time} | {speed:.2}× | {peaks} |");
 }
