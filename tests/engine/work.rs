@@ -87,7 +87,7 @@ impl Watched {
 /// The largest grid is past the size at which lookups are made in batches.
 #[test]
 fn a_state_is_expanded_once_and_estimated_only_when_it_is_reached_better() {
-    for (seed, side) in [(1, 12), (2, 30), (3, 30), (4, 260), (5, 640)] {
+    for (seed, side) in [(1, 12), (2, 30), (3, 30), (4, 260), (5, 260), (5, 640)] {
         let is_goal = |&at: &Cell| at == (side - 1, side - 1);
         let mut paths = Vec::new();
         for (kind, blind) in
