@@ -51,9 +51,9 @@ pub(crate) struct Deepening<S, M> {
     expanded: u64,
 }
 
-/// In a long, thin space, or with free moves, a pass reaches a state by many ever better paths, and the work grows
-/// far faster than the space. If the table shows that, best-first search gets one try at it, in as
-/// much memory as the table may take.
+/// In a long, thin space, or with free moves, a pass reaches a state by many ever better paths, and
+/// the work grows far faster than the space. If the table shows that, best-first search gets one try
+/// at it, in as much memory as the table may take.
 enum Shortcut<S, M> {
     Untried,
     Running(Option<Box<CheapestPath<S, M>>>, Quota),
