@@ -51,46 +51,25 @@
 
 pub mod analysis;
 pub mod guide;
-pub mod patterns;
 pub mod puzzles;
 
-mod adapters;
-mod budget;
-mod closures;
-mod cost;
 mod engine;
-mod heuristic;
-mod incumbent;
-mod monitor;
-mod puzzle;
-mod report;
-mod search;
-mod solution;
-mod stop;
+mod heuristics;
+mod model;
+mod run;
 mod storage;
 mod strategies;
-mod strategy;
-mod threads;
 
-pub use adapters::{WithHeuristic, from_fn};
 pub use analysis::check::check;
-pub use budget::{Budget, Cancel};
-pub use closures::{Closures, sync, unweighted, weighted};
-pub use cost::{Cost, Integer, MoveCost, Unit};
-pub use heuristic::{Combined, Heuristic};
-pub use incumbent::Incumbent;
-pub use monitor::Monitor;
-pub use puzzle::{DenseIndex, Layering, Puzzle};
-pub use report::{Outcome, Progress, Report, Stats, StopReason, Stopped};
-pub use search::Search;
-pub use solution::{ReplayError, Solution, replay};
+pub use heuristics::patterns;
+pub use model::*;
+pub use run::*;
 pub use strategies::{
     AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, Steppable, Stepper, StrategyKind,
     UnknownStrategy, solve,
 };
 #[cfg(feature = "parallel")]
 pub use strategies::{ParallelBfs, ParallelIdaStar};
-pub use strategy::Strategy;
 
 // The property tests run here too, where every size threshold is shrunk so that small graphs take
 // the paths that are meant for large ones.

@@ -1,10 +1,8 @@
 //! Counting the states at each distance.
 
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
-use crate::monitor::Monitor;
-use crate::puzzle::{Layering, Puzzle};
-use crate::report::{Stats, StopReason};
-use crate::search::Search;
+use crate::model::{Layering, Puzzle, StopReason};
+use crate::run::{Monitor, Search, Stats};
 use crate::storage::{Id, metered};
 
 /// How many states lie at each number of moves from the start. See [`Search::census`].
@@ -70,7 +68,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
     where
         P: Puzzle<State: Send + Sync> + Sync,
     {
-        let threads = crate::threads::count(threads);
+        let threads = crate::run::threads::count(threads);
         self.census_by(|search, monitor| {
             search.advance_on(threads, self.puzzle, |_| false, monitor).map(drop)
         })

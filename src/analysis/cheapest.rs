@@ -3,12 +3,9 @@
 use std::fmt;
 
 use super::path_dag::PathDag;
-use crate::cost::Cost;
 use crate::engine::best_first::Ties;
-use crate::puzzle::Puzzle;
-use crate::report::{Stats, Stopped};
-use crate::search::Search;
-use crate::solution::Solution;
+use crate::model::{Cost, Puzzle, Solution};
+use crate::run::{Search, Stats, Stopped};
 
 /// Every solution of least cost, however many moves it has. See [`Search::cheapest_solutions`].
 pub struct CheapestSolutions<'p, P: Puzzle> {

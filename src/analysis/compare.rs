@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use crate::puzzle::Puzzle;
-use crate::report::{Outcome, Report};
-use crate::search::Search;
-use crate::strategy::Strategy;
+use crate::model::Puzzle;
+use crate::run::{Outcome, Report, Search, Strategy};
 
 /// One report for each strategy. It prints as a table. See [`Search::compare`].
 #[derive(Clone, Debug)]

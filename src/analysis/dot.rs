@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::fmt::{self, Display, Write};
 
 use super::SolvedSpace;
-use crate::puzzle::Puzzle;
+use crate::model::Puzzle;
 
 const MARKED: &str = ", color=\"#d9480f\", penwidth=2.5";
 const HEADER: &str = "digraph space {

@@ -4,12 +4,10 @@ use std::hash::Hash;
 use std::iter;
 use std::num::NonZeroU32;
 
-use crate::cost::{Cost, Distance, MoveCost};
 use crate::engine::best_first::{BestFirst, Ties};
 use crate::engine::search_graph::Edges;
-use crate::monitor::Monitor;
-use crate::puzzle::{DenseIndex, Puzzle, has_unit_costs};
-use crate::report::StopReason;
+use crate::model::{Cost, DenseIndex, Distance, MoveCost, Puzzle, StopReason, has_unit_costs};
+use crate::run::Monitor;
 use crate::storage::{Id, StateIds, metered};
 
 /// For each state, a linked list of the moves that lead to it.

@@ -20,16 +20,14 @@ mod dot;
 mod graph;
 mod optimal;
 mod path_dag;
-mod pruning;
 mod reachable;
-mod runs;
 mod space;
 
+pub use crate::heuristics::pruning::{LearnError, Pruned, PruningRule};
 pub use census::Census;
 pub use cheapest::{CheapestSolutions, Uncountable};
 pub use check::{Checked, Fault, FaultKind};
 pub use compare::{Comparison, Row};
 pub use optimal::{CountOverflow, OptimalSolutions};
-pub use pruning::{LearnError, Pruned, PruningRule};
 pub use reachable::Reachable;
 pub use space::{OwnedSpace, SolvedSpace, UnknownState};

@@ -2,13 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::cost::{Cost, Distance};
 use crate::engine::best_first::{BestFirst, Ties};
 use crate::engine::search_graph::{Edges, Status};
-use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
-use crate::report::{Outcome, StopReason};
-use crate::solution::Solution;
+use crate::model::{Cost, Distance, Puzzle, Solution, StopReason};
+use crate::run::{Monitor, Outcome};
 use crate::storage::{Id, metered};
 
 pub(super) struct PathDag<'p, P: Puzzle> {

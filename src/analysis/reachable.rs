@@ -3,17 +3,12 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use crate::adapters::blind;
-use crate::cost::Cost;
 use crate::engine::best_first::{BestFirst, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
 use crate::engine::path::{repeated, retrace};
 use crate::engine::search_graph::{Edges, Status};
-use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::{Outcome, Stats, StopReason};
-use crate::search::Search;
-use crate::solution::Solution;
+use crate::model::{Cost, Puzzle, Solution, StopReason, blind, has_unit_costs};
+use crate::run::{Monitor, Outcome, Search, Stats};
 use crate::storage::Id;
 
 /// Each state that the start can reach, with its cost, cheapest first. See [`Search::reachable`].

@@ -5,10 +5,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::graph::Graph;
-use crate::cost::{Cost, Distance};
-use crate::puzzle::Puzzle;
-use crate::report::{Stats, StopReason, Stopped};
-use crate::search::Search;
+use crate::model::{Cost, Distance, Puzzle, StopReason};
+use crate::run::{Search, Stats, Stopped};
 use crate::storage::{Id, StateIds};
 
 /// Every state that the start can reach, each with its distance to a goal. See

@@ -4,11 +4,8 @@ use std::hash::Hash;
 
 use super::cutoffs::Cutoffs;
 use super::path::{copy_states, retrace};
-use crate::cost::{Cost, Distance};
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::{Over, has_unit_costs};
-use crate::report::StopReason;
+use crate::model::{Cost, Distance, Over, StopReason, has_unit_costs};
+use crate::run::{Incumbent, Monitor};
 use crate::storage::{AmongEquals, Id, Key, OpenList, Priority, StateIds, metered};
 
 /// Candidates are looked up this many at a time, so that their cache misses overlap.

@@ -7,11 +7,8 @@ use std::mem::needs_drop;
 use super::cutoffs::Cutoffs;
 use super::path::keeps_moves;
 use super::search_graph::{Edges, SearchGraph, Status, Step};
-use crate::adapters::WithHeuristic;
-use crate::cost::{Cost, Distance};
-use crate::monitor::Monitor;
-use crate::puzzle::{Over, has_unit_costs};
-use crate::report::StopReason;
+use crate::model::{Cost, Distance, Over, StopReason, WithHeuristic, has_unit_costs};
+use crate::run::Monitor;
 use crate::storage::{
     Adder, AmongEquals, FITS_IN_CACHE, Id, Key, OpenList, Priority, StateIds, is_light, metered,
     prefetch,

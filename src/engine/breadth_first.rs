@@ -6,11 +6,8 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::path::{copy_states, keeps_moves, repeated, retrace};
-use crate::cost::Cost;
-use crate::monitor::Monitor;
-use crate::puzzle::Over;
-use crate::report::{Outcome, StopReason};
-use crate::solution::Solution;
+use crate::model::{Cost, Over, Solution, StopReason};
+use crate::run::{Monitor, Outcome};
 use crate::storage::{FITS_IN_CACHE, Id, Key, Parents, Store, is_light, metered};
 
 /// Successors wait in batches of this many, so that their cache misses overlap.

@@ -6,12 +6,8 @@ use super::best_first::{BestFirst, Ties};
 use super::path::{copy_states, repeated, retrace};
 use super::search_graph::{Edges, Status};
 use super::walk::Walk;
-use crate::cost::{Cost, Distance};
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::{Over, has_unit_costs};
-use crate::report::{Outcome, StopReason};
-use crate::solution::Solution;
+use crate::model::{Cost, Distance, Over, Solution, StopReason, has_unit_costs};
+use crate::run::{Incumbent, Monitor, Outcome};
 use crate::storage::{FITS_IN_CACHE, Id, metered};
 
 /// Searches until a goal comes out, and then picks the path.

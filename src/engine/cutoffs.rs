@@ -2,10 +2,8 @@
 
 use std::num::NonZeroU64;
 
-use crate::cost::{Cost, Distance};
-use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::{Outcome, StopReason};
+use crate::model::{Cost, Distance, Puzzle, StopReason, has_unit_costs};
+use crate::run::{Monitor, Outcome};
 
 /// The paths that were cut off because they were too long.
 #[derive(Clone, Copy, Default)]

@@ -9,12 +9,8 @@ use super::depth_first::{DepthFirst, Event};
 use super::recursion::Pass;
 use super::transpositions::Transpositions;
 use super::visits::Stamp;
-use crate::cost::{Cost, Distance};
-use crate::incumbent::Incumbent;
-use crate::monitor::{Monitor, Quota};
-use crate::puzzle::{Over, Puzzle, has_unit_costs};
-use crate::report::{Outcome, StopReason};
-use crate::solution::Solution;
+use crate::model::{Cost, Distance, Over, Puzzle, Solution, StopReason, has_unit_costs};
+use crate::run::{Incumbent, Monitor, Outcome, Quota};
 
 /// After this many expansions of one pass, the search looks whether to take the [`Shortcut`].
 const STRETCH: u64 = if cfg!(test) { 16 } else { 1 << 14 };

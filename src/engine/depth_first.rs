@@ -11,11 +11,8 @@ use super::path::copy_states;
 use super::recursion::{ALL, Flow, Frame, Node, Pass, Recursion, Unwinding, leave, stack_pointer};
 use super::transpositions::Transpositions;
 use super::visits::Stamp;
-use crate::cost::Distance;
-use crate::monitor::Monitor;
-use crate::puzzle::Over;
-use crate::report::StopReason;
-use crate::solution::Solution;
+use crate::model::{Distance, Over, Solution, StopReason};
+use crate::run::Monitor;
 use crate::storage::{StateIds, metered};
 
 /// How much of the thread's stack the recursion takes before it moves its frames to the heap.

@@ -8,7 +8,7 @@
 //!
 //! All work here is measured in states generated.
 
-use crate::cost::Cost;
+use crate::model::Cost;
 
 /// Lookups between two adjustments.
 const WINDOW: u64 = 512;

@@ -7,9 +7,8 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use super::breadth_first::{BATCH, BreadthFirst, Filter, Found, Waiting};
-use crate::monitor::{Monitor, Worker};
-use crate::puzzle::Over;
-use crate::report::StopReason;
+use crate::model::{Over, StopReason};
+use crate::run::{Monitor, Worker};
 use crate::storage::{Id, StateSet, is_light, metered};
 
 /// How many parents the threads share at a time, at least and at most. Fewer would not repay

@@ -2,11 +2,8 @@
 
 use std::mem::needs_drop;
 
-use crate::cost::{Cost, MoveCost};
-use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::StopReason;
-use crate::solution::Solution;
+use crate::model::{Cost, MoveCost, Puzzle, Solution, StopReason, has_unit_costs};
+use crate::run::Monitor;
 use crate::storage::metered;
 
 /// Whether a search keeps the move that led to each state, or finds those of its solution again.

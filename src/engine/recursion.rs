@@ -8,10 +8,8 @@
 use super::cutoffs::Cutoffs;
 use super::transpositions::Transpositions;
 use super::visits::Stamp;
-use crate::cost::{Cost, Distance};
-use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::StopReason;
+use crate::model::{Cost, Distance, Puzzle, StopReason, has_unit_costs};
+use crate::run::Monitor;
 use crate::storage::{StateIds, metered};
 
 /// What a pass looks for.

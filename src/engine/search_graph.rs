@@ -1,11 +1,8 @@
 //! What a best-first search knows of each state, and of the moves between states.
 
 use super::path::{copy_states, keeps_moves, retrace};
-use crate::cost::{Cost, Distance};
-use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::StopReason;
-use crate::solution::Solution;
+use crate::model::{Cost, Distance, Puzzle, Solution, StopReason, has_unit_costs};
+use crate::run::Monitor;
 use crate::storage::{Id, metered, prefetch};
 
 /// How a path ends: in a parent and, if moves are kept, the move from it. `None` for a start.

@@ -5,12 +5,10 @@ use std::sync::{Arc, Mutex};
 
 use super::pacing::Pacing;
 use super::visits::{Stamp, Visit, Visits};
-use crate::cost::{Cost, Distance};
-use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
-use crate::report::StopReason;
+use crate::model::{Cost, Distance, Puzzle, StopReason};
+use crate::run::Monitor;
+use crate::run::threads::lock;
 use crate::storage::hash;
-use crate::threads::lock;
 
 /// Fewer repeats than this are not worth avoiding.
 const EVIDENCE: u64 = if cfg!(test) { 40 } else { 1 << 12 };

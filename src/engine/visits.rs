@@ -2,10 +2,8 @@
 
 use std::hash::Hash;
 
-use crate::cost::{Cost, Distance};
-use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::StopReason;
+use crate::model::{Cost, Distance, Puzzle, StopReason, has_unit_costs};
+use crate::run::Monitor;
 use crate::storage::{Id, Key, StateIds, metered};
 
 const DEFAULT_ENTRIES: usize = 1 << 22;

@@ -4,10 +4,8 @@ use std::hash::Hash;
 
 use super::best_first::{BestFirst, Frontier};
 use super::search_graph::Status;
-use crate::cost::{Cost, Distance};
-use crate::monitor::Monitor;
-use crate::puzzle::Over;
-use crate::report::StopReason;
+use crate::model::{Cost, Distance, Over, StopReason};
+use crate::run::Monitor;
 use crate::storage::{AmongEquals, Id, Priority, metered};
 
 /// A walk that has stored this many states is long. It then stores none that is too dear.

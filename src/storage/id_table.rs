@@ -2,10 +2,10 @@
 
 use std::hint::select_unpredictable;
 
-use super::hints::prefetch;
 use super::{Id, metered};
-use crate::monitor::Monitor;
-use crate::report::StopReason;
+use crate::model::StopReason;
+use crate::run::Monitor;
+use crate::run::hardware::prefetch;
 
 const EMPTY: u32 = 0;
 const FIRST_SLOTS: usize = 256;

@@ -3,12 +3,11 @@
 use std::mem::needs_drop;
 use std::ops::Range;
 
-use super::hints::prefetch;
 use super::id_table::IdTable;
 use super::{Id, hash, metered};
-use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
-use crate::report::StopReason;
+use crate::model::{Puzzle, StopReason};
+use crate::run::Monitor;
+use crate::run::hardware::prefetch;
 
 /// A dense array is used once it takes no more than this for each state stored, so that memory
 /// follows the search and not the puzzle's count.

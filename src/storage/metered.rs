@@ -1,9 +1,9 @@
 //! Vector operations that ask the budget first, and fail instead of aborting.
 
 use super::Id;
-use super::hints::prefer_huge_pages;
-use crate::monitor::Monitor;
-use crate::report::StopReason;
+use crate::model::StopReason;
+use crate::run::Monitor;
+use crate::run::hardware::prefer_huge_pages;
 
 /// An array begins at about this size, which a tiny search never outgrows.
 const FIRST_BYTES: usize = 768;

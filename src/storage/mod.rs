@@ -1,8 +1,6 @@
 //! The containers that searches keep states in. Each counts its memory against the budget.
 
 mod hash;
-#[allow(unsafe_code)]
-mod hints;
 mod id_table;
 mod index;
 pub(crate) mod metered;
@@ -10,8 +8,8 @@ mod open_list;
 mod parents;
 mod store;
 
+pub(crate) use crate::run::hardware::prefetch;
 pub(crate) use hash::hash;
-pub(crate) use hints::prefetch;
 pub(crate) use index::Key;
 pub(crate) use open_list::{AmongEquals, OpenList, Priority};
 pub(crate) use parents::Parents;

@@ -5,9 +5,8 @@ use std::collections::BinaryHeap;
 use std::mem;
 
 use super::{Id, metered};
-use crate::cost::Cost;
-use crate::monitor::Monitor;
-use crate::report::StopReason;
+use crate::model::{Cost, StopReason};
+use crate::run::Monitor;
 
 /// How far into the sorted run an entry may be inserted.
 const REACH: usize = 32;

@@ -1,8 +1,8 @@
 //! The tree of a breadth-first search, at a few bits a state.
 
 use super::{Id, metered};
-use crate::monitor::Monitor;
-use crate::report::StopReason;
+use crate::model::StopReason;
+use crate::run::Monitor;
 
 /// The parent of each state. In breadth-first order parents never decrease, so `id + parent`
 /// always rises, and one set bit at that position says it all: the n-th set bit is state n's.

@@ -5,12 +5,11 @@ use std::hash::Hash;
 use std::mem::needs_drop;
 use std::ops;
 
-use super::hints::prefetch;
 use super::index::{Index, Key, Lookup};
 use super::{Id, hash, metered};
-use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
-use crate::report::StopReason;
+use crate::model::{Puzzle, StopReason};
+use crate::run::Monitor;
+use crate::run::hardware::prefetch;
 
 /// A store that only says whether it has a state.
 pub(crate) type StateSet<S> = Store<S, false>;

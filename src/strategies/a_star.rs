@@ -2,16 +2,11 @@ use std::hash::Hash;
 
 use smallvec::SmallVec;
 
-use crate::cost::{Cost, Distance};
 use crate::engine::breadth_first::{BreadthFirst, Paths};
 use crate::engine::cheapest_path::CheapestPath;
 use crate::engine::search_graph::Status;
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::{Over, Puzzle, has_unit_costs};
-use crate::report::{Outcome, Report, StopReason};
-use crate::search::Search;
-use crate::strategy::{Searched, Strategy};
+use crate::model::{Cost, Distance, Over, Puzzle, StopReason, has_unit_costs};
+use crate::run::{Incumbent, Monitor, Outcome, Report, Search, Searched, Strategy};
 
 /// A*: always expands the state with the lowest cost so far plus lower bound.
 ///

@@ -2,11 +2,8 @@ use std::hash::Hash;
 
 use crate::engine::beam::{Beam, Event};
 use crate::engine::deepening::{Deepening, Widening};
-use crate::incumbent::Incumbent;
-use crate::monitor::{Monitor, Quota};
-use crate::puzzle::{Over, Puzzle};
-use crate::report::{Outcome, StopReason};
-use crate::strategy::{Searched, Strategy};
+use crate::model::{Over, Puzzle, StopReason};
+use crate::run::{Incumbent, Monitor, Outcome, Quota, Searched, Strategy};
 
 /// What the beam may take if there is no memory budget.
 const DEFAULT_BEAM_BYTES: usize = 1 << 30;

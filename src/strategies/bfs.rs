@@ -1,10 +1,7 @@
-use crate::adapters::blind;
 use crate::engine::breadth_first::{BreadthFirst, Paths};
 use crate::engine::cheapest_path::CheapestPath;
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::strategy::{Searched, Strategy};
+use crate::model::{Puzzle, blind, has_unit_costs};
+use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
 /// Breadth-first search: every state one move away, then two, and so on.
 ///

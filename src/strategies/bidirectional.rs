@@ -3,12 +3,9 @@ use std::hash::Hash;
 
 use crate::engine::breadth_first::{BreadthFirst, Filter, Paths};
 use crate::engine::path::retrace;
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::{DenseIndex, Over, Puzzle, has_unit_costs};
-use crate::report::{Outcome, StopReason};
+use crate::model::{DenseIndex, Over, Puzzle, StopReason, has_unit_costs};
+use crate::run::{Incumbent, Monitor, Outcome, Searched, Strategy};
 use crate::storage::{Id, metered};
-use crate::strategy::{Searched, Strategy};
 
 /// Breadth-first search from the start and from the goals, growing the smaller side until the two
 /// meet.

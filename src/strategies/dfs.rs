@@ -1,8 +1,6 @@
 use crate::engine::deepening::{Deepening, Widening};
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
-use crate::strategy::{Searched, Strategy};
+use crate::model::Puzzle;
+use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
 /// Recursive depth-first search under a bound, with branch and bound.
 ///

@@ -1,8 +1,6 @@
 use crate::engine::deepening::{Deepening, Widening};
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
-use crate::strategy::{Searched, Strategy};
+use crate::model::Puzzle;
+use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
 /// Iterative-deepening A*: depth-first passes, each cut off where the cost so far plus the lower
 /// bound exceeds a rising limit.

@@ -2,10 +2,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar};
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
-use crate::strategy::{Searched, Strategy};
+use crate::model::Puzzle;
+use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
 /// A single-threaded strategy with its default settings, picked at run time.
 ///

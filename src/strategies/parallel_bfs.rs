@@ -1,11 +1,7 @@
 use super::Bfs;
 use crate::engine::breadth_first::{BreadthFirst, Paths};
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::Outcome;
-use crate::strategy::{Searched, Strategy};
-use crate::threads;
+use crate::model::{Puzzle, has_unit_costs};
+use crate::run::{Incumbent, Monitor, Outcome, Searched, Strategy, threads};
 
 /// [`Bfs`] on several threads, with the same solution and counts for any number of them.
 ///

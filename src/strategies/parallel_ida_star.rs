@@ -7,14 +7,10 @@ use crate::engine::deepening::{Ending, Schedule, Widening};
 use crate::engine::depth_first::{DepthFirst, Event};
 use crate::engine::recursion::{Frame, Pass};
 use crate::engine::transpositions::Transpositions;
-use crate::incumbent::Incumbent;
-use crate::monitor::{Monitor, Worker};
-use crate::puzzle::{Over, Puzzle};
-use crate::report::StopReason;
-use crate::solution::Solution;
+use crate::model::{Over, Puzzle, Solution, StopReason};
+use crate::run::threads::{self, lock};
+use crate::run::{Incumbent, Monitor, Searched, Strategy, Worker};
 use crate::storage::metered;
-use crate::strategy::{Searched, Strategy};
-use crate::threads::{self, lock};
 
 /// After this many expansions, a thread looks whether its subtree is still needed.
 const TURN: u64 = 1 << 13;

@@ -4,16 +4,11 @@ use super::a_star::AStarRun;
 use super::anytime::AnytimeRun;
 use super::bidirectional::BidirectionalRun;
 use super::{AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, StrategyKind};
-use crate::adapters::blind;
-use crate::budget::Budget;
 use crate::engine::deepening::{Deepening, Widening};
-use crate::incumbent::Incumbent;
-use crate::monitor::{Ledger, Monitor};
-use crate::puzzle::Puzzle;
-use crate::report::{Outcome, Progress, Report, StopReason};
-use crate::search::{Search, Settings};
-use crate::solution::Solution;
-use crate::strategy::Searched;
+use crate::model::{Puzzle, Solution, StopReason, blind};
+use crate::run::{
+    Budget, Incumbent, Ledger, Monitor, Outcome, Progress, Report, Search, Searched, Settings,
+};
 
 /// A search that runs a slice at a time. See [`Search::stepper`].
 #[must_use = "it searches only when it is stepped"]

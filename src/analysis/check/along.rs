@@ -1,9 +1,7 @@
 //! Checks that follow one solution, and so reach where exploring does not.
 
 use super::{Fault, FaultKind};
-use crate::cost::{Cost, MoveCost};
-use crate::puzzle::Puzzle;
-use crate::solution::Solution;
+use crate::model::{Cost, MoveCost, Puzzle, Solution};
 
 /// What is wrong with `bound` at a state that can reach a goal for `cost`.
 pub(super) fn judge_bound(bound: Option<Cost>, cost: Cost, is_goal: bool) -> Option<FaultKind> {

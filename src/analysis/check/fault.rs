@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::cost::Cost;
+use crate::model::Cost;
 
 /// A mistake in a puzzle, with a state that shows it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,11 +4,9 @@ use std::collections::HashMap;
 use std::{iter, mem};
 
 use super::{Fault, FaultKind, along, local};
-use crate::adapters::plain;
 use crate::analysis::graph::Graph;
-use crate::monitor::Monitor;
-use crate::puzzle::{Layering, Puzzle, has_unit_costs};
-use crate::report::StopReason;
+use crate::model::{Layering, Puzzle, StopReason, has_unit_costs, plain};
+use crate::run::Monitor;
 use crate::storage::{Id, StateIds, StateSet, metered};
 
 /// States before this one are compared with all earlier ones, and the rest with the last few.

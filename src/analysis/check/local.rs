@@ -1,8 +1,7 @@
 //! Checks that look only at one state and its neighbours.
 
 use super::FaultKind;
-use crate::cost::{Cost, Distance, MoveCost};
-use crate::puzzle::{Layering, Puzzle};
+use crate::model::{Cost, Distance, Layering, MoveCost, Puzzle};
 use crate::storage::hash;
 
 /// Two shuffles of two moves agree half of the time, so once is not enough.

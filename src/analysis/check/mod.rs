@@ -10,12 +10,8 @@ use std::fmt;
 pub use fault::{Fault, FaultKind};
 use inspector::Inspector;
 
-use crate::adapters::{WithHeuristic, plain};
-use crate::budget::Budget;
-use crate::puzzle::{Puzzle, has_unit_costs};
-use crate::report::StopReason;
-use crate::search::Search;
-use crate::solution::Solution;
+use crate::model::{Puzzle, Solution, StopReason, WithHeuristic, has_unit_costs, plain};
+use crate::run::{Budget, Search};
 use crate::strategies::{Anytime, Bfs};
 
 const DEFAULT_NODES: u64 = 200_000;

@@ -17,7 +17,7 @@ mod progress;
 mod rules;
 mod solve;
 mod task;
-#[path = "../../threads.rs"]
+#[path = "../../run/threads.rs"]
 mod threads;
 mod tile_solver;
 mod tiles;

@@ -3,9 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::cost::Cost;
-use crate::solution::Solution;
-pub use crate::stop::StopReason;
+use crate::model::{Cost, Solution, StopReason};
 
 /// The [`Outcome`] of a search, with its [`Stats`].
 #[derive(Clone, Debug)]

@@ -4,11 +4,10 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::build::{STATES_PER_POLL, checked, further, unreached};
 use super::{BuildError, FARTHEST, Pattern};
-use crate::monitor::Monitor;
-use crate::puzzle::has_unit_costs;
-use crate::report::StopReason;
+use crate::model::{StopReason, has_unit_costs};
+use crate::run::Monitor;
+use crate::run::threads::{self, GoOn};
 use crate::storage::metered;
-use crate::threads::{self, GoOn};
 
 /// Fewer states than this are not worth starting a thread for.
 const MIN_SHARE: usize = 512;

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use crate::monitor::Monitor;
-use crate::report::{Outcome, Report, StopReason};
-use crate::solution::Solution;
+use crate::model::{Solution, StopReason};
+use crate::run::{Monitor, Outcome, Report};
 
 /// Is told of each better solution.
 pub(crate) type OnImprovement<'a, S, M> = dyn Fn(&Solution<S, M>) + 'a;

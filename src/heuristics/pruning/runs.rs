@@ -1,7 +1,7 @@
 //! A trie of runs of moves, and the Aho-Corasick automaton that spots the redundant ones.
 
-use crate::monitor::Monitor;
-use crate::report::StopReason;
+use crate::model::StopReason;
+use crate::run::Monitor;
 use crate::storage::metered;
 
 /// A run's number in the trie.

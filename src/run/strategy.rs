@@ -1,10 +1,7 @@
 //! The trait for what carries out a search.
 
-use crate::incumbent::Incumbent;
-use crate::monitor::Monitor;
-use crate::puzzle::Puzzle;
-use crate::report::{Outcome, StopReason};
-use crate::solution::Solution;
+use crate::model::{Puzzle, Solution, StopReason};
+use crate::run::{Incumbent, Monitor, Outcome};
 
 /// A way to solve a puzzle.
 ///

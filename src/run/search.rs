@@ -3,14 +3,11 @@
 use std::cell::RefCell;
 use std::{fmt, slice};
 
-use crate::budget::Budget;
-use crate::cost::Cost;
-use crate::incumbent::{Incumbent, OnImprovement};
-use crate::monitor::{self, Monitor, OnProgress};
-use crate::puzzle::Puzzle;
-use crate::report::{Progress, Report, Stats, StopReason, Stopped};
-use crate::solution::Solution;
-use crate::strategy::Strategy;
+use crate::model::{Cost, Puzzle, Solution, StopReason};
+use crate::run::{
+    Budget, Incumbent, Monitor, OnImprovement, OnProgress, Progress, Report, Stats, Stopped,
+    Strategy,
+};
 
 /// A puzzle with a start, a bound and a budget, ready to be solved or analysed.
 ///
@@ -108,7 +105,7 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
 
     /// Calls `callback` about ten times a second, and once at the end, on the calling thread.
     pub fn on_progress(mut self, callback: impl FnMut(&Progress) + 'c) -> Self {
-        self.on_progress = Some(monitor::on_progress(callback));
+        self.on_progress = Some(crate::run::on_progress(callback));
         self
     }
 

@@ -5,9 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 
 use self::parts::{Bare, Bound, Call, Exclusive, Moves, Priced, Shared};
-use crate::adapters::WithHeuristic;
-use crate::cost::{Integer, MoveCost};
-use crate::puzzle::Puzzle;
+use crate::model::{Integer, MoveCost, Puzzle, WithHeuristic};
 
 /// A puzzle from [`weighted`] or [`unweighted`].
 #[derive(Clone)]
@@ -167,9 +165,9 @@ impl<S: fmt::Debug, N, G> fmt::Debug for Closures<S, N, G> {
 mod parts {
     use std::cell::RefCell;
 
-    use crate::cost::sealed::{AnyCost, OutOfRange, Primitive};
-    use crate::cost::{Cost, Integer, MoveCost, Unit};
-    use crate::heuristic::Heuristic;
+    use crate::model::Heuristic;
+    use crate::model::cost::sealed::{AnyCost, OutOfRange, Primitive};
+    use crate::model::cost::{Cost, Integer, MoveCost, Unit};
 
     /// A closure that can be called through a shared reference.
     pub trait Call<S> {

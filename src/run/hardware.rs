@@ -19,7 +19,7 @@ pub(crate) fn prefetch<T>(items: &[T], place: usize) {
 
 /// Asks for huge pages behind a large array, which makes random access to it cheaper.
 #[inline]
-pub(super) fn prefer_huge_pages<T>(array: &Vec<T>) {
+pub(crate) fn prefer_huge_pages<T>(array: &Vec<T>) {
     const WORTHWHILE_BYTES: usize = 4 << 20;
     let bytes = array.capacity() * size_of::<T>();
     if bytes >= WORTHWHILE_BYTES {

@@ -15,10 +15,9 @@ use stopwatch::Stopwatch;
 #[cfg(feature = "parallel")]
 pub(crate) use workers::Worker;
 
-use crate::budget::{Budget, Cancel};
-use crate::cost::Cost;
-use crate::report::{Progress, Stats, StopReason, Stopped};
-use crate::threads::GoOn;
+use crate::model::{Cost, StopReason};
+use crate::run::threads::GoOn;
+use crate::run::{Budget, Cancel, Progress, Stats, Stopped};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// The clock is read about this often, and after every expansion if they take longer.

@@ -2,7 +2,7 @@
 
 use sealed::OutOfRange;
 
-use crate::stop::StopReason;
+use crate::model::StopReason;
 
 /// The cost of a move or of a path.
 pub type Cost = u64;

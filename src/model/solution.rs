@@ -1,7 +1,6 @@
 //! A path from a start to a goal.
 
-use crate::cost::{Cost, Distance, MoveCost};
-use crate::puzzle::Puzzle;
+use crate::model::{Cost, Distance, MoveCost, Puzzle};
 
 /// The moves that solve a puzzle, the states that they pass through, and what they cost.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

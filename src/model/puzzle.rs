@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::cost::{Cost, MoveCost, Unit};
+use crate::model::{Cost, MoveCost, Unit};
 
 /// A start, the moves from each state, and a goal test.
 ///

@@ -4,9 +4,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::cost::{Cost, MoveCost};
-use crate::heuristic::Heuristic;
-use crate::puzzle::{DenseIndex, Layering, Puzzle};
+use crate::model::{Cost, DenseIndex, Heuristic, Layering, MoveCost, Puzzle};
 
 /// Makes a puzzle from a start, a successor function and a goal test.
 ///

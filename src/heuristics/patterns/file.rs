@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Pattern, PatternTable};
-use crate::monitor::Monitor;
+use crate::run::Monitor;
 use crate::storage::metered;
 
 const MAGIC: [u8; 8] = *b"FEWESTPT";

@@ -3,9 +3,8 @@
 use std::sync::Mutex;
 
 use super::Monitor;
-use crate::budget::Budget;
-use crate::report::{Stats, StopReason};
-use crate::threads;
+use crate::model::StopReason;
+use crate::run::{Budget, Stats, threads};
 
 /// Working data that lasts from one job to the next, with the bytes that it holds.
 // Far enough apart that two threads never write to one cache line.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::budget::Clock;
+use crate::run::Clock;
 
 #[derive(Clone, Copy)]
 pub(super) enum Stopwatch {

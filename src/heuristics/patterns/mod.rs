@@ -14,9 +14,7 @@ use std::fmt;
 pub use build::{BuildError, PatternBuilder};
 pub use file::{FileError, FileProblem};
 
-use crate::cost::Cost;
-use crate::heuristic::Heuristic;
-use crate::puzzle::{DenseIndex, Puzzle};
+use crate::model::{Cost, DenseIndex, Heuristic, Puzzle};
 
 /// The entry of a state that cannot reach a goal.
 const UNREACHABLE: u8 = u8::MAX;

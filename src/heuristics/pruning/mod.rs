@@ -1,18 +1,18 @@
 //! Learning which runs of moves are redundant (Taylor and Korf 1993; Burch and Holte 2011).
 
+mod runs;
+
 use std::collections::HashSet;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::runs::{PRUNED, Runs};
-use crate::adapters::{forward_puzzle, plain};
-use crate::cost::{Cost, MoveCost};
-use crate::monitor::Monitor;
-use crate::puzzle::{DenseIndex, Layering, Puzzle};
-use crate::report::StopReason;
-use crate::search::Search;
+use self::runs::{PRUNED, Runs};
+use crate::model::{
+    Cost, DenseIndex, Layering, MoveCost, Puzzle, StopReason, forward_puzzle, plain,
+};
+use crate::run::{Monitor, Search};
 use crate::storage::{StateIds, metered};
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;

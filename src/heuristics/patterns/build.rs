@@ -4,13 +4,9 @@ use std::fmt;
 use std::sync::atomic::AtomicU8;
 
 use super::{FARTHEST, Pattern, PatternTable, UNREACHABLE, queue, sweep};
-use crate::budget::Budget;
-use crate::cost::{Cost, MoveCost};
-use crate::monitor::{self, Monitor, OnProgress};
-use crate::puzzle::DenseIndex;
-use crate::report::{Progress, Stats, StopReason};
+use crate::model::{Cost, DenseIndex, MoveCost, StopReason};
+use crate::run::{Budget, Monitor, OnProgress, Progress, Stats, threads};
 use crate::storage::metered;
-use crate::threads;
 
 /// Why a table was not built.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -76,7 +72,7 @@ impl<'c> PatternBuilder<'c> {
     /// As [`Search::on_progress`](crate::Search::on_progress). The lower bound that `callback`
     /// gets is the distance that the current table has reached.
     pub fn on_progress(self, callback: impl FnMut(&Progress) + 'c) -> Self {
-        Self { on_progress: Some(monitor::on_progress(callback)), ..self }
+        Self { on_progress: Some(crate::run::on_progress(callback)), ..self }
     }
 
     /// Finds the distance to a goal from every state of `pattern`.

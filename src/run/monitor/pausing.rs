@@ -7,8 +7,8 @@
 use std::time::Duration;
 
 use super::Monitor;
-use crate::budget::{Budget, Cancel};
-use crate::report::StopReason;
+use crate::model::StopReason;
+use crate::run::{Budget, Cancel};
 
 pub(super) struct Pause {
     /// The count of expansions at which to pause.

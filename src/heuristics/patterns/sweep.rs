@@ -9,11 +9,10 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 
 use super::build::{STATES_PER_POLL, checked, further};
 use super::{BuildError, FARTHEST, Pattern};
-use crate::monitor::Monitor;
-use crate::puzzle::has_unit_costs;
-use crate::report::StopReason;
+use crate::model::{StopReason, has_unit_costs};
+use crate::run::Monitor;
+use crate::run::threads::{self, GoOn};
 use crate::storage::metered;
-use crate::threads::{self, GoOn};
 
 const LAYERS: usize = FARTHEST as usize + 1;
 const CHUNK_WORDS: usize = 256;

@@ -1,6 +1,6 @@
 //! Lower bounds as values that combine.
 
-use crate::cost::Cost;
+use crate::model::Cost;
 
 /// A lower bound as a value, apart from any puzzle.
 ///

@@ -1,0 +1,25 @@
+//! One search's life: its setup, its budget, and its report.
+
+mod budget;
+#[allow(unsafe_code)]
+pub(crate) mod hardware;
+mod incumbent;
+mod monitor;
+mod report;
+mod search;
+mod strategy;
+pub(crate) mod threads;
+
+pub(crate) use budget::Clock;
+pub use budget::{Budget, Cancel};
+pub use incumbent::Incumbent;
+pub(crate) use incumbent::OnImprovement;
+pub use monitor::Monitor;
+#[cfg(feature = "parallel")]
+pub(crate) use monitor::Worker;
+pub(crate) use monitor::{Ledger, OnProgress, Quota, on_progress};
+pub use report::{Outcome, Progress, Report, Stats, Stopped};
+pub use search::Search;
+pub(crate) use search::Settings;
+pub(crate) use strategy::Searched;
+pub use strategy::Strategy;
