@@ -39,7 +39,7 @@ pub(crate) struct Beam<S> {
     is_selecting: bool,
     has_left_out: bool,
     cutoffs: Cutoffs,
-    /// The lowest bound of any candidate, and the depth at which it was met.
+    /// The lowest guess of any candidate, and the depth at which it was met.
     nearest: (Cost, u32),
 }
 
@@ -148,16 +148,13 @@ impl<S: Clone + Eq + Hash> Beam<S> {
             // Solutions replace each other.
             return monitor.briefly(|monitor| self.hand_in(puzzle, state, parent, best, monitor));
         }
-        if estimate - cost < self.nearest.0 {
-            self.nearest = (estimate - cost, self.depth);
+        let guess = puzzle.guess(&state).unwrap_or(estimate - cost);
+        if guess < self.nearest.0 {
+            self.nearest = (guess, self.depth);
         }
         let place = Id::try_from(self.candidates.len()).map_err(|_| StopReason::Memory)?;
-        self.ranking.push(
-            Priority::nearest_first(estimate, estimate - cost),
-            place,
-            AmongEquals::ById,
-            monitor,
-        )?;
+        let rank = Priority::nearest_first(cost.saturating_add(guess), guess);
+        self.ranking.push(rank, place, AmongEquals::ById, monitor)?;
         monitor.reserve(puzzle.heap_bytes(&state))?;
         metered::push(&mut self.candidates, Some(Candidate { state, parent, cost }), monitor)
     }

@@ -148,7 +148,9 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
                 Ok(distance) => distance,
                 Err(reason) => return self.unwind(Unwinding::Stop(reason)),
             };
-            let bound = puzzle.lower_bound(&next);
+            let left =
+                distance.map_or(0, |so_far| self.pass.limit.cost.saturating_sub(so_far.cost));
+            let bound = puzzle.lower_bound_against(&next, left);
             if let Some((distance, estimate)) =
                 self.cutoffs.admit(puzzle, distance, bound, self.pass.limit)
                 && self.follow(Some(mv), next, state, Node::new(distance, run), estimate)

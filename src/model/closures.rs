@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 
 use self::parts::{Bare, Bound, Call, Exclusive, Moves, Priced, Shared};
-use crate::model::{Integer, MoveCost, Puzzle, WithHeuristic};
+use crate::model::{Integer, MoveCost, Puzzle, WithGuess, WithHeuristic};
 
 /// A puzzle from [`weighted`] or [`unweighted`].
 #[derive(Clone)]
@@ -131,6 +131,13 @@ impl<S: Clone + Eq + Hash, N: Moves<S>, G: Fn(&S) -> bool> Closures<S, N, Shared
     }
 }
 
+impl<S: Clone + Eq + Hash, N: Moves<S>, G: Call<S, Output = bool>> Closures<S, N, G> {
+    /// Adds a [guess](Puzzle::guess), as [`WithGuess::new`] does. A heuristic goes before it.
+    pub fn guessing<E: Integer, H: Fn(&S) -> E>(self, guess: H) -> WithGuess<Self, H> {
+        WithGuess::new(self, guess)
+    }
+}
+
 impl<S: Clone + Eq + Hash, N: Moves<S>, G: Call<S, Output = bool>> Puzzle for Closures<S, N, G> {
     type State = S;
     type Move = N::Move;
@@ -166,7 +173,7 @@ mod parts {
     use std::cell::RefCell;
 
     use crate::model::Heuristic;
-    use crate::model::cost::sealed::{AnyCost, OutOfRange, Primitive};
+    use crate::model::cost::sealed::{AnyCost, Primitive};
     use crate::model::cost::{Cost, Integer, MoveCost, Unit};
 
     /// A closure that can be called through a shared reference.
@@ -252,11 +259,7 @@ mod parts {
     impl<S, F: Call<S, Output: Integer>> Heuristic<S> for Bound<F> {
         #[inline]
         fn estimate(&self, state: &S) -> Option<Cost> {
-            Some(match self.0.call(state).to_cost() {
-                Ok(bound) => bound,
-                Err(OutOfRange::Negative) => 0,
-                Err(OutOfRange::TooLarge) => Cost::MAX,
-            })
+            Some(self.0.call(state).clamped())
         }
     }
 }

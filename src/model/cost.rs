@@ -19,7 +19,8 @@ pub trait MoveCost: Copy + sealed::Sealed {
     /// Whether every cost of this type is 1.
     const IS_UNIT: bool;
 
-    /// The cost as a number.
+    /// The cost as a number. A closure's cost that is negative or above `u64::MAX` has none, and
+    /// reads as `u64::MAX`: add costs up with [`Distance::step`], which tells those apart.
     fn get(self) -> Cost;
 }
 
@@ -44,7 +45,7 @@ impl MoveCost for Cost {
 /// Any primitive integer type, as closures may give costs and bounds in.
 #[diagnostic::on_unimplemented(
     message = "costs and heuristics must be integers, but this one is `{Self}`",
-    note = "for fractions, scale up and round, as in `(length * 1000.0).round() as u64`"
+    note = "for fractions, scale by a large number, and round costs up and bounds down: `(length * 1000.0).ceil() as u64` and `(estimate * 1000.0).floor() as u64`"
 )]
 pub trait Integer: sealed::Primitive {}
 
@@ -92,6 +93,16 @@ pub(crate) mod sealed {
 
     pub trait Primitive: Copy {
         fn to_cost(self) -> Result<super::Cost, OutOfRange>;
+
+        /// The nearest cost, which is all that a bound or a guess needs.
+        #[inline]
+        fn clamped(self) -> super::Cost {
+            match self.to_cost() {
+                Ok(cost) => cost,
+                Err(OutOfRange::Negative) => 0,
+                Err(OutOfRange::TooLarge) => super::Cost::MAX,
+            }
+        }
     }
 
     /// The cost that a closure gave.
@@ -106,14 +117,17 @@ pub(crate) mod sealed {
     }
 }
 
-/// The length of a path. The derived order is the library's: cost first, then moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Distance {
+/// The length of a path. They compare as solutions do: by cost, and then by moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Distance {
+    /// What its moves cost.
     pub cost: Cost,
+    /// How many there are.
     pub moves: u32,
 }
 
 impl Distance {
+    /// The length of a path with no moves.
     pub const ZERO: Self = Self { cost: 0, moves: 0 };
 
     /// The longest distance that costs `cost`.

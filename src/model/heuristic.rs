@@ -19,7 +19,15 @@ pub trait Heuristic<S> {
     /// As [`Puzzle::lower_bound`](crate::Puzzle::lower_bound).
     fn estimate(&self, state: &S) -> Option<Cost>;
 
-    /// The higher of two bounds, which is always a bound too.
+    /// As [`Puzzle::lower_bound_against`](crate::Puzzle::lower_bound_against).
+    #[allow(unused_variables)]
+    #[inline(always)]
+    fn estimate_against(&self, state: &S, limit: Cost) -> Option<Cost> {
+        self.estimate(state)
+    }
+
+    /// The higher of two bounds, which is always a bound too. Put the stronger first: a depth-first
+    /// search does not ask `other` about a state that this one rules out.
     fn max<H: Heuristic<S>>(self, other: H) -> Combined<Self, H>
     where
         Self: Sized,
@@ -60,10 +68,19 @@ enum Rule {
 impl<S, A: Heuristic<S>, B: Heuristic<S>> Heuristic<S> for Combined<A, B> {
     #[inline]
     fn estimate(&self, state: &S) -> Option<Cost> {
-        let (first, second) = (self.parts.0.estimate(state)?, self.parts.1.estimate(state)?);
+        self.estimate_against(state, Cost::MAX)
+    }
+
+    #[inline(always)]
+    fn estimate_against(&self, state: &S, limit: Cost) -> Option<Cost> {
+        let (first, second) = &self.parts;
         Some(match self.rule {
-            Rule::Max => Ord::max(first, second),
-            Rule::Sum => first.saturating_add(second),
+            Rule::Max => match first.estimate_against(state, limit)? {
+                bound if bound > limit => bound,
+                bound => Ord::max(bound, second.estimate_against(state, limit)?),
+            },
+            // A partial sum would make the next threshold too low, and cost a pass.
+            Rule::Sum => first.estimate(state)?.saturating_add(second.estimate(state)?),
         })
     }
 }

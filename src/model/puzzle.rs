@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use crate::model::{Cost, MoveCost, Unit};
+use super::{Cost, Event, MoveCost, Unit};
 
 /// A start, the moves from each state, and a goal test.
 ///
@@ -68,6 +68,21 @@ pub trait Puzzle {
         Some(0)
     }
 
+    /// As [`lower_bound`](Self::lower_bound), for a search that drops `state` if the bound is above
+    /// `limit`. A bound that has several parts may return the first that is.
+    #[inline(always)]
+    fn lower_bound_against(&self, state: &Self::State, limit: Cost) -> Option<Cost> {
+        self.lower_bound(state)
+    }
+
+    /// How far `state` looks to be from a goal, where `None` lets the lower bound stand in.
+    ///
+    /// It need not be a bound, since it prunes nothing and proves nothing. It leads the beam of
+    /// [`Anytime`](crate::Anytime), and weighted and greedy search.
+    fn guess(&self, state: &Self::State) -> Option<Cost> {
+        None
+    }
+
     /// Each move that leads to `state`, with the state that it is made from, in any order.
     ///
     /// With [`goals`](Self::goals), this lets a search run backwards. Return `Some` for every
@@ -125,6 +140,10 @@ pub trait Puzzle {
     fn heap_bytes(&self, state: &Self::State) -> usize {
         0
     }
+
+    /// Strategies tell of their steps here. [`Traced`](crate::Traced) hands them to a closure.
+    #[inline(always)]
+    fn trace(&self, event: Event<Self::State, Self::Move>) {}
 }
 
 /// A state's number among the states of its puzzle. See [`Puzzle::dense_index`].
@@ -158,9 +177,10 @@ pub(crate) trait Over<S, M>: Puzzle<State = S, Move = M> {}
 
 impl<P: Puzzle> Over<P::State, P::Move> for P {}
 
-/// Whether every move of `puzzle` costs 1. This is a constant once inlined.
+/// Whether `puzzle` leaves [`Puzzle::cost`] as it is, so that every move costs 1. The compiler
+/// knows the answer.
 #[inline(always)]
-pub(crate) fn has_unit_costs<P: Puzzle>(puzzle: &P) -> bool {
+pub fn has_unit_costs<P: Puzzle>(puzzle: &P) -> bool {
     // The return type of `cost` has no name, so it is read off a closure that never runs.
     fn returns_unit<A, C: MoveCost>(_: impl FnOnce(A) -> C) -> bool {
         C::IS_UNIT

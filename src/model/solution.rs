@@ -1,6 +1,6 @@
 //! A path from a start to a goal.
 
-use crate::model::{Cost, Distance, MoveCost, Puzzle};
+use crate::model::{Cost, Distance, Puzzle};
 
 /// The moves that solve a puzzle, the states that they pass through, and what they cost.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,7 +49,8 @@ impl<S, M> Solution<S, M> {
         Ok(())
     }
 
-    pub(crate) fn distance(&self) -> Distance {
+    /// The cost and the number of moves.
+    pub fn distance(&self) -> Distance {
         Distance { cost: self.cost, moves: self.moves.len() as u32 }
     }
 
@@ -65,6 +66,11 @@ impl<S, M> Solution<S, M> {
     /// The states from the start to the goal: one more than there are moves.
     pub fn states(&self) -> &[S] {
         &self.states
+    }
+
+    /// As [`states`](Self::states), by value.
+    pub fn into_states(self) -> Vec<S> {
+        self.states
     }
 
     /// The sum of the moves' costs.
@@ -126,7 +132,7 @@ pub fn replay<P: Puzzle<Move: PartialEq>>(
             let state = path.end();
             let mut named = puzzle.successors(state).into_iter().filter(|(mv, _)| mv == wanted);
             let (mv, next) = named.next().ok_or(ReplayError::IllegalMove { index })?;
-            let cost = |mv: &P::Move| puzzle.cost(state, mv, &next).get();
+            let cost = |mv: &P::Move| Distance::ZERO.step(puzzle.cost(state, mv, &next));
             if named.any(|(twin, other)| other != next || cost(&twin) != cost(&mv)) {
                 return Err(ReplayError::AmbiguousMove { index });
             }

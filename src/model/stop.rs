@@ -37,4 +37,10 @@ pub enum StopReason {
     /// [`Report::best`](crate::Report::best).
     #[error("good enough")]
     GoodEnough,
+    /// A recursive [`textbook`](crate::textbook) search came near the end of its thread's stack.
+    #[error("too deep for the stack")]
+    TooDeep,
+    /// The weight of a weighted search is below 1, or not a number.
+    #[error("the weight must be a number, and at least 1")]
+    InvalidWeight,
 }

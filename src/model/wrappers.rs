@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::model::{Cost, DenseIndex, Heuristic, Layering, MoveCost, Puzzle};
+use super::{Cost, Heuristic, Integer, Puzzle};
 
 /// Makes a puzzle from a start, a successor function and a goal test.
 ///
@@ -78,6 +78,33 @@ impl<P: Puzzle, H: Heuristic<P::State>> WithHeuristic<P, H> {
     pub fn new(puzzle: P, heuristic: H) -> Self {
         Self { puzzle, heuristic }
     }
+
+    /// Adds a [guess](Puzzle::guess), as [`WithGuess::new`] does.
+    pub fn guessing<E: Integer, G: Fn(&P::State) -> E>(self, guess: G) -> WithGuess<Self, G> {
+        WithGuess::new(self, guess)
+    }
+}
+
+/// A puzzle with another [guess](Puzzle::guess) in place of its own, and otherwise unchanged.
+///
+/// ```
+/// use fewest::{Puzzle, WithGuess};
+///
+/// let walk = fewest::from_fn(0_i64, |&n| [('-', n - 1), ('+', n + 1)], |&n| n == 1000);
+/// let hopeful = WithGuess::new(&walk, |&n| 3 * n.abs_diff(1000));
+/// assert_eq!((hopeful.guess(&0), hopeful.lower_bound(&0)), (Some(3000), Some(0)));
+/// ```
+#[derive(Clone, Debug)]
+pub struct WithGuess<P, G> {
+    puzzle: P,
+    guess: G,
+}
+
+impl<P: Puzzle, E: Integer, G: Fn(&P::State) -> E> WithGuess<P, G> {
+    /// Wraps `puzzle`, which may be a reference. A guess below zero counts as zero.
+    pub fn new(puzzle: P, guess: G) -> Self {
+        Self { puzzle, guess }
+    }
 }
 
 /// `puzzle` without its lower bound.
@@ -95,10 +122,11 @@ struct Plain<'p, P>(&'p P);
 
 impl<P: Puzzle> Puzzle for Plain<'_, P> {
     forward_puzzle!(@core self => self.0);
+    forward_puzzle!(@successors self => self.0);
 }
 
-/// Forwards `Puzzle`, so that no wrapper can miss a method. Of the two that a wrapper may replace,
-/// `lower_bound` and `move_pruning`, it forwards those that are named.
+/// Forwards `Puzzle`, so that no wrapper can miss a method. Of the five that a wrapper may replace,
+/// `successors`, `lower_bound`, `guess`, `move_pruning` and `trace`, it forwards those that are named.
 macro_rules! forward_puzzle {
     ($self:ident => $inner:expr; $($method:ident),*) => {
         forward_puzzle!(@core $self => $inner);
@@ -107,8 +135,30 @@ macro_rules! forward_puzzle {
     };
     (@lower_bound $self:ident => $inner:expr) => {
         #[inline]
-        fn lower_bound(&$self, state: &P::State) -> Option<Cost> {
+        fn lower_bound(&$self, state: &P::State) -> Option<$crate::model::Cost> {
             $inner.lower_bound(state)
+        }
+        #[inline(always)]
+        fn lower_bound_against(&$self, state: &P::State, limit: $crate::model::Cost) -> Option<$crate::model::Cost> {
+            $inner.lower_bound_against(state, limit)
+        }
+    };
+    (@guess $self:ident => $inner:expr) => {
+        #[inline]
+        fn guess(&$self, state: &P::State) -> Option<$crate::model::Cost> {
+            $inner.guess(state)
+        }
+    };
+    (@trace $self:ident => $inner:expr) => {
+        #[inline]
+        fn trace(&$self, event: $crate::model::Event<P::State, P::Move>) {
+            $inner.trace(event)
+        }
+    };
+    (@successors $self:ident => $inner:expr) => {
+        #[inline]
+        fn successors(&$self, state: &P::State) -> impl IntoIterator<Item = (P::Move, P::State)> {
+            $inner.successors(state)
         }
     };
     (@move_pruning $self:ident => $inner:expr) => {
@@ -125,15 +175,11 @@ macro_rules! forward_puzzle {
             $inner.start()
         }
         #[inline]
-        fn successors(&$self, state: &P::State) -> impl IntoIterator<Item = (P::Move, P::State)> {
-            $inner.successors(state)
-        }
-        #[inline]
         fn is_goal(&$self, state: &P::State) -> bool {
             $inner.is_goal(state)
         }
         #[inline]
-        fn cost(&$self, from: &P::State, mv: &P::Move, to: &P::State) -> impl MoveCost {
+        fn cost(&$self, from: &P::State, mv: &P::Move, to: &P::State) -> impl $crate::model::MoveCost {
             $inner.cost(from, mv, to)
         }
         #[inline]
@@ -153,14 +199,14 @@ macro_rules! forward_puzzle {
             $inner.goals()
         }
         #[inline]
-        fn dense_index(&$self, state: &P::State) -> Option<DenseIndex> {
+        fn dense_index(&$self, state: &P::State) -> Option<$crate::model::DenseIndex> {
             $inner.dense_index(state)
         }
         #[inline]
         fn representative(&$self, state: &P::State) -> Option<P::State> {
             $inner.representative(state)
         }
-        fn layering(&$self) -> Layering {
+        fn layering(&$self) -> $crate::model::Layering {
             $inner.layering()
         }
     };
@@ -168,18 +214,32 @@ macro_rules! forward_puzzle {
 pub(crate) use forward_puzzle;
 
 impl<P: Puzzle, H: Heuristic<P::State>> Puzzle for WithHeuristic<P, H> {
-    forward_puzzle!(self => self.puzzle; move_pruning);
+    forward_puzzle!(self => self.puzzle; successors, guess, move_pruning, trace);
 
     #[inline]
     fn lower_bound(&self, state: &P::State) -> Option<Cost> {
         self.heuristic.estimate(state)
+    }
+
+    #[inline(always)]
+    fn lower_bound_against(&self, state: &P::State, limit: Cost) -> Option<Cost> {
+        self.heuristic.estimate_against(state, limit)
+    }
+}
+
+impl<P: Puzzle, E: Integer, G: Fn(&P::State) -> E> Puzzle for WithGuess<P, G> {
+    forward_puzzle!(self => self.puzzle; successors, lower_bound, move_pruning, trace);
+
+    #[inline]
+    fn guess(&self, state: &P::State) -> Option<Cost> {
+        Some((self.guess)(state).clamped())
     }
 }
 
 macro_rules! forward_pointers {
     ($($pointer:ty),*) => {$(
         impl<P: Puzzle> Puzzle for $pointer {
-            forward_puzzle!(self => (**self); lower_bound, move_pruning);
+            forward_puzzle!(self => (**self); successors, lower_bound, guess, move_pruning, trace);
         }
     )*};
 }

@@ -60,6 +60,9 @@ fn wrappers_forward_every_power() {
         fn lower_bound(&self, _: &u8) -> Option<u64> {
             Some(4)
         }
+        fn guess(&self, _: &u8) -> Option<u64> {
+            Some(11)
+        }
         fn predecessors(&self, _: &u8) -> Option<impl IntoIterator<Item = (u8, u8)>> {
             Some([(5, 5)])
         }
@@ -93,6 +96,8 @@ fn wrappers_forward_every_power() {
             puzzle.cost(&0, &0, &0).get(),
             puzzle.lower_bound(&0),
             puzzle.heap_bytes(&0),
+            puzzle.lower_bound_against(&0, 9),
+            puzzle.guess(&0),
         );
         let rule = puzzle.move_pruning().map(|rule| rule(0, &2));
         format!(
@@ -116,8 +121,12 @@ fn wrappers_forward_every_power() {
         answers(Rc::new(Odd)),
         answers(Arc::new(Odd)),
     ];
-    let adapters =
-        [answers(WithHeuristic::new(Odd, |_: &u8| Some(4))), answers(rule.apply_to(Odd))];
+    let adapters = [
+        answers(WithHeuristic::new(Odd, |_: &u8| Some(4))),
+        answers(rule.apply_to(Odd)),
+        answers(fewest::WithGuess::new(Odd, |_| 11)),
+        answers(fewest::Traced::new(Odd, |_| {})),
+    ];
     pointers.iter().chain(&adapters).for_each(|wrapped| assert_eq!(*wrapped, answers(Odd)));
 
     // It takes predecessors, goals and unit costs.

@@ -9,9 +9,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use self::runs::{PRUNED, Runs};
-use crate::model::{
-    Cost, DenseIndex, Layering, MoveCost, Puzzle, StopReason, forward_puzzle, plain,
-};
+use crate::model::{Cost, MoveCost, Puzzle, StopReason, forward_puzzle, plain};
 use crate::run::{Monitor, Search};
 use crate::storage::{StateIds, metered};
 
@@ -277,7 +275,7 @@ impl<M> fmt::Debug for PruningRule<M> {
 }
 
 impl<P: Puzzle<Move: Hash>> Puzzle for Pruned<P> {
-    forward_puzzle!(self => self.puzzle; lower_bound);
+    forward_puzzle!(self => self.puzzle; successors, lower_bound, guess, trace);
 
     #[inline(always)]
     fn move_pruning(&self) -> Option<impl Fn(u32, &P::Move) -> Option<u32>> {
