@@ -23,6 +23,7 @@ page!(
     games,
     concat!(include_str!("../docs/games.md"), "\n<style>.docblock img{display:none}</style>")
 );
+page!(twisty, include_str!("../docs/twisty.md"));
 page!(command, include_str!("../docs/command.md"));
 
 // These have pictures or link to source files, so only their code is taken, to be tested.
@@ -32,3 +33,5 @@ page!(readme, include_str!("../README.md"));
 page!(analysis, include_str!("../docs/analysis.md"));
 #[cfg(doctest)]
 page!(design, include_str!("../docs/design.md"));
+#[cfg(all(doctest, feature = "experiment"))]
+page!(experiments, include_str!("../docs/experiments.md"));

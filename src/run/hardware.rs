@@ -1,6 +1,8 @@
-//! Hints that make memory faster and change nothing else. All of the crate's `unsafe` is here.
+//! What safe Rust cannot ask of the machine. All of the crate's `unsafe` is here.
 //!
-//! Both do nothing on platforms that lack them. `docs/performance.md` has what they gain.
+//! Each function falls back on platforms that lack it. `docs/performance.md` has what they gain.
+
+use std::ops::Range;
 
 /// Starts to load an item into the cache, so that several misses can overlap. `place` may be out of
 /// range.
@@ -36,4 +38,48 @@ pub(crate) fn prefer_huge_pages<T>(array: &Vec<T>) {
             unsafe { libc::madvise(first_page.cast(), offset + bytes, libc::MADV_HUGEPAGE) };
         }
     }
+}
+
+/// Where the stack has grown down to. A local's address would not do where a sanitizer moves locals
+/// to the heap.
+#[inline(always)]
+pub(crate) fn stack_pointer() -> usize {
+    let pointer;
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
+    // SAFETY: it only copies one register to another.
+    unsafe {
+        std::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack, preserves_flags));
+    }
+    #[cfg(all(target_arch = "aarch64", target_pointer_width = "64", not(miri)))]
+    // SAFETY: as above.
+    unsafe {
+        std::arch::asm!("mov {}, sp", out(reg) pointer, options(nomem, nostack, preserves_flags));
+    }
+    #[cfg(not(all(
+        any(target_arch = "x86_64", target_arch = "aarch64"),
+        target_pointer_width = "64",
+        not(miri)
+    )))]
+    {
+        let local = std::mem::MaybeUninit::<u8>::uninit();
+        pointer = local.as_ptr().addr();
+    }
+    pointer
+}
+
+/// The addresses that this thread's stack may take, where the system says.
+pub(crate) fn stack_range() -> Option<Range<usize>> {
+    #[cfg(all(target_os = "linux", not(miri)))]
+    // SAFETY: the attributes are read and destroyed only once `pthread_getattr_np` has filled them
+    // in, and the other two pointers are to locals of the right types.
+    unsafe {
+        let mut attributes = std::mem::MaybeUninit::uninit();
+        if libc::pthread_getattr_np(libc::pthread_self(), attributes.as_mut_ptr()) == 0 {
+            let (mut lowest, mut size) = (std::ptr::null_mut(), 0);
+            libc::pthread_attr_getstack(attributes.as_ptr(), &mut lowest, &mut size);
+            libc::pthread_attr_destroy(attributes.as_mut_ptr());
+            return Some(lowest.addr()..lowest.addr() + size);
+        }
+    }
+    None
 }

@@ -1,0 +1,3 @@
+//! What heuristics that are derived from a puzzle gain.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Compares every strategy on a puzzle of your own.
+
+fn main() {}

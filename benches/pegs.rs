@@ -1,0 +1,3 @@
+//! Clears classic peg boards from every solvable vacancy.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! What each tuning gains.
+
+fn main() {}

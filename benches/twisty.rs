@@ -1,0 +1,3 @@
+//! Solves scrambled permutation puzzles.
+
+fn main() {}

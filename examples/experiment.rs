@@ -1,0 +1,3 @@
+//! Compares strategies on many instances.
+
+fn main() {}
