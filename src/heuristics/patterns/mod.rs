@@ -5,15 +5,15 @@
 //! [The guide](crate::guide::pattern_databases) goes through an example.
 
 mod build;
-mod file;
 mod queue;
+mod stored;
 mod sweep;
 
 use std::fmt;
 
 pub use build::{BuildError, PatternBuilder};
-pub use file::{FileError, FileProblem};
 
+pub use super::file::{FileError, FileProblem};
 use crate::model::{Cost, DenseIndex, Heuristic, Puzzle};
 
 /// The entry of a state that cannot reach a goal.
