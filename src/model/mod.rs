@@ -1,5 +1,7 @@
 //! What a user describes, and what comes back.
 
+#[allow(dead_code)]
+mod backwards;
 mod closures;
 mod cost;
 mod heuristic;
@@ -9,6 +11,9 @@ mod stop;
 mod trace;
 mod wrappers;
 
+pub use backwards::Lack;
+#[allow(unused_imports)]
+pub(crate) use backwards::Reversed;
 pub use closures::{Closures, sync, unweighted, weighted};
 pub use cost::{Cost, Distance, Integer, MoveCost, Unit};
 pub use heuristic::{Combined, Heuristic};
