@@ -10,7 +10,7 @@ const THREAD_BYTES: u64 = 80 << 20;
 /// What searches may use. The rest is left to the puzzle itself, the allocator and other programs.
 pub fn spare_memory() -> u64 {
     let root = Path::new("/");
-    let limits = free_memory(root).into_iter().chain(cgroup_limit(root));
+    let limits = free_memory(root).into_iter().chain(cgroup_room(root));
     // A group with no limit of its own may state a huge one, which alone says nothing.
     limits.filter(|&bytes| bytes < 1 << 60).min().map_or(ASSUMED_SPARE_BYTES, |bytes| bytes / 4 * 3)
 }
@@ -30,24 +30,44 @@ fn free_memory(root: &Path) -> Option<u64> {
 fn free_memory(_: &Path) -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
-    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+    // What macOS calls available includes the pages in use.
+    let unused = system.total_memory().saturating_sub(system.used_memory());
+    Some(unused.min(system.available_memory())).filter(|&bytes| bytes > 0)
 }
 
-/// The lowest memory limit of this process's control group and of those above it.
-fn cgroup_limit(root: &Path) -> Option<u64> {
-    let groups = std::fs::read_to_string(root.join("proc/self/cgroup")).unwrap_or_default();
-    let limit = |line: &str| {
-        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let (mount, file) = match controllers {
-            "" => ("sys/fs/cgroup", "memory.max"),
-            "memory" => ("sys/fs/cgroup/memory", "memory.limit_in_bytes"),
-            _ => return None,
+/// The least memory that is left in this process's control group and in those above it.
+///
+/// `sysinfo` reads only the topmost group, and no `memory.high`.
+fn cgroup_room(root: &Path) -> Option<u64> {
+    let read = |file| std::fs::read_to_string(root.join(file)).unwrap_or_default();
+    let (groups, mounts) = (read("proc/self/cgroup"), read("proc/self/mountinfo"));
+    let has_memory = |list: &str| list.split(',').any(|name| name == "memory");
+    let room = |mount: &str| {
+        let fields = Vec::from_iter(mount.split(' '));
+        let [_, _, _, top, folder, .., kind, _, options] = fields[..] else { return None };
+        let is_this_hierarchy = |controllers: &str| match kind {
+            "cgroup2" => controllers.is_empty(),
+            _ => kind == "cgroup" && has_memory(options) && has_memory(controllers),
         };
-        let files =
-            Path::new(group).ancestors().map(|group| root.join(mount).join(group).join(file));
-        files.filter_map(|file| number_after("", &file)).min()
+        let mut groups = groups.lines().filter_map(|line| line.split_once(':')?.1.split_once(':'));
+        let (_, group) = groups.find(|(controllers, _)| is_this_hierarchy(controllers))?;
+        let group = Path::new(group).strip_prefix(top).unwrap_or(Path::new(""));
+        let folder = root.join(folder.trim_start_matches('/'));
+        group.ancestors().filter_map(|group| room_in(&folder.join(group))).min()
     };
-    groups.lines().filter_map(limit).min()
+    mounts.lines().filter_map(room).min()
+}
+
+/// A group's limit, less what it holds but for cached files, which the system can drop.
+fn room_in(group: &Path) -> Option<u64> {
+    let least =
+        |files: &[&str]| files.iter().filter_map(|f| number_after("", &group.join(f))).min();
+    let limit = least(&["memory.max", "memory.high", "memory.limit_in_bytes"])?;
+    let used = least(&["memory.current", "memory.usage_in_bytes"]).unwrap_or(0);
+    let stat = |name: String| number_after(&name, &group.join("memory.stat"));
+    let cached = ["active_file ", "inactive_file "]
+        .map(|name| stat(format!("total_{name}")).or_else(|| stat(name.into())).unwrap_or(0));
+    Some(limit.saturating_sub(used.saturating_sub(cached.iter().sum())))
 }
 
 /// The number on the first line of `file` that starts with `label`.
@@ -72,20 +92,38 @@ mod tests {
 
     #[test]
     fn the_tightest_group_above_the_process_counts() {
-        let unified = system(&[
-            ("proc/self/cgroup", "0::/user/job/step\n"),
-            ("sys/fs/cgroup/user/job/step/memory.max", "max\n"),
-            ("sys/fs/cgroup/user/job/memory.max", "5000\n"),
-            ("sys/fs/cgroup/user/memory.max", "9000\n"),
-            ("sys/fs/cgroup/other/memory.max", "10\n"),
-        ]);
-        assert_eq!(cgroup_limit(unified.path()), Some(5000));
+        let room = |more: &[_]| {
+            let files = [
+                ("proc/self/cgroup", "0::/user/job/step\n"),
+                ("proc/self/mountinfo", "4 3 0:9 / /cg rw shared:4 - cgroup2 cgroup2 rw\n"),
+                ("cg/user/job/step/memory.max", "max\n"),
+                ("cg/user/job/memory.max", "5000\n"),
+                ("cg/user/memory.max", "9000\n"),
+                ("cg/other/memory.max", "10\n"),
+            ];
+            cgroup_room(system(&[&files[..], more].concat()).path())
+        };
+        assert_eq!(room(&[]), Some(5000));
+        assert_eq!(room(&[("cg/user/job/step/memory.high", "4000\n")]), Some(4000));
+        let used = ("cg/user/memory.current", "8000\n");
+        assert_eq!(room(&[used]), Some(1000));
+        let cached = ("cg/user/memory.stat", "anon 7700\ninactive_file 200\nactive_file 100\n");
+        assert_eq!(room(&[used, cached]), Some(1300));
+    }
+
+    #[test]
+    fn an_old_memory_controller_may_be_mounted_with_others() {
         // A container sees its own group at the top, under a path that only the host has.
-        let legacy = system(&[
-            ("proc/self/cgroup", "5:cpu,cpuacct:/a\n4:memory:/docker/1f\n0::/\n"),
-            ("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n"),
+        let mount = "4 3 0:9 /docker/1f /cg/cpu,memory rw - cgroup cgroup rw,cpu,memory\n";
+        let container = system(&[
+            ("proc/self/cgroup", "5:pids:/a\n4:cpu,memory:/docker/1f/job\n0::/\n"),
+            ("proc/self/mountinfo", mount),
+            ("cg/cpu,memory/memory.limit_in_bytes", "9000\n"),
+            ("cg/cpu,memory/job/memory.limit_in_bytes", "7000\n"),
+            ("cg/cpu,memory/job/memory.usage_in_bytes", "3000\n"),
+            ("cg/cpu,memory/job/memory.stat", "inactive_file 1\ntotal_inactive_file 500\n"),
         ]);
-        assert_eq!(cgroup_limit(legacy.path()), Some(7000));
+        assert_eq!(cgroup_room(container.path()), Some(4500));
     }
 
     #[test]
@@ -93,6 +131,6 @@ mod tests {
         let stated = system(&[("proc/meminfo", "MemFree: 1 kB\nMemAvailable:    3 kB\n")]);
         assert_eq!(free_memory(stated.path()), Some(3072));
         let bare = system(&[]);
-        assert_eq!((free_memory(bare.path()), cgroup_limit(bare.path())), (None, None));
+        assert_eq!((free_memory(bare.path()), cgroup_room(bare.path())), (None, None));
     }
 }
