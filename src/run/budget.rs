@@ -107,3 +107,10 @@ impl Cancel {
         self.0.load(Ordering::Relaxed)
     }
 }
+
+/// A handle that is cancelled once `flag` is set, say by a signal handler.
+impl From<Arc<AtomicBool>> for Cancel {
+    fn from(flag: Arc<AtomicBool>) -> Self {
+        Self(flag)
+    }
+}
