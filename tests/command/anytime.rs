@@ -77,12 +77,10 @@ fn it_builds_no_tables_unasked_but_uses_those_that_are_cached() {
 
 #[test]
 #[cfg(unix)]
-fn it_has_a_solution_before_it_builds_tables() {
+fn it_has_a_solution_before_it_builds_tables_and_prints_it_on_sigterm() {
     use std::io::{BufRead, BufReader};
     use std::process::{Command, Stdio};
 
-    // Tests may run with the signal ignored. A child does not inherit that from a handler.
-    let _ = ctrlc::set_handler(|| std::process::exit(130));
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path("board.txt"), HOPELESS).unwrap();
     let mut command = sandbox.command(
@@ -91,7 +89,7 @@ fn it_has_a_solution_before_it_builds_tables() {
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut note = String::new();
     BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut note).unwrap();
-    let kill = format!("kill -INT {}", child.id());
+    let kill = format!("kill -TERM {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     assert!(note.contains("building"), "{note}");
     let run = crate::Run::from(child.wait_with_output().unwrap());

@@ -59,9 +59,6 @@ fn only_a_small_space_is_drawn() {
     assert!(!sandbox.path("big.dot").exists());
     let stopped = sandbox.run("explore tiles - --dot late.dot --timeout 0s --json", EIGHT);
     assert_eq!(stopped.exits(3).remarks("nothing was drawn").json()["complete"], false);
-    std::fs::write(sandbox.path("ring.txt"), "1 2 3 0").unwrap();
-    sandbox.run("explore tiles ring.txt --dot ./ring.txt", "").exits(2).remarks("overwrite");
-    assert_eq!(std::fs::read_to_string(sandbox.path("ring.txt")).unwrap(), "1 2 3 0");
     let chain = |len| sandbox.run("explore jump --file - --dot -", "1 ".repeat(len));
     assert_eq!((chain(2000).status, chain(2001).status), (0, 2));
 }

@@ -5,7 +5,7 @@ use crate::{Run, Sandbox};
 fn fewest_after(setup: &str, arguments: &str, input: String) -> Run {
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path("input"), input).unwrap();
-    sandbox.command_after(setup, arguments).output().unwrap().into()
+    sandbox.run_after(setup, arguments)
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! The real `fewest` program.
 
 mod anytime;
+mod batches;
 mod compare_and_explore;
 mod input;
 #[cfg(target_os = "linux")]
 mod limits;
+mod outputs;
 mod pruning;
 mod solve;
 mod stopping;
@@ -56,6 +58,11 @@ impl Sandbox {
         shell.current_dir(&self.0).env("FEWEST_CACHE_DIR", self.path("cache"));
         shell.env_remove("CLICOLOR_FORCE");
         shell
+    }
+
+    #[cfg(unix)]
+    fn run_after(&self, setup: &str, arguments: &str) -> Run {
+        self.command_after(setup, arguments).output().unwrap().into()
     }
 
     fn run(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Run {

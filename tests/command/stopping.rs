@@ -26,9 +26,9 @@ fn a_closed_pipe_is_no_failure() {
     }
 }
 
-/// What a search that cannot finish in time prints, if it is sent Ctrl-C.
+/// What a search that cannot finish in time prints, if it is sent `signal`.
 #[cfg(unix)]
-fn interrupted(setup: &str, flags: &str) -> String {
+fn interrupted(signal: &str, setup: &str, flags: &str) -> String {
     use std::io::{BufRead, BufReader, Read};
 
     // Tests may run with the signal ignored. A child does not inherit that from a handler.
@@ -41,7 +41,7 @@ fn interrupted(setup: &str, flags: &str) -> String {
     let (mut stdout, mut text) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     // The first answer shows that the handler is in place.
     stdout.read_line(&mut text).unwrap();
-    let kill = format!("kill -INT {}", child.id());
+    let kill = format!("kill -{signal} {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     stdout.read_to_string(&mut text).unwrap();
     assert_eq!(child.wait().unwrap().code(), Some(3));
@@ -50,16 +50,20 @@ fn interrupted(setup: &str, flags: &str) -> String {
 
 #[test]
 #[cfg(unix)]
-fn ctrl_c_stops_cleanly() {
-    for strategy in ["ida", "anytime"] {
-        let text = interrupted(":", &format!("--timeout 1m --strategy {strategy}"));
-        assert!(text.contains("Stopped (cancelled): any solution takes at least"), "{text}");
+fn a_signal_stops_the_search_cleanly() {
+    // No system grants a thread a stack of a petabyte.
+    let without_threads = "export RUST_MIN_STACK=1000000000000000";
+    for (signal, setup) in [("INT", ":"), ("TERM", ":"), ("INT", without_threads)] {
+        for strategy in ["ida", "anytime"] {
+            let text = interrupted(signal, setup, &format!("--timeout 1m --strategy {strategy}"));
+            assert!(text.contains("Stopped (cancelled): any solution takes at least"), "{text}");
+        }
     }
 }
 
 #[test]
 #[cfg(unix)]
 fn an_ignored_ctrl_c_stays_ignored() {
-    let text = interrupted("trap '' INT", "--timeout 1s");
+    let text = interrupted("INT", "trap '' INT", "--timeout 1s");
     assert!(text.contains("Stopped (out of time)"), "{text}");
 }

@@ -30,10 +30,12 @@ pub enum Error {
     NotANumber { place: usize, argument: String },
     #[error("--dot draws at most {0} states, and this space has more")]
     TooLargeToDraw(u64),
-    #[error("--dot cannot be used with {0}")]
-    DotWith(&'static str),
-    #[error("--dot would overwrite {0}, which is an input")]
-    DotOverInput(String),
+    #[error("{0} cannot be used with {1}")]
+    Conflict(String, String),
+    #[error("{option} would overwrite {name}, which is {other}")]
+    Overwrite { option: &'static str, name: String, other: String },
+    #[error("{0} holds no puzzle")]
+    Empty(String),
     #[error(transparent)]
     Pegs(#[from] PegsError),
     #[error(transparent)]

@@ -1,26 +1,21 @@
 //! The `fewest` command. `docs/command.md` is its manual.
+//!
+//! The arguments become a [`Request`]. A module of [`games`] reads its puzzles, and one of [`tasks`]
+//! works on each, under a [`context`].
 
-mod answer;
+mod advice;
 mod args;
-mod batch;
-mod cache;
-mod compare;
 mod context;
 mod error;
-mod explore;
 mod games;
 mod input;
-mod machine;
 mod output;
-mod panels;
-mod progress;
-mod rules;
-mod solve;
-mod task;
+mod request;
+mod strategy;
+mod system;
+mod tasks;
 #[path = "../../run/threads.rs"]
 mod threads;
-mod tile_solver;
-mod tiles;
 mod view;
 
 use std::process::ExitCode;
@@ -29,9 +24,10 @@ use clap::{CommandFactory, Parser};
 
 use crate::args::{Args, Command, Job};
 use crate::error::{Error, Status};
-use crate::task::Task;
+use crate::request::{Request, Task};
 
 fn main() -> ExitCode {
+    system::signals::exit_in_place_of_aborting();
     let status = run(Args::parse().command).unwrap_or_else(|error| {
         output::error(&error);
         Status::BadInput
@@ -42,7 +38,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<Status, Error> {
     let (task, Job { game, options }) = match command {
         Command::Solve { task, job } => (Task::Solve(task), job),
-        Command::Compare { job } => (Task::Compare, job),
+        Command::Compare { task, job } => (Task::Compare(task), job),
         Command::Explore { task, job } => (Task::Explore(task), job),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -51,5 +47,7 @@ fn run(command: Command) -> Result<Status, Error> {
             return Ok(Status::Done);
         }
     };
-    games::play(game, &task, options)
+    let request = Request { task, game, options };
+    request.check()?;
+    games::play(&request)
 }

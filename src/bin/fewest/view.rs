@@ -1,10 +1,11 @@
-//! How each puzzle's states look.
+//! How each puzzle's states and moves look.
 
 use std::fmt::Display;
+use std::hash::Hash;
 
 use console::style;
 use fewest::Puzzle;
-use fewest::puzzles::jump::JumpLine;
+use fewest::puzzles::jump::{self, JumpLine};
 use fewest::puzzles::pegs::{self, Pegs};
 use fewest::puzzles::tiles::{self, Tiles, Word};
 use serde_json::{Value, json};
@@ -13,22 +14,24 @@ use serde_json::{Value, json};
 const MAX_DRAWN_NUMBERS: usize = 24;
 
 /// A puzzle that every task can run.
-pub trait Playable:
-    Puzzle<State: Send + Sync, Move: Send + Sync + PartialEq + Display> + Sync
-{
-}
+pub trait Playable: Puzzle<State: Plain, Move: Plain> + Sync {}
 
-impl<P> Playable for P where
-    P: Puzzle<State: Send + Sync, Move: Send + Sync + PartialEq + Display> + Sync
-{
-}
+impl<P: Puzzle<State: Plain, Move: Plain> + Sync> Playable for P {}
 
-pub trait View<S> {
+/// A state or a move that borrows nothing.
+pub trait Plain: Eq + Hash + Send + Sync + 'static {}
+
+impl<T: Eq + Hash + Send + Sync + 'static> Plain for T {}
+
+pub type ViewOf<'v, P> = &'v dyn View<<P as Puzzle>::State, <P as Puzzle>::Move>;
+
+pub trait View<S, M>: Sync {
     /// Lines for the terminal, with what has changed since `before` in colour.
     fn draw(&self, state: &S, before: &S) -> Vec<String>;
     /// Plain text for Graphviz.
     fn label(&self, state: &S) -> String;
     fn json(&self, state: &S) -> Value;
+    fn name(&self, mv: &M) -> String;
 }
 
 fn moved(cell: impl Display) -> String {
@@ -45,7 +48,7 @@ fn grid(width: usize, height: usize, cell: impl Fn(usize, usize) -> String) -> V
     (0..height).map(row).collect()
 }
 
-impl View<usize> for JumpLine {
+impl View<usize, jump::Move> for JumpLine {
     fn draw(&self, &at: &usize, _: &usize) -> Vec<String> {
         let numbers = self.numbers();
         let mut lines = vec![format!("index {at}")];
@@ -65,9 +68,13 @@ impl View<usize> for JumpLine {
     fn json(&self, at: &usize) -> Value {
         json!(at)
     }
+
+    fn name(&self, mv: &jump::Move) -> String {
+        mv.to_string()
+    }
 }
 
-impl View<pegs::State> for Pegs {
+impl View<pegs::State, pegs::Move> for Pegs {
     fn draw(&self, state: &pegs::State, before: &pegs::State) -> Vec<String> {
         let (board, before) = (self.board(state), self.board(before));
         grid(board.width(), board.height(), |row, column| {
@@ -88,9 +95,13 @@ impl View<pegs::State> for Pegs {
     fn json(&self, state: &pegs::State) -> Value {
         self.label(state).lines().collect()
     }
+
+    fn name(&self, mv: &pegs::Move) -> String {
+        mv.to_string()
+    }
 }
 
-impl<W: Word> View<tiles::State<W>> for Tiles<W> {
+impl<W: Word> View<tiles::State<W>, tiles::Move> for Tiles<W> {
     fn draw(&self, state: &tiles::State<W>, before: &tiles::State<W>) -> Vec<String> {
         let (board, before) = (self.board(state), self.board(before));
         let digits = (board.tiles().len() - 1).to_string().len();
@@ -110,5 +121,9 @@ impl<W: Word> View<tiles::State<W>> for Tiles<W> {
 
     fn json(&self, state: &tiles::State<W>) -> Value {
         json!(self.board(state).tiles())
+    }
+
+    fn name(&self, mv: &tiles::Move) -> String {
+        mv.to_string()
     }
 }

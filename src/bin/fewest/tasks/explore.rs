@@ -1,20 +1,20 @@
 //! `fewest explore`.
 
 use std::io::{self, Write};
-use std::path::Path;
 
 use console::style;
 use fewest::analysis::Census;
 use indicatif::HumanCount;
 use serde::Serialize;
 
-use crate::answer::{StatsJson, reason_name};
+use super::answer::{StatsJson, reason_name};
 use crate::args::Explore;
 use crate::context::Context;
 use crate::error::{Error, Status};
+use crate::output::destination::Destination;
+use crate::output::panels::terminal_width;
 use crate::output::{Verdict, counted, json_line};
-use crate::panels::terminal_width;
-use crate::view::{Playable, View};
+use crate::view::{Playable, ViewOf};
 
 /// Graphviz takes minutes to lay out more, and nobody can read the result.
 const MAX_DRAWN_STATES: u64 = 2000;
@@ -44,34 +44,20 @@ impl<'c> From<&'c Census> for CensusJson<'c> {
 
 pub fn run<P: Playable>(
     puzzle: &P,
-    view: &impl View<P::State>,
+    view: ViewOf<P>,
     task: &Explore,
     context: &Context,
 ) -> Result<Verdict, Error> {
     let mut undrawn = None;
     if let Some(path) = &task.dot {
-        let is_printed = path == Path::new("-");
-        let conflicts = [
-            (context.is_batch, "--batch"),
-            (context.options.limit.is_some(), "--limit"),
-            (is_printed && context.options.json, "--json, when it prints the drawing"),
-        ];
-        if let Some((_, flag)) = conflicts.into_iter().find(|&(is_given, _)| is_given) {
-            return Err(Error::DotWith(flag));
-        }
         let budget = context.budget(context.time_left()).nodes(MAX_DRAWN_STATES);
         let space = context.search(puzzle, None).budget(budget).solve_space();
-        match space.map(|space| space.to_dot(|state| view.label(state), ToString::to_string)) {
-            Ok(dot) if is_printed => return Ok(Verdict::new(Status::Done, dot)),
-            Ok(dot) => std::fs::write(path, dot)
-                .map_err(|source| Error::Write { name: path.display().to_string(), source })?,
+        match space.map(|space| space.to_dot(|state| view.label(state), |mv| view.name(mv))) {
+            Ok(dot) => Destination::save(path, &dot)?,
             Err(stopped) if stopped.reason == fewest::StopReason::Nodes => {
                 return Err(Error::TooLargeToDraw(MAX_DRAWN_STATES));
             }
             Err(stopped) => undrawn = Some(format!("nothing was drawn: {}", stopped.reason)),
-        }
-        if is_printed {
-            return Ok(Verdict { note: undrawn, ..Verdict::new(Status::Stopped, String::new()) });
         }
     }
 

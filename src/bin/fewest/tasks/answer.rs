@@ -1,7 +1,5 @@
 //! What a search found, in words and in JSON.
 
-use std::fmt::Display;
-
 use fewest::{Cost, Outcome, Report, Solution, Stats, StopReason};
 use serde::{Serialize, Serializer};
 
@@ -51,14 +49,16 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
 pub struct StatsJson {
     expanded: u64,
     generated: u64,
+    passes: u64,
     seconds: f64,
     peak_bytes: usize,
 }
 
 impl From<&Stats> for StatsJson {
     fn from(stats: &Stats) -> Self {
-        let Stats { expanded, generated, elapsed, peak_memory, .. } = *stats;
-        Self { expanded, generated, seconds: elapsed.as_secs_f64(), peak_bytes: peak_memory }
+        let Stats { expanded, generated, passes, .. } = *stats;
+        let (seconds, peak_bytes) = (stats.elapsed.as_secs_f64(), stats.peak_memory);
+        Self { expanded, generated, passes, seconds, peak_bytes }
     }
 }
 
@@ -95,11 +95,12 @@ impl<S, M> From<&Outcome<S, M>> for Status {
     }
 }
 
-impl<S, M: Display> Answer<S, M> {
+impl<S, M> Answer<S, M> {
     /// Adds the work, the proof and the best solution of an `earlier` search that gave up.
     pub fn after(mut self, earlier: Self) -> Self {
         self.stats.expanded += earlier.stats.expanded;
         self.stats.generated += earlier.stats.generated;
+        self.stats.passes += earlier.stats.passes;
         self.stats.elapsed += earlier.stats.elapsed;
         self.stats.peak_memory = self.stats.peak_memory.max(earlier.stats.peak_memory);
         if let (Outcome::Stopped(now), Outcome::Stopped(then)) =
@@ -149,11 +150,11 @@ impl<S, M: Display> Answer<S, M> {
     }
 }
 
-pub fn json<'a, S, M: Display>(
+pub fn json<'a, S, M>(
     outcome: &'a Outcome<S, M>,
     best: Option<&'a Solution<S, M>>,
     stats: &Stats,
-    view: &'a impl View<S>,
+    view: &'a dyn View<S, M>,
 ) -> impl Serialize {
     let (outcome, solution, stopped) = match outcome {
         Outcome::Solved(solution) => ("solved", Some(solution), None),
@@ -166,7 +167,7 @@ pub fn json<'a, S, M: Display>(
         let (moves, states) = solution.map(|s| (s.moves(), s.states())).unwrap_or_default();
         PathJson {
             cost: solution.map(Solution::cost),
-            moves: Streamed(moves.iter().map(M::to_string)),
+            moves: Streamed(moves.iter().map(move |mv| view.name(mv))),
             states: Streamed(states.iter().map(move |state| view.json(state))),
         }
     };

@@ -1,5 +1,9 @@
 //! Results go to standard output, and all else to standard error. Neither panics when it is closed.
 
+pub mod destination;
+pub mod panels;
+pub mod progress;
+
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
 

@@ -3,24 +3,19 @@
 use std::time::Duration;
 
 use console::style;
-use fewest::{ParallelIdaStar, Strategy, StrategyKind};
 use serde::Serialize;
 
-use crate::answer;
+use super::answer;
+use crate::args::Compare;
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::output::{Verdict, json_line};
-use crate::view::{Playable, View};
+use crate::strategy::Name;
+use crate::view::{Playable, ViewOf};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Programs count on these rows. Anytime search would add little, since its proof is IDA*'s.
-const COMPARED: [StrategyKind; 5] = [
-    StrategyKind::Bfs,
-    StrategyKind::Dfs,
-    StrategyKind::IdaStar,
-    StrategyKind::AStar,
-    StrategyKind::Bidirectional,
-];
+const COMPARED: [Name; 5] = [Name::Bfs, Name::Dfs, Name::Ida, Name::Astar, Name::Bidirectional];
 
 #[derive(Serialize)]
 struct ComparisonJson<'c, A> {
@@ -38,16 +33,18 @@ struct RowJson<'c, A> {
 
 pub fn run<P: Playable>(
     puzzle: &P,
-    view: &impl View<P::State>,
+    view: ViewOf<P>,
+    task: &Compare,
     context: &Context,
 ) -> Result<Verdict, Error> {
-    let parallel = ParallelIdaStar::default().threads(context.threads);
-    let mut strategies = Vec::from_iter(COMPARED.iter().map(|kind| kind as &dyn Strategy<P>));
-    if context.threads > 1 {
-        strategies.push(&parallel);
+    let mut names = task.strategies.clone();
+    if names.is_empty() {
+        names
+            .extend(COMPARED.into_iter().chain((context.threads > 1).then_some(Name::ParallelIda)));
     }
+    let strategies = Vec::from_iter(names.iter().map(|name| name.on(context.threads)));
     let time = context.options.timeout.unwrap_or(DEFAULT_TIMEOUT);
-    let comparison = context.search(puzzle, Some(time)).compare(strategies);
+    let comparison = context.search(puzzle, Some(time)).compare(&strategies);
 
     let (rows, agree) = (comparison.rows(), comparison.agrees());
     let statuses = rows.iter().map(|row| Status::from(row.report.outcome()));
@@ -68,6 +65,7 @@ pub fn run<P: Playable>(
     let conclusion = match finished {
         _ if !agree => "The strategies DISAGREE, which is a fault in fewest.".into(),
         0 => "No strategy finished, so there is nothing to compare.".into(),
+        1 if rows.len() == 1 => "Only one strategy ran.".into(),
         1 => "Only one strategy finished, and the others' bounds agree with it.".into(),
         _ if finished == rows.len() => format!("All {finished} strategies agree."),
         _ => format!("The {finished} strategies that finished agree."),

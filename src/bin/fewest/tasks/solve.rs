@@ -1,35 +1,27 @@
 //! `fewest solve`.
 
-use std::fmt::Display;
-
 use console::style;
-use fewest::{Anytime, Budget, ParallelBfs, ParallelIdaStar, Solution, StrategyKind};
+use fewest::{Anytime, Budget, Outcome, Solution};
 
-use crate::answer::{self, Answer};
+use super::answer::{self, Answer};
+use crate::advice;
 use crate::context::Context;
 use crate::error::Error;
+use crate::output::panels::side_by_side;
 use crate::output::{Verdict, counted, json_line};
-use crate::panels::side_by_side;
+use crate::strategy::Name;
 use crate::view::{Playable, View};
 
 pub fn search<P: Playable>(
     puzzle: &P,
-    strategy: StrategyKind,
     budget: Budget,
     context: &Context,
 ) -> Answer<P::State, P::Move> {
-    let search = context.search(puzzle, None).budget(budget);
-    Answer::from(match strategy {
-        // BFS would not see a proof by parity, and search on until its memory ran out.
-        _ if puzzle.lower_bound(&puzzle.start()).is_none() => search.run(StrategyKind::AStar),
-        StrategyKind::IdaStar if context.threads > 1 => {
-            search.run(ParallelIdaStar::default().threads(context.threads))
-        }
-        StrategyKind::Bfs if context.threads > 1 => {
-            search.run(ParallelBfs::default().threads(context.threads))
-        }
-        _ => search.run(strategy),
-    })
+    // BFS would not see a proof by parity, and search on until its memory ran out.
+    let is_dead = puzzle.lower_bound(&puzzle.start()).is_none();
+    let name = if is_dead { Name::Astar } else { context.request.strategy() };
+    let strategy = name.spread_over(context.threads).on(context.threads);
+    context.search(puzzle, None).budget(budget).run(&strategy).into()
 }
 
 /// An anytime search that stops, as good enough, at its first solution.
@@ -37,18 +29,18 @@ pub fn first_solution<P: Playable>(puzzle: &P, context: &Context) -> Answer<P::S
     context.search(puzzle, context.time_left()).run(Anytime::default().first_solution()).into()
 }
 
-pub fn verdict<S, M: Display>(
+pub fn verdict<S, M>(
     answer: &Answer<S, M>,
-    view: &impl View<S>,
+    view: &dyn View<S, M>,
     context: &Context,
 ) -> Result<Verdict, Error> {
     let (headline, solution) = (answer.headline(context.options.limit), answer.best());
     let verdict = context.verdict((&answer.outcome).into(), |out| {
         if context.options.json {
             json_line(out, &answer::json(&answer.outcome, solution, &answer.stats, view))
-        } else if context.is_batch {
+        } else if context.request.is_batch() {
             let moves = solution.iter().flat_map(|solution| solution.moves());
-            let moves = String::from_iter(moves.map(|mv| format!(" {mv}")));
+            let moves = String::from_iter(moves.map(|mv| format!(" {}", view.name(mv))));
             writeln!(out, "{headline}{}{moves}", if moves.is_empty() { "" } else { ":" })
         } else {
             if let Some(solution) = solution {
@@ -59,18 +51,24 @@ pub fn verdict<S, M: Display>(
             writeln!(out, "{} {}", style(headline + ".").bold(), style(work).dim())
         }
     })?;
-    Ok(Verdict { note: answer.stop_reason().and_then(|_| context.take_advice()), ..verdict })
+    let note = match answer.outcome {
+        Outcome::Stopped(stop)
+            if solution.is_some_and(|best| best.cost() == stop.lower_bound)
+                && !context.request.manner().any_optimal =>
+        {
+            context.advice.once(advice::ONLY_TIES_LEFT)
+        }
+        Outcome::Stopped(_) => context.advice.when_stopped(),
+        _ => None,
+    };
+    Ok(Verdict { note: note.map(String::from), ..verdict })
 }
 
 /// The state after `step` moves, under a caption.
-fn panel<S, M: Display>(
-    solution: &Solution<S, M>,
-    step: usize,
-    view: &impl View<S>,
-) -> Vec<String> {
+fn panel<S, M>(solution: &Solution<S, M>, step: usize, view: &dyn View<S, M>) -> Vec<String> {
     let caption = match step {
         0 => "start".into(),
-        _ => format!("{step}. {}", solution.moves()[step - 1]),
+        _ => format!("{step}. {}", view.name(&solution.moves()[step - 1])),
     };
     let states = solution.states();
     let mut lines = view.draw(&states[step], &states[step.saturating_sub(1)]);

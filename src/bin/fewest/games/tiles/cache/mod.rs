@@ -13,7 +13,7 @@ use fewest::patterns::{BuildError, FileError, PatternBuilder};
 use fewest::puzzles::tiles::{Board, Group, Partition, Patterns};
 
 use self::folder::Folder;
-use crate::args::Heuristic;
+use crate::args::games::Heuristic;
 use crate::context::Context;
 use crate::output;
 use crate::threads::lock;

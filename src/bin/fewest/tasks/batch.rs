@@ -6,17 +6,21 @@ use std::sync::Mutex;
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::output::{Reader, Verdict};
+use crate::request::Task;
 use crate::threads;
 
 type Played = Result<Verdict, Error>;
 
-/// Calls `play` with each index below `count`.
-pub fn run(
+/// Calls `play` with each of the `count` puzzles.
+pub fn run<T>(
+    puzzles: impl Iterator<Item = T> + Send,
     count: usize,
-    workers: usize,
     context: &Context,
-    play: impl Fn(usize, &Context) -> Played + Sync,
+    play: impl Fn(T, &Context) -> Played + Sync,
 ) -> Result<Status, Error> {
+    // A comparison needs the cores to itself, and a census all the memory.
+    let workers =
+        if let Task::Solve(_) = context.request.task { context.threads.min(count) } else { 1 };
     let queue = Mutex::new(Queue::default());
     let lock = || threads::lock(&queue);
     let show_count = || {
@@ -24,11 +28,11 @@ pub fn run(
         context.progress.count(queue.printed + queue.waiting.len(), count);
     };
     let _ = threads::for_each(
-        0..count,
+        puzzles.enumerate(),
         workers,
         || Ok(()),
-        |index, _| {
-            let played = play(index, &context.share(workers, &show_count));
+        |(index, puzzle), _| {
+            let played = play(puzzle, &context.share(workers, &show_count));
             let mut queue = lock();
             queue.waiting.insert(index, played);
             if queue.ending.is_none() {
@@ -42,7 +46,6 @@ pub fn run(
             Err(())
         },
     );
-    context.progress.finish();
     let mut queue = lock();
     queue.ending.take().transpose().map(|_| queue.status)
 }

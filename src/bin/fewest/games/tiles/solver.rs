@@ -3,29 +3,29 @@
 use std::time::Duration;
 
 use fewest::puzzles::tiles::{Board, Move, State, Tiles, Word};
-use fewest::{Budget, StopReason, StrategyKind};
+use fewest::{Budget, StopReason};
 
-use crate::answer::Answer;
-use crate::cache::{Cache, Tables};
+use super::cache::{Cache, Tables};
+use super::rules::{Rule, Rules};
 use crate::context::Context;
 use crate::error::Error;
-use crate::rules::{Rule, Rules};
-use crate::solve;
+use crate::strategy::Name;
+use crate::tasks::answer::Answer;
+use crate::tasks::solve;
 
 type Answered<W> = Result<Answer<State<W>, Move>, Error>;
 
 pub struct Solver<'a, W: Word> {
     pub tiles: &'a Tiles<W>,
     pub goal: &'a Board,
-    pub strategy: StrategyKind,
     pub cache: &'a Cache<'a>,
     pub rules: &'a Rules,
 }
 
-impl<W: Word> Solver<'_, W> {
+impl<W: Word + 'static> Solver<'_, W> {
     /// Gets the tables first, unless building them would keep an anytime search from an answer.
     pub fn with_chosen_tables(&self, context: &mut Context) -> Answered<W> {
-        let is_anytime = self.strategy == StrategyKind::Anytime;
+        let is_anytime = context.request.strategy() == Name::Anytime;
         if !is_anytime || !context.wait_for(|_| self.cache.must_build(self.goal)) {
             return self.with_best_tables(context);
         }
@@ -66,12 +66,10 @@ impl<W: Word> Solver<'_, W> {
         time: Option<Duration>,
         context: &mut Context,
     ) -> Answered<W> {
-        let Self { tiles, goal, strategy, rules, .. } = *self;
-        let is_depth_first =
-            matches!(strategy, StrategyKind::IdaStar | StrategyKind::Dfs | StrategyKind::Anytime);
+        let Self { tiles, goal, rules, .. } = *self;
         let (rule, head_start) =
             context.wait_for(|puzzle| rules.ready(tiles, goal, puzzle.time_left()));
-        let head_start = head_start.filter(|_| is_depth_first);
+        let head_start = head_start.filter(|_| context.request.strategy().uses_move_pruning());
         let answer = self.search_once(&rule, tables.as_ref(), time, head_start, context)?;
         if head_start.is_some() {
             context.wait_for(|_| rules.charge(tiles, goal, answer.stats.expanded));
@@ -97,15 +95,10 @@ impl<W: Word> Solver<'_, W> {
         let budget =
             |context: &Context| nodes.into_iter().fold(context.budget(time), Budget::nodes);
         let Some(tables) = tables else {
-            return Ok(solve::search(
-                &rule.apply_to(self.tiles.clone()),
-                self.strategy,
-                budget(context),
-                context,
-            ));
+            return Ok(solve::search(&rule.apply_to(self.tiles.clone()), budget(context), context));
         };
         let guided = rule.apply_to(self.tiles.with_patterns(&tables.patterns)?);
         let context = &self.cache.beside(tables, context);
-        Ok(solve::search(&guided, self.strategy, budget(context), context))
+        Ok(solve::search(&guided, budget(context), context))
     }
 }

@@ -1,0 +1,48 @@
+//! What else the user could try, when a search is slow or stopped.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::request::{Request, Task};
+use crate::strategy::Name;
+
+pub const ONLY_TIES_LEFT: &str = "--any-optimal accepts any shortest solution, such as this one";
+const EQUALLY_LONG: &str = "with jumps only, all solutions are equally long, \
+                            and --any-optimal finds one far sooner than the canonical one";
+const ANYTIME: &str = "--strategy anytime finds a solution early, and shortens it as time allows";
+const ANYTIME_OR_ANY: &str = "--strategy anytime finds a solution early, and shortens it as time \
+                              allows; --any-optimal ends it at the first that is proved shortest";
+
+/// A run gets one piece of advice at most.
+pub struct Advice {
+    /// What suits the task, and how long a search runs before it is said.
+    suited: Option<(&'static str, Duration)>,
+    is_given: AtomicBool,
+}
+
+impl Advice {
+    pub fn new(request: &Request) -> Self {
+        let suited = match (&request.task, request.manner().any_optimal) {
+            (Task::Compare(_) | Task::Explore(_), _) => None,
+            (_, false) if request.is_solitaire() => Some((EQUALLY_LONG, 2)),
+            _ if request.strategy() == Name::Anytime => None,
+            (_, false) => Some((ANYTIME_OR_ANY, 10)),
+            (_, true) => Some((ANYTIME, 10)),
+        };
+        let suited = suited.map(|(text, seconds)| (text, Duration::from_secs(seconds)));
+        Self { suited, is_given: AtomicBool::new(false) }
+    }
+
+    pub fn after(&self, searched: Duration) -> Option<&'static str> {
+        self.once(self.suited.filter(|&(_, patience)| searched > patience)?.0)
+    }
+
+    pub fn when_stopped(&self) -> Option<&'static str> {
+        self.after(Duration::MAX)
+    }
+
+    /// `text`, unless advice has been given.
+    pub fn once(&self, text: &'static str) -> Option<&'static str> {
+        (!self.is_given.swap(true, Ordering::Relaxed)).then_some(text)
+    }
+}

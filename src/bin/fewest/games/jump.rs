@@ -1,0 +1,49 @@
+//! Jump lines.
+
+use std::path::Path;
+
+use fewest::puzzles::ParseError;
+use fewest::puzzles::jump::JumpLine;
+
+use crate::args::games::Jump;
+use crate::error::{Error, Status};
+use crate::input::{self, Input, pieces};
+use crate::request::Request;
+use crate::tasks;
+
+pub fn play(args: &Jump, request: &Request) -> Result<Status, Error> {
+    let Some(path) = &args.file else {
+        return tasks::run_on_one(&from_arguments(&args.numbers)?, request);
+    };
+    let input = Input::read(path, input::MAX_LINE_BYTES)?;
+    let read = |piece: &str| piece.parse().map_err(|error| input.error_in(piece, error, None));
+    if request.is_batch() {
+        let lines = pieces::lines(&input.text, &str::parse::<JumpLine>);
+        return tasks::run_on_pieces(&input, lines, read, request);
+    }
+    let line: JumpLine = read(&input.text)?;
+    // The search can use the memory.
+    drop(input);
+    tasks::run_on_one(&line, request)
+}
+
+fn from_arguments(arguments: &[String]) -> Result<JumpLine, Error> {
+    // No argument may vanish: on one line there are no titles, and these would be comments.
+    let is_lost = |argument: &String| {
+        argument.trim().is_empty() || argument.contains('#') || argument.contains("//")
+    };
+    if let Some(index) = arguments.iter().position(is_lost) {
+        return Err(Error::NotANumber { place: index + 1, argument: arguments[index].clone() });
+    }
+    let arguments = Vec::from_iter(arguments.iter().map(|word| word.replace(['\n', '\r'], " ")));
+    arguments.join(" ").parse().map_err(|source: ParseError| {
+        let mut end = 0;
+        let before = arguments.iter().take_while(|argument| {
+            end += argument.chars().count() + 1;
+            end < source.column
+        });
+        let is_file = matches!(&arguments[..], [only] if Path::new(only).is_file());
+        let hint = is_file.then_some("--file reads the list from a file");
+        Error::Argument { place: before.count() + 1, source, hint }
+    })
+}

@@ -1,0 +1,158 @@
+//! Sets up sliding puzzles, and gives each to its task.
+
+mod cache;
+mod rules;
+mod solver;
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use fewest::puzzles::ParseErrorKind;
+use fewest::puzzles::tiles::{Board, Tiles, Word};
+
+use self::cache::Cache;
+use self::rules::Rules;
+use self::solver::Solver;
+use crate::args::games::{self, Goal};
+use crate::context::Context;
+use crate::error::{Error, Status};
+use crate::input::{self, Input};
+use crate::output::{self, Verdict};
+use crate::request::{Request, Task};
+use crate::strategy::Name;
+use crate::tasks::{self, compare, explore, solve};
+use crate::threads;
+
+/// A width and a height.
+type Size = (usize, usize);
+
+pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
+    let boards = read_boards(args, request.is_batch())?;
+    let goals = read_goals(&args.goal, &boards)?;
+    let context = Context::new(request, threads::count(0))?;
+    if args.heuristic.is_some() && is_blind(request) {
+        output::note("--heuristic changes nothing here, since no lower bound is used");
+    }
+    let is_anytime = request.strategy() == Name::Anytime;
+    let cache = Cache::new(&context, args.heuristic, !is_anytime, boards.len());
+    let player =
+        Player { is_chosen: args.heuristic.is_some(), cache, rules: Rules::new(is_anytime) };
+    tasks::for_each(boards.iter(), boards.len(), &context, |board, context| {
+        player.play(board, &goals[&size(board)], context)
+    })
+}
+
+fn size(board: &Board) -> Size {
+    (board.width(), board.height())
+}
+
+fn read_boards(args: &games::Tiles, is_batch: bool) -> Result<Vec<Board>, Error> {
+    let max_bytes = if is_batch { input::MAX_BATCH_BYTES } else { input::MAX_BOARD_BYTES };
+    let input = Input::read(&args.file, max_bytes)?;
+    let (one, many) =
+        (|| Board::parse(&input.text, args.size), || Board::parse_batch(&input.text, args.size));
+    let boards = if is_batch { many() } else { one().map(|board| vec![board]) };
+    boards.map_err(|error| {
+        let hint = match is_batch {
+            true if one().is_ok() => Some("this is one board, so leave out --batch"),
+            false if many().is_ok() => Some("--batch reads several boards"),
+            _ if error.kind == ParseErrorKind::NeedsSize => {
+                Some("--size 4x3 gives a width and a height")
+            }
+            _ => None,
+        };
+        input.error(error, hint)
+    })
+}
+
+/// The goal for each size of board. One that is on one line takes its shape from the board.
+fn read_goals(goal: &Goal, boards: &[Board]) -> Result<HashMap<Size, Board>, Error> {
+    let by_size = |goal_for: &dyn Fn(&Board) -> Result<Board, Error>| {
+        let mut goals = HashMap::new();
+        for board in boards {
+            if let Entry::Vacant(entry) = goals.entry(size(board)) {
+                entry.insert(goal_for(board)?);
+            }
+        }
+        Ok(goals)
+    };
+    match goal {
+        Goal::BlankLast => by_size(&|board| Ok(board.blank_last())),
+        Goal::BlankFirst => by_size(&|board| Ok(board.blank_first())),
+        Goal::Spiral => by_size(&|board| Ok(board.spiral())),
+        Goal::File(path) => {
+            let input = Input::read(path, input::MAX_BOARD_BYTES)?;
+            by_size(&|board| {
+                Board::parse(&input.text, Some(size(board)))
+                    .map_err(|error| input.error(error, None))
+            })
+        }
+    }
+}
+
+fn is_blind(request: &Request) -> bool {
+    match request.task {
+        Task::Solve(_) => !request.strategy().uses_lower_bound(),
+        Task::Compare(_) => false,
+        Task::Explore(_) => true,
+    }
+}
+
+struct Player<'a> {
+    /// Whether the user has named the lower bound.
+    is_chosen: bool,
+    cache: Cache<'a>,
+    rules: Rules,
+}
+
+impl Player<'_> {
+    fn play(&self, board: &Board, goal: &Board, context: &Context) -> Result<Verdict, Error> {
+        let (is_solvable, context) = (board.can_reach(goal), &mut context.clone());
+        let mut verdict = match board.tiles().len() {
+            ..=16 => self.run(&Tiles::new(board, goal)?, goal, is_solvable, context),
+            17..=25 => self.run(&Tiles::wide(board, goal)?, goal, is_solvable, context),
+            _ => self.run(&Tiles::huge(board, goal)?, goal, is_solvable, context),
+        }?;
+        if !is_solvable && !matches!(context.request.task, Task::Explore(_)) {
+            let conventions =
+                [("blank-last", board.blank_last()), ("blank-first", board.blank_first())];
+            let other = conventions.into_iter().find(|(_, other)| board.can_reach(other));
+            verdict.note =
+                other.map(|(name, _)| format!("this board is solvable with --goal {name}"));
+        }
+        Ok(verdict)
+    }
+
+    fn run<W: Word + 'static>(
+        &self,
+        tiles: &Tiles<W>,
+        goal: &Board,
+        is_solvable: bool,
+        context: &mut Context,
+    ) -> Result<Verdict, Error> {
+        let is_guided = is_solvable && !is_blind(context.request);
+        match &context.request.task {
+            Task::Solve(_) => {
+                let solver = Solver { tiles, goal, cache: &self.cache, rules: &self.rules };
+                let answer = match (is_guided, self.is_chosen) {
+                    (false, _) => solver.search(None, context.time_left(), context),
+                    (true, true) => solver.with_chosen_tables(context),
+                    (true, false) => solver.with_tables_if_hard(context),
+                }?;
+                solve::verdict(&answer, tiles, context)
+            }
+            Task::Compare(task) => {
+                let rule = self.rules.best(tiles, goal);
+                let is_wanted = is_guided && self.is_chosen;
+                match is_wanted.then(|| self.cache.best(goal, context)).flatten() {
+                    Some(tables) => {
+                        let guided = rule.apply_to(tiles.with_patterns(&tables.patterns)?);
+                        compare::run(&guided, tiles, task, &self.cache.beside(&tables, context))
+                    }
+                    None => compare::run(&rule.apply_to(tiles.clone()), tiles, task, context),
+                }
+            }
+            Task::Explore(task) => explore::run(tiles, tiles, task, context),
+        }
+    }
+}

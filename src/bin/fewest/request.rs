@@ -1,0 +1,95 @@
+//! What the user has asked for, taken as a whole.
+
+use std::path::Path;
+
+use crate::args::games::{Game, Goal, Pegs, Tiles};
+use crate::args::{Compare, Explore, Manner, Options, Solve};
+use crate::error::Error;
+use crate::input::is_standard;
+use crate::output::destination;
+use crate::strategy::Name;
+
+pub struct Request {
+    pub task: Task,
+    pub game: Game,
+    pub options: Options,
+}
+
+pub enum Task {
+    Solve(Solve),
+    Compare(Compare),
+    Explore(Explore),
+}
+
+impl Request {
+    /// Refuses options that clash and outputs that are unfit, before any work is done.
+    pub fn check(&self) -> Result<(), Error> {
+        let conflict = |one: &str, other: &str| Err(Error::Conflict(one.into(), other.into()));
+        let outputs = self.outputs();
+        match (&self.task, outputs.first()) {
+            (Task::Solve(_) | Task::Explore(_), Some((option, _))) if self.is_batch() => {
+                return conflict(option, "a batch (--batch)");
+            }
+            (Task::Explore(_), Some((option, _))) if self.options.limit.is_some() => {
+                return conflict(option, "--limit");
+            }
+            _ => {}
+        }
+        let printed = outputs.iter().filter(|(_, path)| is_standard(path));
+        let mut printed = printed.map(|(option, _)| format!("{option} -"));
+        if let Some(first) = printed.next()
+            && let Some(second) = printed.next().or(self.options.json.then(|| "--json".into()))
+        {
+            return conflict(&first, &format!("{second}, which also prints to standard output"));
+        }
+        destination::check(&self.inputs(), &outputs)
+    }
+
+    pub fn is_batch(&self) -> bool {
+        self.options.batch
+    }
+
+    /// Whether an output file of `-` takes the place of the usual results.
+    pub fn prints_a_file(&self) -> bool {
+        self.outputs().iter().any(|(_, path)| is_standard(path))
+    }
+
+    /// Whether this is classic peg solitaire, where all solutions are equally long.
+    pub fn is_solitaire(&self) -> bool {
+        matches!(self.game, Game::Pegs(Pegs { jumps_only: true, .. }))
+    }
+
+    pub fn manner(&self) -> Manner {
+        match &self.task {
+            Task::Solve(Solve { manner, .. }) | Task::Compare(Compare { manner, .. }) => *manner,
+            Task::Explore(_) => Manner::default(),
+        }
+    }
+
+    /// What `solve` runs: the strategy that is named, or else the one that suits the puzzle.
+    pub fn strategy(&self) -> Name {
+        match (&self.task, &self.game) {
+            (Task::Solve(Solve { strategy: Some(named), .. }), _) => *named,
+            _ if self.is_solitaire() && self.manner().any_optimal => Name::Anytime,
+            (_, Game::Jump(_)) => Name::Bfs,
+            (_, Game::Pegs(_) | Game::Tiles(_)) => Name::Ida,
+        }
+    }
+
+    fn inputs(&self) -> Vec<&Path> {
+        match &self.game {
+            Game::Jump(jump) => Vec::from_iter(jump.file.as_deref()),
+            Game::Tiles(Tiles { file, goal: Goal::File(goal), .. }) => vec![file, goal],
+            Game::Tiles(Tiles { file, .. }) | Game::Pegs(Pegs { file, .. }) => vec![file],
+        }
+    }
+
+    /// Each file to be written, after its option.
+    fn outputs(&self) -> Vec<(&'static str, &Path)> {
+        let named = match &self.task {
+            Task::Solve(_) | Task::Compare(_) => vec![],
+            Task::Explore(task) => vec![("--dot", &task.dot)],
+        };
+        named.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?))).collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! What the command does with a puzzle.
+
+pub mod answer;
+mod batch;
+pub mod compare;
+pub mod explore;
+pub mod solve;
+
+use crate::context::Context;
+use crate::error::{Error, Status};
+use crate::input::Input;
+use crate::output::Verdict;
+use crate::request::{Request, Task};
+use crate::view::{Playable, View, ViewOf};
+
+/// Searches of jump lines and peg boards are mostly too short or too narrow to repay more.
+const DEFAULT_THREADS: usize = 1;
+
+pub fn run_on_one<P: Playable + View<P::State, P::Move>>(
+    puzzle: &P,
+    request: &Request,
+) -> Result<Status, Error> {
+    let context = Context::new(request, DEFAULT_THREADS)?;
+    for_each([puzzle].into_iter(), 1, &context, |puzzle, context| run(puzzle, puzzle, context))
+}
+
+/// Does the task on the puzzle in each piece of `input`. Each is read twice, so that a flaw shows
+/// before the work starts, and yet only those at work are held.
+pub fn run_on_pieces<'t, P: Playable + View<P::State, P::Move>>(
+    input: &Input,
+    pieces: impl Iterator<Item = &'t str> + Clone + Send,
+    read: impl Fn(&str) -> Result<P, Error> + Sync,
+    request: &Request,
+) -> Result<Status, Error> {
+    let count = pieces.clone().try_fold(0, |count, piece| read(piece).map(|_| count + 1))?;
+    if count == 0 {
+        return Err(input.empty());
+    }
+    for_each(pieces, count, &Context::new(request, DEFAULT_THREADS)?, |piece, context| {
+        let puzzle = read(piece)?;
+        run(&puzzle, &puzzle, context)
+    })
+}
+
+/// Does the task on a puzzle as it is.
+pub fn run<P: Playable>(puzzle: &P, view: ViewOf<P>, context: &Context) -> Result<Verdict, Error> {
+    match &context.request.task {
+        Task::Solve(_) => {
+            let answer = solve::search(puzzle, context.budget(context.time_left()), context);
+            solve::verdict(&answer, view, context)
+        }
+        Task::Compare(task) => compare::run(puzzle, view, task, context),
+        Task::Explore(task) => explore::run(puzzle, view, task, context),
+    }
+}
+
+/// Calls `play` with each of the `count` puzzles, and prints the verdicts. Only a batch has several.
+pub fn for_each<T>(
+    mut puzzles: impl Iterator<Item = T> + Send,
+    count: usize,
+    context: &Context,
+    play: impl Fn(T, &Context) -> Result<Verdict, Error> + Sync,
+) -> Result<Status, Error> {
+    let status = if context.request.is_batch() {
+        batch::run(puzzles, count, context, play)
+    } else {
+        play(puzzles.next().expect("there is one puzzle"), context).and_then(|verdict| {
+            context.progress.finish();
+            verdict.print().map(|_| verdict.status)
+        })
+    };
+    context.progress.finish();
+    status
+}
