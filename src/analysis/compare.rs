@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::text::{bytes, write_table};
 use crate::model::Puzzle;
 use crate::run::{Outcome, Report, Search, Strategy};
 
@@ -40,13 +41,23 @@ impl<P: Puzzle> Search<'_, '_, P> {
         &self,
         strategies: impl IntoIterator<Item: Strategy<P>>,
     ) -> Comparison<P::State, P::Move> {
-        let rows = (strategies.into_iter())
-            .map(|strategy| Row { strategy: strategy.name().into(), report: self.run(strategy) });
-        Comparison { rows: rows.collect(), any_optimal: self.settings.any_optimal }
+        let reports = strategies.into_iter().map(|one| (one.name().to_owned(), self.run(one)));
+        Comparison::new(reports, self.settings.any_optimal)
     }
 }
 
 impl<S, M> Comparison<S, M> {
+    /// Puts labelled reports on one instance side by side. Say whether they were asked for
+    /// [`any_optimal`](Search::any_optimal), since their solutions may then differ.
+    pub fn new(
+        reports: impl IntoIterator<Item = (impl Into<String>, Report<S, M>)>,
+        any_optimal: bool,
+    ) -> Self {
+        let rows =
+            reports.into_iter().map(|(label, report)| Row { strategy: label.into(), report });
+        Self { rows: rows.collect(), any_optimal }
+    }
+
     /// The rows, in the order that the strategies were given.
     pub fn rows(&self) -> &[Row<S, M>] {
         &self.rows
@@ -91,10 +102,7 @@ impl<S, M> Row<S, M> {
             }
         };
         let stats = self.report.stats();
-        let memory = match stats.peak_memory as f64 / 1024.0 {
-            kib if kib < 1024.0 => format!("{kib:.1} KiB"),
-            kib => format!("{:.1} MiB", kib / 1024.0),
-        };
+        let memory = bytes(stats.peak_memory as f64);
         let (expanded, generated) = (stats.expanded.to_string(), stats.generated.to_string());
         let time = format!("{:.1?}", stats.elapsed);
         [self.strategy.clone(), outcome, cost, expanded, generated, memory, time]
@@ -103,20 +111,6 @@ impl<S, M> Row<S, M> {
 
 impl<S, M> fmt::Display for Comparison<S, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = vec![HEADINGS.map(String::from)];
-        lines.extend(self.rows.iter().map(Row::cells));
-        let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max();
-        for (number, line) in lines.iter().enumerate() {
-            for (column, cell) in line.iter().enumerate() {
-                let width = width(column).unwrap_or(0);
-                match column {
-                    0 if number == 0 => write!(f, "{cell:<width$}")?,
-                    0 => write!(f, "\n{cell:<width$}")?,
-                    1..FIRST_NUMBER => write!(f, "  {cell:<width$}")?,
-                    _ => write!(f, "  {cell:>width$}")?,
-                }
-            }
-        }
-        Ok(())
+        write_table(f, HEADINGS, FIRST_NUMBER, self.rows.iter().map(Row::cells))
     }
 }

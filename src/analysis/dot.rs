@@ -4,9 +4,10 @@ use std::borrow::Borrow;
 use std::fmt::{self, Display, Write};
 
 use super::SolvedSpace;
+use super::text::is_unprintable;
 use crate::model::Puzzle;
 
-const MARKED: &str = ", color=\"#d9480f\", penwidth=2.5";
+pub(super) const MARKED: &str = ", color=\"#d9480f\", penwidth=2.5";
 const HEADER: &str = "digraph space {
   rankdir=LR;
   node [shape=box, style=rounded, fontname=monospace];
@@ -68,7 +69,7 @@ impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
 }
 
 /// Text as a DOT string. Graphviz reads both backslash escapes and HTML entities in one.
-struct Quoted<'t>(&'t str);
+pub(super) struct Quoted<'t>(pub &'t str);
 
 impl Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -90,9 +91,4 @@ impl Display for Quoted<'_> {
         }
         f.write_char('"')
     }
-}
-
-/// Control characters, and the two others that XML, and so SVG, forbids.
-fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}')
 }

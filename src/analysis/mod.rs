@@ -10,7 +10,12 @@
 //! | What is the hint here? Which start is hardest? | [`solve_space`](crate::Search::solve_space) | [`SolvedSpace`] |
 //! | Which runs of moves can depth-first search skip? | [`learn_pruning`](crate::Search::learn_pruning) | [`PruningRule`] |
 //! | Which strategy suits this puzzle? | [`compare`](crate::Search::compare) | [`Comparison`] |
+//! | And on many instances? | the module `experiment`, behind its feature | a table, a summary and plots |
+//! | What did that search do? | [`Traced`](crate::Traced) | [`SearchTree`] |
 //! | Is this puzzle written correctly? | [`check`](crate::Search::check) | [`Checked`] |
+
+#[cfg(feature = "experiment")]
+pub mod experiment;
 
 mod census;
 mod cheapest;
@@ -22,6 +27,8 @@ mod optimal;
 mod path_dag;
 mod reachable;
 mod space;
+mod text;
+mod tree;
 
 pub use crate::heuristics::pruning::{LearnError, Pruned, PruningRule};
 pub use census::Census;
@@ -31,3 +38,4 @@ pub use compare::{Comparison, Row};
 pub use optimal::{CountOverflow, OptimalSolutions};
 pub use reachable::Reachable;
 pub use space::{OwnedSpace, SolvedSpace, UnknownState};
+pub use tree::SearchTree;
