@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use fewest::puzzles::pegs::{Board, Pegs, PegsError, fewest_moves};
-use fewest::{Budget, IdaStar, Puzzle, Search};
+use fewest::{Anytime, Budget, IdaStar, Puzzle, Search, StrategyKind};
 
 use crate::agreed;
 
@@ -44,7 +44,7 @@ fn the_classic_boards() {
 
 #[test]
 fn bad_boards_say_where() {
-    let error = |board, goal| fewest_moves(&rows(board), goal, 5).unwrap_err();
+    let error = |board: &str, goal| fewest_moves(&rows(board), goal, 5).unwrap_err();
     assert_eq!(error("P. ... ...", (0, 0)), PegsError::RaggedRow { row: 0, found: 2, expected: 3 });
     assert_eq!(
         error("P.. .é.", (0, 0)),
@@ -53,6 +53,9 @@ fn bad_boards_say_where() {
     assert_eq!(error(".. ..", (0, 0)), PegsError::NoPeg);
     assert_eq!(error("", (0, 0)), PegsError::NoPeg);
     assert_eq!(error("P........", (0, 0)), PegsError::TooLarge { width: 9, height: 1 });
+    assert_eq!(error("##P........#", (0, 0)), PegsError::TooLarge { width: 9, height: 1 });
+    let too_wide = format!("{:#<257}", "P.");
+    assert_eq!(error(&too_wide, (0, 0)), PegsError::TooMuchPadding { width: 257, height: 1 });
     for (row, column) in [(0, 1), (2, 0), (0, 2), (usize::MAX, 0)] {
         assert_eq!(error("P# ..", (row, column)), PegsError::GoalOffBoard { row, column });
     }
@@ -116,10 +119,11 @@ fn moves_follow_the_rules_in_the_documented_order() {
 #[test]
 fn bounds_and_symmetries_hold_on_any_shape_under_either_rule() {
     let mut random = fastrand::Rng::with_seed(3);
-    for round in 0..240 {
+    for round in 0..300 {
         let (max_side, max_pegs) = [(8, 2), (6, 3), (4, 6), (3, 9)][round % 4];
         let (board, goal) = random_puzzle(&mut random, max_side, max_pegs);
-        let with_steps = Pegs::new(&board, goal).unwrap();
+        let with_steps =
+            if round % 3 == 0 { Pegs::anywhere(&board) } else { Pegs::new(&board, goal).unwrap() };
         for plain in [with_steps.clone().jumps_only(), with_steps] {
             let mirrored = plain.clone().with_symmetry();
             let checked = fewest::check(&mirrored);
@@ -129,6 +133,61 @@ fn bounds_and_symmetries_hold_on_any_shape_under_either_rule() {
                 agreed(&Search::new(&plain), &plain)
             );
         }
+    }
+}
+
+#[test]
+fn one_peg_anywhere_is_as_near_as_the_nearest_cell() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..200 {
+        let (board, _) = random_puzzle(&mut random, 4, 7);
+        for rule in [|pegs| pegs, Pegs::jumps_only] {
+            let fewest = |pegs, kind| Some(Search::new(&rule(pegs)).run(kind).solution()?.cost());
+            let to_cells = (0..16).filter_map(|cell| Pegs::new(&board, (cell / 4, cell % 4)).ok());
+            let nearest = to_cells.filter_map(|pegs| fewest(pegs, StrategyKind::Bfs)).min();
+            assert_eq!(fewest(Pegs::anywhere(&board), StrategyKind::IdaStar), nearest, "{board}");
+        }
+    }
+}
+
+#[test]
+fn padding_moves_the_coordinates_and_nothing_else() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for round in 0..120 {
+        let (board, goal) = random_puzzle(&mut random, 8, 3);
+        let most = if round == 0 { 248..=248 } else { 0..=12 };
+        let (top, left) = (random.usize(most.clone()), random.usize(most));
+        let pad = |board: &Board| {
+            let text = board.to_string();
+            let rows = std::iter::repeat_n("", top).chain(text.lines()).chain([""; 8]);
+            let padded = rows.take(top + 8).map(|row| format!("{}{row:#<8}", "#".repeat(left)));
+            Vec::from_iter(padded).join("\n")
+        };
+        let shift = |(row, column): Cell| (row + top, column + left);
+        let plain = Pegs::new(&board, goal).unwrap();
+        let padded = Pegs::new(&pad(&board).parse().unwrap(), shift(goal)).unwrap().with_symmetry();
+        let steps = |pegs: &Pegs| {
+            let solution = Search::new(pegs).run(IdaStar::default()).into_solution()?;
+            let steps = solution.moves().iter().zip(&solution.states()[1..]);
+            Some(Vec::from_iter(steps.map(|(mv, to)| (mv.from(), mv.to(), pegs.board(to)))))
+        };
+        let (expected, found) = (steps(&plain), steps(&padded));
+        let moves = expected.as_ref().map_or(-1, |steps| steps.len() as i64);
+        assert_eq!(fewest_moves(&rows(&pad(&board)), shift(goal), 99), Ok(moves));
+        let expected = expected.iter().flatten().map(|(a, b, to)| (shift(*a), shift(*b), pad(to)));
+        let found = found.iter().flatten().map(|(a, b, to)| (*a, *b, to.to_string()));
+        assert_eq!(Vec::from_iter(found), Vec::from_iter(expected));
+    }
+}
+
+#[test]
+fn the_guess_leads_to_a_way_to_clear_the_european_board() {
+    let board = FRENCH.replace('.', "P").replacen('P', ".", 1).parse().unwrap();
+    for pegs in [Pegs::new(&board, (6, 4)).unwrap(), Pegs::anywhere(&board)].map(Pegs::jumps_only) {
+        let search = Search::new(&pegs).any_optimal().budget(Budget::new().nodes(50_000));
+        let solution = search.run(Anytime::default()).into_solution().unwrap();
+        assert_eq!(solution.cost(), 35);
+        assert_eq!(fewest::replay(&pegs, pegs.start(), solution.moves()), Ok(solution));
     }
 }
 
@@ -163,8 +222,10 @@ fn the_english_central_game_takes_31_jumps() {
 
 #[test]
 fn the_french_central_game_is_unsolvable_without_a_search() {
-    let report = fewest::solve(&central_game(FRENCH));
-    assert!(report.is_unsolvable() && report.stats().expanded == 0);
+    for pegs in [central_game(FRENCH), Pegs::anywhere(&FRENCH.parse().unwrap()).jumps_only()] {
+        let report = fewest::solve(&pegs);
+        assert!(report.is_unsolvable() && report.stats().expanded == 0);
+    }
 }
 
 #[test]

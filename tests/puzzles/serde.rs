@@ -39,9 +39,19 @@ fn solutions_are_saved_and_their_moves_replayed() {
 }
 
 #[test]
+fn moves_on_a_padded_peg_board_are_saved_as_it_counts_them() {
+    let board: pegs::Board = "############ #########PP.".parse().unwrap();
+    assert_eq!(board.corner(), (0, 4));
+    let (jump, states) =
+        (json!({"from": [1, 9], "to": [1, 11]}), json!([[[1, 5], [1, 6]], [[1, 7]]]));
+    let saved = json!({"moves": [jump], "states": states, "cost": 1});
+    assert_saves_as(&pegs::Pegs::anywhere(&board), saved);
+}
+
+#[test]
 fn a_forged_peg_move_is_refused() {
     let puzzle = two_pegs();
-    let places = || (0..10).chain([64, 257, usize::MAX]);
+    let places = || (0..8).chain([255, 256, 257, usize::MAX]);
     let cells = || places().flat_map(|row| places().map(move |column| (row, column)));
     let (mut read, mut legal) = (0, 0);
     for (from, to) in cells().flat_map(|from| cells().map(move |to| (from, to))) {
@@ -51,8 +61,8 @@ fn a_forged_peg_move_is_refused() {
         let illegal = Err(ReplayError::IllegalMove { index: 0 });
         legal += usize::from(replay(&puzzle, puzzle.start(), &[mv]) != illegal);
     }
-    // Each of 8 rows and 8 columns has 7 steps and 6 jumps in each direction.
-    assert_eq!((read, legal), (16 * 2 * (7 + 6), 4));
+    // Each of 9 rows and 9 columns has 7 steps and 6 jumps in each direction.
+    assert_eq!((read, legal), (18 * 2 * (7 + 6), 4));
 }
 
 #[test]

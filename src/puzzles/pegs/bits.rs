@@ -29,6 +29,18 @@ pub(super) fn left_of(cells: u64) -> u64 {
     (cells >> 1) & !LAST_COLUMN
 }
 
+pub(super) const SHIFTS: [fn(u64) -> u64; 4] = [above, left_of, right_of, below];
+
+pub(super) fn neighbours(cells: u64) -> u64 {
+    SHIFTS.iter().fold(0, |near, shift| near | shift(cells))
+}
+
+/// Each of `cells` by itself, in reading order.
+pub(super) fn each(cells: u64) -> impl Iterator<Item = u64> {
+    let rests = std::iter::successors(Some(cells), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests.take_while(|&rest| rest != 0).map(|rest| 1 << rest.trailing_zeros())
+}
+
 /// One bit for each column that has a cell in `cells`.
 #[inline]
 pub(super) fn columns(cells: u64) -> u8 {

@@ -1,18 +1,24 @@
 //! A board's shape and pegs.
 
 use std::fmt::{self, Write};
+use std::ops::Range;
 
-use super::bits::{self, SIDE};
+use super::bits::SIDE;
+use super::place::{MAX_PADDED_SIDE, Place};
 use crate::Stopped;
 use crate::puzzles::text::commonest;
 
 /// A board of any shape within 8×8, with at least one peg.
+///
+/// Cells off the board may pad it out to 256×256. They count in its rows and columns.
 ///
 /// It prints as the rows that [`from_rows`](Self::from_rows) takes, one to a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     width: usize,
     height: usize,
+    /// The top left of the bitboards.
+    pub(super) corner: Place,
     pub(super) cells: u64,
     pub(super) pegs: u64,
 }
@@ -22,9 +28,12 @@ pub struct Board {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are as the messages say")]
 pub enum PegsError {
-    /// There are more than eight rows or columns.
+    /// There are more than eight rows or columns, not counting the padding around them.
     #[error("the board has {height} rows of {width} cells, but at most 8 rows of 8 fit")]
     TooLarge { width: usize, height: usize },
+    /// There are more than 256 rows or columns, with the padding.
+    #[error("with its padding the board has {height} rows of {width}, but at most 256 of 256 fit")]
+    TooMuchPadding { width: usize, height: usize },
     /// A row is longer or shorter than the others.
     #[error("row {row} has {found} cells, but the board is {expected} wide")]
     RaggedRow { row: usize, found: usize, expected: usize },
@@ -55,13 +64,17 @@ impl Board {
             return Err(PegsError::RaggedRow { row, found, expected: width });
         }
         let height = rows.len();
-        if width > SIDE || height > SIDE {
-            return Err(PegsError::TooLarge { width, height });
+        let (down, across) = extent(rows);
+        if across.len() > SIDE || down.len() > SIDE {
+            return Err(PegsError::TooLarge { width: across.len(), height: down.len() });
         }
-        let mut board = Self { width, height, cells: 0, pegs: 0 };
+        let corner = Place::new((down.end.saturating_sub(SIDE), across.end.saturating_sub(SIDE)))
+            .filter(|_| width.max(height) <= MAX_PADDED_SIDE)
+            .ok_or(PegsError::TooMuchPadding { width, height })?;
+        let mut board = Self { width, height, corner, cells: 0, pegs: 0 };
         for (row, symbols) in rows.iter().enumerate() {
             for (column, symbol) in symbols.as_ref().chars().enumerate() {
-                let cell = bits::at((row, column));
+                let cell = corner.bit((row, column));
                 match symbol {
                     'P' => board.pegs |= cell,
                     '.' => {}
@@ -84,19 +97,35 @@ impl Board {
         self.height
     }
 
+    /// The (row, column) at which an 8×8 square that holds all the cells begins. It is (0, 0)
+    /// unless padding has pushed a cell past the eighth row or column.
+    pub fn corner(&self) -> (usize, usize) {
+        self.corner.row_and_column()
+    }
+
     /// Whether this (row, column) is on the board.
     pub fn has_cell(&self, cell: (usize, usize)) -> bool {
-        cell.0 < self.height && cell.1 < self.width && self.cells & bits::at(cell) != 0
+        self.cells & self.corner.bit(cell) != 0
     }
 
     /// Whether there is a peg at this (row, column).
     pub fn has_peg(&self, cell: (usize, usize)) -> bool {
-        self.has_cell(cell) && self.pegs & bits::at(cell) != 0
+        self.pegs & self.corner.bit(cell) != 0
     }
 
     pub(super) fn with_pegs(self, pegs: u64) -> Self {
         Self { pegs, ..self }
     }
+}
+
+/// The rows and the columns that are not padding.
+pub(super) fn extent(rows: &[impl AsRef<str>]) -> (Range<usize>, Range<usize>) {
+    let cells = rows.iter().enumerate().flat_map(|(row, symbols)| {
+        let on_board = symbols.as_ref().chars().enumerate().filter(|&(_, symbol)| symbol != '#');
+        on_board.map(move |(column, _)| (row..row + 1, column..column + 1))
+    });
+    let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+    cells.reduce(|a, b| (join(a.0, b.0), join(a.1, b.1))).unwrap_or_default()
 }
 
 impl fmt::Display for Board {

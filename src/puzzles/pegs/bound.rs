@@ -4,22 +4,39 @@
 use super::bits;
 use crate::Cost;
 
-/// The moves still needed where steps are allowed.
-#[inline(always)]
-pub(super) fn with_steps(pegs: u64, goal: u64) -> Option<Cost> {
-    let jumps = pegs.count_ones().checked_sub(1)?;
-    let mut steps = class_steps(pegs ^ goal);
-    if jumps < 7 {
-        // A jump draws one side of the box around the pegs and the goal in by two, at most.
-        steps = steps.max(span(pegs | goal).saturating_sub(2 * jumps));
-    }
-    Some((jumps + steps).into())
+/// Bounds the moves that leave one peg on any of some goal cells.
+#[derive(Clone, Debug)]
+pub(super) struct Bound {
+    /// By position class: the steps that it takes to reach the class of a goal.
+    class_steps: [u8; 16],
+    /// The goal cell, if there is only one.
+    anchor: u64,
 }
 
-#[inline]
-pub(super) fn jumps_only(pegs: u64, goal: u64) -> Option<Cost> {
-    let jumps = pegs.count_ones().checked_sub(1)?;
-    (class_steps(pegs ^ goal) == 0).then_some(jumps.into())
+impl Bound {
+    pub fn new(goals: u64) -> Self {
+        let class_steps = std::array::from_fn(|from| {
+            bits::each(goals).map(|goal| steps_to_mend(from ^ class(goal))).fold(u8::MAX, u8::min)
+        });
+        Self { class_steps, anchor: if goals.is_power_of_two() { goals } else { 0 } }
+    }
+
+    #[inline(always)]
+    pub fn with_steps(&self, pegs: u64) -> Option<Cost> {
+        let jumps = pegs.count_ones().checked_sub(1)?;
+        let mut steps = u32::from(self.class_steps[class(pegs)]);
+        if jumps < 7 {
+            // A jump draws one side of the box around the pegs and the goal in by two, at most.
+            steps = steps.max(span(pegs | self.anchor).saturating_sub(2 * jumps));
+        }
+        Some((jumps + steps).into())
+    }
+
+    #[inline]
+    pub fn jumps_only(&self, pegs: u64) -> Option<Cost> {
+        let jumps = pegs.count_ones().checked_sub(1)?;
+        (self.class_steps[class(pegs)] == 0).then_some(jumps.into())
+    }
 }
 
 /// The width plus the height of the box around `cells`, not counting the first cell of each.
@@ -29,37 +46,37 @@ fn span(cells: u64) -> u32 {
     columns.ilog2() - columns.trailing_zeros() + cells.ilog2() / 8 - cells.trailing_zeros() / 8
 }
 
-/// The steps that it takes to put right the position class, given the cells that must change.
+/// The position class, which no jump changes: two bits for each direction of diagonals.
 ///
-/// Colour the diagonals that run one way with three colours in turn. A jump flips one cell of each
-/// colour, so it keeps whether the three counts have equal parity; a step flips two, and upsets or
-/// restores that. The same goes for the other diagonals, and one step always affects both.
+/// Colour the diagonals that run one way with three colours in turn, and give their pegs the values
+/// 1, 2 and 3. A jump flips one cell of each colour, so it keeps the exclusive or of all the values.
 #[inline]
-fn class_steps(differing: u64) -> u32 {
+fn class(pegs: u64) -> usize {
     // Colours repeat every three rows and columns, so the board folds onto a 3×3 block.
-    let rows = differing ^ differing >> 24 ^ differing >> 48;
+    let rows = pegs ^ pegs >> 24 ^ pegs >> 48;
     let block = rows & 0x07_0707 ^ rows >> 3 & 0x07_0707 ^ rows >> 6 & 0x03_0303;
-    CLASS_STEPS[(block & 0o7 | block >> 5 & 0o70 | block >> 10 & 0o700) as usize].into()
+    usize::from(CLASSES[(block & 0o7 | block >> 5 & 0o70 | block >> 10 & 0o700) as usize] % 16)
+}
+
+/// The steps between two classes, given their exclusive or. Every step changes both halves.
+fn steps_to_mend(difference: usize) -> u8 {
+    match (difference / 4, difference % 4) {
+        (0, 0) => 0,
+        (1.., 1..) => 1,
+        _ => 2,
+    }
 }
 
 /// By the cells of the 3×3 block, in reading order.
-const CLASS_STEPS: [u8; 512] = {
-    let mut steps = [0; 512];
-    let mut block = 0;
+const CLASSES: [u8; 512] = {
+    let mut classes = [0; 512];
+    let mut block = 1_usize;
     while block < 512 {
-        let (mut rising, mut falling, mut cell) = (0, 0, 0);
-        while cell < 9 {
-            let (row, column, is_set) = (cell / 3, cell % 3, block >> cell & 1);
-            rising ^= is_set << ((row + column) % 3);
-            falling ^= is_set << ((row + 2 * column) % 3);
-            cell += 1;
-        }
-        steps[block] = match (rising % 0b111 == 0, falling % 0b111 == 0) {
-            (true, true) => 0,
-            (false, false) => 1,
-            _ => 2,
-        };
+        let cell = block.trailing_zeros() as u8;
+        let (row, column) = (cell / 3, cell % 3);
+        let (rising, falling) = (1 + (row + column) % 3, 1 + (row + 2 * column) % 3);
+        classes[block] = classes[block & (block - 1)] ^ (4 * rising + falling);
         block += 1;
     }
-    steps
+    classes
 };

@@ -1,4 +1,4 @@
-//! The peg board: step and jump pegs until one is left, on a given cell.
+//! The peg board: step and jump pegs until one is left, on a given cell or anywhere.
 //!
 //! ```
 //! use fewest::puzzles::pegs::{Board, Pegs};
@@ -12,8 +12,10 @@
 mod bits;
 mod board;
 mod bound;
+mod guess;
 mod moves;
 mod parse;
+mod place;
 mod relaxed;
 #[cfg(feature = "serde")]
 mod serialize;
@@ -24,6 +26,8 @@ pub use board::{Board, PegsError};
 pub use moves::Move;
 pub use symbols::{InvalidSymbols, Symbols};
 
+use self::bound::Bound;
+use self::guess::Untidiness;
 use self::moves::Moves;
 use self::relaxed::Relaxed;
 use self::symmetry::Symmetries;
@@ -47,7 +51,7 @@ pub fn fewest_moves(
     limit: Cost,
 ) -> Result<i64, PegsError> {
     let pegs = Pegs::new(&Board::from_rows(rows)?, goal)?;
-    match relaxed::solve(pegs.board.pegs, pegs.board.cells, pegs.goal, limit) {
+    match relaxed::solve(pegs.board.pegs, pegs.board.cells, pegs.goals, limit) {
         Relaxed::BeyondLimit => return Ok(-1),
         Relaxed::Plan(plan) if pegs.is_solved_by(&plan) => return Ok(plan.len() as i64),
         _ => {}
@@ -59,7 +63,7 @@ pub fn fewest_moves(
     }
 }
 
-/// A board to clear down to one peg, on a goal cell.
+/// A board to clear down to one peg, on a goal cell or anywhere.
 ///
 /// A move either steps a peg to an adjacent empty cell, or jumps it over an adjacent peg into the
 /// empty cell beyond, which removes the jumped peg. Nothing moves diagonally or off the board.
@@ -69,7 +73,10 @@ pub fn fewest_moves(
 #[derive(Clone, Debug)]
 pub struct Pegs {
     board: Board,
-    goal: u64,
+    /// The cells on which the last peg may stand.
+    goals: u64,
+    bound: Bound,
+    untidiness: Untidiness,
     allows_steps: bool,
     symmetries: Option<Symmetries>,
 }
@@ -92,10 +99,34 @@ impl Pegs {
         if !board.has_cell(goal) {
             return Err(PegsError::GoalOffBoard { row, column });
         }
-        Ok(Self { board: *board, goal: bits::at(goal), allows_steps: true, symmetries: None })
+        Ok(Self::ending_on(board, board.corner.bit(goal)))
+    }
+
+    /// The puzzle of leaving one peg, on any cell.
+    pub fn anywhere(board: &Board) -> Self {
+        Self::ending_on(board, board.cells)
+    }
+
+    fn ending_on(&board: &Board, goals: u64) -> Self {
+        let (bound, untidiness) = (Bound::new(goals), Untidiness::new(board.cells, goals));
+        Self { board, goals, bound, untidiness, allows_steps: true, symmetries: None }
     }
 
     /// Forbids steps, which makes this classic peg solitaire.
+    ///
+    /// Every solution is then equally long. On a large board the canonical one may be out of reach,
+    /// but [`Anytime`](crate::Anytime) soon finds another, led by how tidily the pegs stand.
+    ///
+    /// ```
+    /// use fewest::puzzles::pegs::{Board, Pegs};
+    /// use fewest::{Anytime, Search};
+    ///
+    /// let european: Board = "##.PP## #PPPPP# PPPPPPP PPPPPPP PPPPPPP #PPPPP# ##PPP##".parse()?;
+    /// let solitaire = Pegs::anywhere(&european).jumps_only();
+    /// let report = Search::new(&solitaire).any_optimal().run(Anytime::default());
+    /// assert_eq!(report.solution().unwrap().cost(), 35);
+    /// # Ok::<(), fewest::puzzles::ParseError>(())
+    /// ```
     #[must_use]
     pub fn jumps_only(self) -> Self {
         Self { allows_steps: false, ..self }
@@ -105,7 +136,7 @@ impl Pegs {
     /// board's shape and the goal in place. Solutions do not change; a census counts classes.
     #[must_use]
     pub fn with_symmetry(self) -> Self {
-        Self { symmetries: Some(Symmetries::keeping(self.board.cells, self.goal)), ..self }
+        Self { symmetries: Some(Symmetries::keeping(self.board.cells, self.goals)), ..self }
     }
 
     /// The board with its pegs as in `state`.
@@ -114,7 +145,10 @@ impl Pegs {
     }
 
     /// Whether the moves of `plan` can be put in an order that solves the puzzle.
-    fn is_solved_by(&self, plan: &[Move]) -> bool {
+    fn is_solved_by(&self, plan: &[(u64, u64)]) -> bool {
+        let plan = Vec::from_iter(plan.iter().map(|(from, to)| {
+            Move::between(self.board.corner, from.trailing_zeros(), to.trailing_zeros())
+        }));
         let planned = |state: &State| self.successors(state).filter(|(mv, _)| plan.contains(mv));
         let puzzle = from_fn(self.start(), planned, |state| self.is_goal(state));
         Search::new(&puzzle).max_cost(plan.len() as Cost).run(Bfs).solution().is_some()
@@ -131,38 +165,47 @@ impl Puzzle for Pegs {
 
     #[inline]
     fn successors(&self, &State(pegs): &State) -> impl Iterator<Item = (Move, State)> + use<> {
-        let holes = self.board.cells & !pegs;
-        Moves::new(pegs, pegs, holes, self.allows_steps)
-            .map(move |(mv, flipped)| (mv, State(pegs ^ flipped)))
+        let (holes, corner) = (self.board.cells & !pegs, self.board.corner);
+        Moves::new(pegs, pegs, holes, self.allows_steps).map(move |(from, to, flipped)| {
+            (Move::between(corner, from, to), State(pegs ^ flipped))
+        })
     }
 
     #[inline]
     fn is_goal(&self, state: &State) -> bool {
-        state.0 == self.goal
+        state.0.is_power_of_two() && state.0 & self.goals != 0
     }
 
     #[inline(always)]
     fn lower_bound(&self, state: &State) -> Option<Cost> {
         if self.allows_steps {
-            bound::with_steps(state.0, self.goal)
+            self.bound.with_steps(state.0)
         } else {
-            bound::jumps_only(state.0, self.goal)
+            self.bound.jumps_only(state.0)
         }
+    }
+
+    /// With steps, solutions differ in length, and the lower bound is the better guide.
+    #[inline]
+    fn guess(&self, state: &State) -> Option<Cost> {
+        (!self.allows_steps).then(|| self.untidiness.of(state.0, self.board.cells))
     }
 
     fn predecessors(
         &self,
         &State(pegs): &State,
     ) -> Option<impl IntoIterator<Item = (Move, State)>> {
-        let holes = self.board.cells & !pegs;
+        let (holes, corner) = (self.board.cells & !pegs, self.board.corner);
         // Undoing a jump adds a peg, and the start never reaches a board with more than it has.
         let may_refill = if pegs.count_ones() < self.board.pegs.count_ones() { holes } else { 0 };
         let undone = Moves::new(pegs, may_refill, holes, self.allows_steps);
-        Some(undone.map(move |(mv, flipped)| (mv.reversed(), State(pegs ^ flipped))))
+        Some(undone.map(move |(to, from, flipped)| {
+            (Move::between(corner, from, to), State(pegs ^ flipped))
+        }))
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = State>> {
-        Some([State(self.goal)])
+        Some(bits::each(self.goals).map(State))
     }
 
     #[inline]

@@ -2,42 +2,37 @@
 
 use std::fmt;
 
-use super::bits::{SIDE, above, below, left_of, right_of};
+use super::bits::{above, below, left_of, right_of};
+use super::place::Place;
 
 /// A step or a jump. It prints as `jump 5,4 to 5,2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
-    from: u8,
-    to: u8,
-}
-
-pub(super) fn row_and_column(cell: u8) -> (usize, usize) {
-    (usize::from(cell) / SIDE, usize::from(cell) % SIDE)
+    pub(super) from: Place,
+    pub(super) to: Place,
 }
 
 impl Move {
     /// The (row, column) that the peg leaves.
     pub fn from(self) -> (usize, usize) {
-        row_and_column(self.from)
+        self.from.row_and_column()
     }
 
     /// The (row, column) where the peg lands.
     pub fn to(self) -> (usize, usize) {
-        row_and_column(self.to)
+        self.to.row_and_column()
     }
 
     /// Whether it removes the peg in between.
     pub fn is_jump(self) -> bool {
-        matches!(self.from.abs_diff(self.to), 2 | 16)
+        let (from, to) = (self.from(), self.to());
+        from.0.abs_diff(to.0) + from.1.abs_diff(to.1) == 2
     }
 
-    /// The move between two bitboards of one cell each.
-    pub(super) fn between(from: u64, to: u64) -> Self {
-        Self { from: from.trailing_zeros() as u8, to: to.trailing_zeros() as u8 }
-    }
-
-    pub(super) fn reversed(self) -> Self {
-        Self { from: self.to, to: self.from }
+    /// The move between two bits of a bitboard that has `corner` at its top left.
+    #[inline]
+    pub(super) fn between(corner: Place, from: u32, to: u32) -> Self {
+        Self { from: corner.of_bit(from), to: corner.of_bit(to) }
     }
 }
 
@@ -65,7 +60,7 @@ const FLIPS: [u64; 8] = {
     flips
 };
 
-/// Each move in order, with the cells that it flips.
+/// Each move in order: the bit that its peg leaves, the bit where it lands, and the cells it flips.
 pub(super) struct Moves {
     /// For each kind of move, the pegs that can make it.
     movers: [u64; 8],
@@ -94,17 +89,17 @@ impl Moves {
 }
 
 impl Iterator for Moves {
-    type Item = (Move, u64);
+    type Item = (u32, u32, u64);
 
     #[inline]
-    fn next(&mut self) -> Option<(Move, u64)> {
+    fn next(&mut self) -> Option<Self::Item> {
         while self.pending == 0 {
             self.pending = *self.movers.get(self.kind + 1)?;
             self.kind += 1;
         }
         let from = self.pending.trailing_zeros();
         self.pending &= self.pending - 1;
-        let to = (from as u8).wrapping_add_signed(OFFSETS[self.kind % 8]);
-        Some((Move { from: from as u8, to }, FLIPS[self.kind % 8].rotate_left(from)))
+        let to = from.wrapping_add_signed(OFFSETS[self.kind % 8].into());
+        Some((from, to, FLIPS[self.kind % 8].rotate_left(from)))
     }
 }

@@ -3,8 +3,12 @@
 use std::str::FromStr;
 
 use super::bits::SIDE;
-use super::{Board, Symbols};
+use super::board::extent;
+use super::place::MAX_PADDED_SIDE;
+use super::{Board, PegsError, Symbols};
 use crate::puzzles::text::{self, Flaw, ParseError, ParseErrorKind, Parsed, Row, SizeLine};
+
+const ONE_BOARD: &str = "one board of at most 8x8, or 256x256 with padding around it";
 
 impl Board {
     /// Reads a board in any of the [usual forms](crate::guide::command#file-formats).
@@ -56,22 +60,25 @@ fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
         }
         refuse_foreign_symbols(row, symbols, place == 0 && rows.len() > 1)?;
         draw(row, symbols, rows.len() == 1, &mut drawn)?;
-        if let Some(extra) = drawn.get(SIDE) {
-            return Err(Flaw::new(extra.at, "a ninth row", "one board of at most 8x8"));
+        if let Some(extra) = drawn.get(MAX_PADDED_SIDE) {
+            return Err(Flaw::new(extra.at, "a 257th row", ONE_BOARD));
         }
     }
     let first = drawn.first().ok_or_else(|| Flaw::at_end_of(text, "a board"))?.at;
+    let (down, _) = extent(&Vec::from_iter(drawn.iter().map(|row| &row.cells)));
+    if down.len() > SIDE {
+        return Err(Flaw::new(drawn[down.start + SIDE].at, "a ninth row", ONE_BOARD));
+    }
     let rows = pad(&drawn)?;
     let (width, height) = (rows[0].len(), rows.len());
     if let Some(size_line) = size_line {
         size_line.check(width, height)?;
     }
-    Board::from_rows(&rows).map_err(|_| {
-        if width > SIDE {
-            Flaw::new(first, format!("a row of {width} cells"), "a board of at most 8x8")
-        } else {
-            Flaw::new(first, "a board with no peg", symbols.describe())
+    Board::from_rows(&rows).map_err(|error| match error {
+        PegsError::TooLarge { width, .. } | PegsError::TooMuchPadding { width, .. } => {
+            Flaw::new(first, format!("a board {width} cells wide"), ONE_BOARD)
         }
+        _ => Flaw::new(first, "a board with no peg", symbols.describe()),
     })
 }
 
@@ -153,7 +160,7 @@ fn pad<'t>(drawn: &[Drawn<'t>]) -> Parsed<'t, Vec<String>> {
                 format!("a row of {}", text::cells(length)),
                 format!("{width}, as in the other rows, counting those that are off the board"),
             ),
-            left if !lines_up || left + length > width.min(SIDE) => {
+            left if !lines_up || left + length > width.min(MAX_PADDED_SIDE) => {
                 ("an indented row".into(), "its cells in line with those of the other rows".into())
             }
             _ if !has_empty_cell => {

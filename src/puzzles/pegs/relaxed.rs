@@ -4,18 +4,18 @@
 //! of pegs that have each been brought down to one. So the best for a group follows from the best
 //! for its parts. No real solution is shorter, and on a sparse board it is nearly always real.
 
-use super::Move;
-use super::bits::{above, below, left_of, right_of};
+use super::bits::{self, SHIFTS, neighbours};
 use crate::Cost;
 
 /// The work grows as 3 to the power of the pegs, and as the square of the steps.
 const MAX_PEGS: u32 = 11;
 const MAX_STEPS: usize = 16;
 
-const SHIFTS: [fn(u64) -> u64; 4] = [above, left_of, right_of, below];
-
 /// A subset of the pegs, one bit each.
 type Group = usize;
+
+/// The cell that a peg leaves, and the cell where it lands.
+type Move = (u64, u64);
 
 pub(super) enum Relaxed {
     /// The moves of a shortest solution, in no useful order.
@@ -32,7 +32,7 @@ pub(super) fn solve(pegs: u64, cells: u64, goal: u64, limit: Cost) -> Relaxed {
     if pegs.count_ones() > MAX_PEGS {
         return Relaxed::Unknown;
     }
-    let homes: Vec<u64> = (0..64).map(|cell| 1 << cell).filter(|cell| pegs & cell != 0).collect();
+    let homes: Vec<u64> = bits::each(pegs).collect();
     let everyone = (1 << homes.len()) - 1;
     let mut table = Table { cells, ends: Vec::new(), fewest: vec![MAX_STEPS + 1; everyone + 1] };
     for steps in 0..=MAX_STEPS {
@@ -66,10 +66,6 @@ fn splits(group: Group) -> impl Iterator<Item = (Group, Group)> {
 /// Where a peg on one of `a` and a peg on one of `b` can leave one, by either jumping the other.
 fn landings(a: u64, b: u64) -> u64 {
     SHIFTS.iter().fold(0, |cells, shift| cells | shift(shift(a) & b | shift(b) & a))
-}
-
-fn neighbours(cells: u64) -> u64 {
-    SHIFTS.iter().fold(0, |near, shift| near | shift(cells))
 }
 
 impl Table {
@@ -112,7 +108,7 @@ impl Table {
                     let over = shift(end) & self.ends[for_jumped][jumped];
                     let from = shift(over) & self.ends[for_jumper][jumper];
                     if from != 0 {
-                        moves.push(Move::between(from, end));
+                        moves.push((from, end));
                         self.trace(jumper, for_jumper, from, moves);
                         return self.trace(jumped, for_jumped, over, moves);
                     }
@@ -121,7 +117,7 @@ impl Table {
         }
         if let Some(before) = steps.checked_sub(1) {
             let from = 1 << (neighbours(end) & self.ends[before][group]).trailing_zeros();
-            moves.push(Move::between(from, end));
+            moves.push((from, end));
             self.trace(group, before, from, moves);
         }
     }

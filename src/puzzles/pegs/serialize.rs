@@ -3,8 +3,8 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::bits::{SIDE, at};
-use super::moves::row_and_column;
+use super::bits::{self, SIDE};
+use super::place::Place;
 use super::{Move, State};
 
 #[derive(Serialize, Deserialize)]
@@ -25,19 +25,21 @@ impl Serialize for Move {
 impl<'de> Deserialize<'de> for Move {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Ends { from, to } = Ends::deserialize(deserializer)?;
-        let fits = [from.0, from.1, to.0, to.1].iter().all(|&place| place < SIDE);
-        match (from.0.abs_diff(to.0), from.1.abs_diff(to.1)) {
-            (0, 1 | 2) | (1 | 2, 0) if fits => Ok(Self::between(at(from), at(to))),
+        let length = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
+        match (length, Place::new(from), Place::new(to)) {
+            ((0, 1 | 2) | (1 | 2, 0), Some(from), Some(to)) => Ok(Self { from, to }),
             _ => Err(Error::custom(format_args!("no peg can move from {from:?} to {to:?}"))),
         }
     }
 }
 
-/// The (row, column) of each peg, in reading order.
+/// The (row, column) of each peg, in reading order, counted from [`Board::corner`](super::Board::corner).
+///
+/// A state is eight bytes, which leaves it no room to say how its board is padded.
 impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let pegs = (0..64).map(row_and_column).filter(|&cell| self.0 & at(cell) != 0);
+        let pegs = bits::each(self.0).map(|peg| peg.trailing_zeros() as usize);
         // Compact formats need the length first.
-        pegs.collect::<Vec<_>>().serialize(serializer)
+        Vec::from_iter(pegs.map(|peg| (peg / SIDE, peg % SIDE))).serialize(serializer)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::bits;
 
-/// The turns and flips that keep a board's shape and goal in place.
+/// The turns and flips that keep a board's shape and goals in place.
 #[derive(Clone, Debug)]
 pub(super) struct Symmetries {
     /// For each of the [`images`], the rotation of bits that slides it back onto the board, if it
@@ -11,15 +11,15 @@ pub(super) struct Symmetries {
 }
 
 impl Symmetries {
-    pub fn keeping(cells: u64, goal: u64) -> Self {
+    pub fn keeping(cells: u64, goals: u64) -> Self {
         let corner = |set: u64| set.trailing_zeros() / 8 * 8 + bits::columns(set).trailing_zeros();
-        let (cell_images, goal_images) = (images(cells), images(goal));
+        let (cell_images, goal_images) = (images(cells), images(goals));
         let shifts = std::array::from_fn(|kind| {
             let shift = corner(cells).wrapping_sub(corner(cell_images[kind]));
             let keeps_shape = cell_images[kind].rotate_left(shift) == cells
                 && bits::columns(cell_images[kind]).count_ones()
                     == bits::columns(cells).count_ones();
-            (keeps_shape && goal_images[kind].rotate_left(shift) == goal).then_some(shift)
+            (keeps_shape && goal_images[kind].rotate_left(shift) == goals).then_some(shift)
         });
         Self { shifts }
     }
