@@ -5,6 +5,7 @@
 pub mod jump;
 pub mod pegs;
 pub mod tiles;
+pub mod twisty;
 
 mod text;
 

@@ -1,0 +1,152 @@
+//! Reads lines, numbers, and the blocks of rows that definitions and scramble files share.
+
+use std::ops::RangeInclusive;
+
+use super::pieces::{Piece, Set};
+use crate::puzzles::text::{Flaw, Parsed};
+
+/// The words that begin a statement. Inside a block, one shows that an `End` is missing.
+pub(super) const KEYWORDS: [&str; 12] = [
+    "Name",
+    "Set",
+    "Solved",
+    "StartState",
+    "Move",
+    "MoveTransformation",
+    "MoveSequence",
+    "MoveAlias",
+    "Illegal",
+    "Scramble",
+    "ScrambleState",
+    "ScrambleAlg",
+];
+
+/// A line's first word, and the others.
+pub(super) type Line<'t> = (&'t str, Vec<&'t str>);
+
+/// The lines of a text that hold more than a comment.
+pub(super) struct Lines<'t>(std::str::Split<'t, [char; 2]>);
+
+impl<'t> Lines<'t> {
+    pub fn of(text: &'t str) -> Self {
+        Self(text.split(['\n', '\r']))
+    }
+
+    /// The next line of the block that `opener` began, or `None` at its `End`.
+    pub fn in_block(&mut self, opener: &'t str) -> Parsed<'t, Option<Line<'t>>> {
+        match self.next() {
+            Some(("End", rest)) => exactly("End", &rest, "").map(|[]| None),
+            Some(line) if !KEYWORDS.contains(&line.0) => Ok(Some(line)),
+            Some((next, _)) => {
+                Err(Flaw::quoting(next, format!("End, to close the {opener} above")))
+            }
+            None => Err(Flaw::new(opener, format!("a {opener} that is never closed"), "its End")),
+        }
+    }
+}
+
+impl<'t> Iterator for Lines<'t> {
+    type Item = Line<'t>;
+
+    fn next(&mut self) -> Option<Line<'t>> {
+        // Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
+        let is_gap = |symbol: char| symbol.is_whitespace() || ",\u{FEFF}\x1A".contains(symbol);
+        self.0.find_map(|line| {
+            let content = line.split_once('#').map_or(line, |(content, _)| content);
+            let mut words = content.split(is_gap).filter(|word| !word.is_empty());
+            Some((words.next()?, words.collect()))
+        })
+    }
+}
+
+/// The `N` words after `first`, which `wanted` describes.
+pub(super) fn exactly<'t, const N: usize>(
+    first: &'t str,
+    rest: &[&'t str],
+    wanted: &str,
+) -> Parsed<'t, [&'t str; N]> {
+    rest.try_into().map_err(|_| match rest.get(N) {
+        Some(extra) => Flaw::quoting(extra, "the end of the line"),
+        None => Flaw::new(first, format!("too few words after {first}"), wanted),
+    })
+}
+
+pub(super) fn number<'t>(
+    word: &'t str,
+    what: &str,
+    range: RangeInclusive<usize>,
+) -> Parsed<'t, usize> {
+    let flaw = || Flaw::quoting(word, format!("{what} from {} to {}", range.start(), range.end()));
+    word.parse().ok().filter(|number| range.contains(number)).ok_or_else(flaw)
+}
+
+pub(super) fn set_named<'t>(word: &'t str, sets: &[Set]) -> Parsed<'t, usize> {
+    let known = sets.iter().position(|set| set.name == word);
+    known.ok_or_else(|| Flaw::quoting(word, "the name of a set that Set has declared"))
+}
+
+/// What a block says of one set: a word for each place, and perhaps a second.
+pub(super) struct Rows<'t> {
+    pub set: usize,
+    pub heading: &'t str,
+    pub pieces: Vec<&'t str>,
+    orientations: Vec<&'t str>,
+    /// The number of the first piece.
+    pub base: usize,
+}
+
+impl<'t> Rows<'t> {
+    pub fn orientation(&self, place: usize, set: &Set) -> Parsed<'t, u8> {
+        let Some(word) = self.orientations.get(place) else { return Ok(0) };
+        Ok(number(word, "an orientation", 0..=usize::from(set.orientations) - 1)? as u8)
+    }
+
+    /// The rows as a position, in which pieces may repeat and an orientation may be `?`.
+    pub fn position(&self, set: &Set) -> Parsed<'t, Vec<Piece>> {
+        let piece = |(place, word)| {
+            let number = number(word, "a piece", self.base..=u16::MAX.into())? + 1 - self.base;
+            let orientation = match self.orientations.get(place) {
+                Some(&"?") => (set.orientations == 1).then_some(0),
+                _ => Some(self.orientation(place, set)?),
+            };
+            Ok(Piece { number: number as u32, orientation })
+        };
+        self.pieces.iter().copied().enumerate().map(piece).collect()
+    }
+}
+
+/// Reads up to the `End` of the block that `opener` began.
+pub(super) fn block<'t>(
+    opener: &'t str,
+    lines: &mut Lines<'t>,
+    sets: &[Set],
+) -> Parsed<'t, Vec<Rows<'t>>> {
+    let base = usize::from(matches!(opener, "Solved" | "Move" | "Scramble"));
+    let mut all: Vec<Rows> = Vec::new();
+    while let Some((first, mut words)) = lines.in_block(opener)? {
+        let is_row =
+            first.starts_with(|symbol: char| symbol.is_ascii_digit() || "?-+".contains(symbol));
+        if !is_row || words.is_empty() && sets.iter().any(|set| set.name == first) {
+            let set = set_named(first, sets)?;
+            let [] = exactly(first, &words, "")?;
+            if all.iter().any(|rows| rows.set == set) {
+                return Err(Flaw::quoting(first, "each set only once in a block"));
+            }
+            all.push(Rows { set, heading: first, pieces: vec![], orientations: vec![], base });
+            continue;
+        }
+        let rows = all.last_mut().filter(|rows| rows.orientations.is_empty());
+        let rows = rows.ok_or_else(|| Flaw::new(first, "a row", "the name of a set, or End"))?;
+        words.insert(0, first);
+        let (found, Set { name, places, .. }) = (words.len(), &sets[rows.set]);
+        if found != places.len() {
+            let expected = format!("{}, one for each piece of {name}", places.len());
+            return Err(Flaw::new(first, format!("a row of {found}"), expected));
+        }
+        *if rows.pieces.is_empty() { &mut rows.pieces } else { &mut rows.orientations } = words;
+    }
+    match all.iter().find(|rows| rows.pieces.is_empty()) {
+        Some(rows) => Err(Flaw::new(rows.heading, "a set with no rows", "a row of its pieces")),
+        None => Ok(all),
+    }
+}

@@ -1,0 +1,39 @@
+//! Any permutation puzzle, from a definition in the ksolve format: cubes, the pyraminx, TopSpin.
+//!
+//! [The guide](crate::guide::twisty) has the format and its limits.
+//!
+//! ```
+//! use fewest::puzzles::twisty::Twisty;
+//!
+//! let ring: Twisty = "
+//!     Set TOKEN 5 1
+//!     Solved
+//!     End
+//!     Move R  # turns the ring
+//!     TOKEN
+//!     2 3 4 5 1
+//!     End
+//!     Move S  # swaps two tokens
+//!     TOKEN
+//!     2 1 3 4 5
+//!     End"
+//!     .parse()?;
+//! let scrambled = ring.scrambled("R S R R S S")?;
+//! let report = fewest::solve(&scrambled);
+//! let names: Vec<_> = report.solution().unwrap().moves().iter().map(|&turn| ring.name(turn)).collect();
+//! assert_eq!(names, ["R2'", "S", "R'"]);
+//! # Ok::<(), fewest::puzzles::ParseError>(())
+//! ```
+
+mod blocks;
+mod definition;
+mod parse;
+mod pieces;
+mod position;
+mod pruning;
+mod puzzle;
+mod scrambles;
+
+pub use parse::MAX_BYTES;
+pub use position::{Position, Turn};
+pub use puzzle::{Scramble, Twisty};

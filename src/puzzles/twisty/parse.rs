@@ -1,0 +1,240 @@
+//! Reads a definition in the ksolve format. `docs/twisty.md` describes it.
+
+use std::collections::BTreeMap;
+
+use super::blocks::{Line, Lines, Rows, block, exactly, number, set_named};
+use super::definition::{Ban, Definition, Move, with_plain_primes};
+use super::pieces::{Piece, Set, Transform};
+use crate::puzzles::text::{Flaw, Parsed};
+
+/// The longest definition, in bytes.
+pub const MAX_BYTES: u64 = 16 << 20;
+/// In all sets together.
+const MAX_PIECES: usize = 8192;
+/// As the file names them, without their powers.
+const MAX_MOVES: usize = 512;
+/// The moves in one `MoveSequence`.
+const MAX_SEQUENCE: usize = 256;
+
+pub(super) fn definition(text: &str) -> Parsed<'_, Definition> {
+    if text.len() as u64 > MAX_BYTES {
+        let (found, limit) = (format!("{} bytes", text.len()), format!("at most {MAX_BYTES}"));
+        return Err(Flaw::new(text, found, limit));
+    }
+    let mut reader = Reader {
+        lines: Lines::of(text),
+        puzzle: Definition::default(),
+        names: vec![],
+        sequences: vec![],
+    };
+    while let Some(line) = reader.lines.next() {
+        reader.statement(line)?;
+    }
+    reader.define_sequences()?;
+    match &reader.puzzle {
+        puzzle if puzzle.sets.is_empty() => Err(Flaw::at_end_of(text, "a Set")),
+        puzzle if puzzle.solved.0.is_empty() => Err(Flaw::at_end_of(text, "Solved")),
+        puzzle if puzzle.moves.is_empty() => Err(Flaw::at_end_of(text, "a Move")),
+        _ => Ok(reader.puzzle),
+    }
+}
+
+struct Reader<'t> {
+    lines: Lines<'t>,
+    puzzle: Definition,
+    /// Of each move.
+    names: Vec<&'t str>,
+    /// The moves that are made of others, which may come later in the file.
+    sequences: Vec<(usize, Vec<&'t str>)>,
+}
+
+impl<'t> Reader<'t> {
+    fn statement(&mut self, (keyword, rest): Line<'t>) -> Parsed<'t, ()> {
+        let (has_sets, has_solved) =
+            (!self.puzzle.sets.is_empty(), !self.puzzle.solved.0.is_empty());
+        match keyword {
+            "Name" => Ok(()),
+            "Set" if !has_solved => {
+                self.set(exactly(keyword, &rest, "a name, pieces and orientations")?)
+            }
+            "Solved" | "StartState" if has_sets && !has_solved => {
+                let [] = exactly(keyword, &rest, "")?;
+                self.solved(keyword)
+            }
+            _ if !has_sets => Err(Flaw::quoting(keyword, "Name or Set")),
+            _ if !has_solved => Err(Flaw::quoting(keyword, "Set, Solved or StartState")),
+            "Move" | "MoveTransformation" => {
+                let [name] = exactly(keyword, &rest, "a name")?;
+                let index = self.declare(name, true)?;
+                let transform = self.transform(keyword)?;
+                self.puzzle.define(index, name, &transform)
+            }
+            "MoveSequence" | "MoveAlias" => {
+                let [name, _] =
+                    exactly(keyword, &rest[..rest.len().min(2)], "a name and its moves")?;
+                if let Some(extra) = rest.get(MAX_SEQUENCE + 1) {
+                    return Err(Flaw::quoting(
+                        extra,
+                        format!("at most {MAX_SEQUENCE} moves in a row"),
+                    ));
+                }
+                let index = self.declare(name, keyword == "MoveSequence")?;
+                self.sequences.push((index, rest[1..].to_vec()));
+                Ok(())
+            }
+            "Illegal" => {
+                let wanted = "a set, a place and pieces";
+                let [set, place, _] = exactly(keyword, &rest[..rest.len().min(3)], wanted)?;
+                self.illegal(set, place, &rest[2..])
+            }
+            _ => Err(Flaw::quoting(
+                keyword,
+                "Move, MoveTransformation, MoveSequence, MoveAlias or Illegal",
+            )),
+        }
+    }
+
+    fn set(&mut self, [name, pieces, orientations]: [&'t str; 3]) -> Parsed<'t, ()> {
+        let sets = &mut self.puzzle.sets;
+        if sets.iter().any(|set| set.name == name) {
+            return Err(Flaw::quoting(name, "a name that no other set has"));
+        }
+        let first = sets.last().map_or(0, |set| set.places.end);
+        let places = first..first + number(pieces, "a count of pieces", 1..=MAX_PIECES)?;
+        if places.end > MAX_PIECES {
+            return Err(Flaw::quoting(pieces, format!("at most {MAX_PIECES} pieces in all")));
+        }
+        let orientations = number(orientations, "a count of orientations", 1..=255)? as u8;
+        sets.push(Set { name: name.into(), places, orientations, kinds: vec![], oriented: 0 });
+        Ok(())
+    }
+
+    fn solved(&mut self, opener: &'t str) -> Parsed<'t, ()> {
+        let block = block(opener, &mut self.lines, &self.puzzle.sets)?;
+        for (index, set) in self.puzzle.sets.iter_mut().enumerate() {
+            let in_order =
+                (1..=set.places.len() as u32).map(|number| Piece { number, orientation: Some(0) });
+            let (at, pieces) = match block.iter().find(|rows| rows.set == index) {
+                Some(rows) => (rows.heading, rows.position(set)?),
+                None => (opener, in_order.collect()),
+            };
+            learn_kinds(set, &pieces, at)?;
+            self.puzzle.solved.0.extend(pieces.iter().filter_map(|&piece| set.encode(piece)));
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, name: &'t str, may_solve: bool) -> Parsed<'t, usize> {
+        let plain = with_plain_primes(name);
+        if self.names.len() == MAX_MOVES {
+            return Err(Flaw::quoting(name, format!("at most {MAX_MOVES} moves")));
+        } else if self.names.iter().any(|other| with_plain_primes(other) == plain) {
+            return Err(Flaw::quoting(name, "a name that no other move has"));
+        }
+        self.names.push(name);
+        self.puzzle
+            .moves
+            .push(Move { powers: 0..0, is_for_solving: may_solve && !is_rotation(&plain) });
+        Ok(self.names.len() - 1)
+    }
+
+    fn transform(&mut self, opener: &'t str) -> Parsed<'t, Transform> {
+        let sets = &self.puzzle.sets;
+        let mut transform = Transform::identity(sets);
+        for rows in block(opener, &mut self.lines, sets)? {
+            let set = &sets[rows.set];
+            for (to, from) in permutation(&rows)?.into_iter().enumerate() {
+                let source = &mut transform.0[set.places.start + to];
+                source.from = (set.places.start + from) as u16;
+                source.twist = rows.orientation(if opener == "Move" { from } else { to }, set)?;
+            }
+        }
+        Ok(transform)
+    }
+
+    fn illegal(&mut self, set: &'t str, place: &'t str, pieces: &[&'t str]) -> Parsed<'t, ()> {
+        let Definition { sets, solved, bans, .. } = &mut self.puzzle;
+        let set = &sets[set_named(set, sets)?];
+        let place = set.places.start + number(place, "a place", 1..=set.places.len())? - 1;
+        let index = bans.iter().position(|ban| ban.place == place).unwrap_or_else(|| {
+            bans.push(Ban { place, bytes: [false; 256] });
+            bans.len() - 1
+        });
+        for word in pieces {
+            let number = number(word, "a piece", 1..=u16::MAX.into())? as u32;
+            for orientation in (0..set.orientations).map(Some) {
+                let byte = set.encode(Piece { number, orientation });
+                let byte =
+                    byte.ok_or_else(|| Flaw::quoting(word, "a piece that the solved set has"))?;
+                if byte == solved.0[place] {
+                    return Err(Flaw::new(word, "a ban on the solved position", "a legal one"));
+                }
+                bans[index].bytes[usize::from(byte)] = true;
+            }
+        }
+        Ok(())
+    }
+
+    fn define_sequences(&mut self) -> Parsed<'t, ()> {
+        let Self { puzzle, names, sequences, .. } = self;
+        while !sequences.is_empty() {
+            let unknown =
+                |words: &[&'t str]| words.iter().copied().find(|word| puzzle.named(word).is_none());
+            let Some(ready) = sequences.iter().position(|(_, words)| unknown(words).is_none())
+            else {
+                return Err(puzzle.unknown(unknown(&sequences[0].1).unwrap_or_default()));
+            };
+            let (index, words) = sequences.remove(ready);
+            let meanings = words.iter().filter_map(|word| puzzle.named(word));
+            let turns = meanings.filter_map(|(index, times)| puzzle.moves[index].repeated(times));
+            let identity = Transform::identity(&puzzle.sets);
+            let whole = turns.fold(identity, |all, turn| all.then(&puzzle.power(turn).transform));
+            puzzle.define(index, names[index], &whole)?;
+        }
+        Ok(())
+    }
+}
+
+/// Tells `set` which kinds of piece it has, from its solved position.
+fn learn_kinds<'t>(set: &mut Set, pieces: &[Piece], at: &'t str) -> Parsed<'t, ()> {
+    let mut is_oriented = BTreeMap::new();
+    for &Piece { number, orientation } in pieces {
+        if is_oriented.insert(number, orientation.is_some()) == Some(orientation.is_none()) {
+            return Err(Flaw::new(at, "identical pieces of which only some have ?", "all or none"));
+        }
+    }
+    set.kinds = is_oriented.keys().copied().collect();
+    set.kinds.sort_by_key(|number| !is_oriented[number]);
+    let oriented = is_oriented.values().filter(|&&is_oriented| is_oriented).count();
+    let looks = set.kinds.len() + oriented * usize::from(set.orientations - 1);
+    if looks > u8::MAX.into() {
+        let found = format!("{looks} ways to fill a place of {}", set.name);
+        return Err(Flaw::new(at, found, "at most 255 (kinds of piece times orientations)"));
+    }
+    set.oriented = oriented as u8;
+    Ok(())
+}
+
+/// A move's first row, counted from 0.
+fn permutation<'t>(rows: &Rows<'t>) -> Parsed<'t, Vec<usize>> {
+    let mut is_taken = vec![false; rows.pieces.len()];
+    let place = |word: &&'t str| {
+        let from = number(word, "a place", rows.base..=rows.base + is_taken.len() - 1)? - rows.base;
+        if std::mem::replace(&mut is_taken[from], true) {
+            return Err(Flaw::new(word, format!("{word} twice in one row"), "a permutation"));
+        }
+        Ok(from)
+    };
+    rows.pieces.iter().map(place).collect()
+}
+
+/// Whether the name is one that the format keeps for turning the whole puzzle: `x`, `y'`, `UFRv`.
+fn is_rotation(name: &str) -> bool {
+    match name.as_bytes() {
+        [b'x'..=b'z'] | [b'x'..=b'z', b'2' | b'\''] => true,
+        [axis @ .., b'v'] => {
+            !axis.is_empty() && axis.iter().all(|&byte| matches!(byte, b'A'..=b'Z' | b'_'))
+        }
+        _ => false,
+    }
+}

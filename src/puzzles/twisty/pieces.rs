@@ -1,0 +1,116 @@
+//! Sets of pieces, the byte that stands for each piece, and ways to rearrange them.
+
+use std::ops::Range;
+
+/// Places whose pieces trade only among themselves.
+///
+/// A piece's byte is `orientation * oriented + kind`, so a twist adds to it and wraps around at
+/// [`span`](Self::span). The kinds whose orientation is ignored have the bytes from there on.
+#[derive(Debug)]
+pub(super) struct Set {
+    pub name: String,
+    pub places: Range<usize>,
+    pub orientations: u8,
+    /// The number of each kind of piece, counted from 1. Those with an orientation come first.
+    pub kinds: Vec<u32>,
+    /// How many of them have one.
+    pub oriented: u8,
+}
+
+/// A piece as a file gives it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Piece {
+    pub number: u32,
+    /// `None` for `?`.
+    pub orientation: Option<u8>,
+}
+
+impl Set {
+    pub fn span(&self) -> u8 {
+        self.oriented * self.orientations
+    }
+
+    /// `None` if the set has no such piece, or if it needs an orientation and has none.
+    pub fn encode(&self, piece: Piece) -> Option<u8> {
+        let kind = self.kinds.iter().position(|&number| number == piece.number)? as u8;
+        match kind.checked_sub(self.oriented) {
+            Some(unoriented) => Some(self.span() + unoriented),
+            None => Some(piece.orientation? * self.oriented + kind),
+        }
+    }
+
+    /// `None` if the byte stands for no piece.
+    pub fn decode(&self, byte: u8) -> Option<Piece> {
+        let (kind, orientation) = match byte.checked_sub(self.span()) {
+            Some(unoriented) => (self.oriented + unoriented, None),
+            None => (byte % self.oriented, Some(byte / self.oriented)),
+        };
+        Some(Piece { number: *self.kinds.get(usize::from(kind))?, orientation })
+    }
+}
+
+/// Where one place takes its piece from, and how far it twists it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Source {
+    pub from: u16,
+    pub twist: u8,
+    orientations: u8,
+}
+
+/// What a move does: a source for each place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Transform(pub Vec<Source>);
+
+impl Transform {
+    pub fn identity(sets: &[Set]) -> Self {
+        let stay = |set: &Set| {
+            let orientations = set.orientations;
+            set.places.clone().map(move |from| Source { from: from as u16, twist: 0, orientations })
+        };
+        Self(sets.iter().flat_map(stay).collect())
+    }
+
+    pub fn then(&self, next: &Self) -> Self {
+        Self(next.0.iter().map(|&last| self.before(last)).collect())
+    }
+
+    fn before(&self, last: Source) -> Source {
+        let first = self.0[usize::from(last.from)];
+        Source { twist: twisted(first.twist, last.twist, last.orientations), ..first }
+    }
+
+    pub fn commutes_with(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(&own, &its)| self.before(its) == other.before(own))
+    }
+
+    pub fn disturbs(&self, place: usize) -> bool {
+        usize::from(self.0[place].from) != place || self.0[place].twist != 0
+    }
+
+    /// What it does to the bytes of a position.
+    pub fn changes(&self, sets: &[Set]) -> Vec<Change> {
+        let places = sets.iter().flat_map(|set| set.places.clone().map(move |to| (set, to)));
+        let change = |(set, to): (&Set, usize)| {
+            let Source { from, twist, .. } = self.0[to];
+            Change { to: to as u16, from, step: twist * set.oriented, span: set.span() }
+        };
+        places.filter(|&(_, to)| self.disturbs(to)).map(change).collect()
+    }
+}
+
+/// One place takes the byte of another, [`twisted`].
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Change {
+    pub to: u16,
+    pub from: u16,
+    pub step: u8,
+    pub span: u8,
+}
+
+/// `byte + step` modulo `span`, if `byte` is below `span`. Loops over this compile to vector code.
+#[inline(always)]
+pub(super) fn twisted(byte: u8, step: u8, span: u8) -> u8 {
+    let step = if byte < span { step } else { 0 };
+    let sum = byte.wrapping_add(step);
+    if step != 0 && byte >= span.wrapping_sub(step) { sum.wrapping_sub(span) } else { sum }
+}
