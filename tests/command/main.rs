@@ -3,14 +3,17 @@
 mod anytime;
 mod batches;
 mod compare_and_explore;
+mod experiments;
 mod input;
 #[cfg(target_os = "linux")]
 mod limits;
 mod outputs;
 mod pruning;
+mod solitaire;
 mod solve;
 mod stopping;
 mod tables;
+mod traces;
 
 use std::io::Write;
 use std::process::{Output, Stdio};

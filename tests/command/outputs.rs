@@ -5,7 +5,8 @@ use std::fs;
 use crate::Sandbox;
 
 const BOARD: &str = "1 2 0 3";
-const WRITERS: &[&str] = &["explore --dot"];
+const WRITERS: &[&str] =
+    &["explore --dot", "solve --dot", "solve --trace", "compare --csv", "compare --plot"];
 
 /// Runs `writer`, which is a task and an option, with `output` for the option's file.
 fn arguments(writer: &str, output: &str, puzzle: &str) -> String {

@@ -1,7 +1,7 @@
 //! What every search runs under: the limits, Ctrl-C and the progress line.
 
 use std::io::{self, Write};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use fewest::{Budget, Cancel, Puzzle, Search};
@@ -10,8 +10,9 @@ use crate::advice::Advice;
 use crate::args::Options;
 use crate::error::{Error, Status};
 use crate::output::progress::ProgressLine;
+use crate::output::record::Record;
 use crate::output::{self, Verdict};
-use crate::request::Request;
+use crate::request::{Request, Task};
 use crate::system::{machine, signals};
 
 #[derive(Clone)]
@@ -23,6 +24,9 @@ pub struct Context<'r> {
     pub cancel: Cancel,
     pub progress: ProgressLine,
     pub advice: Arc<Advice>,
+    pub record: Arc<Mutex<Record>>,
+    /// The puzzle's place in its batch, from 1.
+    pub number: usize,
     /// In a batch, what a search shows in place of its own progress.
     show_batch: &'r (dyn Fn() + Sync),
     /// When the clock began for the current puzzle.
@@ -35,6 +39,13 @@ impl<'r> Context<'r> {
         let options = &request.options;
         let threads = options.threads.map_or(default_threads, usize::from);
         let memory = options.max_memory.map_or_else(machine::spare_memory, |size| size.as_u64());
+        let record = match &request.task {
+            Task::Compare(task) => {
+                let is_summed_up = request.is_batch() && !options.json && !request.prints_a_file();
+                Record::new(task.csv.as_deref(), task.plot.as_deref(), is_summed_up)?
+            }
+            _ => Record::default(),
+        };
         Ok(Self {
             request,
             options,
@@ -43,15 +54,17 @@ impl<'r> Context<'r> {
             cancel: signals::cancel_on_request(),
             progress: ProgressLine::new(),
             advice: Advice::new(request).into(),
+            record: Mutex::new(record).into(),
+            number: 1,
             show_batch: &|| {},
             started: Instant::now(),
         })
     }
 
     /// For one puzzle of a batch, which `workers` threads share. Its clock starts now.
-    pub fn share(&self, workers: usize, show_batch: &'r (dyn Fn() + Sync)) -> Self {
+    pub fn share(&self, number: usize, workers: usize, show_batch: &'r (dyn Fn() + Sync)) -> Self {
         let (threads, memory) = (self.threads / workers, self.memory / workers);
-        Self { threads, memory, show_batch, started: Instant::now(), ..self.clone() }
+        Self { threads, memory, number, show_batch, started: Instant::now(), ..self.clone() }
     }
 
     /// Waits for what the puzzles of a batch share, without charging that to any one of them.

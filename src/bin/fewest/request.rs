@@ -49,6 +49,10 @@ impl Request {
         self.options.batch
     }
 
+    pub fn is_traced(&self) -> bool {
+        matches!(&self.task, Task::Solve(task) if task.trace.is_some() || task.dot.is_some())
+    }
+
     /// Whether an output file of `-` takes the place of the usual results.
     pub fn prints_a_file(&self) -> bool {
         self.outputs().iter().any(|(_, path)| is_standard(path))
@@ -87,7 +91,8 @@ impl Request {
     /// Each file to be written, after its option.
     fn outputs(&self) -> Vec<(&'static str, &Path)> {
         let named = match &self.task {
-            Task::Solve(_) | Task::Compare(_) => vec![],
+            Task::Solve(task) => vec![("--trace", &task.trace), ("--dot", &task.dot)],
+            Task::Compare(task) => vec![("--csv", &task.csv), ("--plot", &task.plot)],
             Task::Explore(task) => vec![("--dot", &task.dot)],
         };
         named.into_iter().filter_map(|(option, path)| Some((option, path.as_deref()?))).collect()

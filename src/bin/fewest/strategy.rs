@@ -1,9 +1,10 @@
 //! The strategies that can be named on the command line.
 
+use std::fmt;
+
 use clap::ValueEnum;
 use fewest::{
-    AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, Incumbent, Monitor, Outcome, ParallelBfs,
-    ParallelIdaStar, StopReason, Strategy,
+    AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, ParallelBfs, ParallelIdaStar, Strategy,
 };
 
 use crate::view::Playable;
@@ -38,53 +39,24 @@ impl Name {
         }
     }
 
-    /// Only the parallel strategies use `threads`.
-    pub fn on(self, threads: usize) -> Chosen {
-        let label = self.to_possible_value().expect("no name is hidden").get_name().into();
-        Chosen { name: self, label, threads }
+    /// A trait object, so that each strategy is compiled once for a puzzle. Only the parallel ones
+    /// use `threads`.
+    pub fn strategy<P: Playable>(self, threads: usize) -> Box<dyn Strategy<P>> {
+        match self {
+            Self::Bfs => Box::new(Bfs),
+            Self::Dfs => Box::new(Dfs::default()),
+            Self::Ida => Box::new(IdaStar::default()),
+            Self::Astar => Box::new(AStar),
+            Self::Bidirectional => Box::new(Bidirectional),
+            Self::Anytime => Box::new(Anytime::default()),
+            Self::ParallelBfs => Box::new(ParallelBfs::default().threads(threads)),
+            Self::ParallelIda => Box::new(ParallelIdaStar::default().threads(threads)),
+        }
     }
 }
 
-/// One type for every strategy, so that each is compiled once for a puzzle.
-pub struct Chosen {
-    name: Name,
-    label: String,
-    threads: usize,
-}
-
-type Searched<S, M> = Result<Outcome<S, M>, StopReason>;
-
-impl<P: Playable> Strategy<P> for Chosen {
-    fn name(&self) -> &str {
-        &self.label
-    }
-
-    fn search(
-        &self,
-        puzzle: &P,
-        start: P::State,
-        monitor: &mut Monitor,
-    ) -> Searched<P::State, P::Move> {
-        self.search_from(puzzle, &[start], &mut Incumbent::default(), monitor)
-    }
-
-    fn search_from(
-        &self,
-        puzzle: &P,
-        starts: &[P::State],
-        best: &mut Incumbent<P::State, P::Move>,
-        monitor: &mut Monitor,
-    ) -> Searched<P::State, P::Move> {
-        let strategy: &dyn Strategy<P> = match self.name {
-            Name::Bfs => &Bfs,
-            Name::Dfs => &Dfs::default(),
-            Name::Ida => &IdaStar::default(),
-            Name::Astar => &AStar,
-            Name::Bidirectional => &Bidirectional,
-            Name::Anytime => &Anytime::default(),
-            Name::ParallelBfs => &ParallelBfs::default().threads(self.threads),
-            Name::ParallelIda => &ParallelIdaStar::default().threads(self.threads),
-        };
-        strategy.search_from(puzzle, starts, best, monitor)
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.to_possible_value().expect("no name is hidden").get_name())
     }
 }

@@ -40,9 +40,9 @@ pub struct Jump {
 pub struct Pegs {
     /// Rows of P (peg), . (empty) and # (off the board); - is standard input
     pub file: PathBuf,
-    /// The cell for the last peg, counted from 0
-    #[arg(long, value_name = "ROW,COL", value_parser = cell, allow_hyphen_values = true)]
-    pub goal: (usize, usize),
+    /// The cell for the last peg, counted from 0, or any
+    #[arg(long, value_name = "ROW,COL", default_value = "any", value_parser = last_peg, allow_hyphen_values = true)]
+    pub goal: LastPeg,
     /// Forbid steps, as classic peg solitaire does
     #[arg(long)]
     pub jumps_only: bool,
@@ -64,6 +64,12 @@ pub struct Tiles {
     /// The lower bound [default: manhattan, then patterns if a solution is slow to come]
     #[arg(long, ignore_case = true)]
     pub heuristic: Option<Heuristic>,
+}
+
+#[derive(Clone, Copy)]
+pub enum LastPeg {
+    Anywhere,
+    On((usize, usize)),
 }
 
 #[derive(Clone)]
@@ -92,8 +98,10 @@ fn goal(text: &str) -> Result<Goal, &'static str> {
     }
 }
 
-fn cell(text: &str) -> Result<(usize, usize), &'static str> {
-    pair(text, &[',']).ok_or("expected a row and a column counted from 0, such as 3,3")
+fn last_peg(text: &str) -> Result<LastPeg, &'static str> {
+    let anywhere = text.eq_ignore_ascii_case("any").then_some(LastPeg::Anywhere);
+    let goal = anywhere.or(pair(text, &[',']).map(LastPeg::On));
+    goal.ok_or("expected any, or a row and a column counted from 0, such as 3,3")
 }
 
 fn size(text: &str) -> Result<(usize, usize), &'static str> {

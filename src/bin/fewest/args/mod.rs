@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 use fewest::Cost;
 
@@ -22,10 +23,12 @@ const SOLVE_EXAMPLES: &str = "\
   fewest solve jump 1 2 4 1 1 1 7
   fewest solve pegs english.txt --goal 3,3 --jumps-only --any-optimal
   fewest solve tiles many.txt --batch --goal blank-first --json
-  fewest solve tiles large.txt --strategy anytime --timeout 5s";
+  fewest solve tiles large.txt --strategy anytime --timeout 5s
+  fewest solve jump 1 2 4 1 1 1 7 --strategy textbook-ida --trace steps.jsonl --dot tree.dot";
 const COMPARE_EXAMPLES: &str = "\
   fewest compare jump 1 2 4 1 1 1 7
-  fewest compare pegs board.txt --goal 5,5 --strategies bfs,ida --timeout 2s";
+  fewest compare pegs board.txt --goal 5,5 --strategies bfs,ida --timeout 2s
+  fewest compare tiles many.txt --batch --strategies ida,astar --csv runs.csv --plot runs.svg";
 const EXPLORE_EXAMPLES: &str = "\
   echo 1 2 3 4 5 6 7 8 0 | fewest explore tiles -
   fewest explore pegs english.txt --goal 3,3 --jumps-only --symmetry --limit 10
@@ -81,6 +84,12 @@ pub struct Solve {
     /// How to search; if stopped, anytime shows the best solution it has found [default: bfs for jump, ida for pegs and tiles]
     #[arg(long, global = true, ignore_case = true, value_name = "NAME")]
     pub strategy: Option<Name>,
+    /// Write each step of the search as a line of JSON; - prints the steps alone
+    #[arg(long, global = true, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Draw a small search as a tree for Graphviz; - prints the drawing alone
+    #[arg(long, global = true, value_name = "FILE")]
+    pub dot: Option<PathBuf>,
     #[command(flatten)]
     pub manner: Manner,
 }
@@ -91,6 +100,12 @@ pub struct Compare {
     /// The strategies to run, with commas between them [default: bfs,dfs,ida,astar,bidirectional]
     #[arg(long, global = true, ignore_case = true, value_name = "NAMES", value_delimiter = ',')]
     pub strategies: Vec<Name>,
+    /// Write a row for each run as it ends; - prints the rows alone
+    #[arg(long, global = true, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Plot the puzzles solved against time, and the states generated against length
+    #[arg(long, global = true, value_name = "FILE.svg", value_parser = PathBufValueParser::new().try_map(svg))]
+    pub plot: Option<PathBuf>,
     #[command(flatten)]
     pub manner: Manner,
 }
@@ -163,4 +178,9 @@ fn memory(text: &str) -> Result<ByteSize, String> {
         output::note(format!("--max-memory {text} means bytes; add a unit, as in {text}MiB"));
     }
     Ok(size)
+}
+
+fn svg(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let is_misnamed = path.extension().is_some_and(|end| !end.eq_ignore_ascii_case("svg"));
+    if is_misnamed { Err("a plot is SVG, so its name should end in .svg") } else { Ok(path) }
 }

@@ -3,7 +3,8 @@
 use fewest::puzzles::ParseErrorKind;
 use fewest::puzzles::pegs::{Board, Pegs};
 
-use crate::args::{Explore, games};
+use crate::args::Explore;
+use crate::args::games::{self, LastPeg};
 use crate::error::{Error, Status};
 use crate::input::{self, Input, pieces};
 use crate::request::{Request, Task};
@@ -31,7 +32,10 @@ pub fn play(args: &games::Pegs, request: &Request) -> Result<Status, Error> {
 }
 
 fn puzzle(board: &Board, args: &games::Pegs, task: &Task) -> Result<Pegs, Error> {
-    let pegs = Pegs::new(board, args.goal)?;
+    let pegs = match args.goal {
+        LastPeg::Anywhere => Pegs::anywhere(board),
+        LastPeg::On(cell) => Pegs::new(board, cell)?,
+    };
     let pegs = if args.jumps_only { pegs.jumps_only() } else { pegs };
     // Symmetry changes what a census counts, but never a solution.
     let counts_every_state = matches!(task, Task::Explore(Explore { symmetry: false, .. }));

@@ -9,49 +9,34 @@ use same_file::Handle;
 use crate::error::Error;
 use crate::input::is_standard;
 
-/// A file that is replaced, or standard output.
-pub struct Destination {
-    name: String,
-    out: BufWriter<Box<dyn Write + Send>>,
+/// Whether anyone still reads an output.
+#[derive(PartialEq)]
+pub enum Reader {
+    Present,
+    Gone,
 }
 
-impl Destination {
-    pub fn create(path: &Path) -> Result<Self, Error> {
-        let (name, out): (_, Box<dyn Write + Send>) = match is_standard(path) {
-            true => ("standard output".into(), Box::new(io::stdout())),
-            false => {
-                let file = File::create(path).map_err(|source| unwritable(path, source))?;
-                (path.display().to_string(), Box::new(file))
-            }
-        };
-        Ok(Self { name, out: BufWriter::new(out) })
-    }
+pub type Sink = BufWriter<Box<dyn Write + Send>>;
 
-    /// Replaces the file at `path` with `text`.
-    pub fn save(path: &Path, text: &str) -> Result<(), Error> {
-        let mut destination = Self::create(path)?;
-        let written = destination.write_all(text.as_bytes());
-        destination.finish(written)
-    }
-
-    /// Flushes what has been `written`. A reader that has gone away is no failure.
-    pub fn finish(&mut self, written: io::Result<()>) -> Result<(), Error> {
-        match written.and_then(|()| self.flush()) {
-            Err(source) if source.kind() != ErrorKind::BrokenPipe => {
-                Err(Error::Write { name: self.name.clone(), source })
-            }
-            _ => Ok(()),
-        }
-    }
+/// Replaces the file at `path`, or opens standard output.
+pub fn create(path: &Path) -> Result<Sink, Error> {
+    Ok(BufWriter::new(match is_standard(path) {
+        true => Box::new(io::stdout()),
+        false => Box::new(File::create(path).map_err(|source| unwritable(path, source))?),
+    }))
 }
 
-impl Write for Destination {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.out.write(bytes)
-    }
+pub fn save(path: &Path, text: &str) -> Result<(), Error> {
+    let mut out = create(path)?;
+    written(path, out.write_all(text.as_bytes()).and_then(|()| out.flush())).map(drop)
+}
 
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+/// What came of writing to `path`. A reader that has gone away is no failure.
+pub fn written(path: &Path, result: io::Result<()>) -> Result<Reader, Error> {
+    match result {
+        Ok(()) => Ok(Reader::Present),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Reader::Gone),
+        Err(source) => Err(unwritable(path, source)),
     }
 }
 
@@ -92,5 +77,7 @@ pub fn check(inputs: &[&Path], outputs: &[(&'static str, &Path)]) -> Result<(), 
 }
 
 fn unwritable(path: &Path, source: io::Error) -> Error {
-    Error::Write { name: path.display().to_string(), source }
+    let name =
+        if is_standard(path) { "standard output".into() } else { path.display().to_string() };
+    Error::Write { name, source }
 }

@@ -3,12 +3,15 @@
 pub mod destination;
 pub mod panels;
 pub mod progress;
+pub mod record;
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
 use console::{StyledObject, style};
 
+pub use self::destination::Reader;
 use crate::error::{Error, Status};
 
 /// How one puzzle ended, and what is left to print for it.
@@ -31,13 +34,6 @@ impl Verdict {
     }
 }
 
-/// Whether anyone still reads standard output.
-#[derive(PartialEq)]
-pub enum Reader {
-    Present,
-    Gone,
-}
-
 pub fn print(text: &str) -> Result<Reader, Error> {
     stream(|out| out.write_all(text.as_bytes()))
 }
@@ -45,11 +41,7 @@ pub fn print(text: &str) -> Result<Reader, Error> {
 /// Prints while `write` runs, so that a long result is never held in memory.
 pub fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<Reader, Error> {
     let mut stdout = BufWriter::new(io::stdout().lock());
-    match write(&mut stdout).and_then(|()| stdout.flush()) {
-        Ok(()) => Ok(Reader::Present),
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(Reader::Gone),
-        Err(source) => Err(Error::Write { name: "standard output".into(), source }),
-    }
+    destination::written(Path::new("-"), write(&mut stdout).and_then(|()| stdout.flush()))
 }
 
 pub fn json_line(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {

@@ -32,7 +32,7 @@ pub fn run<T>(
         workers,
         || Ok(()),
         |(index, puzzle), _| {
-            let played = play(puzzle, &context.share(workers, &show_count));
+            let played = play(puzzle, &context.share(index + 1, workers, &show_count));
             let mut queue = lock();
             queue.waiting.insert(index, played);
             if queue.ending.is_none() {

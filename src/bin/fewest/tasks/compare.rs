@@ -3,15 +3,18 @@
 use std::time::Duration;
 
 use console::style;
+use fewest::analysis::Comparison;
+use fewest::analysis::experiment::Run;
 use serde::Serialize;
 
 use super::answer;
 use crate::args::Compare;
 use crate::context::Context;
 use crate::error::{Error, Status};
-use crate::output::{Verdict, json_line};
+use crate::output::{Reader, Verdict, json_line};
 use crate::strategy::Name;
-use crate::view::{Playable, ViewOf};
+use crate::threads::lock;
+use crate::view::{Playable, View, ViewOf};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 /// Programs count on these rows. Anytime search would add little, since its proof is IDA*'s.
@@ -37,15 +40,39 @@ pub fn run<P: Playable>(
     task: &Compare,
     context: &Context,
 ) -> Result<Verdict, Error> {
-    let mut names = task.strategies.clone();
-    if names.is_empty() {
-        names
-            .extend(COMPARED.into_iter().chain((context.threads > 1).then_some(Name::ParallelIda)));
+    if context.cancel.is_cancelled() && !context.options.json {
+        // Tables of runs that never began would bury the rest of a batch.
+        return Ok(Verdict::new(Status::Stopped, String::new()));
     }
-    let strategies = Vec::from_iter(names.iter().map(|name| name.on(context.threads)));
     let time = context.options.timeout.unwrap_or(DEFAULT_TIMEOUT);
-    let comparison = context.search(puzzle, Some(time)).compare(&strategies);
+    let search = context.search(puzzle, Some(time));
+    let mut reports = Vec::new();
+    for name in names(task, context) {
+        let has_begun = !context.cancel.is_cancelled();
+        let report = search.run(name.strategy(context.threads));
+        if has_begun {
+            let run = Run::new(context.number.to_string(), name.to_string(), &report);
+            if lock(&context.record).add(run)? == Reader::Gone {
+                context.cancel.cancel();
+            }
+        }
+        reports.push((name.to_string(), report));
+    }
+    verdict(&Comparison::new(reports, task.manner.any_optimal), view, context)
+}
 
+fn names(task: &Compare, context: &Context) -> Vec<Name> {
+    if !task.strategies.is_empty() {
+        return task.strategies.clone();
+    }
+    COMPARED.into_iter().chain((context.threads > 1).then_some(Name::ParallelIda)).collect()
+}
+
+fn verdict<S: PartialEq, M: PartialEq>(
+    comparison: &Comparison<S, M>,
+    view: &dyn View<S, M>,
+    context: &Context,
+) -> Result<Verdict, Error> {
     let (rows, agree) = (comparison.rows(), comparison.agrees());
     let statuses = rows.iter().map(|row| Status::from(row.report.outcome()));
     let best = statuses.clone().min();
@@ -67,6 +94,7 @@ pub fn run<P: Playable>(
         0 => "No strategy finished, so there is nothing to compare.".into(),
         1 if rows.len() == 1 => "Only one strategy ran.".into(),
         1 => "Only one strategy finished, and the others' bounds agree with it.".into(),
+        2 if rows.len() == 2 => "Both strategies agree.".into(),
         _ if finished == rows.len() => format!("All {finished} strategies agree."),
         _ => format!("The {finished} strategies that finished agree."),
     };

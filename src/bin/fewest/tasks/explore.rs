@@ -11,9 +11,8 @@ use super::answer::{StatsJson, reason_name};
 use crate::args::Explore;
 use crate::context::Context;
 use crate::error::{Error, Status};
-use crate::output::destination::Destination;
 use crate::output::panels::terminal_width;
-use crate::output::{Verdict, counted, json_line};
+use crate::output::{Verdict, counted, destination, json_line};
 use crate::view::{Playable, ViewOf};
 
 /// Graphviz takes minutes to lay out more, and nobody can read the result.
@@ -53,7 +52,7 @@ pub fn run<P: Playable>(
         let budget = context.budget(context.time_left()).nodes(MAX_DRAWN_STATES);
         let space = context.search(puzzle, None).budget(budget).solve_space();
         match space.map(|space| space.to_dot(|state| view.label(state), |mv| view.name(mv))) {
-            Ok(dot) => Destination::save(path, &dot)?,
+            Ok(dot) => destination::save(path, &dot)?,
             Err(stopped) if stopped.reason == fewest::StopReason::Nodes => {
                 return Err(Error::TooLargeToDraw(MAX_DRAWN_STATES));
             }

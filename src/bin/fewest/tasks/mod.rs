@@ -5,13 +5,15 @@ mod batch;
 pub mod compare;
 pub mod explore;
 pub mod solve;
+pub mod trace;
 
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::input::Input;
 use crate::output::Verdict;
 use crate::request::{Request, Task};
-use crate::view::{Playable, View, ViewOf};
+use crate::threads::lock;
+use crate::view::{Playable, View};
 
 /// Searches of jump lines and peg boards are mostly too short or too narrow to repay more.
 const DEFAULT_THREADS: usize = 1;
@@ -42,15 +44,22 @@ pub fn run_on_pieces<'t, P: Playable + View<P::State, P::Move>>(
     })
 }
 
-/// Does the task on a puzzle as it is.
-pub fn run<P: Playable>(puzzle: &P, view: ViewOf<P>, context: &Context) -> Result<Verdict, Error> {
+/// Does the task on `puzzle`, which may be `plain` with a better lower bound or fewer moves.
+pub fn run<P, Q>(puzzle: &P, plain: &Q, context: &Context) -> Result<Verdict, Error>
+where
+    P: Playable,
+    Q: Playable<State = P::State, Move = P::Move> + View<P::State, P::Move>,
+{
     match &context.request.task {
+        Task::Solve(task) if context.request.is_traced() => {
+            trace::run(puzzle, plain, task, context)
+        }
         Task::Solve(_) => {
             let answer = solve::search(puzzle, context.budget(context.time_left()), context);
-            solve::verdict(&answer, view, context)
+            solve::verdict(&answer, plain, context)
         }
-        Task::Compare(task) => compare::run(puzzle, view, task, context),
-        Task::Explore(task) => explore::run(puzzle, view, task, context),
+        Task::Compare(task) => compare::run(puzzle, plain, task, context),
+        Task::Explore(task) => explore::run(plain, plain, task, context),
     }
 }
 
@@ -70,5 +79,6 @@ pub fn for_each<T>(
         })
     };
     context.progress.finish();
-    status
+    let recorded = lock(&context.record).finish();
+    status.and_then(|status| recorded.map(|()| status))
 }

@@ -20,7 +20,7 @@ pub fn search<P: Playable>(
     // BFS would not see a proof by parity, and search on until its memory ran out.
     let is_dead = puzzle.lower_bound(&puzzle.start()).is_none();
     let name = if is_dead { Name::Astar } else { context.request.strategy() };
-    let strategy = name.spread_over(context.threads).on(context.threads);
+    let strategy = name.spread_over(context.threads).strategy(context.threads);
     context.search(puzzle, None).budget(budget).run(&strategy).into()
 }
 

@@ -20,7 +20,7 @@ use crate::input::{self, Input};
 use crate::output::{self, Verdict};
 use crate::request::{Request, Task};
 use crate::strategy::Name;
-use crate::tasks::{self, compare, explore, solve};
+use crate::tasks::{self, solve};
 use crate::threads;
 
 /// A width and a height.
@@ -131,28 +131,27 @@ impl Player<'_> {
         context: &mut Context,
     ) -> Result<Verdict, Error> {
         let is_guided = is_solvable && !is_blind(context.request);
-        match &context.request.task {
-            Task::Solve(_) => {
+        let rule = match &context.request.task {
+            Task::Compare(_) => self.rules.best(tiles, goal),
+            Task::Solve(_) if !context.request.is_traced() => {
                 let solver = Solver { tiles, goal, cache: &self.cache, rules: &self.rules };
                 let answer = match (is_guided, self.is_chosen) {
                     (false, _) => solver.search(None, context.time_left(), context),
                     (true, true) => solver.with_chosen_tables(context),
                     (true, false) => solver.with_tables_if_hard(context),
                 }?;
-                solve::verdict(&answer, tiles, context)
+                return solve::verdict(&answer, tiles, context);
             }
-            Task::Compare(task) => {
-                let rule = self.rules.best(tiles, goal);
-                let is_wanted = is_guided && self.is_chosen;
-                match is_wanted.then(|| self.cache.best(goal, context)).flatten() {
-                    Some(tables) => {
-                        let guided = rule.apply_to(tiles.with_patterns(&tables.patterns)?);
-                        compare::run(&guided, tiles, task, &self.cache.beside(&tables, context))
-                    }
-                    None => compare::run(&rule.apply_to(tiles.clone()), tiles, task, context),
-                }
+            // A trace is of one search, which never starts again with better tables or rules.
+            Task::Solve(_) | Task::Explore(_) => self.rules.ready(tiles, goal, None).0,
+        };
+        let tables = (is_guided && self.is_chosen).then(|| self.cache.best(goal, context));
+        match tables.flatten() {
+            Some(tables) => {
+                let guided = rule.apply_to(tiles.with_patterns(&tables.patterns)?);
+                tasks::run(&guided, tiles, &self.cache.beside(&tables, context))
             }
-            Task::Explore(task) => explore::run(tiles, tiles, task, context),
+            None => tasks::run(&rule.apply_to(tiles.clone()), tiles, context),
         }
     }
 }
