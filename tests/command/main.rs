@@ -14,6 +14,7 @@ mod solve;
 mod stopping;
 mod tables;
 mod traces;
+mod twisty;
 
 use std::io::Write;
 use std::process::{Output, Stdio};

@@ -24,10 +24,12 @@ pub enum Error {
     Write { name: String, source: io::Error },
     #[error("{name}, {source}{}", hinted(hint))]
     Parse { name: String, source: ParseError, hint: Option<&'static str> },
-    #[error("argument {place}: found {}, expected {}{}", source.found, source.expected, hinted(hint))]
-    Argument { place: usize, source: ParseError, hint: Option<&'static str> },
     #[error("argument {place}: found {argument:?}, expected a whole number")]
     NotANumber { place: usize, argument: String },
+    #[error("{name}: found {}, expected {}{}", source.found, source.expected, hinted(hint))]
+    Argument { name: String, source: ParseError, hint: Option<&'static str> },
+    #[error("expected a scramble after the definition, or --scrambles FILE")]
+    NoScramble,
     #[error("--dot draws at most {0} states, and this space has more")]
     TooLargeToDraw(u64),
     #[error("{0} cannot be used with {1}")]

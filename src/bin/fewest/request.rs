@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::args::games::{Game, Goal, Pegs, Tiles};
+use crate::args::games::{Game, Goal, Pegs, Tiles, Twisty};
 use crate::args::{Compare, Explore, Manner, Options, Solve};
 use crate::error::Error;
 use crate::input::is_standard;
@@ -28,7 +28,10 @@ impl Request {
         let outputs = self.outputs();
         match (&self.task, outputs.first()) {
             (Task::Solve(_) | Task::Explore(_), Some((option, _))) if self.is_batch() => {
-                return conflict(option, "a batch (--batch)");
+                return conflict(
+                    option,
+                    if self.options.batch { "--batch" } else { "--scrambles" },
+                );
             }
             (Task::Explore(_), Some((option, _))) if self.options.limit.is_some() => {
                 return conflict(option, "--limit");
@@ -46,7 +49,7 @@ impl Request {
     }
 
     pub fn is_batch(&self) -> bool {
-        self.options.batch
+        self.options.batch || matches!(self.game, Game::Twisty(Twisty { scrambles: Some(_), .. }))
     }
 
     pub fn is_traced(&self) -> bool {
@@ -76,7 +79,7 @@ impl Request {
             (Task::Solve(Solve { strategy: Some(named), .. }), _) => *named,
             _ if self.is_solitaire() && self.manner().any_optimal => Name::Anytime,
             (_, Game::Jump(_)) => Name::Bfs,
-            (_, Game::Pegs(_) | Game::Tiles(_)) => Name::Ida,
+            (_, Game::Pegs(_) | Game::Tiles(_) | Game::Twisty(_)) => Name::Ida,
         }
     }
 
@@ -85,6 +88,9 @@ impl Request {
             Game::Jump(jump) => Vec::from_iter(jump.file.as_deref()),
             Game::Tiles(Tiles { file, goal: Goal::File(goal), .. }) => vec![file, goal],
             Game::Tiles(Tiles { file, .. }) | Game::Pegs(Pegs { file, .. }) => vec![file],
+            Game::Twisty(Twisty { definition, scrambles, .. }) => {
+                scrambles.as_deref().into_iter().chain([&**definition]).collect()
+            }
         }
     }
 

@@ -8,6 +8,7 @@ use fewest::Puzzle;
 use fewest::puzzles::jump::{self, JumpLine};
 use fewest::puzzles::pegs::{self, Pegs};
 use fewest::puzzles::tiles::{self, Tiles, Word};
+use fewest::puzzles::twisty::{Position, Turn, Twisty};
 use serde_json::{Value, json};
 
 /// Longer jump lines are not drawn in full.
@@ -26,7 +27,8 @@ impl<T: Eq + Hash + Send + Sync + 'static> Plain for T {}
 pub type ViewOf<'v, P> = &'v dyn View<<P as Puzzle>::State, <P as Puzzle>::Move>;
 
 pub trait View<S, M>: Sync {
-    /// Lines for the terminal, with what has changed since `before` in colour.
+    /// Lines for the terminal, with what has changed since `before` in colour. With none, a
+    /// solution shows only its moves.
     fn draw(&self, state: &S, before: &S) -> Vec<String>;
     /// Plain text for Graphviz.
     fn label(&self, state: &S) -> String;
@@ -125,5 +127,23 @@ impl<W: Word> View<tiles::State<W>, tiles::Move> for Tiles<W> {
 
     fn name(&self, mv: &tiles::Move) -> String {
         mv.to_string()
+    }
+}
+
+impl View<Position, Turn> for Twisty {
+    fn draw(&self, _: &Position, _: &Position) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn label(&self, position: &Position) -> String {
+        self.describe(position).replace("; ", "\n")
+    }
+
+    fn json(&self, position: &Position) -> Value {
+        self.describe(position).into()
+    }
+
+    fn name(&self, &turn: &Turn) -> String {
+        Twisty::name(self, turn).into()
     }
 }

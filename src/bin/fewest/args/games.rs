@@ -23,6 +23,12 @@ pub enum Game {
   echo 8 1 3 4 0 2 7 6 5 | fewest solve tiles -
   fewest solve tiles many.txt --batch --size 4x3 --json")]
     Tiles(Tiles),
+    /// Undo a scramble of any permutation puzzle that has a ksolve definition: a cube and its kin
+    #[command(after_help = "Examples:
+  fewest solve twisty cube.tws \"R U R' F2\"
+  fewest solve twisty cube.tws --scrambles scrambles.txt --json
+  fewest explore twisty cube.tws --moves U,R,F")]
+    Twisty(Twisty),
 }
 
 #[derive(clap::Args)]
@@ -64,6 +70,21 @@ pub struct Tiles {
     /// The lower bound [default: manhattan, then patterns if a solution is slow to come]
     #[arg(long, ignore_case = true)]
     pub heuristic: Option<Heuristic>,
+}
+
+#[derive(clap::Args)]
+pub struct Twisty {
+    /// The puzzle, in the ksolve format (.tws); - is standard input
+    pub definition: PathBuf,
+    /// One scramble; quote it if it has primes
+    #[arg(value_name = "MOVE", conflicts_with = "scrambles")]
+    pub scramble: Vec<String>,
+    /// Read a scramble from each line of a file, or of standard input with -
+    #[arg(long, value_name = "FILE")]
+    pub scrambles: Option<PathBuf>,
+    /// The moves that a solution may use, such as U,R,F2 [default: all]
+    #[arg(long, value_name = "NAMES")]
+    pub moves: Option<String>,
 }
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,5 @@
 //! Jump lines.
 
-use std::path::Path;
-
 use fewest::puzzles::ParseError;
 use fewest::puzzles::jump::JumpLine;
 
@@ -42,8 +40,7 @@ fn from_arguments(arguments: &[String]) -> Result<JumpLine, Error> {
             end += argument.chars().count() + 1;
             end < source.column
         });
-        let is_file = matches!(&arguments[..], [only] if Path::new(only).is_file());
-        let hint = is_file.then_some("--file reads the list from a file");
-        Error::Argument { place: before.count() + 1, source, hint }
+        let hint = input::is_one_file(&arguments).then_some("--file reads the list from a file");
+        Error::Argument { name: format!("argument {}", before.count() + 1), source, hint }
     })
 }

@@ -3,6 +3,7 @@
 mod jump;
 mod pegs;
 mod tiles;
+mod twisty;
 
 use crate::args::Explore;
 use crate::args::games::Game;
@@ -20,5 +21,6 @@ pub fn play(request: &Request) -> Result<Status, Error> {
         Game::Jump(args) => jump::play(args, request),
         Game::Pegs(args) => pegs::play(args, request),
         Game::Tiles(args) => tiles::play(args, request),
+        Game::Twisty(args) => twisty::play(args, request),
     }
 }

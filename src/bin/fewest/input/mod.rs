@@ -19,6 +19,11 @@ pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Whether arguments that should spell out a puzzle name a file instead.
+pub fn is_one_file(arguments: &[String]) -> bool {
+    matches!(arguments, [only] if Path::new(only).is_file())
+}
+
 /// The text of a file, or of standard input.
 pub struct Input {
     name: String,

@@ -1,5 +1,7 @@
 //! `fewest solve`.
 
+use std::io::{self, Write};
+
 use console::style;
 use fewest::{Anytime, Budget, Outcome, Solution};
 
@@ -39,13 +41,10 @@ pub fn verdict<S, M>(
         if context.options.json {
             json_line(out, &answer::json(&answer.outcome, solution, &answer.stats, view))
         } else if context.request.is_batch() {
-            let moves = solution.iter().flat_map(|solution| solution.moves());
-            let moves = String::from_iter(moves.map(|mv| format!(" {}", view.name(mv))));
-            writeln!(out, "{headline}{}{moves}", if moves.is_empty() { "" } else { ":" })
+            let moves = solution.map(|solution| sequence(solution, view)).unwrap_or_default();
+            writeln!(out, "{headline}{}{moves}", if moves.is_empty() { "" } else { ": " })
         } else {
-            if let Some(solution) = solution {
-                side_by_side(out, solution.states().len(), |step| panel(solution, step, view))?;
-            }
+            solution.map_or(Ok(()), |solution| draw(out, solution, view))?;
             let expanded = counted(answer.stats.expanded, "state");
             let work = format!("Expanded {expanded} in {:.1?}.", answer.stats.elapsed);
             writeln!(out, "{} {}", style(headline + ".").bold(), style(work).dim())
@@ -62,6 +61,24 @@ pub fn verdict<S, M>(
         _ => None,
     };
     Ok(Verdict { note: note.map(String::from), ..verdict })
+}
+
+fn sequence<S, M>(solution: &Solution<S, M>, view: &dyn View<S, M>) -> String {
+    let mut names = solution.moves().iter().map(|mv| view.name(mv));
+    let first = names.next().unwrap_or_default();
+    names.fold(first, |text, name| text + " " + &name)
+}
+
+fn draw<S, M>(
+    out: &mut dyn Write,
+    solution: &Solution<S, M>,
+    view: &dyn View<S, M>,
+) -> io::Result<()> {
+    let start = &solution.states()[0];
+    match view.draw(start, start).is_empty() {
+        true => writeln!(out, "{}", sequence(solution, view)),
+        false => side_by_side(out, solution.states().len(), |step| panel(solution, step, view)),
+    }
 }
 
 /// The state after `step` moves, under a caption.
