@@ -8,6 +8,8 @@ macro_rules! page {
         /// [strategies]: crate::guide::strategies
         /// [pattern-databases]: crate::guide::pattern_databases
         /// [analysis]: crate::analysis
+        /// [experiments]: crate::analysis
+        /// [twisty]: crate::guide::twisty
         ///
         #[doc = $text]
         pub mod $name {}
