@@ -1,6 +1,5 @@
 //! What a user describes, and what comes back.
 
-#[allow(dead_code)]
 mod backwards;
 mod closures;
 mod cost;
@@ -12,7 +11,6 @@ mod trace;
 mod wrappers;
 
 pub use backwards::Lack;
-#[allow(unused_imports)]
 pub(crate) use backwards::Reversed;
 pub use closures::{Closures, sync, unweighted, weighted};
 pub use cost::{Cost, Distance, Integer, MoveCost, Unit};
