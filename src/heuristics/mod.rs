@@ -1,9 +1,11 @@
 //! What can be worked out about a puzzle beforehand, to guide or prune its searches.
 
+pub(crate) mod abstraction;
 pub(crate) mod file;
 pub mod patterns;
 pub(crate) mod pruning;
-#[allow(dead_code)]
+mod recipe;
+mod sample;
 mod stable_hash;
 
 #[allow(unused_imports)]

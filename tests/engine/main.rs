@@ -1,5 +1,6 @@
 //! The strategies, budgets and analyses, on small explicit graphs and a few huge simple ones.
 
+mod abstractions;
 mod analysis;
 mod budgets;
 mod cases;

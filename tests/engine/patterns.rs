@@ -4,7 +4,9 @@ use std::fs;
 use std::sync::LazyLock;
 
 use fewest::analysis::FaultKind;
-use fewest::patterns::{BuildError, FileProblem, Pattern, PatternBuilder, PatternTable};
+use fewest::patterns::{
+    BuildError, FileProblem, Pattern, PatternBuilder, PatternTable, Ranking, load_or_build,
+};
 use fewest::{
     Budget, Cancel, Cost, DenseIndex, Heuristic, MoveCost, Puzzle, Search, StopReason,
     WithHeuristic,
@@ -339,4 +341,134 @@ fn racing_writers_never_show_a_reader_half_a_file() {
         }
     });
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+/// A puzzle over numbers, with the given dense index.
+struct Indexed<P>(P, usize, fn(usize) -> usize);
+
+impl<P: Puzzle<State = usize>> Puzzle for Indexed<P> {
+    type State = usize;
+    type Move = P::Move;
+
+    fn start(&self) -> usize {
+        self.0.start()
+    }
+    fn successors(&self, n: &usize) -> impl IntoIterator<Item = (P::Move, usize)> {
+        self.0.successors(n)
+    }
+    fn is_goal(&self, n: &usize) -> bool {
+        self.0.is_goal(n)
+    }
+    fn cost(&self, from: &usize, mv: &P::Move, to: &usize) -> impl MoveCost {
+        self.0.cost(from, mv, to)
+    }
+    fn predecessors(&self, n: &usize) -> Option<impl IntoIterator<Item = (P::Move, usize)>> {
+        self.0.predecessors(n)
+    }
+    fn goals(&self) -> Option<impl IntoIterator<Item = usize>> {
+        self.0.goals()
+    }
+    fn dense_index(&self, &n: &usize) -> Option<DenseIndex> {
+        Some(DenseIndex { index: self.2(n), count: self.1 })
+    }
+}
+
+impl<P: Puzzle<State = usize>> Pattern for Indexed<P> {
+    fn identity(&self) -> String {
+        "indexed".into()
+    }
+}
+
+/// A one-way ring of six that ends at its goal, 0. `price` is that of the move from a number.
+fn one_way(
+    start: usize,
+    price: &(dyn Fn(usize) -> Option<i32> + Sync),
+) -> impl Puzzle<State = usize> + Sync {
+    let step = |from: usize, other| Some(other).zip(price(from)).filter(|_| from != 0);
+    fewest::sync::weighted(start, move |&n| step(n, (n + 1) % 6), |&n| n == 0)
+        .backwards([0], move |&n| step((n + 5) % 6, (n + 5) % 6))
+}
+
+#[test]
+fn an_index_that_collides_is_refused() {
+    let error = |ring| PatternBuilder::new().build(ring).err();
+    let swept = |ring| PatternBuilder::new().build(Swept(ring, Some)).err();
+    let ring = |start| Indexed(one_way(start, &|_| Some(1)), 6, |n| [0, 1, 2, 3, 3, 5][n]);
+    let collision = Some(BuildError::IndexCollision { index: 3 });
+    assert_eq!([error(ring(1)), swept(ring(1))], [collision.clone(), collision]);
+
+    // The checker finds it whether or not the start comes that way.
+    for start in [1, 5] {
+        let fault = fewest::check(&ring(start)).faults()[0].clone();
+        assert_eq!(fault.kind, FaultKind::IndexCollision { index: 3 });
+        assert_eq!(fault.state + fault.twin.unwrap(), 3 + 4);
+    }
+}
+
+#[test]
+fn a_large_index_that_drops_a_digit_is_refused() {
+    let halved = Indexed(Countdown(1 << 22), 1 << 22, |n| if n < 1000 { n } else { n | 1 });
+    let built = PatternBuilder::new().threads(2).build(halved);
+    assert!(matches!(built.err(), Some(BuildError::IndexCollision { .. })));
+}
+
+#[test]
+fn no_dense_table_rests_on_a_cancelled_expansion_or_a_negative_cost() {
+    for at in 1..6 {
+        for is_swept in [false, true] {
+            let cancel = Cancel::new();
+            let error = |price: &(dyn Fn(usize) -> Option<i32> + Sync)| {
+                let mut builder = PatternBuilder::new().budget(Budget::new().cancel_on(&cancel));
+                let ring = Indexed(one_way(0, price), 6, |n| n);
+                if is_swept {
+                    builder.build(Swept(ring, Some)).err()
+                } else {
+                    builder.build(ring).err()
+                }
+            };
+            assert_eq!(
+                error(&|n| Some(if n == at { -5 } else { 2 })),
+                Some(StopReason::FaultyPuzzle.into())
+            );
+            let giving_up = |n| if n == at { (cancel.cancel(), None).1 } else { Some(1) };
+            assert_eq!(error(&giving_up), Some(StopReason::Cancelled.into()));
+        }
+    }
+}
+
+#[test]
+fn load_or_build_builds_a_dense_table_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table");
+    let within = |nodes| PatternBuilder::new().budget(Budget::new().nodes(nodes));
+    assert!(load_or_build(&path, within(0).recipe(Countdown(10))).is_err());
+    for nodes in [99, 0] {
+        assert_exact(&load_or_build(&path, within(nodes).recipe(Countdown(10))).unwrap());
+    }
+    assert_eq!(fs::read(&path).unwrap(), fs::read(FIXTURE).unwrap());
+    assert_exact(&load_or_build(&path, within(99).recipe(Countdown(11))).unwrap());
+}
+
+#[test]
+fn placements_are_ranked_in_order_and_with_no_gaps() {
+    let (ranking, mut next) = (Ranking::new(6, 3).unwrap(), 0);
+    for [a, b, c] in
+        (0..343_u16).map(|all| [all / 49, all / 7 % 7, all % 7].map(|place| place as u8))
+    {
+        let is_valid = a != b && b != c && a != c && a.max(b).max(c) < 6;
+        let expected = is_valid.then_some(DenseIndex { index: next, count: 120 });
+        assert_eq!(ranking.dense_index(&[a, b, c]), expected);
+        if is_valid {
+            assert_eq!(ranking.unrank(next), Some([a, b, c]));
+            next += 1;
+        }
+    }
+    assert_eq!((ranking.unrank::<3>(120), ranking.unrank::<2>(0)), (None, None));
+    assert_eq!(ranking.unrank(119), Some([5, 4, 3, 0, 1]));
+    assert_eq!(ranking.dense_index(&[0, 1]), None);
+
+    let wide = Ranking::new(256, 3).unwrap();
+    assert_eq!(wide.unrank(wide.count() - 1), Some([255, 254, 253]));
+    assert_eq!(Ranking::new(0, 0).map(|empty| empty.count()), Some(1));
+    assert_eq!([(3, 4), (257, 1), (21, 21), (256, 9)].map(|(n, k)| Ranking::new(n, k)), [None; 4]);
 }

@@ -1,32 +1,16 @@
 //! Fills a table by searching backwards from the goals.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::atomic::AtomicU8;
 
-use super::{FARTHEST, Pattern, PatternTable, UNREACHABLE, queue, sweep};
-use crate::model::{Cost, DenseIndex, MoveCost, StopReason};
+use super::filling::{BuildError, Indexes, unreached};
+use super::pattern::Pattern;
+use super::table::PatternTable;
+use super::{queue, sweep};
+use crate::heuristics::file::{FileError, FileProblem};
+use crate::heuristics::recipe::Recipe;
 use crate::run::{Budget, Monitor, OnProgress, Progress, Stats, threads};
-use crate::storage::metered;
-
-/// Why a table was not built.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BuildError {
-    /// The pattern lacks a method that the builder needs.
-    #[error("the pattern's `{0}` returned None, but building a table needs it")]
-    Missing(&'static str),
-    /// The table and its working array would not fit the memory budget. Nothing was allocated.
-    #[error("building the table needs {needed} bytes, but the budget has {available} left")]
-    TooLarge {
-        /// One byte for each key, and a byte or three bits for each abstract state.
-        needed: usize,
-        /// What was left of the budget.
-        available: usize,
-    },
-    /// The budget ran out, or an index or key was out of range or did not match its state.
-    #[error("building the table stopped: {0}")]
-    Stopped(#[from] StopReason),
-}
 
 /// Builds [`PatternTable`]s. One budget covers all the tables that a builder makes.
 #[must_use]
@@ -85,9 +69,22 @@ impl<'c> PatternBuilder<'c> {
         monitor.reserve(self.table_bytes)?;
         let entries = fill(&pattern, self.threads, &mut monitor);
         self.spent = monitor.finish();
+        // A pattern that has cancelled may have left moves out.
+        monitor.poll()?;
         let entries = entries?;
         self.table_bytes += entries.len();
         Ok(PatternTable { pattern, entries })
+    }
+
+    /// [`build`](Self::build), for [`load_or_build`](crate::patterns::load_or_build).
+    pub fn recipe<A>(
+        &mut self,
+        pattern: A,
+    ) -> impl Recipe<Table = PatternTable<A>, Error = BuildError>
+    where
+        A: Pattern<State: Send + Sync> + Clone + Sync,
+    {
+        PatternRecipe { builder: self, pattern }
     }
 }
 
@@ -109,28 +106,37 @@ where
         return Err(BuildError::TooLarge { needed, available });
     }
     let entries = unreached(keys, monitor)?;
+    let indexes = &Indexes::new(states.count, available - needed, monitor)?;
     if can_sweep {
-        sweep::fill(pattern, goals, states.count, &entries, threads, monitor)?;
+        sweep::fill(pattern, goals, indexes, &entries, threads, monitor)?;
     } else {
-        queue::fill(pattern, goals, states.count, &entries, threads, monitor)?;
+        queue::fill(pattern, goals, indexes, &entries, threads, monitor)?;
     }
     Ok(entries.into_iter().map(AtomicU8::into_inner).collect())
 }
 
-/// A thread asks whether to go on once in this many states.
-pub(super) const STATES_PER_POLL: usize = 32;
-
-pub(super) fn unreached(len: usize, monitor: &mut Monitor) -> Result<Vec<AtomicU8>, StopReason> {
-    metered::filled(len, || AtomicU8::new(UNREACHABLE), monitor)
+struct PatternRecipe<'b, 'c, A> {
+    builder: &'b mut PatternBuilder<'c>,
+    pattern: A,
 }
 
-/// The distance of a state that is one move of `cost` before a state at `distance`.
-#[inline]
-pub(super) fn further(distance: u8, cost: impl MoveCost) -> u8 {
-    cost.get().saturating_add(distance.into()).min(Cost::from(FARTHEST)) as u8
-}
+impl<A: Pattern<State: Send + Sync> + Clone + Sync> Recipe for PatternRecipe<'_, '_, A> {
+    type Table = PatternTable<A>;
+    type Error = BuildError;
 
-#[inline]
-pub(super) fn checked(at: Option<DenseIndex>, count: usize) -> Result<usize, StopReason> {
-    at.map(|at| at.index).filter(|&index| index < count).ok_or(StopReason::FaultyPuzzle)
+    fn build(&mut self) -> Result<Self::Table, BuildError> {
+        self.builder.build(self.pattern.clone())
+    }
+
+    fn save(&self, table: &Self::Table, path: impl AsRef<Path>) -> Result<(), FileError> {
+        table.save(path)
+    }
+
+    fn load(&self, path: impl AsRef<Path>) -> Result<Self::Table, FileError> {
+        PatternTable::load(self.pattern.clone(), path)
+    }
+
+    fn load_bytes(&self, bytes: &[u8]) -> Result<Self::Table, FileProblem> {
+        PatternTable::from_bytes(self.pattern.clone(), bytes)
+    }
 }

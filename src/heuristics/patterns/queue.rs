@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::build::{STATES_PER_POLL, checked, further, unreached};
-use super::{BuildError, FARTHEST, Pattern};
-use crate::model::{StopReason, has_unit_costs};
+use super::filling::{BuildError, Indexes, STATES_PER_POLL, checked, further, unreached};
+use super::pattern::Pattern;
+use super::table::FARTHEST;
+use crate::model::has_unit_costs;
 use crate::run::Monitor;
 use crate::run::threads::{self, GoOn};
 use crate::storage::metered;
@@ -18,12 +19,13 @@ const BUDGET_PER_SLICE: usize = 256;
 pub(super) fn fill<A: Pattern<State: Send + Sync> + Sync>(
     pattern: &A,
     goals: impl IntoIterator<Item = A::State>,
-    states: usize,
+    indexes: &Indexes,
     by_key: &[AtomicU8],
     threads: usize,
     monitor: &mut Monitor,
 ) -> Result<(), BuildError> {
-    let distances = Distances { pattern, by_state: unreached(states, monitor)?, by_key };
+    let by_state = unreached(indexes.count, monitor)?;
+    let distances = Distances { pattern, indexes, by_state, by_key };
     let mut waiting: Vec<Vec<A::State>> = (0..=FARTHEST).map(|_| Vec::new()).collect();
     for (round, goal) in goals.into_iter().enumerate() {
         monitor.poll_round(round)?;
@@ -66,19 +68,20 @@ type Improved<S> = Vec<(u8, S)>;
 /// The best distances yet. They only ever fall, so threads need agree on no order.
 struct Distances<'a, A> {
     pattern: &'a A,
+    indexes: &'a Indexes,
     by_state: Vec<AtomicU8>,
     by_key: &'a [AtomicU8],
 }
 
 impl<A: Pattern<State: Send + Sync> + Sync> Distances<'_, A> {
     #[inline]
-    fn of(&self, state: &A::State) -> Result<&AtomicU8, StopReason> {
-        Ok(&self.by_state[checked(self.pattern.dense_index(state), self.by_state.len())?])
+    fn of(&self, state: &A::State) -> Result<&AtomicU8, BuildError> {
+        Ok(&self.by_state[self.indexes.of(self.pattern, state)?])
     }
 
     /// Lowers the distance of `state` to `distance`, and says whether that was an improvement.
     #[inline]
-    fn improve(&self, state: &A::State, distance: u8) -> Result<bool, StopReason> {
+    fn improve(&self, state: &A::State, distance: u8) -> Result<bool, BuildError> {
         // Reading first spares most of the locked writes.
         let lower = |cell: &AtomicU8| {
             distance < cell.load(Relaxed) && distance < cell.fetch_min(distance, Relaxed)
@@ -104,7 +107,7 @@ impl<A: Pattern<State: Send + Sync> + Sync> Distances<'_, A> {
             }
             let predecessors = self.pattern.predecessors(state);
             for (mv, before) in predecessors.ok_or(BuildError::Missing("predecessors"))? {
-                let further = further(distance, self.pattern.cost(&before, &mv, state));
+                let further = further(distance, self.pattern.cost(&before, &mv, state))?;
                 if self.improve(&before, further)? {
                     improved.push((further, before));
                 }

@@ -7,8 +7,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 
-use super::build::{STATES_PER_POLL, checked, further};
-use super::{BuildError, FARTHEST, Pattern};
+use super::filling::{BuildError, Indexes, STATES_PER_POLL, checked, further};
+use super::pattern::Pattern;
+use super::table::FARTHEST;
 use crate::model::{StopReason, has_unit_costs};
 use crate::run::Monitor;
 use crate::run::threads::{self, GoOn};
@@ -26,15 +27,16 @@ pub(super) fn working_bytes(states: usize) -> usize {
 pub(super) fn fill<A: Pattern + Sync>(
     pattern: &A,
     goals: impl IntoIterator<Item = A::State>,
-    states: usize,
+    indexes: &Indexes,
     entries: &[AtomicU8],
     threads: usize,
     monitor: &mut Monitor,
 ) -> Result<(), BuildError> {
+    let states = indexes.count;
     let mut closed: Vec<u64> = metered::zeroed(states.div_ceil(64), monitor)?;
     let mut sweep = Sweep {
         pattern,
-        states,
+        indexes,
         entries,
         layers: [const { OnceLock::new() }; LAYERS],
         affordable_layers: monitor.memory_left() / Layer::bytes(states).max(1),
@@ -42,7 +44,7 @@ pub(super) fn fill<A: Pattern + Sync>(
     };
     for (round, goal) in goals.into_iter().enumerate() {
         monitor.poll_round(round)?;
-        sweep.layer(0)?.insert(checked(pattern.dense_index(&goal), states)?);
+        sweep.layer(0)?.insert(indexes.of(pattern, &goal)?);
     }
     for distance in 0..=FARTHEST {
         // Free moves add to the layer while it is being emptied.
@@ -113,7 +115,7 @@ struct Tally {
 
 struct Sweep<'a, A> {
     pattern: &'a A,
-    states: usize,
+    indexes: &'a Indexes,
     entries: &'a [AtomicU8],
     /// By distance. One is allocated when a move first leads there; `None` if that failed.
     layers: [OnceLock<Option<Layer>>; LAYERS],
@@ -126,7 +128,7 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
     fn layer(&self, distance: u8) -> Result<&Layer, StopReason> {
         let allocate = || {
             let is_affordable = self.tally.layers.fetch_add(1, Relaxed) < self.affordable_layers;
-            is_affordable.then(|| Layer::new(self.states))?
+            is_affordable.then(|| Layer::new(self.indexes.count))?
         };
         self.layers[usize::from(distance)].get_or_init(allocate).as_ref().ok_or(StopReason::Memory)
     }
@@ -174,7 +176,7 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
         }
         while reported_layers.load(Relaxed) < layers.load(Relaxed) {
             reported_layers.fetch_add(1, Relaxed);
-            monitor.reserve(Layer::bytes(self.states))?;
+            monitor.reserve(Layer::bytes(self.indexes.count))?;
         }
         monitor.poll()
     }
@@ -183,12 +185,13 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
     fn expand(&self, indexes: Vec<usize>, distance: u8, go_on: GoOn) -> Result<(), BuildError> {
         let pattern = self.pattern;
         self.tally.expanded.fetch_add(indexes.len(), Relaxed);
-        let next = has_unit_costs(pattern).then(|| self.layer(further(distance, 1))).transpose()?;
+        let next =
+            has_unit_costs(pattern).then(|| self.layer(further(distance, 1)?)).transpose()?;
         let mut keys = Vec::with_capacity(indexes.len());
         for batch in indexes.chunks(STATES_PER_POLL).take_while(|_| go_on()) {
             for &index in batch {
                 let state = pattern.state_at(index).ok_or(BuildError::Missing("state_at"))?;
-                if checked(pattern.dense_index(&state), self.states)? != index {
+                if self.indexes.of(pattern, &state)? != index {
                     return Err(StopReason::FaultyPuzzle.into());
                 }
                 keys.push(checked(pattern.key(&state), self.entries.len())?);
@@ -197,10 +200,10 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
                     let layer = match next {
                         Some(next) => next,
                         None => {
-                            self.layer(further(distance, pattern.cost(&before, &mv, &state)))?
+                            self.layer(further(distance, pattern.cost(&before, &mv, &state))?)?
                         }
                     };
-                    layer.insert(checked(pattern.dense_index(&before), self.states)?);
+                    layer.insert(self.indexes.of(pattern, &before)?);
                 }
             }
         }

@@ -1,0 +1,87 @@
+//! A dense table, and its file, whose body is its entries.
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+
+use super::pattern::Pattern;
+use crate::heuristics::file::{self, FileError, FileProblem, Magic};
+use crate::model::{Cost, Heuristic};
+use crate::run::Monitor;
+use crate::storage::metered;
+
+const MAGIC: Magic = *b"FEWESTPT";
+/// The entry of a state that cannot reach a goal.
+pub(super) const UNREACHABLE: u8 = u8::MAX;
+/// Longer distances are cut down to this, which keeps them admissible.
+pub(super) const FARTHEST: u8 = u8::MAX - 1;
+
+/// The distance to a goal from every state of a [`Pattern`], at one byte each.
+#[derive(Clone)]
+pub struct PatternTable<A> {
+    pub(super) pattern: A,
+    pub(super) entries: Vec<u8>,
+}
+
+impl<A: Pattern> PatternTable<A> {
+    /// The pattern that this table solves.
+    pub fn pattern(&self) -> &A {
+        &self.pattern
+    }
+
+    /// The cost from `state` to a goal, or `None` if there is no way. Costs above 254 read as 254,
+    /// and a state that has no valid key as 0.
+    #[inline(always)]
+    pub fn distance(&self, state: &A::State) -> Option<Cost> {
+        let entry = self.pattern.key(state).and_then(|key| self.entries.get(key.index));
+        match entry.copied().unwrap_or(0) {
+            UNREACHABLE => None,
+            distance => Some(distance.into()),
+        }
+    }
+
+    /// The lower bound for a puzzle whose states `project` turns into the pattern's.
+    pub fn heuristic<S>(&self, project: impl Fn(&S) -> A::State) -> impl Heuristic<S> {
+        move |state: &S| self.distance(&project(state))
+    }
+
+    /// Writes the table to `path`, replacing any file there.
+    ///
+    /// The file appears whole or not at all, even if several processes write it at once.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        let (identity, entries) = (self.pattern.identity(), &self.entries);
+        file::save(path.as_ref(), MAGIC, &identity, entries.len(), |out| out.write_all(entries))
+    }
+
+    /// Reads the table that [`save`](Self::save) wrote for `pattern`, and verifies it.
+    pub fn load(pattern: A, path: impl AsRef<Path>) -> Result<Self, FileError> {
+        let entries = file::open(path.as_ref(), |source, len| read(&pattern, source, len))?;
+        Ok(Self { pattern, entries })
+    }
+
+    /// As [`load`](Self::load), from the contents of the file: for programs with no file system.
+    pub fn from_bytes(pattern: A, bytes: &[u8]) -> Result<Self, FileProblem> {
+        Ok(Self { entries: read(&pattern, &mut &*bytes, bytes.len() as u64)?, pattern })
+    }
+}
+
+impl<A: fmt::Debug> fmt::Debug for PatternTable<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut table = f.debug_struct("PatternTable");
+        table.field("pattern", &self.pattern).field("entries", &self.entries.len()).finish()
+    }
+}
+
+fn read(pattern: &impl Pattern, source: &mut dyn Read, len: u64) -> Result<Vec<u8>, FileProblem> {
+    let (identity, entries) = file::read(source, len, MAGIC, |body, len| {
+        let mut entries =
+            metered::zeroed(len, &mut Monitor::unlimited()).map_err(file::out_of_memory)?;
+        body.read_exact(&mut entries)?;
+        Ok(entries)
+    })?;
+    let describe = |identity: &str, len: usize| format!("{identity:?} with {len} entries");
+    let keys = pattern.key(&pattern.start()).map_or(0, |key| key.count);
+    let (found, expected) =
+        (describe(&identity, entries.len()), describe(&pattern.identity(), keys));
+    if found == expected { Ok(entries) } else { Err(FileProblem::Foreign { found, expected }) }
+}
