@@ -2,7 +2,9 @@
 
 use fewest::analysis::{FaultKind, LearnError, PruningRule};
 use fewest::puzzles::tiles::{Board, Tiles};
-use fewest::{Budget, Cost, IdaStar, MoveCost, Puzzle, Search, StopReason, StrategyKind, from_fn};
+use fewest::{
+    Budget, Cancel, Cost, IdaStar, MoveCost, Puzzle, Search, StopReason, StrategyKind, from_fn,
+};
 
 use crate::graph::{strategies, with_table};
 
@@ -159,7 +161,7 @@ fn check_catches_a_rule_that_cuts_the_canonical_solution() {
             |&at| at == (1, 1),
         )
     };
-    let rule = Search::new(&city((9, 9))).learn_pruning(2, |_| ()).unwrap();
+    let rule = Search::new(&city((-1, -1))).learn_pruning(2, |_| ()).unwrap();
     let checked = Search::new(&rule.apply_to(city((1, 0)))).budget(Budget::new().nodes(50)).check();
     assert_eq!(
         (checked.faults()[0].kind, &checked.faults()[0].moves[..]),
@@ -181,4 +183,74 @@ fn learning_says_why_it_cannot() {
     );
     let stopped = Search::new(&cube()).budget(Budget::new().nodes(99)).learn_pruning(20, |_| ());
     assert_eq!(stopped.unwrap_err(), LearnError::Stopped(StopReason::Nodes));
+}
+
+/// Flips the first two or more of `start`, to sort it.
+fn flipping(start: Vec<u8>) -> impl Puzzle<State = Vec<u8>, Move = usize> {
+    let flips = |stack: &Vec<u8>| {
+        let flipped = |count| {
+            let mut next = stack.clone();
+            next[..count].reverse();
+            (count, next)
+        };
+        Vec::from_iter((2..=stack.len()).map(flipped))
+    };
+    from_fn(start, flips, |stack| stack.is_sorted())
+}
+
+#[test]
+fn with_repeated_pieces_a_rule_is_sound_or_refused() {
+    let palindrome = flipping(vec![0, 1, 2, 2, 1, 0]);
+    let refused = Search::new(&palindrome).learn_pruning(2, |_| ());
+    assert_eq!(refused.unwrap_err(), LearnError::ContextHidesEffects);
+
+    let (mut random, mut learned) = (fastrand::Rng::with_seed(6), 0);
+    for _ in 0..150 {
+        let (len, kinds, longest) = (random.u8(3..=6), random.u8(2..=6), random.usize(1..=4));
+        let stack = flipping((0..len).map(|_| random.u8(..kinds)).collect());
+        let own = Search::new(&stack).learn_pruning(longest, |_| ());
+        learned += u32::from(own.is_ok());
+        let numbered = Search::new(&flipping((0..len).collect())).learn_pruning(longest, |_| ());
+        let expected = Search::new(&stack).run(fewest::Bfs).into_solution();
+        for rule in own.into_iter().chain([numbered.unwrap()]) {
+            let report = Search::new(&rule.apply_to(&stack)).run(IdaStar::default().table_size(0));
+            assert_eq!(report.into_solution(), expected, "{:?}, {longest}", stack.start());
+        }
+    }
+    assert!(learned > 20, "{learned}");
+
+    // One pair among many pieces, in a space too large to sample all of.
+    let mut tall = Vec::from_iter(0..30);
+    tall[0] = 1;
+    let refused = Search::new(&flipping(tall)).learn_pruning(2, |_| ());
+    assert_eq!(refused.unwrap_err(), LearnError::ContextHidesEffects);
+}
+
+#[test]
+fn no_rule_rests_on_endless_moves_a_negative_cost_or_a_cancelled_expansion() {
+    for first_wide in [0, 1, 2] {
+        let moves = |&n: &u64| {
+            (1_u64..)
+                .take_while(move |&by| by < 3 || n >= 2 * first_wide)
+                .map(move |by| (by, n + by))
+        };
+        let error =
+            Search::new(&from_fn(0, moves, |_| false)).learn_pruning(4, |_| ()).unwrap_err();
+        assert_eq!(error, LearnError::TooManyMoves);
+    }
+
+    let debt = fewest::weighted(0, |&n| [(n + 1, 2), (n - 1, -5)], |_| false);
+    assert_eq!(
+        Search::new(&debt).learn_pruning(2, |_| ()).unwrap_err(),
+        StopReason::FaultyPuzzle.into()
+    );
+
+    for at in 0..4 {
+        let cancel = Cancel::new();
+        let moves = |&n: &u32| if n == at { (cancel.cancel(), None).1 } else { Some(('+', n + 1)) };
+        let line = from_fn(0, moves, |_| false);
+        let learned =
+            Search::new(&line).budget(Budget::new().cancel_on(&cancel)).learn_pruning(4, |_| ());
+        assert_eq!(learned.unwrap_err(), StopReason::Cancelled.into());
+    }
 }
