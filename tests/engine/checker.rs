@@ -4,7 +4,10 @@ use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 
 use fewest::analysis::FaultKind;
-use fewest::{Budget, Cost, DenseIndex, Layering, MoveCost, Puzzle, Search, check, from_fn};
+use fewest::{
+    Budget, Cancel, Cost, DenseIndex, Layering, MoveCost, Puzzle, Search, StopReason, check,
+    from_fn,
+};
 use proptest::prelude::{prop_assert, proptest};
 
 use crate::graph::{graphs, seeded};
@@ -158,4 +161,36 @@ fn a_path_that_ends_short_of_a_goal_does_not_judge_the_bound() {
     let mut reachable = Search::new(&line).reachable();
     reachable.by_ref().for_each(drop);
     assert!(Search::new(&line).check_along(&reachable.path_to(&4).unwrap()).passed());
+}
+
+#[test]
+fn no_fault_rests_on_a_cancelled_expansion() {
+    for calls in 0..60 {
+        let (cancel, left) = (Cancel::new(), std::cell::Cell::new(calls));
+        let step = |n: i32| {
+            left.set(left.get() - 1);
+            if left.get() < 0 {
+                (cancel.cancel(), Some(5)).1
+            } else {
+                (0..=5).contains(&n).then_some(n)
+            }
+        };
+        let line =
+            fewest::unweighted(0, |&n| step(n + 1), |&n| n == 5).backwards([5], |&n| step(n - 1));
+        let checked = Search::new(&line.guided_by(|&n| 5 - n))
+            .budget(Budget::new().cancel_on(&cancel))
+            .check();
+        assert!(checked.passed(), "{checked}");
+        assert_eq!(checked.stopped(), cancel.is_cancelled().then_some(StopReason::Cancelled));
+    }
+}
+
+#[test]
+fn endless_moves_stop_the_check_and_a_guess_is_left_alone() {
+    let checked = check(&from_fn(0_u8, |_| (0_u64..).map(|name| (name, 1)), |_| false));
+    assert_eq!((checked.passed(), checked.stopped()), (true, Some(StopReason::Unsupported)));
+
+    let walk = fewest::unweighted(0, |&n| [n + 1, n - 1], |&n| n == 9);
+    let guessing = walk.guessing(|_| -> u8 { panic!("the guess was asked for") });
+    assert!(Search::new(&guessing).budget(Budget::new().nodes(9)).check().passed());
 }

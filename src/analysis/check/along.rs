@@ -1,6 +1,6 @@
 //! Checks that follow one solution, and so reach where exploring does not.
 
-use super::{Fault, FaultKind};
+use super::fault::{Fault, FaultKind};
 use crate::model::{Cost, MoveCost, Puzzle, Solution};
 
 /// What is wrong with `bound` at a state that can reach a goal for `cost`.
@@ -43,9 +43,5 @@ fn fault_at<S: Clone, M: Clone>(
     place: usize,
     kind: FaultKind,
 ) -> Fault<S, M> {
-    Fault {
-        kind,
-        state: solution.states()[place].clone(),
-        moves: solution.moves()[..place].to_vec(),
-    }
+    Fault::new(kind, solution.states()[place].clone(), solution.moves()[..place].to_vec())
 }

@@ -12,8 +12,16 @@ pub struct Fault<S, M> {
     pub kind: FaultKind,
     /// Where it is wrong.
     pub state: S,
-    /// The moves that reach `state` from the start.
+    /// The moves that reach `state` from the start. There are none if it was met from the goals.
     pub moves: Vec<M>,
+    /// The other state that has the same index or key, for a fault that is about two.
+    pub twin: Option<S>,
+}
+
+impl<S, M> Fault<S, M> {
+    pub(super) fn new(kind: FaultKind, state: S, moves: Vec<M>) -> Self {
+        Self { kind, state, moves, twin: None }
+    }
 }
 
 /// A kind of mistake in a puzzle.
@@ -87,10 +95,17 @@ pub enum FaultKind {
     /// [`move_pruning`](crate::Puzzle::move_pruning) cuts a run that is not redundant.
     #[error("move_pruning cuts these moves, but no better ones lead here")]
     PrunedBestPath,
+    /// Two states have one key, and cannot stand for each other in an
+    /// [`abstraction`](crate::Search::abstraction).
+    #[error(
+        "this state and its twin share a key, but the moves into them differ in their keys or costs"
+    )]
+    FalseKey,
 }
 
 impl<S: fmt::Debug, M: fmt::Debug> fmt::Display for Fault<S, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n  state: {:?}\n  moves: {:?}", self.kind, self.state, self.moves)
+        write!(f, "{}\n  state: {:?}\n  moves: {:?}", self.kind, self.state, self.moves)?;
+        self.twin.iter().try_for_each(|twin| write!(f, "\n  twin: {twin:?}"))
     }
 }

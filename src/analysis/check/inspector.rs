@@ -1,9 +1,10 @@
 //! Walks a puzzle's states, and runs every check on each.
 
-use std::collections::HashMap;
 use std::{iter, mem};
 
-use super::{Fault, FaultKind, along, local};
+use super::backwards::Owners;
+use super::fault::{Fault, FaultKind};
+use super::{along, local};
 use crate::analysis::graph::Graph;
 use crate::model::{Layering, Puzzle, StopReason, has_unit_costs, plain};
 use crate::run::Monitor;
@@ -14,8 +15,6 @@ const ALL_PAIRS: Id = 4096;
 const RECENT: Id = 64;
 /// A longer list of goals is checked only this far.
 const MAX_GOALS: usize = 1 << 20;
-/// About what an entry of `owners` takes, at its worst while the map grows.
-const OWNER_BYTES: usize = 64;
 
 pub(super) struct Inspector<'p, P: Puzzle> {
     puzzle: &'p P,
@@ -25,7 +24,7 @@ pub(super) struct Inspector<'p, P: Puzzle> {
     /// What `goals` lists, if the puzzle has it and it is not too long.
     goals: Option<StateSet<P::State>>,
     /// The state that has each dense index.
-    owners: HashMap<usize, P::State>,
+    owners: Owners<usize, P::State>,
     /// The layer of each state.
     depths: Vec<u32>,
     /// With unit costs: where the pruning rule stands after the canonical path to each state.
@@ -33,26 +32,46 @@ pub(super) struct Inspector<'p, P: Puzzle> {
     /// For a graded puzzle: the layer of each class.
     classes: (StateIds<P::State>, Vec<u32>),
     faults: Vec<Fault<P::State, P::Move>>,
+    /// How many of those were found while the puzzle's answers could be trusted.
+    confirmed: usize,
 }
 
 impl<'p, P: Puzzle> Inspector<'p, P> {
     pub fn new(puzzle: &'p P) -> Self {
         let graph = Graph::new(StateIds::default());
-        let (owners, depths, runs, classes, faults) = Default::default();
-        Self { puzzle, graph, start_count: 0, goals: None, owners, depths, runs, classes, faults }
+        let (owners, depths, runs, classes, faults, confirmed) = Default::default();
+        Self {
+            puzzle,
+            graph,
+            start_count: 0,
+            goals: None,
+            owners,
+            depths,
+            runs,
+            classes,
+            faults,
+            confirmed,
+        }
     }
 
     pub fn states(&self) -> usize {
         self.graph.states.len()
     }
 
-    pub fn into_faults(self) -> Vec<Fault<P::State, P::Move>> {
+    /// Keeps the faults found so far, unless `trust` says that moves may have been left out.
+    pub fn confirm(&mut self, trust: Result<(), StopReason>) -> Result<(), StopReason> {
+        trust.map(|()| self.confirmed = self.faults.len())
+    }
+
+    pub fn into_faults(mut self) -> Vec<Fault<P::State, P::Move>> {
+        self.faults.truncate(self.confirmed);
         self.faults
     }
 
     pub fn explore(
         &mut self,
         starts: &[P::State],
+        trust: impl Fn() -> Result<(), StopReason>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let (bare, mut id) = (&plain(self.puzzle), 0);
@@ -62,6 +81,7 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
         }
         self.read_goals(monitor)?;
         while (id as usize) < self.states() {
+            self.confirm(trust())?;
             let depth = self.depths.get(id as usize).copied().unwrap_or(0);
             self.fill_depths(depth, monitor)?;
             if local::has_negative_cost(self.puzzle, &self.graph.states[id]) {
@@ -102,8 +122,7 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
                 return Ok(());
             }
             if !self.puzzle.is_goal(&goal) && self.is_new(FaultKind::FalseGoal) {
-                let (kind, state) = (FaultKind::FalseGoal, goal.clone());
-                self.faults.push(Fault { kind, state, moves: Vec::new() });
+                self.faults.push(Fault::new(FaultKind::FalseGoal, goal.clone(), Vec::new()));
             }
             listed.insert(bare, goal, monitor)?;
         }
@@ -204,12 +223,10 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
         match self.puzzle.dense_index(&state) {
             None if count.is_none() => {}
             Some(dense) if Some(dense.count) == count && dense.index < dense.count => {
-                monitor.reserve(
-                    OWNER_BYTES + 4 * size_of::<P::State>() + self.puzzle.heap_bytes(&state),
-                )?;
-                self.owners.try_reserve(1).map_err(|_| StopReason::Memory)?;
-                if *self.owners.entry(dense.index).or_insert_with(|| state.clone()) != state {
-                    self.report(FaultKind::IndexCollision { index: dense.index }, id);
+                let kind = FaultKind::IndexCollision { index: dense.index };
+                let twin = self.owners.twin(self.puzzle, dense.index, &state, monitor)?.cloned();
+                if twin.is_some() && self.is_new(kind) {
+                    self.faults.push(Fault { twin, ..self.fault_at(kind, id) });
                 }
             }
             _ => self.report(FaultKind::IndexOutOfRange, id),
@@ -247,15 +264,18 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
     }
 
     fn report(&mut self, kind: FaultKind, id: Id) {
-        if !self.is_new(kind) {
-            return;
+        if self.is_new(kind) {
+            self.faults.push(self.fault_at(kind, id));
         }
+    }
+
+    fn fault_at(&self, kind: FaultKind, id: Id) -> Fault<P::State, P::Move> {
         let states = &self.graph.states;
         let path: Vec<Id> = self.ancestors(id).collect();
         let moves = path.windows(2).rev().filter_map(|pair| {
             let mut successors = self.puzzle.successors(&states[pair[1]]).into_iter();
             successors.find(|(_, next)| *next == states[pair[0]]).map(|(mv, _)| mv)
         });
-        self.faults.push(Fault { kind, state: states[id].clone(), moves: moves.collect() });
+        Fault::new(kind, states[id].clone(), moves.collect())
     }
 }

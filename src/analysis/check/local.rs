@@ -1,6 +1,6 @@
 //! Checks that look only at one state and its neighbours.
 
-use super::FaultKind;
+use super::fault::FaultKind;
 use crate::model::{Cost, Distance, Layering, MoveCost, Puzzle};
 use crate::storage::hash;
 

@@ -1,17 +1,21 @@
 //! Testing that a puzzle keeps the promises that strategies rely on.
 
 mod along;
+mod backwards;
 mod fault;
 mod inspector;
 mod local;
+mod narrowed;
 
 use std::fmt;
+use std::hash::Hash;
 
 pub use fault::{Fault, FaultKind};
 use inspector::Inspector;
+use narrowed::Narrowed;
 
 use crate::model::{Puzzle, Solution, StopReason, WithHeuristic, has_unit_costs, plain};
-use crate::run::{Budget, Search};
+use crate::run::{Budget, Cancel, Search};
 use crate::strategies::{Anytime, Bfs};
 
 const DEFAULT_NODES: u64 = 200_000;
@@ -50,7 +54,10 @@ impl<P: Puzzle> Search<'_, '_, P> {
     ///
     /// The budget ends the exploration. If it does, a search with the same budget looks for any
     /// solution, to test the lower bound along. Judging the bound on what was explored comes on
-    /// top, and takes a fraction of the same time and memory.
+    /// top, and takes a fraction of the same time and memory. If the exploration is complete, what
+    /// is left of the budget goes to the dense indexes of all states that lead to a goal.
+    ///
+    /// A state with over a million moves stops it as [`Unsupported`](StopReason::Unsupported).
     pub fn check(&self) -> Checked<P::State, P::Move> {
         self.check_with(None)
     }
@@ -66,14 +73,46 @@ impl<P: Puzzle> Search<'_, '_, P> {
         self.check_with(reaches_goal.then_some(solution))
     }
 
+    /// Tests a key for [`abstraction`](Self::abstraction) on every state that leads to a goal, as
+    /// far as the budget allows, where building tests only a sample. A puzzle that cannot be
+    /// searched backwards stops it as [`Unsupported`](StopReason::Unsupported).
+    pub fn check_abstraction<K: Eq + Hash>(
+        &self,
+        key: impl Fn(&P::State) -> K,
+    ) -> Checked<P::State, P::Move> {
+        let puzzle = &Narrowed::new(self.puzzle);
+        let (found, stats) =
+            self.monitored(|_, monitor| backwards::false_key(puzzle, key, monitor));
+        let found = self.trust(puzzle).and(found.map_err(|stopped| stopped.reason));
+        let (faults, stopped) = match found {
+            Ok(None) => (Vec::new(), None),
+            Ok(Some(fault)) => (vec![fault], Some(StopReason::FaultyPuzzle)),
+            Err(reason) => (Vec::new(), Some(reason)),
+        };
+        Checked { faults, states: stats.expanded.try_into().unwrap_or(usize::MAX), stopped }
+    }
+
+    /// Fails if moves may have been left out: by a puzzle that has cancelled, or for their number.
+    fn trust(&self, puzzle: &Narrowed<P>) -> Result<(), StopReason> {
+        if self.settings.budget.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            return Err(StopReason::Cancelled);
+        }
+        if puzzle.is_cut() { Err(StopReason::Unsupported) } else { Ok(()) }
+    }
+
     fn check_with(
         &self,
         given: Option<&Solution<P::State, P::Move>>,
     ) -> Checked<P::State, P::Move> {
-        let (puzzle, mut inspector) = (self.puzzle, Inspector::new(self.puzzle));
-        let (explored, stats) =
-            self.monitored(|starts, monitor| inspector.explore(starts, monitor));
-        let judged = inspector.judge_lower_bounds();
+        let puzzle = &Narrowed::new(self.puzzle);
+        let (mut inspector, trust) = (Inspector::new(puzzle), || self.trust(puzzle));
+        let (explored, stats) = self.monitored(|starts, monitor| {
+            inspector.explore(starts, trust, monitor)?;
+            inspector.confirm(trust())?;
+            inspector.add(backwards::collision(puzzle, monitor).unwrap_or(None));
+            Ok(())
+        });
+        let judged = inspector.confirm(trust()).and_then(|()| inspector.judge_lower_bounds());
         let stopped = explored.map_err(|stopped| stopped.reason).and(judged).err();
 
         let guided =
@@ -92,6 +131,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
                 search.run(Bfs).solution().and_then(|canonical| along::pruning(puzzle, canonical)),
             );
         }
+        let stopped = inspector.confirm(trust()).err().or(stopped);
         Checked { states: inspector.states(), faults: inspector.into_faults(), stopped }
     }
 }

@@ -1,0 +1,104 @@
+//! Checks on the states that lead to a goal, which tables hold whether a start reaches them or not.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use super::fault::{Fault, FaultKind};
+use crate::heuristics::abstraction::View;
+use crate::model::{Puzzle, Reversed, StopReason, plain};
+use crate::run::Monitor;
+use crate::storage::StateSet;
+
+/// About what an entry of a map takes beside its key and value, at its worst while the map grows.
+const ENTRY_BYTES: usize = 64;
+
+type Found<P> = Result<Option<Fault<<P as Puzzle>::State, <P as Puzzle>::Move>>, StopReason>;
+
+/// The first state that has been met with each key.
+pub(super) struct Owners<K, S>(HashMap<K, S>);
+
+impl<K, S> Default for Owners<K, S> {
+    fn default() -> Self {
+        Self(HashMap::new())
+    }
+}
+
+impl<K: Eq + Hash, S: Clone + Eq> Owners<K, S> {
+    /// The owner of `key`, if that is another state.
+    pub fn twin(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        key: K,
+        state: &S,
+        monitor: &mut Monitor,
+    ) -> Result<Option<&S>, StopReason> {
+        if !self.0.contains_key(&key) {
+            monitor.reserve(ENTRY_BYTES + 4 * size_of::<(K, S)>() + puzzle.heap_bytes(state))?;
+            self.0.try_reserve(1).map_err(|_| StopReason::Memory)?;
+        }
+        Ok(Some(&*self.0.entry(key).or_insert_with(|| state.clone()))
+            .filter(|&owner| owner != state))
+    }
+}
+
+/// Two states that share a dense index.
+pub(super) fn collision<P: Puzzle>(puzzle: &P, monitor: &mut Monitor) -> Found<P> {
+    if puzzle.dense_index(&puzzle.start()).is_none()
+        || puzzle.predecessors(&puzzle.start()).is_none()
+    {
+        return Ok(None);
+    }
+    let mut owners = Owners::default();
+    first_fault(&Reversed::new(puzzle), monitor, |state, monitor| {
+        // Predecessors that no start reaches need not have an index, and may have no end.
+        let dense = puzzle.dense_index(state).filter(|dense| dense.index < dense.count);
+        let index = dense.ok_or(StopReason::Unsupported)?.index;
+        let twin = owners.twin(puzzle, index, state, monitor)?;
+        Ok(twin.map(|twin| (FaultKind::IndexCollision { index }, twin.clone())))
+    })
+}
+
+/// Two states that share a key, and cannot stand for each other.
+pub(super) fn false_key<P: Puzzle, K: Eq + Hash>(
+    puzzle: &P,
+    key: impl Fn(&P::State) -> K,
+    monitor: &mut Monitor,
+) -> Found<P> {
+    let (reversed, mut owners) = (&Reversed::new(puzzle), Owners::default());
+    let view = View { reversed, key: &key, pays: None::<fn(&_, &_) -> bool> };
+    first_fault(reversed, monitor, |state, monitor| {
+        match owners.twin(puzzle, key(state), state, monitor)? {
+            Some(twin) if !view.are_alike(twin, state)? => {
+                Ok(Some((FaultKind::FalseKey, twin.clone())))
+            }
+            _ => Ok(None),
+        }
+    })
+}
+
+/// Goes breadth-first from the goals, until `inspect` finds a fault and the twin that shows it.
+fn first_fault<P: Puzzle>(
+    reversed: &Reversed<P>,
+    monitor: &mut Monitor,
+    mut inspect: impl FnMut(
+        &P::State,
+        &mut Monitor,
+    ) -> Result<Option<(FaultKind, P::State)>, StopReason>,
+) -> Found<P> {
+    let (bare, mut states, mut next) = (&plain(reversed), StateSet::default(), 0);
+    for (round, goal) in reversed.starts().or(Err(StopReason::Unsupported))?.enumerate() {
+        monitor.poll_round(round)?;
+        states.insert(bare, goal, monitor)?;
+    }
+    while let Some(state) = states.states().get(next).cloned() {
+        monitor.expand()?;
+        if let Some((kind, twin)) = inspect(&state, monitor)? {
+            return Ok(Some(Fault { twin: Some(twin), ..Fault::new(kind, state, Vec::new()) }));
+        }
+        for (_, before) in bare.successors(&state) {
+            states.insert(bare, before, monitor)?;
+        }
+        next += 1;
+    }
+    reversed.confirm().map(|()| None).or(Err(StopReason::Unsupported))
+}
