@@ -3,6 +3,8 @@
 mod dot;
 mod jump;
 mod jump_game;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod memory;
 mod parsing;
 mod pegs;
 mod rush_hour;

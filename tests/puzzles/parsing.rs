@@ -216,15 +216,77 @@ fn doubtful_tile_boards_are_refused() {
 #[test]
 fn a_batch_has_a_board_on_each_line() {
     let boards = [[1, 2, 3, 0], [0, 1, 2, 3]].map(|cells| tiles::Board::new(2, 2, cells).unwrap());
-    let forms = ["1 2 3 0\nx 1 2 3", "2x2\n1,2,3,\n,1,2,3", "[\n[[1,2],[3,0]],\n[[0,1],[2,3]]\n]"];
+    let forms = [
+        "1 2 3 0\nx 1 2 3",
+        "2x2\n1,2,3,\n,1,2,3",
+        "2 x 2\n\n1,2,3,\n\n,1,2,3",
+        "[\n[[1,2],[3,0]],\n[[0,1],[2,3]]\n]",
+        "[\n[\n1,\n2,\n3,\n0\n],\n[\n0,\n1,\n2,\n3\n]\n]",
+    ];
     let parse = |text: &str| tiles::Board::parse_batch(text, None);
     assert_all_read_as(boards.to_vec(), &forms, parse);
     let cases = [
         ("1 2 3 0\n1 2 3", (2, 1), "3 cells"),
         ("1 two x 3\n1 2 3 0", (1, 3), "\"two\""),
+        ("[[\n]] 3 [[3\n]]", (3, 3), "the end of the input"),
         ("Level one, easy: 1 2 0 3\n1 2 3 0", (1, 1), "\"Level\""),
     ];
     assert_all_refused(&cases, parse);
+}
+
+#[test]
+fn a_batch_may_have_boards_in_rows() {
+    let boards = ["8 1 3\n4 0 2\n7 6 5", "0 1 2\n3 4 5\n6 7 8"].map(|text| text.parse().unwrap());
+    let mut forms = vec![
+        "8,1,3\n4,,2\n7,6,5\n,,\n,1,2\n3,4,5\n6,7,8",
+        "3\n\n8 1 3\n4 0 2\n7 6 5\n\n0 1 2 3 4 5 6 7 8",
+        "3 3\n8 1 3\n4 0 2\n7 6 5\n\n3 3\n0 1 2\n3 4 5\n6 7 8",
+        "[[[8,1,3],\n[4,0,2],\n[7,6,5]],\n\n[[0,1,2],\n[3,4,5],\n[6,7,8]]]",
+        "+---+\n|8|1|3|\n+---+\n|4| |2|\n+---+\n|7|6|5|\n+---+\n\n+---+\n|0|1|2|\n+---+\n|3|4|5|\n+---+\n|6|7|8|",
+    ];
+    let gaps = ["", " \n\n", "# the next", "---", "\nPuzzle 2", "\nPuzzle 200 (hard)\n"];
+    let parted = gaps.map(|gap| format!("8 1 3\n4 0 2\n7 6 5\n{gap}\n0 1 2\n3 4 5\n6 7 8"));
+    forms.extend(parted.iter().map(String::as_str));
+    let parse = |text: &str| tiles::Board::parse_batch(text, None);
+    assert_all_read_as(Vec::from(boards), &forms, parse);
+    // A first row of one or two numbers looks like a size.
+    for board in ["1 2\n3 0", "1,2,\n3,4,5", "1\n2\n3\n0", "2\n1 2\n3 0\n\n"] {
+        let (text, board) = (format!("{board}\n\n{board}"), board.parse().unwrap());
+        assert_eq!(parse(&text), Ok(vec![board; 2]), "{text:?}");
+    }
+    let cases = [
+        ("1 2\n3 0\n\n1 2\n3 3", (5, 3), "a second 3"),
+        ("1 2\n3 0\n\n1 2 3\n4 5\n6 7 8", (5, 1), "a row of 2 cells"),
+        ("1 2\n3? 0", (2, 1), "\"3?\""),
+        ("1 2\n3 0\n1 2\n3 0", (3, 1), "a second 1"),
+        ("2x2\n1 2\n3 0\n\n1 2 3\n4 5 0", (1, 1), "3x2"),
+        ("1 2 3 0\n\nlost\n1 2 3 0", (3, 1), "\"lost\""),
+        // Without its first line, each of these boards would be sound.
+        ("some more 8\n1 2 3\n4 5 0\n\n1 2 3\n4 5 0", (1, 1), "\"some\""),
+        ("1 2 3\n4 5 0\n\nsome more 8\n1 2 3\n4 5 0", (4, 1), "\"some\""),
+    ];
+    assert_all_refused(&cases, parse);
+    let found = tiles::Board::batch("1 2 3 0\n1 2 3\n1 2 3 0", None);
+    assert_eq!(Vec::from_iter(found.map(|found| found.is_ok())), [true, false]);
+}
+
+#[test]
+fn a_long_batch_of_any_sizes_is_read_in_order() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let (mut text, mut boards) = (String::new(), Vec::new());
+    for _ in 0..100 {
+        let (width, height) = (random.usize(2..=8), random.usize(2..=8));
+        let is_on_lines = width == height && random.bool();
+        for _ in 0..if is_on_lines { random.usize(1..300) } else { 1 } {
+            let mut cells = Vec::from_iter(0..(width * height) as u8);
+            random.shuffle(&mut cells);
+            let board = tiles::Board::new(width, height, cells).unwrap();
+            text += &(board.to_string().replace('\n', if is_on_lines { " " } else { "\n" }) + "\n");
+            boards.push(board);
+        }
+        text.push('\n');
+    }
+    assert_eq!(tiles::Board::parse_batch(&text, None), Ok(boards));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Joins rows of numbers into one list, unless they look like a table or like several lists.
 
-use crate::puzzles::text::{self, Flaw, Parsed, Row};
+use crate::puzzles::text::{self, Flaw, Parsed, Part};
 
 const ONE_LIST: &str = "one list: on one line, in one pair of brackets, or one number to a line";
 
@@ -16,10 +16,20 @@ pub(super) struct List<'t> {
     has_lines: bool,
     last_line: Option<&'t str>,
     numbers: Vec<u64>,
-    /// Rows in a run of equal length are kept as one, since a column may have millions.
+    row: Option<Row<'t>>,
+    /// The first three runs of like rows, which are enough to tell the shape.
     runs: Vec<Run<'t>>,
     is_finished: bool,
     has_break: bool,
+}
+
+/// The row that is being read.
+struct Row<'t> {
+    line: &'t str,
+    first_cell: &'t str,
+    width: usize,
+    /// Its first empty cell.
+    gap: Option<&'t str>,
 }
 
 struct Run<'t> {
@@ -34,55 +44,75 @@ impl<'t> List<'t> {
         Self { text, has_lines, ..Self::default() }
     }
 
-    pub fn push(&mut self, row: &Row<'t>) -> Parsed<'t, ()> {
-        if self.is_finished {
-            return Err(Flaw::new(row.first(), "a second list", ONE_LIST));
-        }
-        let width = row.filled().count();
-        let above = self.last_line.replace(row.line);
-        if let Some(above) = above.filter(|&above| !std::ptr::eq(above, row.line)) {
-            text::refuse_empty_row(above, row, self.text)?;
-            self.has_break |= width > 1 && self.breaks_off(above, row);
-        }
-        // Empty cells after the last number are padding, and so are those left of a column.
-        let margin = if width == 1 { row.margin() } else { 0 };
-        for &cell in &row.cells[margin..margin + width] {
+    pub fn push(&mut self, part: Part<'t>) -> Parsed<'t, ()> {
+        let line = part.line;
+        let mut row =
+            self.row.take().unwrap_or(Row { line, first_cell: line, width: 0, gap: None });
+        for cell in part.cells() {
+            if cell.is_empty() {
+                row.gap.get_or_insert(cell);
+                continue;
+            } else if row.width == 0 {
+                row.first_cell = cell;
+                self.begin_row(&row, part.is_in_brackets)?;
+            }
+            // Empty cells after the last number are padding, and so are those left of a column.
+            let cell = row.gap.filter(|_| row.width > 0).unwrap_or(cell);
             let number = text::number(cell).ok_or_else(|| {
                 let is_top = self.runs.is_empty() && self.has_lines;
-                let advice = if is_top { text::title_advice(row) } else { "" };
+                let advice = if is_top { text::title_advice(row.line) } else { "" };
                 Flaw::quoting(cell, format!("a whole number from 0 to {}{advice}", u64::MAX))
             })?;
-            self.numbers.push(number);
+            text::push(&mut self.numbers, number, cell)?;
+            row.width += 1;
         }
-        self.is_finished = row.is_closed && width > 1;
-        let is_in_brackets = row.is_in_brackets;
-        match self.runs.last_mut() {
-            Some(run) if (run.width, run.is_in_brackets) == (width, is_in_brackets) => {
-                run.rows += 1
-            }
-            _ => self.runs.push(Run { first_cell: row.first(), width, rows: 1, is_in_brackets }),
+        if part.ends_row {
+            self.end_row(&row, part);
+        } else {
+            self.row = Some(row);
         }
         Ok(())
     }
 
+    fn begin_row(&self, row: &Row<'t>, is_in_brackets: bool) -> Parsed<'t, ()> {
+        let is_outside = !is_in_brackets && self.runs.first().is_some_and(|top| top.is_in_brackets);
+        if self.is_finished || is_outside {
+            return Err(Flaw::new(row.first_cell, "a second list", ONE_LIST));
+        }
+        let above = self.last_line.filter(|_| !is_in_brackets);
+        above.map_or(Ok(()), |above| text::refuse_empty_row(above, row.line, self.text))
+    }
+
+    fn end_row(&mut self, &Row { line, first_cell, width, .. }: &Row<'t>, last: Part<'t>) {
+        let Part { is_in_brackets, is_closed, .. } = last;
+        if let Some(above) = self.last_line.replace(line).filter(|&at| !std::ptr::eq(at, line)) {
+            self.has_break |= width > 1 && self.breaks_off(above, line);
+        }
+        self.is_finished = is_closed && width > 1;
+        match &mut self.runs[..] {
+            [.., run] if (run.width, run.is_in_brackets) == (width, is_in_brackets) => {
+                run.rows += 1
+            }
+            [_, _, _] => {}
+            _ => self.runs.push(Run { first_cell, width, rows: 1, is_in_brackets }),
+        }
+    }
+
     /// Whether `above` ends as a line of a wrapped list would not: with no comma, or with a gap.
-    fn breaks_off(&self, above: &str, row: &Row) -> bool {
+    fn breaks_off(&self, above: &str, line: &str) -> bool {
         let content = above.trim();
         content.contains(text::is_delimiter) && !content.ends_with(text::is_delimiter)
-            || text::skipped(above, row, self.text).next().is_some()
+            || text::skipped(above, line, self.text).next().is_some()
     }
 
     pub fn finish(mut self, heading: Option<&str>) -> Parsed<'t, Vec<u64>> {
         let Some((top, below)) = self.runs.split_first() else { return Ok(self.numbers) };
         let others = self.numbers.len() - 1;
         let counts_the_others = self.numbers[0] == others as u64 && others > 0;
-        let flaw = |found: &str, expected: &str| Err(Flaw::new(top.first_cell, found, expected));
+        let flaw =
+            |found: &str, expected| Err(Flaw::new(top.first_cell, found.to_owned(), expected));
         match (top.width, top.rows, below) {
-            _ if top.is_in_brackets => {
-                if let Some(outside) = below.iter().find(|run| !run.is_in_brackets) {
-                    return Err(Flaw::new(outside.first_cell, "a second list", ONE_LIST));
-                }
-            }
+            _ if top.is_in_brackets => {}
             (1, 1, [_, ..]) if counts_the_others => _ = self.numbers.remove(0),
             (1, 1, [_, ..]) => {
                 let expected = format!("the count of the numbers below, which is {others}");

@@ -26,8 +26,8 @@ pub struct JumpLine {
     numbers: Vec<u64>,
     /// The longest jump that fits on the list.
     longest: u64,
-    /// Built when a search first runs backwards.
-    landings: OnceLock<Landings>,
+    /// Built when a search first runs backwards, which it cannot if there is no memory for this.
+    landings: OnceLock<Option<Landings>>,
 }
 
 /// The direction of a jump.
@@ -61,7 +61,10 @@ struct Landings {
 impl JumpLine {
     /// The puzzle for a list.
     pub fn new(numbers: impl AsRef<[u64]>) -> Self {
-        let numbers = numbers.as_ref().to_vec();
+        Self::of(numbers.as_ref().to_vec())
+    }
+
+    fn of(numbers: Vec<u64>) -> Self {
         let fitting = numbers.iter().copied().filter(|&number| number < numbers.len() as u64);
         Self { longest: fitting.max().unwrap_or(0), numbers, landings: OnceLock::new() }
     }
@@ -75,18 +78,19 @@ impl JumpLine {
         self.numbers.len().checked_sub(1)
     }
 
-    fn landings(&self) -> &Landings {
-        self.landings.get_or_init(|| {
-            let len = self.numbers.len();
-            let mut landings = Landings { first: vec![0; len], next: vec![0; 2 * len + 1] };
+    fn landings(&self) -> Option<&Landings> {
+        let landings = self.landings.get_or_init(|| {
+            let (len, zeros) = (self.numbers.len(), |len| bytemuck::try_zeroed_vec(len).ok());
+            let mut landings = Landings { first: zeros(len)?, next: zeros(2 * len + 1)? };
             for from in 0..len {
                 for (mv, to) in self.successors(&from) {
                     let jump = 2 * from + 1 + usize::from(mv == Move::Right);
                     landings.next[jump] = std::mem::replace(&mut landings.first[to], jump);
                 }
             }
-            landings
-        })
+            Some(landings)
+        });
+        landings.as_ref()
     }
 }
 
@@ -130,7 +134,7 @@ impl Puzzle for JumpLine {
     }
 
     fn predecessors(&self, &at: &usize) -> Option<impl IntoIterator<Item = (Move, usize)>> {
-        let Landings { first, next } = self.landings();
+        let Landings { first, next } = self.landings()?;
         let jumps = std::iter::successors(first.get(at), |&&jump| next.get(jump));
         Some(
             jumps

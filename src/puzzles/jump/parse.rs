@@ -13,7 +13,7 @@ impl FromStr for JumpLine {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        numbers(text).map(Self::new).map_err(|flaw| flaw.place_in(text))
+        numbers(text).map(Self::of).map_err(|flaw| flaw.place_in(text))
     }
 }
 
@@ -38,7 +38,7 @@ fn numbers(text: &str) -> Parsed<'_, Vec<u64>> {
     }
     lines.clone().try_for_each(refuse_split_number)?;
     let mut list = List::new(text, lines.clone().nth(1).is_some());
-    text::each_row(lines, |row| list.push(&row))?;
+    text::parts(lines)?.try_for_each(|part| list.push(part))?;
     list.finish(heading)
 }
 

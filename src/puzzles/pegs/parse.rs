@@ -51,12 +51,12 @@ fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
     let is_size =
         |line: &&str| line.contains(|c| symbols.is_foreign(c)) && SizeLine::parse(line).is_some();
     let size_line = lines.next_if(is_size).and_then(SizeLine::parse);
-    let rows = text::rows(lines)?;
+    let rows = text::rows(text::parts(lines)?)?;
 
     let mut drawn = Vec::new();
     for (place, row) in rows.iter().enumerate() {
-        if let Some(above) = rows[..place].last() {
-            text::refuse_empty_row(above.line, row, text)?;
+        if let Some(above) = rows[..place].last().filter(|_| !row.is_in_brackets) {
+            text::refuse_empty_row(above.line, row.line, text)?;
         }
         refuse_foreign_symbols(row, symbols, place == 0 && rows.len() > 1)?;
         draw(row, symbols, rows.len() == 1, &mut drawn)?;
@@ -76,17 +76,21 @@ fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
     }
     Board::from_rows(&rows).map_err(|error| match error {
         PegsError::TooLarge { width, .. } | PegsError::TooMuchPadding { width, .. } => {
-            Flaw::new(first, format!("a board {width} cells wide"), ONE_BOARD)
+            too_wide(first, width)
         }
         _ => Flaw::new(first, "a board with no peg", symbols.describe()),
     })
+}
+
+fn too_wide(at: &str, width: usize) -> Flaw<'_> {
+    Flaw::new(at, format!("a board {width} cells wide"), ONE_BOARD)
 }
 
 fn refuse_foreign_symbols<'t>(row: &Row<'t>, symbols: &Symbols, is_top: bool) -> Parsed<'t, ()> {
     let foreign = row.filled().flat_map(|cell| cell.matches(|c| symbols.is_foreign(c))).next();
     foreign.map_or(Ok(()), |symbol| {
         let may_be_title = is_top && row.line.contains(|c| symbols.is_plain_letter(c));
-        let advice = if may_be_title { text::title_advice(row) } else { "" };
+        let advice = if may_be_title { text::title_advice(row.line) } else { "" };
         let known = symbols.describe();
         let flaw = Flaw::quoting(symbol, format!("{known}; other symbols must be named{advice}"));
         Err(flaw.of_kind(ParseErrorKind::UnknownSymbol))
@@ -112,6 +116,9 @@ fn draw<'t>(
         for (place, at) in row.filled().enumerate() {
             if place > 0 && !is_quoted(at) && !is_only_row {
                 return Err(Flaw::quoting(at, "no gap in the row, or one after every cell"));
+            }
+            if at.chars().count() > MAX_PADDED_SIDE {
+                return Err(too_wide(at, at.chars().count()));
             }
             let indent = if is_alone || is_quoted(at) { indent(at) } else { 0 };
             drawn.push(Drawn { at, cells: meanings(at), indent, pitch: Some(1) });

@@ -1,5 +1,7 @@
 //! What is wrong with a text, and where.
 
+use std::borrow::Cow;
+
 /// The most characters of the text that a message quotes.
 const MAX_QUOTED: usize = 40;
 
@@ -30,20 +32,26 @@ pub enum ParseErrorKind {
     NeedsSize,
     /// A peg board has a character that is not among its [`Symbols`](crate::puzzles::pegs::Symbols).
     UnknownSymbol,
+    /// The text may be sound, but the system refused the memory to hold its puzzle.
+    OutOfMemory,
 }
 
 /// A [`ParseError`] whose place is still a slice of the text.
+#[derive(Clone)]
 pub(crate) struct Flaw<'t> {
     at: &'t str,
-    found: String,
-    expected: String,
+    found: Words,
+    expected: Words,
     kind: ParseErrorKind,
 }
+
+/// Fixed words take no memory, which may be what has run out.
+type Words = Cow<'static, str>;
 
 pub(crate) type Parsed<'t, T> = Result<T, Flaw<'t>>;
 
 impl<'t> Flaw<'t> {
-    pub fn new(at: &'t str, found: impl Into<String>, expected: impl Into<String>) -> Self {
+    pub fn new(at: &'t str, found: impl Into<Words>, expected: impl Into<Words>) -> Self {
         Self { at, found: found.into(), expected: expected.into(), kind: ParseErrorKind::Malformed }
     }
 
@@ -52,22 +60,22 @@ impl<'t> Flaw<'t> {
     }
 
     /// A flaw that quotes what it found.
-    pub fn quoting(at: &'t str, expected: impl Into<String>) -> Self {
+    pub fn quoting(at: &'t str, expected: impl Into<Words>) -> Self {
         Self::new(at, quoted(at), expected)
     }
 
-    pub fn at_end_of(text: &'t str, expected: &str) -> Self {
+    pub fn at_end_of(text: &'t str, expected: &'static str) -> Self {
         Self::new(&text[text.len()..], "the end of the input", expected)
     }
 
     pub fn place_in(self, text: &str) -> ParseError {
-        let before = before(self.at, text).replace("\r\n", "\n");
+        let before = before(self.at, text);
         let last_line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
         ParseError {
-            line: 1 + before.matches(['\n', '\r']).count(),
+            line: 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count(),
             column: 1 + last_line.trim_start_matches('\u{FEFF}').chars().count(),
-            found: self.found,
-            expected: self.expected,
+            found: self.found.into(),
+            expected: self.expected.into(),
             kind: self.kind,
         }
     }

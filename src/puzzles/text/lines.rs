@@ -1,7 +1,7 @@
 //! Splits text into lines, without their comments.
 
 use super::error::{Flaw, Parsed, before};
-use super::rows::{Row, is_bracket, is_delimiter, is_punctuation, words};
+use super::marks::{is_bracket, is_delimiter, is_punctuation, words};
 
 /// The lines that hold something, each cut off at `//` or where `comment_start` says.
 pub(crate) fn lines(
@@ -33,7 +33,8 @@ pub(crate) fn is_markup(line: &str) -> bool {
     let line = line.trim();
     let is_fence = line.starts_with("```") || line.starts_with("~~~");
     is_fence && is_language(line.trim_start_matches(['`', '~', ' ']))
-        || line.contains('=') && words(line).map(str::to_lowercase).eq(["sep="])
+        || line.contains('=')
+            && words(line).map(|word| word.eq_ignore_ascii_case("sep=")).eq([true])
 }
 
 /// Whether a `#` at `start` begins what a spreadsheet writes for a failed formula, in any
@@ -56,24 +57,23 @@ fn starts_cell(line: &str, start: usize) -> bool {
         || is_overflow && (is_delimited || is_last && left.ends_with(is_delimiter))
 }
 
-/// The lines of `text` that were skipped between two rows.
+/// The lines of `text` that were skipped between two others.
 pub(crate) fn skipped<'t>(
     above: &str,
-    below: &Row,
+    below: &str,
     text: &'t str,
 ) -> impl Iterator<Item = &'t str> {
-    let gap = before(below.line, text).get(before(above, text).len()..).unwrap_or_default();
+    let gap = before(below, text).get(before(above, text).len()..).unwrap_or_default();
     let ending = if gap.contains('\n') { '\n' } else { '\r' };
     gap.split_inclusive(ending).skip(1).filter(move |line| line.ends_with(ending))
 }
 
 /// Refuses a spreadsheet's empty row between two others, since skipping it would move the rest.
-pub(crate) fn refuse_empty_row<'t>(above: &str, below: &Row, text: &'t str) -> Parsed<'t, ()> {
+/// Within brackets, such a line is only a separator.
+pub(crate) fn refuse_empty_row<'t>(above: &str, below: &str, text: &'t str) -> Parsed<'t, ()> {
     let is_empty_row = |line: &&str| line.contains([',', ';']) && line.chars().all(is_punctuation);
     match skipped(above, below, text).find(is_empty_row) {
-        Some(row) if !below.is_in_brackets => {
-            Err(Flaw::new(row, "a row of empty cells", "none between the other rows"))
-        }
-        _ => Ok(()),
+        Some(row) => Err(Flaw::new(row, "a row of empty cells", "none between the other rows")),
+        None => Ok(()),
     }
 }

@@ -1,10 +1,14 @@
 //! What the puzzles' parsers share: text becomes lines, then rows, then cells.
 //!
-//! Every piece stays a slice of the original text, which is how an error finds its place.
+//! Every piece stays a slice of the original text, which is how an error finds its place. Only
+//! the result grows with the text, and it grows in a way that can fail.
 
 mod decode;
 mod error;
 mod lines;
+mod marks;
+mod memory;
+mod parts;
 mod rows;
 mod size;
 mod titles;
@@ -14,7 +18,10 @@ pub use error::{ParseError, ParseErrorKind};
 
 pub(super) use error::{Flaw, Parsed, before};
 pub(super) use lines::{comment_start, is_markup, lines, refuse_empty_row, skipped};
-pub(super) use rows::{Row, each_row, is_bracket, is_delimiter, is_punctuation, rows, words};
+pub(super) use marks::{is_bracket, is_delimiter, is_punctuation, words};
+pub(super) use memory::push;
+pub(super) use parts::{Part, parts};
+pub(super) use rows::{MOST, Row, add_row, rows};
 pub(super) use size::SizeLine;
 pub(super) use titles::{has_word, is_never_title, is_stand_in, title_advice};
 

@@ -1,7 +1,9 @@
 //! A line above a board that states its size.
 
 use super::error::{Flaw, Parsed, quoted};
-use super::{number, rows::words};
+use super::marks::{has_open_bracket, is_bracket, words};
+use super::number;
+use super::rows::Row;
 
 /// `4`, `4 3` or `4x3`. People write the width and the height in either order.
 #[derive(Clone, Copy)]
@@ -20,6 +22,12 @@ impl<'t> SizeLine<'t> {
         let first = numbers.next()??;
         let sides = (first, numbers.next().unwrap_or(Some(first))?);
         numbers.next().is_none().then_some(Self { line: line.trim(), sides })
+    }
+
+    /// The line of `row`, unless that is within the brackets around a board.
+    pub fn of(row: &Row<'t>) -> Option<Self> {
+        let is_apart = !row.is_in_brackets || row.line.contains(is_bracket);
+        Self::parse(row.line).filter(|_| is_apart && !has_open_bracket(row.line))
     }
 
     pub fn cells(self) -> u64 {

@@ -1,6 +1,6 @@
 //! What tells a title from a damaged first row, in any puzzle.
 
-use super::rows::{Row, has_open_bracket, words};
+use super::marks::{has_open_bracket, words};
 
 /// What programs and people put in a cell in place of its number.
 const STAND_INS: &str = "nan null none nil inf true false undefined error \
@@ -30,10 +30,10 @@ pub(crate) fn is_never_title(line: &str) -> bool {
     has_open_bracket(line) || words(line).next().is_some_and(|cell| cell.starts_with('#'))
 }
 
-/// How to get past a title that was taken for the `first` of several rows.
-pub(crate) fn title_advice(first: &Row) -> &'static str {
-    let is_worded = first.first().starts_with(char::is_alphabetic) || has_word(first.line);
-    if is_worded && !has_open_bracket(first.line) {
+/// How to get past a title, if `line` was taken for the first of several rows.
+pub(crate) fn title_advice(line: &str) -> &'static str {
+    let is_word = |cell: &str| cell.starts_with(char::is_alphabetic);
+    if (words(line).next().is_some_and(is_word) || has_word(line)) && !has_open_bracket(line) {
         " (if this line is a title, start it with //)"
     } else {
         ""

@@ -7,10 +7,12 @@ pub(super) const MAX_CELLS: usize = 64;
 /// A layout of the tiles `1..cells` and the blank, 0.
 ///
 /// It prints as aligned rows, with `_` for the blank.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Board {
-    grid: Grid,
-    tiles: Vec<u8>,
+    width: u8,
+    height: u8,
+    /// Zeros follow the last tile. With nothing on the heap, a batch is one allocation.
+    tiles: [u8; MAX_CELLS],
 }
 
 /// Where the blank goes. The tile that slides goes the opposite way.
@@ -89,28 +91,33 @@ impl Board {
                 return Err(TilesError::RepeatedTile { cell, tile });
             }
         }
-        Ok(Self { grid, tiles })
+        Ok(Self::on(grid, |cell| tiles[cell]))
+    }
+
+    fn on(grid: Grid, tile_at: impl Fn(usize) -> u8) -> Self {
+        let tiles = std::array::from_fn(|cell| if cell < grid.cells() { tile_at(cell) } else { 0 });
+        Self { width: grid.width as u8, height: grid.height as u8, tiles }
     }
 
     /// The number of columns.
     pub fn width(&self) -> usize {
-        self.grid.width
+        self.width.into()
     }
 
     /// The number of rows.
     pub fn height(&self) -> usize {
-        self.grid.height
+        self.height.into()
     }
 
     /// The tiles in reading order, with 0 for the blank.
     pub fn tiles(&self) -> &[u8] {
-        &self.tiles
+        &self.tiles[..self.grid().cells()]
     }
 
     /// The board of this size that reads `1 2 3 … _`: the toy's goal.
     #[must_use]
     pub fn blank_last(&self) -> Self {
-        self.rearranged(|cell| ((cell + 1) % self.tiles.len()) as u8)
+        self.rearranged(|cell| ((cell + 1) % self.tiles().len()) as u8)
     }
 
     /// The board of this size that reads `_ 1 2 3 …`: the goal in most papers.
@@ -129,51 +136,57 @@ impl Board {
     /// ```
     #[must_use]
     pub fn spiral(&self) -> Self {
-        let mut tiles = vec![0; self.tiles.len()];
+        let mut tiles = vec![0; self.tiles().len()];
         let mut headings = [Move::Right, Move::Down, Move::Left, Move::Up].into_iter().cycle();
         let (mut cell, mut heading) = (0, headings.next());
         for tile in 1..tiles.len() as u8 {
             tiles[cell] = tile;
             cell = loop {
-                match self.grid.neighbours(cell).find(|&(mv, _)| Some(mv) == heading) {
+                match self.grid().neighbours(cell).find(|&(mv, _)| Some(mv) == heading) {
                     Some((_, ahead)) if tiles[ahead] == 0 => break ahead,
                     _ => heading = headings.next(),
                 }
             };
         }
-        Self { grid: self.grid, tiles }
+        self.rearranged(|cell| tiles[cell])
     }
 
     /// Whether sliding can turn this board into `goal`. Half of all layouts can.
     pub fn can_reach(&self, goal: &Self) -> bool {
-        if self.grid != goal.grid {
+        if self.grid() != goal.grid() {
             return false;
         }
         // A move swaps two cells and takes the blank one step, so it flips both parities.
-        let homes: Vec<usize> = self.tiles.iter().map(|&tile| goal.cell_of(tile)).collect();
+        let homes: Vec<usize> = self.tiles().iter().map(|&tile| goal.cell_of(tile)).collect();
         let out_of_order =
             |(cell, home)| homes[..cell].iter().filter(|&other| other > home).count();
         let inversions: usize = homes.iter().enumerate().map(out_of_order).sum();
-        inversions % 2 == self.grid.distance(self.cell_of(0), goal.cell_of(0)) % 2
+        inversions % 2 == self.grid().distance(self.cell_of(0), goal.cell_of(0)) % 2
     }
 
     pub(super) fn grid(&self) -> Grid {
-        self.grid
+        Grid { width: self.width(), height: self.height() }
     }
 
     pub(super) fn cell_of(&self, tile: u8) -> usize {
-        self.tiles.iter().take_while(|&&other| other != tile).count()
+        self.tiles().iter().take_while(|&&other| other != tile).count()
     }
 
     pub(super) fn rearranged(&self, tile_at: impl Fn(usize) -> u8) -> Self {
-        Self { grid: self.grid, tiles: (0..self.tiles.len()).map(tile_at).collect() }
+        Self::on(self.grid(), tile_at)
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Board").field("grid", &self.grid()).field("tiles", &self.tiles()).finish()
     }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = if self.tiles.len() > 10 { 2 } else { 1 };
-        for (cell, &tile) in self.tiles.iter().enumerate() {
+        let digits = if self.tiles().len() > 10 { 2 } else { 1 };
+        for (cell, &tile) in self.tiles().iter().enumerate() {
             if cell > 0 {
                 f.write_str(if cell % self.width() == 0 { "\n" } else { " " })?;
             }

@@ -9,6 +9,7 @@
 //! # Ok::<(), fewest::puzzles::tiles::TilesError>(())
 //! ```
 
+mod batch;
 mod board;
 mod group;
 mod parse;

@@ -1,4 +1,4 @@
-//! Reads boards from text.
+//! Reads a board from text.
 
 use std::str::FromStr;
 
@@ -7,7 +7,7 @@ use super::{Board, TilesError};
 use crate::puzzles::text::{self, Flaw, ParseError, ParseErrorKind, Parsed, Row, SizeLine};
 
 /// A (width, height), if the caller knows it.
-type Size = Option<(usize, usize)>;
+pub(super) type Size = Option<(usize, usize)>;
 
 const BLANKS: [&str; 16] =
     ["", "x", "xx", "_", "__", "-", "--", "–", ".", "..", "b", "*", "-1", "blank", "null", "none"];
@@ -27,11 +27,6 @@ impl Board {
     pub fn parse(text: &str, size: Option<(usize, usize)>) -> Result<Self, ParseError> {
         one_board(text, size).map_err(|flaw| flaw.place_in(text))
     }
-
-    /// Reads one board from each line, as [`parse`](Self::parse) does.
-    pub fn parse_batch(text: &str, size: Option<(usize, usize)>) -> Result<Vec<Self>, ParseError> {
-        batch(text, size).map_err(|flaw| flaw.place_in(text))
-    }
 }
 
 /// As [`Board::parse`], with no size.
@@ -44,55 +39,73 @@ impl FromStr for Board {
 }
 
 fn one_board(text: &str, size: Size) -> Parsed<'_, Board> {
-    let lines = content(text)?;
-    let whole = board(&text::rows(lines.iter().copied())?, size, text);
-    let size_line = SizeLine::parse(lines[0]).filter(|_| whole.is_err() && lines.len() > 1);
-    let Some(size_line) = size_line else { return whole };
-    // `2 3` may be a size or a row, but the tiles below cannot be a full set both ways.
-    let is_like_a_row = text::words(lines[0]).count() == text::words(lines[1]).count();
-    let cells_below = lines[1..].iter().flat_map(|line| text::words(line)).count() as u64;
-    match board(&text::rows(lines[1..].iter().copied())?, size, text) {
-        Ok(below) => size_line.check(below.width(), below.height()).map(|()| below),
-        Err(_) if is_like_a_row || size_line.cells().abs_diff(cells_below) > 1 => whole,
-        flawed => flawed,
-    }
+    let lines = lines(text);
+    let titles = count_titles(lines.clone(), sound_cells(lines.clone()));
+    let rows = text::rows(text::parts(lines.skip(titles))?)?;
+    sized_board(&rows, size, text).map(|(board, _)| board)
 }
 
-fn batch(text: &str, size: Size) -> Parsed<'_, Vec<Board>> {
-    let lines = content(text)?;
-    let size_line = SizeLine::parse(lines[0]).filter(|_| lines.len() > 1);
-    let rows = text::rows(lines.into_iter().skip(usize::from(size_line.is_some())))?;
-    let by_line = rows.chunk_by(|above, below| std::ptr::eq(above.line, below.line));
-    let boards = by_line.map(|rows| board(rows, size, text)).collect::<Parsed<Vec<_>>>()?;
-    if boards.is_empty() {
-        return Err(Flaw::at_end_of(text, "a board"));
-    }
-    if let Some(size_line) = size_line {
-        boards.iter().try_for_each(|board| size_line.check(board.width(), board.height()))?;
-    }
-    Ok(boards)
-}
-
-/// The lines that are not titles, comments or a table's rules: at least one.
-fn content(text: &str) -> Parsed<'_, Vec<&str>> {
+/// The lines that are not comments or a table's rules.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     let is_rule = |line: &str| {
-        ["---", "===", "-+-", "-|-", "─"].iter().any(|rule| line.contains(rule))
-            && !line.contains(char::is_alphanumeric)
+        !line.contains(char::is_alphanumeric)
+            && ["---", "===", "-+-", "-|-", "─"].iter().any(|rule| line.contains(rule))
     };
-    let mut lines = Vec::from_iter(text::lines(text, text::comment_start).filter(|l| !is_rule(l)));
-    let last = lines.last().ok_or_else(|| Flaw::at_end_of(text, "a board"))?;
+    text::lines(text, text::comment_start).filter(move |line| !is_rule(line))
+}
+
+/// The board in `rows`, and the line that states its size if they begin with one.
+pub(super) fn sized_board<'t>(
+    rows: &[Row<'t>],
+    size: Size,
+    text: &'t str,
+) -> Parsed<'t, (Board, Option<SizeLine<'t>>)> {
+    let whole = board(rows, size, text).map(|board| (board, None));
+    let Some(top) = by_line(rows).next().filter(|top| whole.is_err() && top.len() < rows.len())
+    else {
+        return whole;
+    };
+    let Some(size_line) = SizeLine::of(&top[0]) else { return whole };
+    // `2 3` may be a size or a row, but the tiles below cannot be a full set both ways.
+    let below = &rows[top.len()..];
+    let is_like_a_row = text::words(top[0].line).count() == text::words(below[0].line).count();
+    let cells_below = below.iter().flat_map(Row::filled).count() as u64;
+    match board(below, size, text) {
+        Ok(board) => {
+            size_line.check(board.width(), board.height()).map(|()| (board, Some(size_line)))
+        }
+        Err(_) if is_like_a_row || size_line.cells().abs_diff(cells_below) > 1 => whole,
+        Err(flaw) => Err(flaw),
+    }
+}
+
+/// The rows that begin on each line.
+pub(super) fn by_line<'r, 't>(rows: &'r [Row<'t>]) -> impl Iterator<Item = &'r [Row<'t>]> {
+    rows.chunk_by(|above, below| std::ptr::eq(above.line, below.line))
+}
+
+pub(super) fn is_all_tiles(line: &str) -> bool {
+    text::words(line).all(|cell| tile(cell).is_some())
+}
+
+/// How many cells there are in the `lines` that hold only tiles, up to more than a board has.
+pub(super) fn sound_cells<'t>(lines: impl Iterator<Item = &'t str>) -> usize {
+    lines.filter(|line| is_all_tiles(line)).flat_map(text::words).take(text::MOST).count()
+}
+
+/// How many of `lines` are titles, above a board of that many sound `cells`. The last never is.
+pub(super) fn count_titles<'t>(
+    lines: impl Iterator<Item = &'t str> + Clone,
+    cells: usize,
+) -> usize {
+    let Some((above, last)) = lines.clone().enumerate().last() else { return 0 };
     let width = text::words(last).count();
-    let is_all_tiles = |line: &&&str| text::words(line).all(|cell| tile(cell).is_some());
-    let cells = lines.iter().filter(is_all_tiles).flat_map(|line| text::words(line)).count();
-    let above_last = &lines[..lines.len() - 1];
-    let titles = above_last.iter().take_while(|line| is_title(line, width, cells)).count();
-    lines.drain(..titles);
-    Ok(lines)
+    lines.take(above).take_while(|line| is_title(line, width, cells)).count()
 }
 
 /// Whether `line` cannot be a damaged row above `cells` sound cells in rows of `width`.
 fn is_title(line: &str, width: usize, cells: usize) -> bool {
-    let read = Vec::from_iter(text::words(line).map(tile));
+    let read = Vec::from_iter(text::words(line).take(text::MOST).map(tile));
     let mut tiles = Vec::from_iter(read.iter().flatten().copied());
     tiles.sort_unstable();
     tiles.dedup();
@@ -113,18 +126,22 @@ fn is_title(line: &str, width: usize, cells: usize) -> bool {
     2 * numbered <= length && !(length == width && is_like_a_row)
 }
 
-fn tile(cell: &str) -> Option<u64> {
+pub(super) fn tile(cell: &str) -> Option<u64> {
     let is_blank = || BLANKS.iter().any(|blank| cell.eq_ignore_ascii_case(blank));
     text::number(cell).or_else(|| is_blank().then_some(0))
 }
 
-fn board<'t>(rows: &[Row<'t>], size: Size, text: &'t str) -> Parsed<'t, Board> {
+pub(super) fn board<'t>(rows: &[Row<'t>], size: Size, text: &'t str) -> Parsed<'t, Board> {
     let first = rows.first().ok_or_else(|| Flaw::at_end_of(text, "a board"))?;
     if let Some(cell) = rows.iter().flat_map(Row::filled).find(|cell| tile(cell).is_none()) {
         let is_top = rows.len() > 1 && first.filled().any(|other| std::ptr::eq(other, cell));
-        let advice = if is_top { text::title_advice(first) } else { "" };
+        let advice = if is_top { text::title_advice(first.line) } else { "" };
         let expected = format!("a tile's number, or 0, x, _, -, . or b for the blank{advice}");
         return Err(Flaw::quoting(cell, expected));
+    }
+    let one_board = || format!("one board, from 2x2 up to {MAX_CELLS} cells");
+    if let Some(cell) = rows.iter().flat_map(Row::filled).nth(text::MOST) {
+        return Err(Flaw::new(cell, format!("more than {} cells", text::MOST), one_board()));
     }
     let is_list = rows.len() == 1 || rows.iter().all(|row| row.filled().count() == 1);
     let (cells, width) = if is_list { list(rows, size)? } else { grid(rows)? };
@@ -140,23 +157,20 @@ fn board<'t>(rows: &[Row<'t>], size: Size, text: &'t str) -> Parsed<'t, Board> {
         tiles.iter_mut().filter(|tile| **tile == count).for_each(|tile| *tile = 0);
     }
     let tiles = Vec::from_iter(tiles.iter().map(|&tile| u8::try_from(tile).unwrap_or(u8::MAX)));
-    let missing = (0..MAX_CELLS as u8).find(|tile| !tiles.contains(tile));
-    let missing =
-        missing.filter(|&tile| tile > 0).map_or("the blank".into(), |t| format!("tile {t}"));
-    Board::new(width, height, tiles).map_err(|error| match error {
+    let missing = || match (0..MAX_CELLS as u8).find(|tile| !tiles.contains(tile)) {
+        Some(tile @ 1..) => format!("tile {tile} is missing"),
+        _ => "the blank is missing".into(),
+    };
+    Board::new(width, height, &tiles[..]).map_err(|error| match error {
         TilesError::TileTooHigh { cell, highest, .. } => {
-            Flaw::quoting(cells[cell], format!("a tile from 1 to {highest}: {missing} is missing"))
+            Flaw::quoting(cells[cell], format!("a tile from 1 to {highest}: {}", missing()))
         }
         TilesError::RepeatedTile { cell, tile } => {
             let found =
                 if tile == 0 { "a second blank".into() } else { format!("a second {tile}") };
-            Flaw::new(cells[cell], found, format!("each tile once: {missing} is missing"))
+            Flaw::new(cells[cell], found, format!("each tile once: {}", missing()))
         }
-        _ => Flaw::new(
-            first.first(),
-            format!("a {width}x{height} board"),
-            format!("one board, from 2x2 up to {MAX_CELLS} cells"),
-        ),
+        _ => Flaw::new(first.first(), format!("a {width}x{height} board"), one_board()),
     })
 }
 

@@ -63,7 +63,7 @@ impl<'t> Iterator for Lines<'t> {
 pub(super) fn exactly<'t, const N: usize>(
     first: &'t str,
     rest: &[&'t str],
-    wanted: &str,
+    wanted: &'static str,
 ) -> Parsed<'t, [&'t str; N]> {
     rest.try_into().map_err(|_| match rest.get(N) {
         Some(extra) => Flaw::quoting(extra, "the end of the line"),

@@ -1,0 +1,108 @@
+//! Large texts, parsed when the system has little memory to give.
+
+use std::io::ErrorKind;
+use std::process::Command;
+
+use fewest::puzzles::ParseErrorKind::{self, Malformed, OutOfMemory};
+use fewest::puzzles::jump::JumpLine;
+use fewest::puzzles::{ParseError, pegs, read_text, tiles};
+use fewest::{Bidirectional, Search};
+
+const MIB: usize = 1 << 20;
+
+/// Runs `work` while all the address space is taken but for that many MiB.
+fn with_room<T>(mib: usize, work: impl FnOnce() -> T) -> T {
+    let mut ballast = Vec::with_capacity(1024);
+    while let Ok(block) = bytemuck::try_zeroed_vec::<u8>(MIB) {
+        ballast.push(block);
+    }
+    ballast.truncate(ballast.len() - mib);
+    std::hint::black_box(&ballast);
+    work()
+}
+
+/// How many numbers or boards a text holds.
+type Count = fn(&str) -> Result<usize, ParseError>;
+
+const JUMP: Count = |text| text.parse().map(|line: JumpLine| line.numbers().len());
+const PEGS: Count = |text| text.parse().map(|_: pegs::Board| 1);
+const TILES: Count = |text| text.parse().map(|_: tiles::Board| 1);
+const BATCH: Count = |text| tiles::Board::parse_batch(text, None).map(|boards| boards.len());
+const LAZY_BATCH: Count = |text| tiles::Board::batch(text, None).map(|b| b.map(|_| 1)).sum();
+
+fn count(parse: Count, text: &str, mib: usize) -> Result<usize, ParseErrorKind> {
+    with_room(mib, || parse(text)).map_err(|error| error.kind)
+}
+
+/// Runs the tests below in a process of their own, one at a time.
+#[test]
+fn under_a_limit_on_the_address_space() {
+    let script = r#"ulimit -v 500000; exec "$0" memory::limited --ignored --test-threads 1"#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script]).arg(std::env::current_exe().unwrap());
+    shell.envs([
+        ("IS_LIMITED", ""),
+        ("MALLOC_ARENA_MAX", "1"),
+        ("MALLOC_MMAP_THRESHOLD_", "65536"),
+    ]);
+    let output = shell.output().unwrap();
+    let (out, err) = (String::from_utf8_lossy(&output.stdout), output.stderr.escape_ascii());
+    assert!(output.status.success() && out.contains(" 1 passed"), "{out}{err}");
+}
+
+#[test]
+#[ignore = "takes all the memory there is, so the test above runs it under a limit"]
+fn limited() {
+    if std::env::var_os("IS_LIMITED").is_some() {
+        a_list_takes_little_more_than_its_numbers();
+        a_batch_takes_little_more_than_its_boards();
+        refusing_a_text_takes_little();
+        decoding_takes_little_more_than_the_text();
+    }
+}
+
+fn a_list_takes_little_more_than_its_numbers() {
+    // A vector that doubles would need 8 MiB.
+    let numbers = 600_000;
+    for (open, three, close) in [
+        ("", "1 1 1 ", ""),
+        ("", "1\n1\n1\n", ""),
+        ("", "1 1\n1\n", ""),
+        ("[[", "1,\n1,\n1,\n", "]]"),
+    ] {
+        let text = [open, &three.repeat(numbers / 3), close].concat();
+        assert_eq!(count(JUMP, &text, 6), Ok(numbers), "{three:?}");
+        assert_eq!(count(JUMP, &text, 1), Err(OutOfMemory), "{three:?}");
+    }
+    let line = JumpLine::new(vec![1; numbers]);
+    assert!(with_room(2, || Search::new(&line).run(Bidirectional)).stopped().is_some());
+}
+
+fn a_batch_takes_little_more_than_its_boards() {
+    for text in ["1 2 3 0\n", "1 2\n3 0\n\n"].map(|board| board.repeat(70_000)) {
+        assert_eq!(count(BATCH, &text, 6), Ok(70_000));
+        assert_eq!(count(BATCH, &text, 2), Err(OutOfMemory));
+        assert_eq!(count(LAZY_BATCH, &text, 1), Ok(70_000));
+    }
+}
+
+fn refusing_a_text_takes_little() {
+    for piece in ["[", "P", "P ", "P\r\n", "[P]", "P P;", "x,", "Σ="] {
+        let text = piece.repeat(2 * MIB / piece.len()) + "\n-";
+        for parse in [JUMP, PEGS, TILES, BATCH] {
+            let refused = count(parse, &text, 1).unwrap_err();
+            assert!([Malformed, ParseErrorKind::UnknownSymbol].contains(&refused), "{piece:?}");
+        }
+    }
+}
+
+fn decoding_takes_little_more_than_the_text() {
+    for (unit, bytes, needed) in [(b"1 ", 5, 6), (b"1\0", 2, 4), (b"1\xE9", 2, 6)] {
+        let file = unit.repeat(bytes * MIB / 2);
+        let read = |mib| with_room(mib, || read_text(&file[..], u64::MAX).map_err(|e| e.kind()));
+        assert_eq!(read(needed).map(drop), Ok(()));
+        assert_eq!(read(bytes - 1).map(drop), Err(ErrorKind::OutOfMemory));
+    }
+    let file = b"1\xE9".repeat(2 * MIB);
+    assert!(with_room(6, || read_text(&file[..], u64::MAX)).is_err());
+}
