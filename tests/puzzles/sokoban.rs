@@ -2,6 +2,8 @@
 mod bound;
 #[path = "../../examples/sokoban/cells.rs"]
 mod cells;
+#[path = "../../examples/sokoban/collection.rs"]
+mod collection;
 #[path = "../../examples/sokoban/game.rs"]
 mod game;
 #[path = "../../examples/sokoban/level.rs"]
@@ -97,15 +99,47 @@ fn the_matching_is_the_cheapest() {
     }
 }
 
+fn steps(text: &str, number: usize) -> Result<String, String> {
+    let game = Sokoban::new(Level::parse(text, number).map_err(|error| error.to_string())?);
+    Ok(game.lurd(fewest::solve(&game).solution().unwrap().moves()))
+}
+
 #[test]
-fn a_level_is_picked_from_a_collection() {
-    let text =
-        "\u{FEFF}Level #1\n#####\n#@$.#\n#####\nTitle: two\n; ####\n######\n#.$-@# ; left\n######";
-    for ending in ["\n", "\r\n", "\r"] {
-        for (number, steps) in [(1, "R"), (2, "lL")] {
-            let game = Sokoban::new(Level::parse(&text.replace('\n', ending), number).unwrap());
-            assert_eq!(game.lurd(fewest::solve(&game).solution().unwrap().moves()), steps);
+fn levels_keep_their_numbers_whatever_stands_between_them() {
+    let levels = ["#####\n#@$.#\n#####", "######\n#.$-@# ; left\n######", "3#|#@#|#$#|#.#|3#"];
+    let captions = ["#2.", "#2", "# 2.", "#12 #13", "Level #1", "Title: two\n; ####", "\u{FEFF}"];
+    let rules = ["-------", "_____", "*****", "=====", "7-", "- 2 -"];
+    let banners = ["#####", "### 2. ###", "#*#*#", "#####\n# 2 #\n#####", "####\n# Two #\n####"];
+    let apart = captions.iter().chain(&rules).chain(&banners).map(|line| format!("\n{line}\n"));
+    for between in apart.chain(captions.into_iter().chain(rules).map(String::from)) {
+        let text = levels.map(|level| format!("{between}\n{level}\n")).concat();
+        for text in ["\n", "\r\n", "\r"].map(|ending| text.replace('\n', ending)) {
+            let found = [1, 2, 3].map(|number| steps(&text, number));
+            assert_eq!(found, ["R", "lL", "D"].map(|steps| Ok(steps.into())), "{text:?}");
+            assert!(steps(&text, 4).unwrap_err().contains("the file has 3"), "{text:?}");
         }
+    }
+    for broken in ["#####\n# $.#\n#####", "###\n#@#\n###", "#####\n#@$x#\n#####", "#@$.#"] {
+        let text = format!("{broken}\n\n{}", levels[0]);
+        assert!(steps(&text, 1).is_err());
+        assert_eq!(steps(&text, 2), Ok("R".into()), "{broken}");
+    }
+    assert_eq!(steps("5#|#@$.#|5#\n6#|#.$-@#|6#", 2), Ok("lL".into()));
+}
+
+#[test]
+fn a_level_is_read_in_every_form() {
+    for level in [
+        "#######\n#@--$.#\n#######\n-------\n--###--\n--#*#--\n--###--",
+        "-------\n###\n#*#\n###\n_\n*******\n#######\n#@  $.#\n#######\n-------",
+        "7#|#@2-$.#|7#",
+        "7#|#@2 $.#|7#|7-|3#|",
+        "7#\n#@2-$.#\n7#\n7-\n3#",
+        "7#|\n#@2-$.#|\n7#",
+        "2(12#|)#@2(-)$.#|2(3#)#",
+    ] {
+        let text = format!("{level}\n\n#####\n#.$@#\n#####");
+        assert_eq!([1, 2].map(|n| steps(&text, n)), ["rrR", "L"].map(|s| Ok(s.into())), "{level}");
     }
 }
 
@@ -120,6 +154,14 @@ fn a_bad_level_is_refused_with_its_cause() {
         ("#@$#.#", "line 2, column 5: a box or a goal is walled off"),
         ("#@$$.#", "boxes (2) and the goals (1)"),
         ("#@   #", "boxes (0)"),
+        ("#@$.#\n------", "line 2, column 2: the wall has a gap"),
+        ("#@2-$.x#", "line 2, column 7: 'x'"),
+        ("#@$.0##", "line 2, column 5: a count"),
+        ("#@$.#12", "line 2, column 6: a count"),
+        ("#@$.2(#", "line 2, column 6: this bracket"),
+        ("#@$.#)", "line 2, column 6: this bracket"),
+        ("#@$.99999999999999999999999#", "more than 65536 symbols"),
+        ("#@$.999(999(999(#)))", "more than 65536 symbols"),
     ] {
         let message = error(&format!("######\n{row}\n######"), 1);
         assert!(message.contains(cause), "{message}");

@@ -1,0 +1,81 @@
+//! Finds a level among the titles, remarks and other levels of a file.
+
+pub const SYMBOLS: &str = "#@+$*. -_";
+const FLOOR: [char; 3] = [' ', '-', '_'];
+const PLAYERS: [char; 2] = ['@', '+'];
+const BOXES: [char; 2] = ['$', '*'];
+
+/// A line without its comment, and its number from 1.
+pub type Line<'t> = (usize, &'t str);
+
+/// The lines of each level.
+pub fn levels(text: &str) -> Vec<Vec<Line<'_>>> {
+    let ending = if text.contains('\n') { '\n' } else { '\r' };
+    let lines = text.split(ending).map(|line| line.split(';').next().unwrap_or(line));
+    // Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
+    let lines = lines.map(|line| line.trim_matches(['\u{FEFF}', '\x1A']).trim_end());
+    let mut lines = (1..).zip(lines).peekable();
+    let mut levels = Vec::new();
+    while lines.peek().is_some() {
+        let block = lines.by_ref().take_while(|(_, line)| is_row(line) || is_rule(line));
+        levels.extend(part(&Vec::from_iter(block)).into_iter().filter(|lines| is_level(lines)));
+    }
+    levels
+}
+
+/// A rule may be a row of a level, or may part two. So may the end of a line of run lengths.
+/// They part levels where there is a player on each side.
+fn part<'t>(block: &[Line<'t>]) -> Vec<Vec<Line<'t>>> {
+    let may_end = |(_, line): &Line| is_rule(line) || line.contains('|') && !line.ends_with('|');
+    let (mut levels, mut has_player) = (vec![Vec::new()], false);
+    for piece in block.split_inclusive(may_end) {
+        if has(piece, &PLAYERS) && std::mem::replace(&mut has_player, true) {
+            levels.push(Vec::new());
+        }
+        let last = levels.len() - 1;
+        levels[last].extend(piece.iter().filter(|(_, line)| !is_rule(line)));
+    }
+    levels
+}
+
+/// A level with a mistake in it still counts, so that the others keep their numbers. A banner
+/// drawn with `#` does not.
+fn is_level(lines: &[Line]) -> bool {
+    let has_room = lines.iter().flat_map(|(_, line)| line.split('|')).count() >= 3;
+    if has(lines, &PLAYERS) {
+        has_room || has(lines, &BOXES)
+    } else {
+        has_room && has(lines, &['$']) && has(lines, &['.'])
+    }
+}
+
+fn has(lines: &[Line], symbols: &[char]) -> bool {
+    lines.iter().any(|(_, line)| line.contains(symbols))
+}
+
+/// A row with a wrong character is still a row, so that it gets an error. `Level #1` and `#2.`
+/// are not.
+fn is_row(line: &str) -> bool {
+    let marks = line.chars().filter(|&symbol| !symbol.is_whitespace() && !is_counting(symbol));
+    let symbols = marks.clone().filter(|&symbol| SYMBOLS.contains(symbol));
+    let is_walled = |row: &str| {
+        let row = row.trim_matches(|symbol| FLOOR.contains(&symbol) || is_counting(symbol));
+        row.starts_with(['#', '*']) && row.ends_with(['#', '*'])
+    };
+    let is_numbering = line.contains(|symbol: char| symbol.is_ascii_digit())
+        && !line.contains(['@', '+', '$', '|'])
+        && (!is_walled(line) || line.ends_with(|symbol: char| symbol.is_ascii_digit()));
+    line.contains('#') && 2 * symbols.count() > marks.count() && !is_numbering
+}
+
+/// A row with no wall, such as `-------` or `7-`. The player is never in one.
+fn is_rule(line: &str) -> bool {
+    let is_drawn = |symbol| FLOOR.contains(&symbol) || symbol == '*';
+    line.trim_end_matches('|').ends_with(is_drawn)
+        && line.chars().all(|symbol| is_drawn(symbol) || is_counting(symbol))
+}
+
+/// Whether `symbol` belongs to the notation of run lengths.
+fn is_counting(symbol: char) -> bool {
+    symbol.is_ascii_digit() || "()|".contains(symbol)
+}
