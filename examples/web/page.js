@@ -1,12 +1,20 @@
 const [SEARCHING, SOLVED, OUT_OF_MEMORY] = [0, 1, 2];
+/** From the blank to the tile that each key slides. */
+const ARROWS = { ArrowUp: 4, ArrowLeft: 1, ArrowRight: -1, ArrowDown: -4 };
+/** Few enough that IDA* undoes a shuffle within seconds. */
+const SHUFFLE_MOVES = 44;
+const GOAL = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0];
+
 const $ = (id) => document.getElementById(id);
 const show = (id, text) => ($(id).textContent = text);
 const nextFrame = () => new Promise(requestAnimationFrame);
 
 /** The tile in each cell, with 0 for the blank. */
-const cells = [1, 3, 5, 6, 0, 13, 14, 9, 11, 4, 8, 12, 10, 7, 15, 2];
-/** The moves that the solver has found, as steps of the blank. */
+let cells = [1, 3, 5, 6, 0, 13, 14, 9, 11, 4, 8, 12, 10, 7, 15, 2];
+/** The best moves that are known from this board, as steps of the blank. */
 let solution = [];
+/** Whether no solution is shorter. */
+let isProved = false;
 /** The search or playback under way, which goes on only while it is the one named here. */
 let task = null;
 
@@ -19,38 +27,47 @@ const page = {
     show("time", `${seconds.toFixed(2)} s`);
     show("bound", lowerBound);
     show("best", best < 0 ? "–" : best);
+    isProved = best === lowerBound;
   },
 };
-const { instance } = await WebAssembly.instantiateStreaming(fetch("fifteen.wasm"), { page });
-const solver = instance.exports;
+const solver = await load("fifteen.wasm");
 
-/** Searches a slice in each frame. Says whether it found a solution, and is still wanted. */
-async function search() {
-  const mine = setTask({}, "Searching…");
+async function load(name) {
+  try {
+    const response = await fetch(name);
+    if (!response.ok) throw new Error(`status ${response.status}`);
+    return (await WebAssembly.instantiate(await response.arrayBuffer(), { page })).instance.exports;
+  } catch ({ message }) {
+    throw new Error(`${name} did not load (${message}). examples/web/serve builds it.`);
+  }
+}
+
+/** Searches a slice in each frame, and calls `onSolved` if it gets to the end. */
+async function search(onSolved) {
   solution = [];
+  const mine = setTask({ onSolved }, "Searching…");
   solver.begin(cells.reduceRight((bits, tile) => (bits << 4n) | BigInt(tile), 0n), $("strategy").value);
   let status;
   while ((status = solver.step()) === SEARCHING) {
     await nextFrame();
-    if (task !== mine) return false;
+    if (task !== mine) return;
   }
-  if (status === SOLVED) return true;
-  setTask(null, status === OUT_OF_MEMORY ? "Out of memory. IDA* needs far less." : "No solution.");
-  return false;
+  solver.send_best();
+  if (status !== SOLVED) offerBest(status === OUT_OF_MEMORY ? "Out of memory. IDA* needs far less." : "No solution.");
+  else if (solution.length === 0) rest();
+  else onSolved();
 }
 
-async function hint() {
-  if (!(await search())) return;
-  if (solution.length === 0) return rest();
+function showHint() {
   const tile = cells[cells.indexOf(0) + solution[0]];
   setTask(null, `Slide ${tile}. Moves to go: ${solution.length}.`, tile);
 }
 
-async function solve() {
-  if (!(await search())) return;
-  const mine = setTask({}, `Playing the shortest solution. Moves: ${solution.length}.`);
-  for (const offset of solution) {
-    slide(cells.indexOf(0) + offset);
+async function play() {
+  const kind = isProved ? "the shortest solution" : "a solution that may not be the shortest";
+  const mine = setTask({}, `Playing ${kind}. Moves: ${solution.length}.`);
+  while (solution.length > 0) {
+    slide(cells.indexOf(0) + solution.shift());
     draw();
     await new Promise((resolve) => setTimeout(resolve, 120));
     if (task !== mine) return;
@@ -58,26 +75,66 @@ async function solve() {
   rest();
 }
 
-function shuffle() {
-  for (let moves = 0; moves < 150; ) moves += slide(Math.floor(Math.random() * 16));
-  rest();
+function stop() {
+  if (task.onSolved) solver.send_best();
+  else clearCounters();
+  offerBest("Stopped.");
 }
 
-/** Moves the tile in `cell`, if the blank is beside it. */
+function offerBest(why) {
+  setTask(null, solution.length > 0 ? `${why} Moves ready to play: ${solution.length}.` : why);
+}
+
+/** The counters always belong to the strategy that is shown. */
+function changeStrategy() {
+  if (task?.onSolved) search(task.onSolved);
+  else forget();
+}
+
+function shuffle() {
+  cells = [...GOAL];
+  for (let moves = 0, before = -1; moves < SHUFFLE_MOVES; ) {
+    const [blank, cell] = [cells.indexOf(0), Math.floor(Math.random() * 16)];
+    if (cell !== before && slide(cell)) [moves, before] = [moves + 1, blank];
+  }
+  forget();
+}
+
+function pressKey(event) {
+  const isTaken = event.target === $("strategy") || event.altKey || event.ctrlKey || event.metaKey;
+  if (isTaken || !(event.key in ARROWS)) return;
+  event.preventDefault();
+  if (slide(cells.indexOf(0) + ARROWS[event.key])) forget();
+}
+
+/** Moves the tile in `cell`, if there is one and the blank is beside it. */
 function slide(cell) {
   const blank = cells.indexOf(0);
-  const isBeside = Math.abs((cell % 4) - (blank % 4)) + Math.abs((cell >> 2) - (blank >> 2)) === 1;
+  const distance = Math.abs((cell % 4) - (blank % 4)) + Math.abs((cell >> 2) - (blank >> 2));
+  const isBeside = cell in cells && distance === 1;
   if (isBeside) [cells[blank], cells[cell]] = [cells[cell], 0];
   return isBeside;
 }
 
+/** Drops all that the last search found, which no longer applies. */
+function forget() {
+  solution = [];
+  clearCounters();
+  rest();
+}
+
+function clearCounters() {
+  for (const counter of document.querySelectorAll("dd")) counter.textContent = "–";
+}
+
 function rest() {
-  const isSolved = cells.every((tile, cell) => tile === (cell + 1) % 16);
-  setTask(null, isSolved ? "Solved." : "Click a tile beside the gap to slide it.");
+  const isSolved = cells.every((tile, cell) => tile === GOAL[cell]);
+  setTask(null, isSolved ? "Solved." : "Click a tile beside the gap to slide it, or use the arrow keys.");
 }
 
 function setTask(next, message, hinted) {
   $("stop").disabled = !next;
+  $("play").disabled = !!next || solution.length === 0;
   show("status", message);
   draw(hinted);
   return (task = next);
@@ -86,14 +143,18 @@ function setTask(next, message, hinted) {
 function draw(hinted) {
   for (let tile = 1; tile < 16; tile++) {
     const [button, cell] = [$("board").children[tile - 1], cells.indexOf(tile)];
-    button.style.translate = `${(cell % 4) * 76}px ${(cell >> 2) * 76}px`;
-    button.className = tile === hinted ? "hinted" : tile === cell + 1 ? "home" : "";
+    button.style.translate = `${(cell % 4) * 100}% ${(cell >> 2) * 100}%`;
+    button.className = tile === hinted ? "hinted" : tile === GOAL[cell] ? "home" : "";
   }
 }
 
 for (let tile = 1; tile < 16; tile++) {
-  const onclick = () => slide(cells.indexOf(tile)) && rest();
+  const onclick = () => slide(cells.indexOf(tile)) && forget();
   $("board").append(Object.assign(document.createElement("button"), { textContent: tile, onclick }));
 }
-for (const [id, action] of Object.entries({ hint, solve, shuffle, stop: rest })) $(id).onclick = action;
+const actions = { hint: () => search(showHint), solve: () => search(play), stop, play, shuffle };
+for (const [id, action] of Object.entries(actions)) $(id).onclick = action;
+$("strategy").onchange = changeStrategy;
+addEventListener("keydown", pressKey);
+$("controls").disabled = false;
 rest();

@@ -1,5 +1,7 @@
 //! A solver for the 15-puzzle that a web page steps between frames. Only numbers cross over, so it
-//! needs no bindings.
+//! needs no bindings. `serve`, in this folder, builds it and serves the page.
+#![cfg(target_arch = "wasm32")]
+#![allow(unsafe_code, reason = "naming an import or an export counts as unsafe")]
 
 use std::cell::RefCell;
 use std::time::Duration;
@@ -54,11 +56,21 @@ extern "C" fn step() -> Status {
         let Some(stepper) = stepper else { return Status::Unsolvable };
         let report = stepper.step(Budget::new().time(SLICE));
         show(stepper.progress());
-        let Some(report) = report else { return Status::Searching };
-        let Some(solution) = report.solution() else {
-            return if report.is_unsolvable() { Status::Unsolvable } else { Status::OutOfMemory };
-        };
-        for mv in solution.moves() {
+        match report {
+            None => Status::Searching,
+            Some(report) if report.solution().is_some() => Status::Solved,
+            Some(report) if report.is_unsolvable() => Status::Unsolvable,
+            Some(_) => Status::OutOfMemory,
+        }
+    })
+}
+
+/// Gives the page the moves of the best solution yet, if there is one.
+#[unsafe(no_mangle)]
+extern "C" fn send_best() {
+    STEPPER.with_borrow(|stepper| {
+        let Some(best) = stepper.as_ref().and_then(Stepper::best) else { return };
+        for mv in best.moves() {
             solution_move(match mv {
                 Move::Up => -4,
                 Move::Left => -1,
@@ -66,8 +78,7 @@ extern "C" fn step() -> Status {
                 Move::Down => 4,
             });
         }
-        Status::Solved
-    })
+    });
 }
 
 fn show(Progress { lower_bound, best_cost, stats, .. }: Progress) {
