@@ -36,3 +36,17 @@ fn a_deep_search_stops_when_the_system_refuses_memory() {
         fewest_after(setup, &arguments, "1 ".repeat(3_000_000)).exits(3).prints("out of memory");
     }
 }
+
+#[test]
+fn a_large_file_is_read_or_refused_in_little_memory() {
+    const MIB: usize = 1 << 20;
+    let setup = "export MALLOC_ARENA_MAX=1; ulimit -v 60000";
+    for (puzzle, text, words) in [
+        ("jump --file input", "1 ".repeat(6 * MIB), "memory"),
+        ("jump --file input", "[".repeat(8 * MIB), "line 1"),
+        ("tiles input --batch", "1 ".repeat(2 * MIB), "line 1"),
+        ("tiles input --batch", "1 2 3 0\n".repeat(400_000) + "?", "line 400001"),
+    ] {
+        fewest_after(setup, &format!("solve {puzzle}"), text).exits(2).remarks(words);
+    }
+}

@@ -11,9 +11,7 @@ use crate::request::{Request, Task};
 use crate::tasks;
 
 pub fn play(args: &games::Pegs, request: &Request) -> Result<Status, Error> {
-    let max_bytes =
-        if request.is_batch() { input::MAX_BATCH_BYTES } else { input::MAX_BOARD_BYTES };
-    let input = Input::read(&args.file, max_bytes)?;
+    let input = Input::read(&args.file, input::max_board_bytes(request.is_batch()))?;
     let symbols = args.symbols.clone().unwrap_or_default();
     let parse = |text: &str| Board::parse(text, &symbols);
     let read = |piece: &str| {

@@ -14,6 +14,10 @@ pub const MAX_BOARD_BYTES: u64 = 1 << 20;
 pub const MAX_BATCH_BYTES: u64 = 16 << 20;
 pub const MAX_LINE_BYTES: u64 = 128 << 20;
 
+pub fn max_board_bytes(is_batch: bool) -> u64 {
+    if is_batch { MAX_BATCH_BYTES } else { MAX_BOARD_BYTES }
+}
+
 /// Whether `path` stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
     path == Path::new("-")

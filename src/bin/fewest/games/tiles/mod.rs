@@ -4,11 +4,10 @@ mod cache;
 mod rules;
 mod solver;
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::BTreeMap;
 
-use fewest::puzzles::ParseErrorKind;
 use fewest::puzzles::tiles::{Board, Tiles, Word};
+use fewest::puzzles::{ParseError, ParseErrorKind};
 
 use self::cache::Cache;
 use self::rules::Rules;
@@ -27,67 +26,78 @@ use crate::threads;
 type Size = (usize, usize);
 
 pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
-    let boards = read_boards(args, request.is_batch())?;
-    let goals = read_goals(&args.goal, &boards)?;
+    let input = Input::read(&args.file, input::max_board_bytes(request.is_batch()))?;
+    // A batch is read twice, so that a flaw shows before the work starts, and yet it is never held.
+    let (mut count, mut by_size) = (0, BTreeMap::new());
+    for board in boards(&input, args.size, request.is_batch()) {
+        let board = board?;
+        count += 1;
+        by_size.entry(size(&board)).or_insert(board);
+    }
+    let goals = read_goals(&args.goal, by_size)?;
     let context = Context::new(request, threads::count(0))?;
     if args.heuristic.is_some() && is_blind(request) {
         output::note("--heuristic changes nothing here, since no lower bound is used");
     }
     let is_anytime = request.strategy() == Name::Anytime;
-    let cache = Cache::new(&context, args.heuristic, !is_anytime, boards.len());
+    let cache = Cache::new(&context, args.heuristic, !is_anytime, count);
     let player =
         Player { is_chosen: args.heuristic.is_some(), cache, rules: Rules::new(is_anytime) };
-    tasks::for_each(boards.iter(), boards.len(), &context, |board, context| {
-        player.play(board, &goals[&size(board)], context)
-    })
+    tasks::for_each(
+        boards(&input, args.size, request.is_batch()),
+        count,
+        &context,
+        |board, context| {
+            let board = board?;
+            player.play(&board, &goals[&size(&board)], context)
+        },
+    )
 }
 
 fn size(board: &Board) -> Size {
     (board.width(), board.height())
 }
 
-fn read_boards(args: &games::Tiles, is_batch: bool) -> Result<Vec<Board>, Error> {
-    let max_bytes = if is_batch { input::MAX_BATCH_BYTES } else { input::MAX_BOARD_BYTES };
-    let input = Input::read(&args.file, max_bytes)?;
-    let (one, many) =
-        (|| Board::parse(&input.text, args.size), || Board::parse_batch(&input.text, args.size));
-    let boards = if is_batch { many() } else { one().map(|board| vec![board]) };
-    boards.map_err(|error| {
-        let hint = match is_batch {
-            true if one().is_ok() => Some("this is one board, so leave out --batch"),
-            false if many().is_ok() => Some("--batch reads several boards"),
-            _ if error.kind == ParseErrorKind::NeedsSize => {
-                Some("--size 4x3 gives a width and a height")
+fn boards(
+    input: &Input,
+    size: Option<Size>,
+    is_batch: bool,
+) -> impl Iterator<Item = Result<Board, Error>> + Send {
+    let many = move || Board::batch(&input.text, size);
+    let one = (!is_batch).then(|| Board::parse(&input.text, size));
+    let explain = move |error: ParseError| {
+        let hint = match error.kind {
+            _ if !is_batch && many().all(|board| board.is_ok()) => {
+                Some("--batch reads several boards")
             }
+            ParseErrorKind::NeedsSize => Some("--size 4x3 gives a width and a height"),
             _ => None,
         };
         input.error(error, hint)
-    })
+    };
+    one.into_iter()
+        .chain(is_batch.then(many).into_iter().flatten())
+        .map(move |board| board.map_err(explain))
 }
 
-/// The goal for each size of board. One that is on one line takes its shape from the board.
-fn read_goals(goal: &Goal, boards: &[Board]) -> Result<HashMap<Size, Board>, Error> {
-    let by_size = |goal_for: &dyn Fn(&Board) -> Result<Board, Error>| {
-        let mut goals = HashMap::new();
-        for board in boards {
-            if let Entry::Vacant(entry) = goals.entry(size(board)) {
-                entry.insert(goal_for(board)?);
-            }
-        }
-        Ok(goals)
-    };
+/// Replaces a board of each size with its goal. A goal on one line takes its shape from the board.
+fn read_goals(
+    goal: &Goal,
+    mut boards: BTreeMap<Size, Board>,
+) -> Result<BTreeMap<Size, Board>, Error> {
     match goal {
-        Goal::BlankLast => by_size(&|board| Ok(board.blank_last())),
-        Goal::BlankFirst => by_size(&|board| Ok(board.blank_first())),
-        Goal::Spiral => by_size(&|board| Ok(board.spiral())),
+        Goal::BlankLast => boards.values_mut().for_each(|board| *board = board.blank_last()),
+        Goal::BlankFirst => boards.values_mut().for_each(|board| *board = board.blank_first()),
+        Goal::Spiral => boards.values_mut().for_each(|board| *board = board.spiral()),
         Goal::File(path) => {
             let input = Input::read(path, input::MAX_BOARD_BYTES)?;
-            by_size(&|board| {
-                Board::parse(&input.text, Some(size(board)))
-                    .map_err(|error| input.error(error, None))
-            })
+            for (&size, board) in &mut boards {
+                *board = Board::parse(&input.text, Some(size))
+                    .map_err(|error| input.error(error, None))?;
+            }
         }
     }
+    Ok(boards)
 }
 
 fn is_blind(request: &Request) -> bool {
