@@ -239,6 +239,7 @@ fn a_batch_may_have_boards_in_rows() {
     let boards = ["8 1 3\n4 0 2\n7 6 5", "0 1 2\n3 4 5\n6 7 8"].map(|text| text.parse().unwrap());
     let mut forms = vec![
         "8,1,3\n4,,2\n7,6,5\n,,\n,1,2\n3,4,5\n6,7,8",
+        "8 1 3\n \n4 0 2\n7 6 5\n\n0 1 2\n# a remark\n3 4 5\n6 7 8",
         "3\n\n8 1 3\n4 0 2\n7 6 5\n\n0 1 2 3 4 5 6 7 8",
         "3 3\n8 1 3\n4 0 2\n7 6 5\n\n3 3\n0 1 2\n3 4 5\n6 7 8",
         "[[[8,1,3],\n[4,0,2],\n[7,6,5]],\n\n[[0,1,2],\n[3,4,5],\n[6,7,8]]]",
@@ -254,9 +255,11 @@ fn a_batch_may_have_boards_in_rows() {
         let (text, board) = (format!("{board}\n\n{board}"), board.parse().unwrap());
         assert_eq!(parse(&text), Ok(vec![board; 2]), "{text:?}");
     }
+    assert_eq!(parse("1 2 3 0\n1 2 3 0\n\n4 5\n1 2\n3 0").map(|boards| boards.len()), Ok(3));
     let cases = [
         ("1 2\n3 0\n\n1 2\n3 3", (5, 3), "a second 3"),
         ("1 2\n3 0\n\n1 2 3\n4 5\n6 7 8", (5, 1), "a row of 2 cells"),
+        ("1 2 3\n4 5 0\n\n6 7 8", (4, 1), "a whole board"),
         ("1 2\n3? 0", (2, 1), "\"3?\""),
         ("1 2\n3 0\n1 2\n3 0", (3, 1), "a second 1"),
         ("2x2\n1 2\n3 0\n\n1 2 3\n4 5 0", (1, 1), "3x2"),
@@ -373,6 +376,7 @@ fn an_error_says_what_would_mend_it() {
     let tiles = |text, size| tiles::Board::parse(text, size).unwrap_err().kind;
     assert_eq!(tiles("1 2 3 4 5 0", None), ParseErrorKind::NeedsSize);
     assert_eq!(tiles("1 2 3 4 5 0", Some((4, 2))), ParseErrorKind::Malformed);
+    assert_eq!(tiles("7 6 5", None), ParseErrorKind::Malformed);
     let pegs = |text: &str| text.parse::<pegs::Board>().unwrap_err().kind;
     assert_eq!(pegs("xxo"), ParseErrorKind::UnknownSymbol);
     assert_eq!(pegs("..."), ParseErrorKind::Malformed);

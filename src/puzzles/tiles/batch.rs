@@ -109,7 +109,7 @@ fn spacing<'t>(parts: impl Iterator<Item = Part<'t>>, text: &'t str) -> usize {
     least
 }
 
-/// The rows up to the next gap that follows some tiles.
+/// The rows up to the next gap, but for a gap below a title or within a board.
 fn block<'t>(
     parts: &mut Peekable<impl Iterator<Item = Part<'t>>>,
     spacing: usize,
@@ -120,13 +120,22 @@ fn block<'t>(
             return true;
         };
         let is_gap = text::skipped(above.line, next.line, text).count() > spacing;
-        rows.len() < BLOCK_ROWS && !(is_gap && rows.iter().any(|row| is_all_tiles(row.line)))
+        rows.len() < BLOCK_ROWS && (!is_gap || is_unfinished(rows, next, text))
     };
     let mut rows = Vec::new();
     while let Some(first) = parts.next_if(|next| goes_on(&rows, next)) {
         text::add_row(&mut rows, first, parts)?;
     }
     Ok(rows)
+}
+
+/// Whether `rows` are only titles, or hold no board yet and lack all the tiles that come `next`.
+fn is_unfinished<'t>(rows: &[Row<'t>], next: &Part, text: &'t str) -> bool {
+    let rows = &rows[rows.iter().take_while(|row| !is_all_tiles(row.line)).count()..];
+    let Some(top) = by_line(rows).next() else { return true };
+    let is_new = |cell| is_all_tiles(cell) && !rows.iter().any(|row| row.cells.contains(&cell));
+    next.cells().filter(|cell| !cell.is_empty()).take(text::MOST).all(is_new)
+        && [top, rows].iter().all(|rows| parse::board(rows, None, text).is_err())
 }
 
 /// A line that is a whole board has at least three tiles, and none higher than their number. On a

@@ -201,6 +201,8 @@ fn list<'t>(rows: &[Row<'t>], size: Size) -> Parsed<'t, (Vec<&'t str>, usize)> {
             Some((width, height)) => {
                 Flaw::new(at, found, format!("the cells of a {width}x{height} board"))
             }
+            // The smallest board that is not square has five tiles.
+            None if filled.len() < 5 => Flaw::new(at, found, "a whole board"),
             None => Flaw::new(at, found, "a square board; any other needs its size given")
                 .of_kind(ParseErrorKind::NeedsSize),
         }
