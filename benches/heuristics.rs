@@ -177,13 +177,16 @@ fn tiles(options: &Options) -> Ended {
     println!("{} 15-puzzles, as [u8; 16]", boards.len());
     if options.wants("tiles-additive") {
         const GROUP: Sixteen = [3, 0, 0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 1, 2, 2, 2];
-        let keep =
-            |group: usize, tile: u8| tile == 0 || usize::from(GROUP[usize::from(tile)]) == group;
+        // What each table sees of each tile: its own and the blank as they are, the rest alike.
+        let seen = [0, 1, 2].map(|group| {
+            SOLVED
+                .map(|tile| if tile == 0 || GROUP[usize::from(tile)] == group { tile } else { 16 })
+        });
         let search = Search::new(&puzzle).max_cost(options.size(2, Cost::MAX));
         let (sum, building) = timed(|| {
             search.additive_abstraction(
                 3,
-                |group, board| board.map(|tile| if keep(group, tile) { tile } else { 16 }),
+                |group, board| board.map(|tile| seen[group][usize::from(tile)]),
                 |from, to| GROUP[usize::from(to[blank(from)])].into(),
             )
         });

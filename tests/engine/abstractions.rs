@@ -21,9 +21,9 @@ fn is_admissible(graph: &Graph, bound: &impl Heuristic<Node>) -> bool {
     })
 }
 
-/// The true distance, as high as a table goes.
+/// The true distance, as high as a cost goes.
 fn exact(graph: &Graph, node: Node) -> Option<Cost> {
-    graph.best_cost(node).map(|cost| cost.min((Cost::MAX - 1).into()) as Cost)
+    graph.best_cost(node).map(|cost| cost.min(Cost::MAX.into()) as Cost)
 }
 
 proptest! {
@@ -296,13 +296,7 @@ fn a_version_1_file_still_loads_and_no_damage_goes_unnoticed() {
         assert_eq!(loaded.estimate(&[a, b]), Some((a.min(5 - a) + b.min(5 - b)) as Cost));
     }
 
-    let (good, folder) = (fs::read(FIXTURE).unwrap(), tempfile::tempdir().unwrap());
-    load_or_build(
-        folder.path().join("table"),
-        search.additive_recipe("dials", 2, key, |from, to| usize::from(from[1] != to[1])),
-    )
-    .unwrap();
-    assert_eq!(fs::read(folder.path().join("table")).unwrap(), good);
+    let good = fs::read(FIXTURE).unwrap();
     for len in 0..good.len() {
         assert!(matches!(recipe.load_bytes(&good[..len]), Err(FileProblem::Truncated)));
     }

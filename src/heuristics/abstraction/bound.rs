@@ -12,6 +12,8 @@ use crate::model::{Cost, Heuristic, StopReason};
 use crate::run::Stats;
 
 const MAGIC: Magic = *b"FEWESTAB";
+/// So many tables of a sum are looked up at once.
+const TOGETHER: usize = 4;
 
 /// A [`Heuristic`] that looks up how far the key of a state is from that of a goal.
 ///
@@ -37,8 +39,15 @@ impl Tables {
     #[inline(always)]
     pub fn sum<K: Hash>(&self, key: impl Fn(usize) -> K) -> Option<Cost> {
         let mut sum: Cost = 0;
-        for (number, table) in self.each.iter().enumerate() {
-            sum = sum.saturating_add(table.get(stable_hash(&key(number)))?);
+        // With no key worked out between them, the cache misses of several tables overlap.
+        for (first, tables) in (0..).step_by(TOGETHER).zip(self.each.chunks(TOGETHER)) {
+            let mut hashes = [0; TOGETHER];
+            for (place, hash) in hashes[..tables.len()].iter_mut().enumerate() {
+                *hash = stable_hash(&key(first + place));
+            }
+            for (table, &hash) in tables.iter().zip(&hashes) {
+                sum = sum.saturating_add(table.get(hash)?);
+            }
         }
         Some(sum)
     }

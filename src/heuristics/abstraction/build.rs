@@ -1,13 +1,12 @@
 //! From a search and a key to tables.
 
-use std::cell::Cell;
 use std::hash::Hash;
 
 use super::bound::{Abstraction, Tables};
-use super::flood::{Flood, Known};
+use super::flood::Flood;
 use super::view::View;
 use crate::heuristics::sample::sample;
-use crate::model::{Lack, Puzzle, Reversed, StopReason, from_fn, plain};
+use crate::model::{Lack, Puzzle, Reversed, StopReason, plain};
 use crate::run::{Monitor, Search};
 
 /// The key is tested on this many states from the goals, at least and at most, and on half as many
@@ -76,7 +75,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
     /// ```
     pub fn abstraction<K, F>(&self, key: F) -> Result<Abstraction<F>, AbstractionError<P::State>>
     where
-        K: Clone + Eq + Hash,
+        K: Eq + Hash,
         F: Fn(&P::State) -> K,
     {
         let tables = self.tables(1, |_, state| key(state), None::<NoPayer<_>>)?;
@@ -104,14 +103,14 @@ impl<P: Puzzle> Search<'_, '_, P> {
         payer: impl Fn(&P::State, &P::State) -> usize,
     ) -> Result<Abstraction<F, true>, AbstractionError<P::State>>
     where
-        K: Clone + Eq + Hash,
+        K: Eq + Hash,
         F: Fn(usize, &P::State) -> K,
     {
         let tables = self.tables(count, &key, Some(payer))?;
         Ok(Abstraction { key, tables })
     }
 
-    fn tables<K: Clone + Eq + Hash>(
+    fn tables<K: Eq + Hash>(
         &self,
         count: usize,
         key: impl Fn(usize, &P::State) -> K,
@@ -121,22 +120,22 @@ impl<P: Puzzle> Search<'_, '_, P> {
             (&Reversed::new(self.puzzle), Tables::default(), None);
         reversed.starts().map(drop)?;
         let goals = || reversed.starts().into_iter().flatten();
-        let any_key = || Known(key(0, &self.puzzle.start()), Cell::new(0));
         let (ended, stats) = self.monitored(|starts, monitor| {
-            let samples = samples(self.puzzle, starts, reversed, goals(), monitor)?;
-            let mut ended = Ok(());
+            let samples = self.samples(starts, reversed, goals(), monitor)?;
+            // The tables of a sum tend to be of one size.
+            let (mut ended, mut expected) = (Ok(()), 0);
             for table in 0..count {
                 let pays =
                     payer.as_ref().map(|payer| move |from: &_, to: &_| payer(from, to) == table);
                 let view = View { reversed, key: |state: &_| key(table, state), pays };
-                let mut flood =
-                    Flood::new(view, from_fn(any_key(), |_| None::<((), _)>, |_| false));
+                let mut flood = Flood::new(view, expected);
                 let (ran, packed) = monitor.briefly(|monitor| {
                     let ran = flood.run(goals(), &samples, monitor);
                     false_key = flood
                         .clash
                         .take()
                         .map(|[first, second]| AbstractionError::FalseKey { first, second, table });
+                    expected = flood.key_count();
                     (ran, flood.pack(monitor))
                 });
                 // A table that has filled the memory leaves most of it to the next.
@@ -163,20 +162,21 @@ impl<P: Puzzle> Search<'_, '_, P> {
             _ => Ok(tables),
         }
     }
-}
 
-/// States near the goals and near the starts. A small budget has few.
-fn samples<P: Puzzle>(
-    puzzle: &P,
-    starts: &[P::State],
-    reversed: &Reversed<P>,
-    goals: impl Iterator<Item = P::State>,
-    monitor: &mut Monitor,
-) -> Result<Vec<P::State>, StopReason> {
-    let each = 32 + size_of::<P::State>() + puzzle.heap_bytes(&puzzle.start());
-    let affordable = monitor.nodes_left().min((monitor.memory_left() / 64 / each) as u64);
-    let count = affordable.clamp(SAMPLES[0], SAMPLES[1]) as usize;
-    let mut samples = sample(&plain(reversed), goals, count, monitor)?;
-    samples.extend(sample(&plain(puzzle), starts.iter().cloned(), count / 2, monitor)?);
-    Ok(samples)
+    /// States near the goals and near the starts. A small budget has few.
+    fn samples(
+        &self,
+        starts: &[P::State],
+        reversed: &Reversed<P>,
+        goals: impl Iterator<Item = P::State>,
+        monitor: &mut Monitor,
+    ) -> Result<Vec<P::State>, StopReason> {
+        let each = 32 + size_of::<P::State>() + self.puzzle.heap_bytes(&self.puzzle.start());
+        let affordable = (monitor.memory_left() / 64 / each) as u64;
+        let affordable = affordable.min(self.settings.budget.nodes.unwrap_or(u64::MAX));
+        let count = affordable.clamp(SAMPLES[0], SAMPLES[1]) as usize;
+        let mut samples = sample(&plain(reversed), goals, count, monitor)?;
+        samples.extend(sample(&plain(self.puzzle), starts.iter().cloned(), count / 2, monitor)?);
+        Ok(samples)
+    }
 }

@@ -1,220 +1,227 @@
-//! Dijkstra's algorithm from the goals, over keys. One real state stands for each waiting key.
+//! A search from the goals in order of distance, which expands one real state for each key.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
 use std::mem::{needs_drop, take};
 
 use fxhash::FxHashMap;
 
+use super::keys::{Keys, Level};
 use super::table::{BYTES_PER_KEY, Table};
 use super::view::View;
 use crate::heuristics::stable_hash::stable_hash;
 use crate::model::{Cost, Puzzle, StopReason, has_unit_costs};
 use crate::run::Monitor;
-use crate::storage::{Id, Key, StateIds, metered};
+use crate::storage::metered;
 
-/// The distance of a key that only a sample has had. Real ones stop short of it.
-const UNREACHED: Cost = Cost::MAX;
+/// The level of a key that only a sample has had.
+const SAMPLED: Level = Level::MAX;
 /// So many keys are looked up together, which lets their cache misses overlap.
 const BATCH: usize = 64;
 /// Of so many keys, one has every state that arrives at it compared with the first.
-const KEYS_PER_WITNESS: Id = 2048;
+const KEYS_PER_WITNESS: u64 = 2048;
 /// About what an entry of a map takes, beside its value.
 const ENTRY_BYTES: usize = 64;
 
-/// A key and its least distance yet, in one cache line. It is found by the key alone.
-#[derive(Clone)]
-pub(super) struct Known<K>(pub K, pub Cell<Cost>);
-
-impl<K: Eq> Eq for Known<K> {}
-
-impl<K: Eq> PartialEq for Known<K> {
-    #[inline(always)]
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
-    }
-}
-
-impl<K: Hash> Hash for Known<K> {
-    #[inline(always)]
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.0.hash(hasher);
-    }
-}
-
-/// A state that is yet to be looked up, with its key and distance, and where the store has those.
-type Arrival<S, K> = (S, K, Key<K>);
-
-pub(super) struct Flood<'a, P: Puzzle, F, G, Q: Puzzle> {
+pub(super) struct Flood<'a, P: Puzzle, K, F, G> {
     view: View<'a, P, F, G>,
-    /// A store asks a puzzle about its states. This one, of keys, has nothing to say.
-    keys: Q,
-    known: StateIds<Q::State>,
-    arrivals: Vec<Arrival<P::State, Q::State>>,
-    waiting: BTreeMap<Cost, Vec<(Id, P::State)>>,
-    /// The distances that have been settled, and the bound for every key that has not.
+    keys: Keys<K>,
+    /// How many keys there may come to be.
+    expected: usize,
+    /// The distances whose keys have all been found, and how many keys those are.
     levels: Vec<Cost>,
-    beyond: Option<Cost>,
-    /// The first state met with each of some keys. The keys of the samples have the lowest ids.
-    witnesses: FxHashMap<Id, P::State>,
-    sampled: Id,
+    settled: usize,
+    /// The distance and level whose keys are being found, and their number so far. No distance is
+    /// left once every key has been.
+    distance: Option<Cost>,
+    level: Level,
+    found: usize,
+    /// States at that distance: those to be looked up, and those with new keys, to be expanded.
+    arrivals: Vec<(P::State, K, u64)>,
+    fresh: Vec<P::State>,
+    /// States at greater distances, whose keys may yet be found nearer.
+    waiting: BTreeMap<Cost, Vec<P::State>>,
+    /// The first state met with each of some keys.
+    witnesses: FxHashMap<K, P::State>,
     /// Two states that have one key, and are not alike.
     pub clash: Option<[P::State; 2]>,
 }
 
-impl<'a, P, K, F, G, Q> Flood<'a, P, F, G, Q>
+impl<'a, P, K, F, G> Flood<'a, P, K, F, G>
 where
     P: Puzzle,
-    K: Clone + Eq + Hash,
+    K: Eq + Hash,
     F: Fn(&P::State) -> K,
     G: Fn(&P::State, &P::State) -> bool,
-    Q: Puzzle<State = Known<K>>,
 {
-    pub fn new(view: View<'a, P, F, G>, keys: Q) -> Self {
-        let (known, arrivals, waiting, levels, witnesses, sampled, clash) = Default::default();
-        let beyond = Some(0);
-        Self { view, keys, known, arrivals, waiting, levels, beyond, witnesses, sampled, clash }
+    pub fn new(view: View<'a, P, F, G>, expected: usize) -> Self {
+        let (keys, levels, settled, found, arrivals, fresh, waiting, witnesses, clash) =
+            Default::default();
+        let (distance, level) = (Some(0), SAMPLED);
+        Self {
+            view,
+            keys,
+            expected,
+            levels,
+            settled,
+            distance,
+            level,
+            found,
+            arrivals,
+            fresh,
+            waiting,
+            witnesses,
+            clash,
+        }
     }
 
-    /// Settles every key within the monitor's cost limit.
+    /// Finds every key within the monitor's cost limit.
     pub fn run(
         &mut self,
         goals: impl Iterator<Item = P::State>,
         samples: &[P::State],
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        for sample in samples {
-            self.arrive(sample.clone(), UNREACHED, monitor)?;
+        samples.iter().try_for_each(|sample| self.arrive(sample.clone(), monitor))?;
+        self.look_up(monitor)?;
+        self.level = 0;
+        for (round, goal) in goals.enumerate() {
+            monitor.poll_round(round)?;
+            self.arrive(goal, monitor)?;
         }
-        self.enter_arrivals(monitor)?;
-        self.sampled = self.known.len() as Id;
-        for goal in goals {
-            self.arrive(goal, 0, monitor)?;
-        }
-        self.enter_arrivals(monitor)?;
-
-        // If every move costs 1, a layer has all its keys before the first is expanded.
-        let lead = Cost::from(has_unit_costs(self.view.reversed) && self.view.pays.is_none());
-        while let Some((distance, layer)) = self.waiting.pop_first() {
-            // A puzzle that has cancelled may have left moves out.
-            monitor.poll()?;
-            if self.levels.last() != Some(&distance) {
-                metered::push(&mut self.levels, distance, monitor)?;
-            }
-            self.beyond = Some(distance + lead);
-            if distance + lead > monitor.cost_limit() {
-                return Ok(());
-            }
-            monitor.prove(distance);
-            self.expand(layer, distance, monitor)?;
-        }
-        monitor.poll().map(|()| self.beyond = None)
-    }
-
-    /// What free moves reach waits as another layer, of the same distance.
-    fn expand(
-        &mut self,
-        mut layer: Vec<(Id, P::State)>,
-        distance: Cost,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        let reversed = self.view.reversed;
-        for (id, state) in layer.drain(..) {
-            if self.known[id].1.get() == distance {
-                monitor.expand()?;
-                if id < self.sampled {
-                    self.compare(id, &state, monitor)?;
-                }
-                for (mv, before) in reversed.successors(&state) {
-                    let further = distance.saturating_add(self.view.price(&state, &mv, &before)?);
-                    self.arrive(before, further.min(UNREACHED - 1), monitor)?;
-                }
-            }
-            monitor.release(reversed.heap_bytes(&state));
-        }
-        monitor.release(ENTRY_BYTES);
-        metered::free(layer, monitor);
-        self.enter_arrivals(monitor)
+        self.look_up(monitor)?;
+        if self.has_unit_costs() { self.by_layers(monitor) } else { self.by_costs(monitor) }
     }
 
     #[inline(always)]
-    fn arrive(
-        &mut self,
-        state: P::State,
-        distance: Cost,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        monitor.generate();
-        monitor.poll_round(monitor.generated() as usize)?;
-        monitor.reserve(self.view.reversed.heap_bytes(&state))?;
-        let known = Known((self.view.key)(&state), Cell::new(distance));
-        let place = self.known.key(&self.keys, &known);
-        self.known.prefetch(&place);
-        metered::push(&mut self.arrivals, (state, known, place), monitor)?;
-        if self.arrivals.len() == BATCH { self.enter_arrivals(monitor) } else { Ok(()) }
+    fn has_unit_costs(&self) -> bool {
+        has_unit_costs(self.view.reversed) && self.view.pays.is_none()
     }
 
-    #[inline(never)]
-    fn enter_arrivals(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let mut arrivals = take(&mut self.arrivals);
-        arrivals.iter_mut().for_each(|(.., place)| self.known.guess(place));
-        for (state, known, place) in arrivals.drain(..) {
-            let (distance, heap_bytes) = (known.1.get(), self.view.reversed.heap_bytes(&state));
-            let (id, is_better) = match self.known.find(&self.keys, &known, &place) {
-                Some(id) => {
-                    let least = &self.known[id].1;
-                    (id, distance < least.replace(least.get().min(distance)))
-                }
-                None => {
-                    // The packed table needs its room too. A key is taken to own what its state does.
-                    monitor
-                        .reserve(BYTES_PER_KEY + if needs_drop::<K>() { heap_bytes } else { 0 })?;
-                    (
-                        self.known.adder().push(&self.keys, known, &place, monitor)?,
-                        distance != UNREACHED,
-                    )
-                }
-            };
-            if id % KEYS_PER_WITNESS == KEYS_PER_WITNESS - 1 || distance == UNREACHED {
-                self.compare(id, &state, monitor)?;
-            }
-            if is_better {
-                self.wait(id, state, distance, monitor)?;
+    /// Breadth-first search.
+    fn by_layers(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        while self.go_on_to((self.found > 0).then_some(self.levels.len() as Cost + 1), monitor)? {
+            let mut layer = take(&mut self.fresh);
+            layer.drain(..).try_for_each(|state| self.expand(state, monitor))?;
+            metered::free(layer, monitor);
+            self.look_up(monitor)?;
+        }
+        Ok(())
+    }
+
+    /// Dijkstra's algorithm. Free moves are followed at once, while their keys are in the cache.
+    fn by_costs(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let mut layer = Vec::new();
+        loop {
+            if let Some(state) = self.fresh.pop() {
+                self.expand(state, monitor)?;
+            } else if let Some(state) = layer.pop() {
+                monitor.release(self.view.reversed.heap_bytes(&state));
+                self.arrive(state, monitor)?;
+            } else if !self.arrivals.is_empty() {
+                self.look_up(monitor)?;
             } else {
-                monitor.release(heap_bytes);
+                metered::free(layer, monitor);
+                let (distance, states) = self.waiting.pop_first().unzip();
+                if !self.go_on_to(distance, monitor)? {
+                    return Ok(());
+                }
+                monitor.release(ENTRY_BYTES);
+                layer = states.unwrap_or_default();
             }
         }
-        self.arrivals = arrivals;
-        if self.known.is_crowded() { self.known.make_room(&self.keys, monitor) } else { Ok(()) }
+    }
+
+    /// Settles the keys of one distance, and says whether to look for those of the `next`.
+    fn go_on_to(&mut self, next: Option<Cost>, monitor: &mut Monitor) -> Result<bool, StopReason> {
+        // A puzzle that has cancelled may have left moves out.
+        monitor.poll()?;
+        if let Some(distance) = self.distance.filter(|_| self.found > 0) {
+            metered::push(&mut self.levels, distance, monitor)?;
+            monitor.prove(distance);
+            self.settled += take(&mut self.found);
+            self.level += 1;
+        }
+        self.distance = next;
+        Ok(next.is_some_and(|next| next <= monitor.cost_limit()))
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, state: P::State, monitor: &mut Monitor) -> Result<(), StopReason> {
+        monitor.expand()?;
+        let (reversed, distance) = (self.view.reversed, self.distance.unwrap_or(0));
+        for (mv, before) in reversed.successors(&state) {
+            monitor.generate();
+            monitor.poll_round(monitor.generated() as usize)?;
+            let further = distance.saturating_add(self.view.price(&state, &mv, &before)?);
+            if self.has_unit_costs() || further == distance {
+                self.arrive(before, monitor)?;
+            } else {
+                self.wait(before, further, monitor)?;
+            }
+        }
+        monitor.release(reversed.heap_bytes(&state));
+        Ok(())
     }
 
     #[inline(always)]
     fn wait(
         &mut self,
-        id: Id,
         state: P::State,
         distance: Cost,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
+        monitor.reserve(self.view.reversed.heap_bytes(&state))?;
         if let Some(layer) = self.waiting.get_mut(&distance) {
-            return metered::push(layer, (id, state), monitor);
+            return metered::push(layer, state, monitor);
         }
-        monitor.reserve(ENTRY_BYTES + size_of::<(Id, P::State)>())?;
-        self.waiting.insert(distance, vec![(id, state)]);
+        monitor.reserve(ENTRY_BYTES + size_of::<P::State>())?;
+        self.waiting.insert(distance, vec![state]);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn arrive(&mut self, state: P::State, monitor: &mut Monitor) -> Result<(), StopReason> {
+        monitor.reserve(self.view.reversed.heap_bytes(&state))?;
+        let key = (self.view.key)(&state);
+        metered::push(&mut self.arrivals, (state, key, 0), monitor)?;
+        if self.arrivals.len() == BATCH { self.look_up(monitor) } else { Ok(()) }
+    }
+
+    /// Enters the keys of the arrivals, and keeps the states of those that are new.
+    #[inline(never)]
+    fn look_up(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let mut arrivals = take(&mut self.arrivals);
+        self.keys.make_room(arrivals.len(), self.expected, monitor)?;
+        for (_, key, hash) in &mut arrivals {
+            *hash = stable_hash(key);
+            self.keys.prefetch(*hash);
+        }
+        for (state, key, hash) in arrivals.drain(..) {
+            let heap_bytes = self.view.reversed.heap_bytes(&state);
+            let had = self.keys.lower(key, hash, self.level);
+            if hash.is_multiple_of(KEYS_PER_WITNESS) || had.unwrap_or(self.level) == SAMPLED {
+                self.compare(&state, monitor)?;
+            }
+            if had.unwrap_or(SAMPLED) > self.level {
+                // The packed table needs room too. A key is taken to own as much as its state.
+                monitor.reserve(BYTES_PER_KEY + if needs_drop::<K>() { heap_bytes } else { 0 })?;
+                metered::push(&mut self.fresh, state, monitor)?;
+                self.found += 1;
+            } else {
+                monitor.release(heap_bytes);
+            }
+        }
+        self.arrivals = arrivals;
         Ok(())
     }
 
     /// Tests `state` against the witness for its key, or makes it that witness.
     #[cold]
-    fn compare(
-        &mut self,
-        id: Id,
-        state: &P::State,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
+    fn compare(&mut self, state: &P::State, monitor: &mut Monitor) -> Result<(), StopReason> {
         monitor.poll()?;
-        match self.witnesses.get(&id) {
+        let key = (self.view.key)(state);
+        match self.witnesses.get(&key) {
             Some(witness) if self.view.are_alike(witness, state)? => {}
             Some(witness) => {
                 self.clash = Some([witness.clone(), state.clone()]);
@@ -222,22 +229,24 @@ where
             }
             None => {
                 let owned = self.view.reversed.heap_bytes(state);
-                monitor.reserve(ENTRY_BYTES + 3 * size_of_val(state) + owned)?;
-                self.witnesses.insert(id, state.clone());
+                monitor.reserve(3 * (size_of::<(K, P::State)>() + owned))?;
+                self.witnesses.insert(key, state.clone());
             }
         }
         Ok(())
     }
 
+    pub fn key_count(&self) -> usize {
+        self.keys.len()
+    }
+
     /// The table of what has been settled, however the run ended.
-    pub fn pack(mut self, monitor: &mut Monitor) -> Result<Table, StopReason> {
-        drop((self.waiting, self.witnesses));
-        self.known.drop_index(monitor);
-        monitor
-            .release(BYTES_PER_KEY * self.known.len() + self.levels.capacity() * size_of::<Cost>());
-        let end = self.beyond.unwrap_or(UNREACHED);
-        let settled = self.known.states().iter().filter(|known| known.1.get() < end);
-        let entries = settled.clone().map(|known| (stable_hash(&known.0), known.1.get()));
-        Table::new(entries, settled.count(), self.levels, self.beyond, monitor)
+    pub fn pack(self, monitor: &mut Monitor) -> Result<Table, StopReason> {
+        drop((self.fresh, self.waiting, self.witnesses));
+        monitor.release(Table::bytes_for(self.settled));
+        let count = self.levels.len();
+        let settled = self.keys.iter().filter(|&(_, level)| (level as usize) < count);
+        let entries = settled.map(|(key, level)| (stable_hash(key), level));
+        Table::new(entries, self.settled, self.levels, self.distance, monitor)
     }
 }

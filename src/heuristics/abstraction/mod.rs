@@ -6,6 +6,7 @@
 mod bound;
 mod build;
 mod flood;
+mod keys;
 mod stored;
 mod table;
 mod view;

@@ -26,7 +26,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
         key: F,
     ) -> impl Recipe<Table = Abstraction<F>, Error = AbstractionError<P::State>>
     where
-        K: Clone + Eq + Hash,
+        K: Eq + Hash,
         F: Fn(&P::State) -> K + Clone,
     {
         Stored { search: self, identity, count: 1, key, build: |key| self.abstraction(key) }
@@ -42,7 +42,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
         payer: impl Fn(&P::State, &P::State) -> usize,
     ) -> impl Recipe<Table = Abstraction<F, true>, Error = AbstractionError<P::State>>
     where
-        K: Clone + Eq + Hash,
+        K: Eq + Hash,
         F: Fn(usize, &P::State) -> K + Clone,
     {
         let build = move |key| self.additive_abstraction(count, key, &payer);

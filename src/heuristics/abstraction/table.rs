@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use crate::heuristics::file::{FileProblem, out_of_memory, read_array};
 use crate::model::{Cost, StopReason};
 use crate::run::Monitor;
-use crate::storage::{metered, prefetch};
+use crate::storage::metered;
 
 /// Half of the slots stay empty, so nearly every lookup ends in its first bucket.
 pub(super) const BYTES_PER_KEY: usize = 2 * size_of::<u32>();
@@ -30,9 +30,9 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// A table of `len` pairs of a hash and a distance. `levels` has those distances, in order.
+    /// A table of `len` pairs of a hash and a place in `levels`, which has the distances in order.
     pub fn new(
-        mut entries: impl Iterator<Item = (u64, Cost)>,
+        entries: impl Iterator<Item = (u64, u32)>,
         len: usize,
         mut levels: Vec<Cost>,
         beyond: Option<Cost>,
@@ -41,17 +41,14 @@ impl Table {
         let (stride, mut places) = (levels.len().div_ceil(MOST_LEVELS), 0..);
         levels.retain(|_| places.next().is_some_and(|place| place % stride == 0));
         levels.shrink_to_fit();
-        monitor.reserve(size_of_val(&levels[..]))?;
         let mut table = Self::of(metered::zeroed(len / 2 + 1, monitor)?, levels, beyond);
-        let mut batch = Vec::new();
-        loop {
-            batch.extend(entries.by_ref().take(32));
-            if batch.is_empty() {
-                return Ok(table);
-            }
-            batch.iter().for_each(|&(hash, _)| prefetch(&table.buckets, table.home(hash)));
-            batch.drain(..).for_each(|(hash, distance)| table.insert(hash, distance));
-        }
+        entries.for_each(|(hash, level)| table.insert(hash, level / stride as u32));
+        Ok(table)
+    }
+
+    /// What [`new`](Self::new) allocates.
+    pub fn bytes_for(len: usize) -> usize {
+        BYTES_PER_KEY * len + size_of::<Bucket>()
     }
 
     fn of(buckets: Vec<Bucket>, levels: Vec<Cost>, beyond: Option<Cost>) -> Self {
@@ -76,9 +73,8 @@ impl Table {
     }
 
     #[inline]
-    fn insert(&mut self, hash: u64, distance: Cost) {
-        let level = self.levels.partition_point(|&level| level <= distance) - 1;
-        let (entry, mut place) = (self.tag(hash) | level as u32, self.home(hash));
+    fn insert(&mut self, hash: u64, level: u32) {
+        let (entry, mut place) = (self.tag(hash) | level, self.home(hash));
         loop {
             let bucket = &mut self.buckets[place];
             let filled = bucket.iter().filter(|&&slot| slot != EMPTY).count();
@@ -168,12 +164,15 @@ mod tests {
         for seed in 0..200 {
             let mut random = fastrand::Rng::with_seed(seed);
             // Few tags and few homes, the last bucket among them.
-            let mut entry = || (!(random.u64(..4) << 60 | random.u64(..12) << 20), random.u64(..9));
+            let mut entry = || (!(random.u64(..4) << 60 | random.u64(..12) << 20), random.u32(..9));
             let entries: Vec<_> = (0..40).map(|_| entry()).collect();
             let (listed, monitor) = (entries.iter().copied(), &mut Monitor::unlimited());
             let table = Table::new(listed, 40, Vec::from_iter(0..9), None, monitor).unwrap();
             for (hash, distance) in entries {
-                assert!(table.get(hash).is_some_and(|bound| bound <= distance), "seed {seed}");
+                assert!(
+                    table.get(hash).is_some_and(|bound| bound <= distance.into()),
+                    "seed {seed}"
+                );
             }
         }
     }
