@@ -39,6 +39,8 @@
 //! | describe a puzzle, and test it | [`Puzzle`], [`from_fn`], [`check`], [the guide](guide::writing_a_puzzle) |
 //! | search a graph that is given as closures | [`weighted`], [`unweighted`], [coming from `pathfinding`](guide::from_pathfinding) |
 //! | solve it | [`solve`], or [`Search`] with [a strategy](guide::strategies) |
+//! | get a path quickly, by a heuristic that may be too high | [`find_path`], [`WeightedAStar`] |
+//! | learn the algorithms, or count nodes as the papers do | [`textbook`] |
 //! | limit or cancel the work | [`Budget`] |
 //! | get a good answer when the best is out of reach | [`Anytime`] |
 //! | search between the frames of a game | [`Search::stepper`], [the guide](guide::games) |
@@ -64,27 +66,4 @@ pub use analysis::check::check;
 pub use heuristics::patterns;
 pub use model::*;
 pub use run::*;
-pub use strategies::{
-    AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, Steppable, Stepper, StrategyKind,
-    UnknownStrategy, solve,
-};
-#[cfg(feature = "parallel")]
-pub use strategies::{ParallelBfs, ParallelIdaStar};
-
-// The property tests run here too, where every size threshold is shrunk so that small graphs take
-// the paths that are meant for large ones.
-#[cfg(test)]
-extern crate self as fewest;
-#[cfg(test)]
-#[allow(unreachable_patterns, reason = "outside the crate, its enums are not exhaustive")]
-#[path = "../tests/engine/graph.rs"]
-mod graph;
-#[cfg(test)]
-#[path = "../tests/engine/interruptions.rs"]
-mod interruptions;
-#[cfg(test)]
-#[path = "../tests/engine/properties.rs"]
-mod properties;
-#[cfg(test)]
-#[path = "../tests/engine/questions.rs"]
-mod questions;
+pub use strategies::*;

@@ -68,15 +68,18 @@ impl<P: Puzzle> Search<'_, '_, P> {
     where
         P: Puzzle<State: Send + Sync> + Sync,
     {
-        let threads = crate::run::threads::count(threads);
+        let mut threads = crate::run::threads::count(threads);
         self.census_by(|search, monitor| {
-            search.advance_on(threads, self.puzzle, |_| false, monitor).map(drop)
+            search.advance_on(&mut threads, self.puzzle, |_| false, monitor).map(drop)
         })
     }
 
     fn census_by(
         &self,
-        advance: impl Fn(&mut BreadthFirst<P::State, P::Move>, &mut Monitor) -> Result<(), StopReason>,
+        mut advance: impl FnMut(
+            &mut BreadthFirst<P::State, P::Move>,
+            &mut Monitor,
+        ) -> Result<(), StopReason>,
     ) -> Census {
         let mut layers = Vec::new();
         let puzzle = self.puzzle;

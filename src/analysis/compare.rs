@@ -42,7 +42,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
         strategies: impl IntoIterator<Item: Strategy<P>>,
     ) -> Comparison<P::State, P::Move> {
         let reports = strategies.into_iter().map(|one| (one.name().to_owned(), self.run(one)));
-        Comparison::new(reports, self.settings.any_optimal)
+        Comparison::new(reports, self.settings.terms.any_optimal)
     }
 }
 

@@ -4,8 +4,7 @@ use std::hash::Hash;
 use std::iter;
 use std::num::NonZeroU32;
 
-use crate::engine::best_first::{BestFirst, Ties};
-use crate::engine::search_graph::Edges;
+use crate::engine::best_first::{BestFirst, Kept, Order, Ties};
 use crate::model::{Cost, DenseIndex, Distance, MoveCost, Puzzle, StopReason, has_unit_costs};
 use crate::run::Monitor;
 use crate::storage::{Id, StateIds, metered};
@@ -147,9 +146,9 @@ impl Backward<'_> {
         distances: &mut [Option<Distance>],
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        monitor.off_the_record(|monitor| {
-            let goals = goals.into_iter().map(|goal| (goal, Some(0)));
-            let mut search = BestFirst::new(self, goals, Ties::CostAndMoves, Edges::None, monitor)?;
+        monitor.aside(|monitor| {
+            let order = Order::Optimal(Ties::CostAndMoves);
+            let mut search = BestFirst::new(self, goals, order, Kept::FirstParent, monitor)?;
             while let Some(id) = search.search_until(self, |_| true, monitor)? {
                 distances[search.states[id] as usize] =
                     Some(search.frontier.graph.distance(self, id));

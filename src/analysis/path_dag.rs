@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::engine::best_first::{BestFirst, Ties};
-use crate::engine::search_graph::{Edges, Status};
+use crate::engine::best_first::{BestFirst, Kept, Order, Status, Ties};
 use crate::model::{Cost, Distance, Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Outcome};
 use crate::storage::{Id, metered};
@@ -33,13 +32,13 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
         ties: Ties,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let bounded = starts.iter().map(|start| (start.clone(), puzzle.lower_bound(start)));
-        let mut search = BestFirst::new(puzzle, bounded, ties, Edges::Backward, monitor)?;
+        let (sources, order) = (starts.iter().cloned(), Order::Optimal(ties));
+        let mut search = BestFirst::new(puzzle, sources, order, Kept::AllParents, monitor)?;
         let mut goals = Vec::new();
         while let Some(goal) = search.search_until(puzzle, |at| puzzle.is_goal(at), monitor)? {
             let distance = search.frontier.graph.distance(puzzle, goal);
             monitor.found(distance.cost);
-            if monitor.ledger.is_contradicted() {
+            if monitor.is_contradicted() {
                 return Err(StopReason::FaultyPuzzle);
             }
             let any_moves = Distance::any_costing(distance.cost);
@@ -156,7 +155,8 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
                 frontier.graph.distance(puzzle, to),
                 here.step(puzzle.cost(state, &mv, &next)).ok()??,
             );
-            (there == best || frontier.ties == Ties::Cost && there.cost == best.cost)
+            (there == best
+                || frontier.order == Order::Optimal(Ties::Cost) && there.cost == best.cost)
                 .then_some((mv, next, to))
         })
     }

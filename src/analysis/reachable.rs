@@ -3,10 +3,8 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use crate::engine::best_first::{BestFirst, Ties};
+use crate::engine::best_first::{self, BestFirst, Kept, Status, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
-use crate::engine::path::{repeated, retrace};
-use crate::engine::search_graph::{Edges, Status};
 use crate::model::{Cost, Puzzle, Solution, StopReason, blind, has_unit_costs};
 use crate::run::{Monitor, Outcome, Search, Stats};
 use crate::storage::Id;
@@ -49,12 +47,12 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
             Ok(if has_unit_costs(puzzle) {
                 Order::ByMoves(BreadthFirst::new(puzzle, starts, Paths::Kept, monitor)?, 0)
             } else {
-                let starts = starts.map(|start| (start, Some(0)));
+                let order = best_first::Order::Optimal(Ties::Cost);
                 Order::ByCost(BestFirst::new(
                     &blind(puzzle),
                     starts,
-                    Ties::Cost,
-                    Edges::None,
+                    order,
+                    Kept::FirstParent,
                     monitor,
                 )?)
             })
@@ -72,8 +70,7 @@ impl<P: Puzzle> Reachable<'_, P> {
             Order::ByMoves(search, given) => {
                 let id = search.states.id_of(puzzle, state).filter(|id| id < given)?;
                 let states = search.states_to(puzzle, id, 0, unlimited).ok()?;
-                let moves = repeated(search.any_move.as_ref(), states.len() - 1, unlimited).ok()?;
-                retrace(puzzle, states, moves, unlimited).ok()
+                search.path_through(puzzle, states, unlimited).ok()
             }
             Order::ByCost(BestFirst { states, frontier, .. }) => {
                 let id = states

@@ -2,7 +2,7 @@
 
 use std::mem::needs_drop;
 
-use crate::model::{Cost, MoveCost, Puzzle, Solution, StopReason, has_unit_costs};
+use crate::model::{Distance, Puzzle, Solution, StopReason, has_unit_costs};
 use crate::run::Monitor;
 use crate::storage::metered;
 
@@ -34,7 +34,7 @@ pub(crate) fn copy_states<'s, P: Puzzle<State: 's>>(
 
 /// Room for `count` moves, filled if one move is known to stand for all.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn repeated<M: Clone>(
+pub(super) fn repeated<M: Clone>(
     any_move: Option<&M>,
     count: usize,
     monitor: &mut Monitor,
@@ -66,15 +66,21 @@ pub(crate) fn retrace<P: Puzzle>(
         let cheapest = if has_unit_costs(puzzle) {
             ways.next()
         } else {
-            ways.by_ref().min_by_key(|(mv, next)| puzzle.cost(from, mv, next).get())
+            // A negative cost comes first, to be refused below, and one out of range last.
+            ways.by_ref().min_by_key(|(mv, next)| {
+                let length = Distance::ZERO.step(puzzle.cost(from, mv, next));
+                length.ok().map(|length| (length.is_none(), length))
+            })
         };
         drop(ways);
         let (mv, next) = cheapest.ok_or(StopReason::FaultyPuzzle)?;
         states[place] = next;
         metered::push(&mut moves, mv, monitor)?;
     }
-    let mut costs =
-        states.windows(2).zip(&moves).map(|(pair, mv)| puzzle.cost(&pair[0], mv, &pair[1]).get());
-    let cost = costs.try_fold(0, Cost::checked_add).ok_or(StopReason::FaultyPuzzle)?;
-    Ok(Solution::new(moves, states, cost))
+    let mut length = Distance::ZERO;
+    for (pair, mv) in states.windows(2).zip(&moves) {
+        length =
+            length.step(puzzle.cost(&pair[0], mv, &pair[1]))?.ok_or(StopReason::FaultyPuzzle)?;
+    }
+    Ok(Solution::new(moves, states, length.cost))
 }

@@ -54,6 +54,17 @@ impl<S, M> Solution<S, M> {
         Distance { cost: self.cost, moves: self.moves.len() as u32 }
     }
 
+    /// The moves and the states, to be made into another solution.
+    pub(crate) fn into_parts(self) -> (Vec<M>, Vec<S>) {
+        (self.moves, self.states)
+    }
+
+    /// What a copy takes.
+    pub(crate) fn bytes(&self, puzzle: &impl Puzzle<State = S>) -> usize {
+        let owned: usize = self.states.iter().map(|state| puzzle.heap_bytes(state)).sum();
+        owned + size_of_val(&self.states[..]) + size_of_val(&self.moves[..])
+    }
+
     fn end(&self) -> &S {
         &self.states[self.moves.len()]
     }

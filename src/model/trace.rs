@@ -112,7 +112,7 @@ impl<P: Puzzle, F: FnMut(Event<P::State, P::Move>)> Puzzle for Traced<P, F> {
     }
 
     fn trace(&self, event: Event<P::State, P::Move>) {
-        self.is_told.fetch_or(matches!(event, Event::Expand { .. }), Relaxed);
+        self.is_told.fetch_or(matches!(event, Event::Pass { .. } | Event::Expand { .. }), Relaxed);
         self.show(event);
     }
 }

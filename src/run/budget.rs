@@ -63,14 +63,18 @@ impl Budget {
 
     /// Stops a search before it holds more bytes than this.
     ///
-    /// Tables, queues, the current path and the second copy while an array grows all count, as does
-    /// [`Puzzle::heap_bytes`](crate::Puzzle::heap_bytes). The puzzle's own data does not.
+    /// The starts, tables, queues, the current path, the best solution and the second copy while an
+    /// array grows all count, as does [`Puzzle::heap_bytes`](crate::Puzzle::heap_bytes). The
+    /// puzzle's own data does not.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.memory = Some(bytes);
         self
     }
 
     /// Stops a search once `handle` is cancelled, as promptly as a time limit does.
+    ///
+    /// A search that has been cancelled proves nothing more. So a puzzle that cannot go on may
+    /// cancel from inside any of its methods, and return what it likes.
     pub fn cancel_on(mut self, handle: &Cancel) -> Self {
         self.cancel = Some(handle.clone());
         self

@@ -55,7 +55,7 @@ impl<S, M> Incumbent<'_, S, M> {
         monitor: &mut Monitor,
     ) -> Result<Outcome<S, M>, StopReason> {
         match outcome {
-            Outcome::Solved(solution) if solution.cost() < monitor.ledger.lower_bound() => {
+            Outcome::Solved(solution) if solution.cost() < monitor.lower_bound() => {
                 self.offer(solution, monitor);
             }
             Outcome::Solved(solution) => return Ok(Outcome::Solved(solution)),
@@ -65,14 +65,21 @@ impl<S, M> Incumbent<'_, S, M> {
         Err(StopReason::FaultyPuzzle)
     }
 
-    /// Ends a search. No claim stands that a solution handed in refutes.
+    /// Ends a search. No claim stands that a solution handed in refutes, nor any after a
+    /// cancellation.
     #[inline]
     pub(crate) fn report(
-        self,
+        mut self,
         ended: Result<Outcome<S, M>, StopReason>,
         monitor: &mut Monitor,
     ) -> Report<S, M> {
         let outcome = match (ended, &self.solution) {
+            (ended, _) if monitor.confirm().is_err() => {
+                if let Ok(Outcome::Solved(unproved)) = ended {
+                    self.offer(unproved, monitor);
+                }
+                Err(StopReason::Cancelled)
+            }
             (Ok(Outcome::Solved(proved)), Some(known)) if known.cost() < proved.cost() => {
                 Err(StopReason::FaultyPuzzle)
             }
@@ -99,6 +106,7 @@ impl<S, M> Incumbent<'_, S, M> {
                 stopped.lower_bound
             }
         };
-        Report { outcome, unproved, lower_bound, stats: monitor.finish() }
+        let (stats, passes) = (monitor.finish(), std::mem::take(&mut monitor.ledger.passes));
+        Report { outcome, unproved, lower_bound, stats, passes }
     }
 }

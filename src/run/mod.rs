@@ -5,10 +5,12 @@ mod budget;
 pub(crate) mod hardware;
 mod incumbent;
 mod monitor;
+mod passes;
 mod report;
 mod search;
 mod strategy;
 pub(crate) mod threads;
+mod tunings;
 
 pub(crate) use budget::Clock;
 pub use budget::{Budget, Cancel};
@@ -17,9 +19,11 @@ pub(crate) use incumbent::OnImprovement;
 pub use monitor::Monitor;
 #[cfg(feature = "parallel")]
 pub(crate) use monitor::Worker;
-pub(crate) use monitor::{Ledger, OnProgress, Quota, on_progress};
+pub(crate) use monitor::{Ledger, OnProgress, Quota, Stepped, Terms, on_progress};
+pub use passes::Pass;
 pub use report::{Outcome, Progress, Report, Stats, Stopped};
 pub use search::Search;
 pub(crate) use search::Settings;
 pub(crate) use strategy::Searched;
 pub use strategy::Strategy;
+pub use tunings::Tunings;

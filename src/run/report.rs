@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::passes::{Pass, PassLog};
 use crate::model::{Cost, Solution, StopReason};
 
 /// The [`Outcome`] of a search, with its [`Stats`].
@@ -15,6 +16,8 @@ pub struct Report<S, M> {
     pub(crate) unproved: Option<Box<Solution<S, M>>>,
     pub(crate) lower_bound: Cost,
     pub(crate) stats: Stats,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) passes: PassLog,
 }
 
 impl<S, M> Report<S, M> {
@@ -71,6 +74,21 @@ impl<S, M> Report<S, M> {
     /// The work that the search did.
     pub fn stats(&self) -> &Stats {
         &self.stats
+    }
+
+    /// Each depth-first pass or breadth-first layer, in order. A best-first search has none.
+    ///
+    /// A pass's counts run until the next begins, so that they add up to the [`stats`](Self::stats).
+    /// The first has the starts, and the last any work that was [handed over](Stats::handed_over).
+    ///
+    /// ```
+    /// let tree = fewest::unweighted(1, |&n| [2 * n, 2 * n + 1], |&n| n == 15);
+    /// let report = fewest::Search::new(&tree).run(fewest::Bfs);
+    /// let layers = report.passes().into_iter().map(|layer| (layer.threshold, layer.expanded));
+    /// assert!(layers.eq([(1, 1), (2, 2), (3, 4)]));
+    /// ```
+    pub fn passes(&self) -> Vec<Pass> {
+        self.passes.unpack(self.stats.expanded, self.stats.generated)
     }
 }
 
@@ -135,13 +153,23 @@ impl std::error::Error for Stopped {}
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Stats {
-    /// How many times a state's neighbours were searched, repeats included.
+    /// How many times the search went through a state's successors, repeats included. Listing them
+    /// again to spell out a solution, or to go on after a pause, does not count.
     pub expanded: u64,
-    /// How many states those expansions gave, plus one for each start. Depth-first strategies do
-    /// not count the move straight back to the parent.
+    /// The starts, and each successor that an expansion came to, as Korf counts them: duplicates
+    /// count, but not the move straight back to the state's parent (a start is its own), nor one
+    /// that [move pruning](crate::Puzzle::move_pruning) skips. A [census](crate::Search::census) or
+    /// a solved space knows no parents, and counts every move.
     pub generated: u64,
-    /// How many depth-first passes began.
+    /// How many of the expansions were of a state that had been expanded before, and was since
+    /// reached by a better path. Depth-first passes do not keep track, and count none.
+    pub reopened: u64,
+    /// How many depth-first passes began. [`Report::passes`] lists them.
     pub passes: u64,
+    /// Whether the strategy let another one finish: A\* with no lower bound lets breadth-first
+    /// search, and a depth-first search that keeps meeting the same states lets A\*. See
+    /// [`Search::without_hand_overs`](crate::Search::without_hand_overs).
+    pub handed_over: bool,
     /// The most bytes held at once, as the [memory budget](crate::Budget::memory) counts them.
     pub peak_memory: usize,
     /// Wall-clock time.

@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::{fmt, slice};
 
-use crate::model::{Cost, Puzzle, Solution, StopReason};
+use crate::model::{Cost, Event, Puzzle, Solution, StopReason};
 use crate::run::{
     Budget, Incumbent, Monitor, OnImprovement, OnProgress, Progress, Report, Stats, Stopped,
-    Strategy,
+    Strategy, Terms, Tunings,
 };
 
 /// A puzzle with a start, a bound and a budget, ready to be solved or analysed.
@@ -35,15 +35,14 @@ pub struct Search<'p, 'c, P: Puzzle> {
 #[derive(Clone, Default)]
 pub(crate) struct Settings {
     pub budget: Budget,
-    max_cost: Option<Cost>,
-    pub any_optimal: bool,
+    pub terms: Terms,
 }
 
 impl Settings {
     #[inline]
     pub fn monitor<'a>(&self, on_progress: Option<&'a dyn Fn(&Progress)>) -> Monitor<'a> {
-        let mut monitor = Monitor::new(&self.budget, self.max_cost, on_progress);
-        monitor.any_optimal = self.any_optimal;
+        let mut monitor = Monitor::new(&self.budget, None, on_progress);
+        monitor.terms = self.terms;
         monitor
     }
 }
@@ -51,7 +50,9 @@ impl Settings {
 impl<P: Puzzle> fmt::Debug for Search<'_, '_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut search = f.debug_struct("Search");
-        search.field("max_cost", &self.settings.max_cost).field("budget", &self.settings.budget);
+        search
+            .field("max_cost", &self.settings.terms.max_cost)
+            .field("budget", &self.settings.budget);
         search.finish_non_exhaustive()
     }
 }
@@ -83,17 +84,39 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
 
     /// Asks for any cheapest solution, in place of the canonical one.
     ///
-    /// A strategy gives the same one on every run and platform, but strategies may differ. It is
+    /// Strategies may differ, but one that runs on one thread gives the same solution on every run.
+    /// So it does on every platform, unless memory decides a hand-over or the width of a beam. It is
     /// far quicker where many paths cost the same, as on an open map, since the canonical solution
     /// must rule out all those of fewer moves.
     pub fn any_optimal(mut self) -> Self {
-        self.settings.any_optimal = true;
+        self.settings.terms.any_optimal = true;
         self
     }
 
     /// Looks only for solutions that cost `bound` or less. With unit costs, this is a depth bound.
     pub fn max_cost(mut self, bound: Cost) -> Self {
-        self.settings.max_cost = Some(bound);
+        self.settings.terms.max_cost = Some(bound);
+        self
+    }
+
+    /// Keeps each strategy to the algorithm that it is named for, even where another would be far
+    /// quicker. See [`Stats::handed_over`].
+    pub fn without_hand_overs(mut self) -> Self {
+        self.settings.terms.hands_over = false;
+        self
+    }
+
+    /// Keeps depth-first strategies from widening their limit to save passes.
+    /// [`IdaStar`](crate::IdaStar) then makes one pass for each threshold, and [`Dfs`](crate::Dfs) a
+    /// single one, under [`max_cost`](Self::max_cost).
+    pub fn without_widening(mut self) -> Self {
+        self.settings.terms.widens = false;
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn tuned(mut self, tunings: &'static Tunings) -> Self {
+        self.settings.terms.tunings = tunings;
         self
     }
 
@@ -123,7 +146,11 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
     #[inline]
     pub fn run(&self, strategy: impl Strategy<P>) -> Report<P::State, P::Move> {
         let monitor = &mut self.settings.monitor(self.on_progress.as_deref());
-        let mut best = Incumbent { solution: None, on_improvement: self.on_improvement.as_deref() };
+        let tell = |solution: &Solution<_, _>| {
+            self.puzzle.trace(Event::Solution(solution));
+            self.on_improvement.iter().for_each(|tell| tell(solution));
+        };
+        let mut best = Incumbent { solution: None, on_improvement: Some(&tell) };
         let ended = self.with_starts(monitor, |starts, monitor| {
             strategy.search_from(self.puzzle, starts, &mut best, monitor)
         });
@@ -136,7 +163,8 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
         work: impl FnOnce(&[P::State], &mut Monitor) -> Result<T, StopReason>,
     ) -> (Result<T, Stopped>, Stats) {
         let monitor = &mut self.settings.monitor(self.on_progress.as_deref());
-        let result = self.with_starts(monitor, work).map_err(|reason| monitor.stopped(reason));
+        let result = self.with_starts(monitor, work);
+        let result = monitor.confirm().and(result).map_err(|reason| monitor.stopped(reason));
         (result, monitor.finish())
     }
 
@@ -144,11 +172,15 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
     pub(crate) fn with_starts<T>(
         &self,
         monitor: &mut Monitor,
-        work: impl FnOnce(&[P::State], &mut Monitor) -> T,
-    ) -> T {
+        work: impl FnOnce(&[P::State], &mut Monitor) -> Result<T, StopReason>,
+    ) -> Result<T, StopReason> {
         let own;
         let starts = match &self.starts {
-            Some(given) => given.as_slice(),
+            Some(given) => {
+                let owned = given.iter().map(|start| self.puzzle.heap_bytes(start));
+                monitor.reserve(owned.fold(size_of_val(&given[..]), usize::saturating_add))?;
+                given.as_slice()
+            }
             None => {
                 own = self.puzzle.start();
                 slice::from_ref(&own)

@@ -7,7 +7,7 @@ use crate::run::{Incumbent, Monitor, Outcome};
 ///
 /// Every strategy gives the same answer, so one of your own should return the
 /// [canonical solution](Outcome::Solved) and respect [`Monitor::max_cost`].
-/// `examples/textbook` has four whole ones.
+/// The [`textbook`](crate::textbook) strategies are five whole ones.
 pub trait Strategy<P: Puzzle> {
     /// A short name, for tables.
     fn name(&self) -> &str {
@@ -74,7 +74,7 @@ pub trait Strategy<P: Puzzle> {
         let (mut proved, mut failure) = (None::<Solution<_, _>>, Ok(Outcome::Unsolvable));
         for start in starts {
             // Later starts matter only if they do as well as the best yet.
-            let max_cost = best.get().map(Solution::cost).or(monitor.max_cost);
+            let max_cost = best.get().map(Solution::cost).or(monitor.max_cost());
             let search = |part: &mut Monitor| self.search(puzzle, start.clone(), part);
             let ended = monitor.briefly(|monitor| monitor.on_a_part(max_cost, search));
             match ended {

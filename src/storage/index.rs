@@ -168,13 +168,13 @@ impl<const IDS: bool> Index<IDS> {
         Ok(())
     }
 
-    /// Enters the unlinked states. Now and then it calls `look_up`, whose error interrupts it.
+    /// Enters the unlinked states. Now and then it asks whether it `should_yield`.
     #[inline]
     pub fn relink<'s, P: Puzzle<State: 's>>(
         &mut self,
         puzzle: &P,
         state_of: impl Fn(Id) -> &'s P::State,
-        mut look_up: impl FnMut() -> Result<(), StopReason>,
+        mut should_yield: impl FnMut() -> Result<bool, StopReason>,
     ) -> Result<(), StopReason> {
         const BATCH: usize = 32;
         while !self.unlinked.is_empty() {
@@ -189,8 +189,9 @@ impl<const IDS: bool> Index<IDS> {
             }
             // The first writes fault in a page each, which is slow.
             let done = self.unlinked.start;
-            if !self.unlinked.is_empty() && (done < 1 << 12 || done.is_multiple_of(1 << 12)) {
-                look_up()?;
+            let is_due = done < 1 << 12 || done.is_multiple_of(1 << 12);
+            if is_due && !self.unlinked.is_empty() && should_yield()? {
+                return Ok(());
             }
         }
         self.crowded_at = match &self.lookup {

@@ -12,12 +12,10 @@ pub(crate) use crate::run::hardware::prefetch;
 pub(crate) use hash::hash;
 pub(crate) use index::Key;
 pub(crate) use open_list::{AmongEquals, OpenList, Priority};
-pub(crate) use parents::Parents;
-pub(crate) use store::{Adder, StateIds, StateSet, Store, is_light};
+pub(crate) use parents::{Cursor, Parents};
+#[cfg(feature = "parallel")]
+pub(crate) use store::StateSet;
+pub(crate) use store::{Adder, StateIds, Store, is_light};
 
 /// A state's place in a [`Store`]: states are numbered as they are added.
 pub(crate) type Id = u32;
-
-/// In a search of more states than this, lookups miss the cache, and so are made in batches. Unit
-/// tests shrink it, so that small graphs take that path too.
-pub(crate) const FITS_IN_CACHE: usize = if cfg!(test) { 3 } else { 1 << 15 };

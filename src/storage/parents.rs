@@ -12,6 +12,16 @@ pub(crate) struct Parents {
     /// Kept apart, so that a tiny search allocates nothing for its parents.
     last_word: Word,
     len: Id,
+    /// The first states are starts, and each counts as its own parent.
+    start_count: Id,
+}
+
+/// Reads the parents in order, from some state on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cursor {
+    id: Id,
+    /// The first bit that has not been read.
+    position: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -22,7 +32,13 @@ struct Word {
 }
 
 impl Parents {
-    /// Records the parent of the next state. A start has the parent 0.
+    #[inline]
+    pub fn push_start(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        self.start_count += 1;
+        self.push(0, monitor)
+    }
+
+    /// Records the parent of the next state.
     #[inline]
     pub fn push(&mut self, parent: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
         let position = u64::from(self.len) + u64::from(parent);
@@ -35,23 +51,44 @@ impl Parents {
         Ok(())
     }
 
-    /// `id`, its parent, and so on to state 0.
+    #[inline(always)]
+    fn word(&self, at: usize) -> &Word {
+        self.full_words.get(at).unwrap_or(&self.last_word)
+    }
+
+    #[cfg(feature = "parallel")]
+    pub fn cursor_at(&self, id: Id) -> Cursor {
+        Cursor { id, position: u64::from(id) + u64::from(self.lineage(id).nth(1).unwrap_or(0)) }
+    }
+
+    /// The parent of the state at `cursor`, which moves on to the next.
+    #[inline(always)]
+    pub fn read(&self, Cursor { id, position }: &mut Cursor) -> Id {
+        let mut bits = self.word((*position / 64) as usize).bits >> (*position % 64);
+        while bits == 0 {
+            *position += 64 - *position % 64;
+            bits = self.word((*position / 64) as usize).bits;
+        }
+        (*position, *id) = (*position + u64::from(bits.trailing_zeros()) + 1, *id + 1);
+        if *id <= self.start_count { *id - 1 } else { (*position - u64::from(*id)) as Id }
+    }
+
+    /// `id`, its parent, and so on to a start.
     #[inline]
     pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
-        let word_at = |at: usize| self.full_words.get(at).unwrap_or(&self.last_word);
         let mut at = self.full_words.len();
         std::iter::successors(Some(id), move |&id| {
             // On a long path the next word is close by, and on a short one a search is cheap.
-            if word_at(at).first > id {
+            if self.word(at).first > id {
                 at -= 1;
             }
-            if word_at(at).first > id {
+            if self.word(at).first > id {
                 at = self.full_words[..at].partition_point(|word| word.first <= id) - 1;
             }
-            let Word { bits, first } = *word_at(at);
+            let Word { bits, first } = *self.word(at);
             let bits = (first..id).fold(bits, |bits, _| bits & (bits - 1));
             let position = 64 * at as u64 + u64::from(bits.trailing_zeros());
-            (id > 0).then(|| (position - u64::from(id)) as Id)
+            (id >= self.start_count).then(|| (position - u64::from(id)) as Id)
         })
     }
 

@@ -8,8 +8,8 @@ use std::ops;
 use super::index::{Index, Key, Lookup};
 use super::{Id, hash, metered};
 use crate::model::{Puzzle, StopReason};
-use crate::run::Monitor;
 use crate::run::hardware::prefetch;
+use crate::run::{Monitor, Stepped};
 
 /// A store that only says whether it has a state.
 pub(crate) type StateSet<S> = Store<S, false>;
@@ -65,18 +65,29 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         self.states.len() >= self.index.crowded_at
     }
 
-    /// Grows the index, which may pause. Keys made before this are void.
-    #[cold]
+    #[inline]
+    pub fn is_growing(&self) -> bool {
+        !self.index.unlinked.is_empty()
+    }
+
+    /// Grows the index. Keys made before this are void.
     pub fn make_room(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        if self.index.unlinked.is_empty() {
+        monitor.until_done(|monitor| self.grow(puzzle, monitor))
+    }
+
+    /// As [`make_room`](Self::make_room), a step at a time.
+    #[cold]
+    pub fn grow(&mut self, puzzle: &impl Puzzle<State = S>, monitor: &mut Monitor) -> Stepped<()> {
+        if !self.is_growing() {
             let dense = self.states.first().and_then(|sample| puzzle.dense_index(sample));
             self.index.grow(self.states.len(), dense.map(|dense| dense.count), monitor)?;
         }
-        self.index.relink(puzzle, |id| &self.states[id as usize], || monitor.pause_point())
+        self.index.relink(puzzle, |id| &self.states[id as usize], || monitor.should_yield())?;
+        Ok(self.index.unlinked.is_empty().then_some(()))
     }
 
     /// An empty store for states like `sample`.
@@ -89,7 +100,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         let mut store = Self::default();
         let dense = sample.and_then(|sample| puzzle.dense_index(sample));
         store.index.grow(0, dense.map(|dense| dense.count), monitor)?;
-        store.index.relink(puzzle, |id| &store.states[id as usize], || Ok(()))?;
+        store.index.relink(puzzle, |id| &store.states[id as usize], || Ok(false))?;
         Ok(store)
     }
 
@@ -128,15 +139,16 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         Adder { old: &[], new: &mut self.states, index: &mut self.index }
     }
 
-    /// State `id`, and a way to add its successors while it is borrowed. Call
+    /// A state and its parent, and a way to add successors while those are borrowed. Call
     /// [`settle`](Self::settle) after.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn lend(&mut self, id: Id) -> (Cow<'_, S>, Adder<'_, S, IDS>) {
+    pub fn lend(&mut self, id: Id, parent: Id) -> (Cow<'_, S>, Cow<'_, S>, Adder<'_, S, IDS>) {
         if is_light::<S>() {
-            return (Cow::Owned(self[id].clone()), self.adder());
+            return (Cow::Owned(self[id].clone()), Cow::Owned(self[parent].clone()), self.adder());
         }
-        let adder = Adder { old: &self.states, new: &mut self.newcomers, index: &mut self.index };
-        (Cow::Borrowed(&self.states[id as usize]), adder)
+        let old = &self.states;
+        let adder = Adder { old, new: &mut self.newcomers, index: &mut self.index };
+        (Cow::Borrowed(&old[id as usize]), Cow::Borrowed(&old[parent as usize]), adder)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -246,7 +258,7 @@ fn grow_at_once<P: Puzzle, const IDS: bool>(
         return Err(StopReason::Memory);
     }
     index.grow(len, None, monitor)?;
-    index.relink(puzzle, |id| either(old, new, id), || monitor.poll())
+    index.relink(puzzle, |id| either(old, new, id), || monitor.poll().map(|()| false))
 }
 
 impl<S: Clone + Eq + Hash> StateSet<S> {
@@ -263,7 +275,7 @@ impl<S: Clone + Eq + Hash> StateSet<S> {
         // As many are likely to come again.
         self.index.grow(len, None, monitor)?;
         self.index.unlinked.end = self.index.unlinked.end.min(self.len() as Id);
-        self.index.relink(puzzle, |id| &self.states[id as usize], || monitor.poll())
+        self.index.relink(puzzle, |id| &self.states[id as usize], || monitor.poll().map(|()| false))
     }
 }
 

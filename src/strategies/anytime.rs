@@ -1,14 +1,14 @@
 use std::hash::Hash;
 
+use super::attempt::Attempt;
+use super::hand_overs::DeepeningRun;
 use crate::engine::beam::{Beam, Event};
-use crate::engine::deepening::{Deepening, Widening};
-use crate::model::{Over, Puzzle, StopReason};
-use crate::run::{Incumbent, Monitor, Outcome, Quota, Searched, Strategy};
+use crate::engine::deepening::Widening;
+use crate::model::{Cost, Over, Puzzle, StopReason};
+use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped, Strategy};
 
 /// What the beam may take if there is no memory budget.
 const DEFAULT_BEAM_BYTES: usize = 1 << 30;
-/// The expansions of the beam's turn.
-const TURN: u64 = if cfg!(test) { 2 } else { 512 };
 
 /// A good solution at once, better ones as time goes on, and the canonical one in the end.
 ///
@@ -17,9 +17,9 @@ const TURN: u64 = if cfg!(test) { 2 } else { 512 };
 /// [`on_improvement`](crate::Search::on_improvement) shows each solution as it comes.
 ///
 /// Beam searches of doubling width find the solutions, taking turns with
-/// [`IdaStar`](crate::IdaStar), which raises the bound. The beam follows the puzzle's lower bound,
-/// so it needs a good one. It takes at most half of the memory budget, or 1 GiB if there is none;
-/// after that, only IDA* goes on.
+/// [`IdaStar`](crate::IdaStar), which raises the bound. The beam follows the puzzle's
+/// [guess](Puzzle::guess), or else its lower bound, so it needs a good one. It takes at most half of
+/// the memory budget, or 1 GiB if there is none; after that, only IDA* goes on.
 ///
 /// ```
 /// use fewest::puzzles::tiles::{Board, Tiles};
@@ -41,7 +41,8 @@ pub struct Anytime {
 
 impl Anytime {
     /// Stops, as [`GoodEnough`](StopReason::GoodEnough), once the best solution is proved to cost
-    /// at most `factor` times the optimum. A factor below 1 is never met.
+    /// at most `factor` times the optimum. A factor below 1, or not a number, is never met, so
+    /// the search goes on to the canonical solution.
     pub fn within(self, factor: f64) -> Self {
         Self { factor: Some(factor) }
     }
@@ -50,6 +51,15 @@ impl Anytime {
     /// already proved to be the canonical one.
     pub fn first_solution(self) -> Self {
         self.within(f64::INFINITY)
+    }
+
+    fn is_content(self, cost: Cost, bound: Cost) -> bool {
+        // A float of at least 1 is a whole number of these parts, so the product is exact.
+        const PARTS: u128 = 1 << 52;
+        let allows = |factor: f64| ((factor * PARTS as f64) as u128).saturating_mul(bound.into());
+        self.factor.is_some_and(|factor| {
+            factor == f64::INFINITY || factor >= 1.0 && u128::from(cost) * PARTS <= allows(factor)
+        })
     }
 }
 
@@ -67,166 +77,165 @@ impl<P: Puzzle> Strategy<P> for Anytime {
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        AnytimeRun::new(*self, puzzle, starts, monitor).resume(puzzle, best, monitor)
+        let mut run = AnytimeRun::new(*self);
+        monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor))
     }
 }
 
-/// An anytime search under way. Either half is dropped if it runs out of memory.
-pub(crate) struct AnytimeRun<S, M> {
+/// An anytime search under way. Either half drops out if it runs out of memory.
+pub(super) struct AnytimeRun<S, M> {
     settings: Anytime,
-    starts: Vec<S>,
-    beam: Option<Beam<S>>,
-    width: usize,
+    beam: Attempt<Beam<S, M>>,
+    /// `None` once no beam can find anything better.
+    width: Option<usize>,
     /// How many beams have ended since the last better solution.
     fruitless: u32,
-    beam_quota: Quota,
-    prover: Option<Deepening<S, M>>,
-    prover_quota: Quota,
-    /// How many expansions the prover's turn has, while it is the prover's.
-    prover_turn: Option<u64>,
-    /// The expansions of this turn so far.
+    prover: Attempt<DeepeningRun<S, M>>,
+    is_provers_turn: bool,
+    /// The expansions that this turn has, once it has begun, and those that it has made.
+    turn: Option<u64>,
     made: u64,
 }
 
 impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
-    pub fn new(
-        settings: Anytime,
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        monitor: &mut Monitor,
-    ) -> Self {
-        let half = monitor.memory_left() / 2;
-        let beam_quota =
-            Quota::new(if half > isize::MAX as usize / 2 { DEFAULT_BEAM_BYTES } else { half });
-        let mut prover_quota = Quota::new(half);
-        let prover = monitor.within(&mut prover_quota, |monitor| {
-            Deepening::new(puzzle, starts, Widening::WhenSlow, None, monitor)
-        });
-        let (beam, prover, starts) = (Some(Beam::new(1)), Some(prover), starts.to_vec());
+    pub fn new(settings: Anytime) -> Self {
+        let (beam, fruitless, prover, turn, made) = Default::default();
         Self {
             settings,
-            starts,
             beam,
-            width: 1,
-            fruitless: 0,
-            beam_quota,
+            width: Some(1),
+            fruitless,
             prover,
-            prover_quota,
-            prover_turn: Some(TURN),
-            made: 0,
+            is_provers_turn: true,
+            turn,
+            made,
         }
     }
 
-    pub fn resume(
+    /// Goes on with one half's turn.
+    pub fn step(
         &mut self,
         puzzle: &impl Over<S, M>,
+        starts: &[S],
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
-    ) -> Result<Outcome<S, M>, StopReason> {
-        while self.beam.is_some() || self.prover.is_some() {
-            let outcome = match self.prover_turn {
-                None => self.improve(puzzle, best, monitor)?,
-                Some(turn) => self.prove(turn, puzzle, best, monitor)?,
-            };
-            if let Some(outcome) = outcome {
-                return Ok(outcome);
+    ) -> Stepped<Outcome<S, M>> {
+        let width = self.width.filter(|_| self.beam.can_go_on(monitor));
+        if width.is_none() && !self.prover.can_go_on(monitor) {
+            return Err(StopReason::Memory);
+        }
+        let beam_turn = monitor.tunings().beam_turn;
+        let turn = *self.turn.get_or_insert_with(|| match self.is_provers_turn {
+            true => prover_turn(beam_turn, self.fruitless, monitor),
+            false => beam_turn,
+        });
+        let outcome = match self.is_provers_turn {
+            true if self.prover.can_go_on(monitor) => {
+                self.prove(turn, puzzle, starts, best, monitor)?
             }
-            let Some(solution) = best.get() else { continue };
-            let (cost, bound) = (solution.cost(), monitor.ledger.lower_bound());
-            let is_good_enough =
-                |factor: f64| factor == f64::INFINITY || cost as f64 <= factor * bound as f64;
-            if monitor.ledger.is_contradicted() {
-                return Err(StopReason::FaultyPuzzle);
-            } else if cost == bound && monitor.any_optimal {
-                return Ok(Outcome::Solved(solution.clone()));
-            } else if self.settings.factor.is_some_and(is_good_enough) {
-                return Err(StopReason::GoodEnough);
-            } else if cost == bound {
+            false if width.is_some() => self.improve(turn, puzzle, starts, best, monitor)?,
+            _ => {
+                self.made = turn;
+                None
+            }
+        };
+        if self.made == turn {
+            (self.is_provers_turn, self.turn, self.made) = (!self.is_provers_turn, None, 0);
+            self.prover.work().into_iter().for_each(|prover| prover.hurry(monitor));
+        }
+        let Some(solution) = best.get().filter(|_| outcome.is_none()) else { return Ok(outcome) };
+        let (cost, bound) = (solution.cost(), monitor.lower_bound());
+        if monitor.is_contradicted() {
+            Err(StopReason::FaultyPuzzle)
+        } else if cost == bound && monitor.any_optimal() {
+            self.beam.end(monitor);
+            self.prover.end(monitor);
+            monitor
+                .reserve(solution.bytes(puzzle))
+                .map(|()| Some(Outcome::Solved(solution.clone())))
+        } else if self.settings.is_content(cost, bound) {
+            Err(StopReason::GoodEnough)
+        } else {
+            if cost == bound {
                 self.retire_beam(monitor);
             }
+            Ok(None)
         }
-        Err(StopReason::Memory)
     }
 
-    /// Goes on with the beam's turn, up to its next event.
+    /// Goes on with the beam, up to its next event.
     fn improve(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        best: &mut Incumbent<S, M>,
-        monitor: &mut Monitor,
-    ) -> Result<Option<Outcome<S, M>>, StopReason> {
-        let Some(beam) = &mut self.beam else { return self.end_turn(monitor) };
-        let event = monitor.within(&mut self.beam_quota, |monitor| {
-            monitor.for_nodes(TURN - self.made, &mut self.made, |monitor| {
-                beam.resume(puzzle, &self.starts, best, monitor)
-            })
-        });
-        match event {
-            Ok(None) => return self.end_turn(monitor),
-            Ok(Some(Event::Improved)) => self.fruitless = 0,
-            Ok(Some(Event::Ended)) => {
-                self.fruitless += 1;
-                self.width = self.width.saturating_mul(2);
-                self.beam = Some(Beam::new(self.width));
-                self.beam_quota.release(monitor);
-            }
-            Ok(Some(Event::Exhausted(cutoffs))) => match monitor.best_cost() {
-                Some(cost) => monitor.prove(cost),
-                None => return cutoffs.conclude(monitor).map(Some),
-            },
-            Err(StopReason::Memory) => self.retire_beam(monitor),
-            Err(reason) => return Err(reason),
-        }
-        Ok(None)
-    }
-
-    /// Goes on with the prover's turn.
-    fn prove(
         &mut self,
         turn: u64,
         puzzle: &impl Over<S, M>,
+        starts: &[S],
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Outcome<S, M>>, StopReason> {
-        let Some(prover) = &mut self.prover else { return self.end_turn(monitor) };
-        let outcome = monitor.within(&mut self.prover_quota, |monitor| {
-            let left = turn - self.made;
-            monitor.for_nodes(left, &mut self.made, |monitor| prover.resume(puzzle, best, monitor))
-        });
-        match outcome {
-            Ok(None) => self.end_turn(monitor),
-            Err(StopReason::Memory) => {
-                self.prover = None;
-                self.prover_quota.release(monitor);
-                Ok(None)
+    ) -> Stepped<Outcome<S, M>> {
+        let (width, limit) = (self.width.unwrap_or(1), monitor.memory_limit());
+        let most = if limit > isize::MAX as usize { DEFAULT_BEAM_BYTES } else { limit / 2 };
+        let event = self.beam.step(
+            most,
+            monitor,
+            |_| Ok(Beam::new(width)),
+            |beam, monitor| {
+                monitor.for_nodes(turn - self.made, &mut self.made, |monitor| {
+                    beam.step(puzzle, starts, best, monitor)
+                })
+            },
+        )?;
+        match event {
+            None => {}
+            Some(Event::Improved) => self.fruitless = 0,
+            Some(Event::Ended) => {
+                (self.fruitless, self.width) = (self.fruitless + 1, Some(width.saturating_mul(2)));
+                self.beam.end(monitor);
             }
-            ended => ended,
+            Some(Event::Exhausted(cutoffs)) => match monitor.best_cost() {
+                Some(cost) => {
+                    monitor.prove(cost);
+                    self.retire_beam(monitor);
+                }
+                None => return cutoffs.conclude(monitor).map(Some),
+            },
         }
-    }
-
-    fn end_turn(&mut self, monitor: &Monitor) -> Result<Option<Outcome<S, M>>, StopReason> {
-        self.prover_turn = self.prover_turn.is_none().then(|| prover_turn(self.fruitless, monitor));
-        self.prover.iter_mut().for_each(Deepening::hurry);
-        self.made = 0;
         Ok(None)
     }
 
     fn retire_beam(&mut self, monitor: &mut Monitor) {
-        self.beam = None;
-        self.beam_quota.release(monitor);
+        self.width = None;
+        self.beam.end(monitor);
+    }
+
+    fn prove(
+        &mut self,
+        turn: u64,
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        let begin = |monitor: &mut Monitor| {
+            Ok(DeepeningRun::new(puzzle, starts, Widening::WhenSlow, None, monitor))
+        };
+        self.prover.step(monitor.memory_limit() / 2, monitor, begin, |prover, monitor| {
+            monitor.for_nodes(turn - self.made, &mut self.made, |monitor| {
+                prover.step(puzzle, starts, best, monitor)
+            })
+        })
     }
 }
 
 /// The expansions of the prover's next turn: more as it nears a proof, and as wider beams stop
 /// finding anything better.
-fn prover_turn(fruitless: u32, monitor: &Monitor) -> u64 {
-    let Some(cost) = monitor.best_cost() else { return TURN };
-    let bound = monitor.ledger.lower_bound();
+fn prover_turn(beam_turn: u64, fruitless: u32, monitor: &Monitor) -> u64 {
+    let Some(cost) = monitor.best_cost() else { return beam_turn };
+    let bound = monitor.lower_bound();
     let gap_percent = cost.saturating_sub(bound).saturating_mul(100) / bound.max(1);
     match (gap_percent, fruitless) {
-        (0, _) => 64 * TURN,
-        (..10, _) | (_, 6..) => 8 * TURN,
-        (..20, _) | (_, 4..) => TURN,
-        _ => TURN.div_ceil(8),
+        (0, _) => 64 * beam_turn,
+        (..10, _) | (_, 6..) => 8 * beam_turn,
+        (..20, _) | (_, 4..) => beam_turn,
+        _ => beam_turn.div_ceil(8),
     }
 }

@@ -1,5 +1,5 @@
+use crate::engine::best_first::{Order, PathSearch};
 use crate::engine::breadth_first::{BreadthFirst, Paths};
-use crate::engine::cheapest_path::CheapestPath;
 use crate::model::{Puzzle, blind, has_unit_costs};
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
@@ -34,14 +34,14 @@ impl<P: Puzzle> Strategy<P> for Bfs {
         monitor: &mut Monitor,
     ) -> Searched<P> {
         if !has_unit_costs(puzzle) {
-            let (puzzle, starts) =
-                (&blind(puzzle), starts.iter().map(|start| (start.clone(), Some(0))));
-            return CheapestPath::new(puzzle, starts, monitor)?.resume(puzzle, best, monitor);
+            let puzzle = &blind(puzzle);
+            let mut search = PathSearch::new(puzzle, starts, Order::optimal(monitor), monitor)?;
+            return monitor.until_done(|monitor| search.step(puzzle, starts, best, monitor));
         }
         let mut search =
             BreadthFirst::<_, _>::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
         loop {
-            if let Some(outcome) = search.look_further(puzzle, |_| true, monitor)? {
+            if let Some(outcome) = search.step(puzzle, |_| true, monitor)? {
                 return Ok(outcome);
             }
         }

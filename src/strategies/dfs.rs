@@ -1,13 +1,15 @@
-use crate::engine::deepening::{Deepening, Widening};
+use super::hand_overs::DeepeningRun;
+use crate::engine::deepening::Widening;
 use crate::model::Puzzle;
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
-/// Recursive depth-first search under a bound, with branch and bound.
+/// Depth-first branch and bound, in passes whose limit doubles.
 ///
 /// It goes on after a goal, looking only for better ones. Diving straight to
-/// [`max_cost`](crate::Search::max_cost) would get lost far below a shallow solution, so the bound
-/// widens towards it in doubling steps. The lower bound prunes, and the transposition table works
-/// as [`IdaStar`](crate::IdaStar)'s does. No depth overflows the stack.
+/// [`max_cost`](crate::Search::max_cost) would get lost far below a shallow solution, so the limit
+/// widens towards it. For one dive, use [`textbook::Dfs`](crate::textbook::Dfs), or this
+/// [`without_widening`](crate::Search::without_widening). The lower bound prunes, and the table and
+/// the hand-over are those of [`IdaStar`](crate::IdaStar). No depth overflows the stack.
 ///
 /// ```
 /// use fewest::puzzles::jump::JumpLine;
@@ -45,7 +47,7 @@ impl<P: Puzzle> Strategy<P> for Dfs {
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        Deepening::new(puzzle, starts, Widening::Always, self.table_size, monitor)
-            .resume(puzzle, best, monitor)
+        let mut run = DeepeningRun::new(puzzle, starts, Widening::Always, self.table_size, monitor);
+        monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor))
     }
 }

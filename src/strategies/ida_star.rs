@@ -1,4 +1,5 @@
-use crate::engine::deepening::{Deepening, Widening};
+use super::hand_overs::DeepeningRun;
+use crate::engine::deepening::Widening;
 use crate::model::Puzzle;
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
@@ -6,8 +7,10 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 /// bound exceeds a rising limit.
 ///
 /// Its memory is bounded, and with a good lower bound it is the fastest strategy. Where passes
-/// grow slowly it raises the limit in larger steps, and where they keep going over the same few
-/// states it tries A* in the memory of its table. No depth overflows the stack.
+/// grow slowly it raises the limit in larger steps, as [`passes`](crate::Report::passes) shows. Where
+/// they keep going over the same few states it [hands over](crate::Stats::handed_over) to A*, in the
+/// memory of its table. No depth overflows the stack.
+/// [`textbook::IdaStar`](crate::textbook::IdaStar) is the algorithm as published.
 ///
 /// ```
 /// use fewest::puzzles::tiles::{Board, Tiles};
@@ -50,7 +53,8 @@ impl<P: Puzzle> Strategy<P> for IdaStar {
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        Deepening::new(puzzle, starts, Widening::WhenSlow, self.table_size, monitor)
-            .resume(puzzle, best, monitor)
+        let mut run =
+            DeepeningRun::new(puzzle, starts, Widening::WhenSlow, self.table_size, monitor);
+        monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor))
     }
 }

@@ -1,4 +1,4 @@
-//! The strategies, one to a file.
+//! The tuned strategies, the stepper, and the one place where hand-overs are decided.
 
 /// The part of `impl Strategy` for one that does all its work in `search_from`.
 macro_rules! search_from_one_start {
@@ -11,9 +11,12 @@ macro_rules! search_from_one_start {
 
 mod a_star;
 mod anytime;
+mod attempt;
 mod bfs;
 mod bidirectional;
 mod dfs;
+mod first_path;
+mod hand_overs;
 mod ida_star;
 mod kind;
 #[cfg(feature = "parallel")]
@@ -21,12 +24,14 @@ mod parallel_bfs;
 #[cfg(feature = "parallel")]
 mod parallel_ida_star;
 mod stepper;
+mod weighted;
 
 pub use a_star::{AStar, solve};
 pub use anytime::Anytime;
 pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;
 pub use dfs::Dfs;
+pub use first_path::{FirstPath, find_path};
 pub use ida_star::IdaStar;
 pub use kind::{StrategyKind, UnknownStrategy};
 #[cfg(feature = "parallel")]
@@ -34,3 +39,4 @@ pub use parallel_bfs::ParallelBfs;
 #[cfg(feature = "parallel")]
 pub use parallel_ida_star::ParallelIdaStar;
 pub use stepper::{Steppable, Stepper};
+pub use weighted::{Greedy, WeightedAStar};

@@ -1,7 +1,7 @@
 use super::Bfs;
 use crate::engine::breadth_first::{BreadthFirst, Paths};
 use crate::model::{Puzzle, has_unit_costs};
-use crate::run::{Incumbent, Monitor, Outcome, Searched, Strategy, threads};
+use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
 /// [`Bfs`] on several threads, with the same solution and counts for any number of them.
 ///
@@ -46,18 +46,7 @@ impl<P: Puzzle<State: Send + Sync> + Sync> Strategy<P> for ParallelBfs {
             return Bfs.search_from(puzzle, starts, best, monitor);
         }
         let mut search = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
-        // Counting the cores takes longer than a small search does.
-        let mut threads = None;
-        loop {
-            if let Some(outcome) = search.verdict(puzzle, monitor) {
-                return Ok(outcome);
-            }
-            threads =
-                threads.or_else(|| search.is_worth_threads().then(|| threads::count(self.threads)));
-            let is_goal = |state: &P::State| puzzle.is_goal(state);
-            if let Some(goal) = search.advance_on(threads.unwrap_or(1), puzzle, is_goal, monitor)? {
-                return search.solution_at(puzzle, goal, monitor).map(Outcome::Solved);
-            }
-        }
+        let mut threads = self.threads;
+        monitor.until_done(|monitor| search.step_on(&mut threads, puzzle, monitor))
     }
 }

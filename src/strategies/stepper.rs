@@ -1,13 +1,18 @@
 use std::fmt;
+use std::hash::Hash;
 
-use super::a_star::AStarRun;
 use super::anytime::AnytimeRun;
-use super::bidirectional::BidirectionalRun;
-use super::{AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, StrategyKind};
-use crate::engine::deepening::{Deepening, Widening};
-use crate::model::{Puzzle, Solution, StopReason, blind};
+use super::hand_overs::{BestFirstRun, DeepeningRun};
+use super::{
+    AStar, Anytime, Bfs, Bidirectional, Dfs, FirstPath, Greedy, IdaStar, StrategyKind,
+    WeightedAStar,
+};
+use crate::engine::best_first::Order;
+use crate::engine::bidirectional::BothEnds;
+use crate::engine::deepening::Widening;
+use crate::model::{Over, Puzzle, Solution, StopReason, blind};
 use crate::run::{
-    Budget, Incumbent, Ledger, Monitor, Outcome, Progress, Report, Search, Searched, Settings,
+    Budget, Incumbent, Ledger, Monitor, Outcome, Progress, Report, Search, Settings, Stepped,
 };
 
 /// A search that runs a slice at a time. See [`Search::stepper`].
@@ -15,15 +20,17 @@ use crate::run::{
 pub struct Stepper<P: Puzzle> {
     puzzle: P,
     settings: Settings,
+    starts: Vec<P::State>,
     run: Run<P::State, P::Move>,
     ledger: Ledger,
     best: Option<Solution<P::State, P::Move>>,
     report: Option<Report<P::State, P::Move>>,
 }
 
-/// A strategy that a [`Stepper`] can run: any built-in one that needs no threads.
+/// A strategy that a [`Stepper`] can run: any built-in one that needs no threads, but for the
+/// [`textbook`](crate::textbook) ones.
 #[diagnostic::on_unimplemented(
-    note = "a stepper runs only built-in strategies that need no threads, given by value"
+    note = "a stepper runs only the tuned strategies that need no threads, given by value"
 )]
 pub trait Steppable: sealed::Planned {}
 
@@ -36,6 +43,10 @@ mod sealed {
         Dfs(super::Dfs),
         IdaStar(super::IdaStar),
         Anytime(super::Anytime),
+        FirstPath,
+        Weighted(super::WeightedAStar),
+        Greedy,
+        Stop(super::StopReason),
     }
 
     pub trait Planned {
@@ -62,6 +73,9 @@ steppable! {
     Dfs => Plan::Dfs,
     IdaStar => Plan::IdaStar,
     Anytime => Plan::Anytime,
+    FirstPath => |_| Plan::FirstPath,
+    WeightedAStar => Plan::Weighted,
+    Greedy => |_| Plan::Greedy,
     &StrategyKind => |kind: &StrategyKind| (*kind).plan(),
     StrategyKind => |kind| match kind {
         StrategyKind::Bfs => Plan::Bfs,
@@ -70,16 +84,16 @@ steppable! {
         StrategyKind::Dfs => Dfs::default().plan(),
         StrategyKind::IdaStar => IdaStar::default().plan(),
         StrategyKind::Anytime => Anytime::default().plan(),
+        _ => Plan::Stop(StopReason::Unsupported),
     },
 }
 
 enum Run<S, M> {
-    Planned(Plan, Vec<S>),
-    /// Without its lower bound, A* is breadth-first search.
-    Bfs(Box<AStarRun<S, M>>),
-    AStar(Box<AStarRun<S, M>>),
-    Bidirectional(Option<Box<BidirectionalRun<S, M>>>),
-    Deepening(Box<Deepening<S, M>>),
+    Planned(Plan),
+    Bfs(Box<BestFirstRun<S, M>>),
+    BestFirst(Box<BestFirstRun<S, M>>),
+    Bidirectional(Box<BothEnds<S, M>>),
+    Deepening(Box<DeepeningRun<S, M>>),
     Anytime(Box<AnytimeRun<S, M>>),
 }
 
@@ -109,13 +123,15 @@ impl<P: Puzzle + Clone> Search<'_, '_, P> {
     /// ```
     pub fn stepper(&self, strategy: impl Steppable) -> Stepper<P> {
         let (settings, monitor) = (self.settings.clone(), &mut self.settings.monitor(None));
-        let run =
-            self.with_starts(monitor, |starts, _| Run::Planned(strategy.plan(), starts.to_vec()));
+        let starts = self.with_starts(monitor, |starts, _| Ok(starts.to_vec()));
         Stepper {
             puzzle: self.puzzle.clone(),
             settings,
-            run,
-            ledger: monitor.ledger,
+            run: Run::Planned(
+                starts.as_ref().map_or_else(|&reason| Plan::Stop(reason), |_| strategy.plan()),
+            ),
+            starts: starts.unwrap_or_default(),
+            ledger: std::mem::take(&mut monitor.ledger),
             best: None,
             report: None,
         }
@@ -126,25 +142,24 @@ impl<P: Puzzle> Stepper<P> {
     /// Searches on until `slice` runs out of nodes or time, or is cancelled, which gives `None`.
     /// Once the search has ended, this and every later call give its report.
     ///
-    /// A slice of any time, or of one node, makes some progress. A memory limit in it ends the search, as the
-    /// search's own does. What the search has stored is freed when the stepper is dropped.
+    /// A slice of any time, or of one node, makes some progress. A memory limit in it holds for that
+    /// slice alone, and ends the search if it is not enough. What the search has stored is freed when
+    /// the stepper is dropped.
     pub fn step(&mut self, slice: Budget) -> Option<Report<P::State, P::Move>> {
         if self.report.is_none() {
             self.settings.budget.clock = self.settings.budget.clock.or(slice.clock);
             let monitor = &mut self.settings.monitor(None);
-            monitor.ledger = self.ledger;
-            monitor.resume(self.ledger.stats);
+            monitor.ledger = std::mem::take(&mut self.ledger);
+            monitor.resume(monitor.ledger.stats);
             let mut best = Incumbent { solution: self.best.take(), on_improvement: None };
-            match monitor
-                .for_slice(&slice, |monitor| {
-                    resume(&mut self.run, &self.puzzle, &mut best, monitor)
-                })
-                .transpose()
-            {
+            let step = |monitor: &mut Monitor| {
+                self.run.step(&self.puzzle, &self.starts, &mut best, monitor)
+            };
+            match monitor.for_slice(&slice, step).transpose() {
                 Some(ended) => self.report = Some(best.report(ended, monitor)),
                 None => (self.best, _) = (best.solution, monitor.finish()),
             }
-            self.ledger = monitor.ledger;
+            self.ledger = std::mem::take(&mut monitor.ledger);
         }
         self.report.clone()
     }
@@ -160,47 +175,56 @@ impl<P: Puzzle> Stepper<P> {
     }
 }
 
-fn resume<P: Puzzle>(
-    run: &mut Run<P::State, P::Move>,
-    puzzle: &P,
-    best: &mut Incumbent<P::State, P::Move>,
-    monitor: &mut Monitor,
-) -> Searched<P> {
-    match run {
-        Run::Planned(plan, starts) => {
-            *run = begin(*plan, puzzle, starts, monitor)?;
-            resume(run, puzzle, best, monitor)
+impl<S: Clone + Eq + Hash, M: Clone> Run<S, M> {
+    fn step(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        match self {
+            Self::Planned(plan) => {
+                *self = Self::new(*plan, puzzle, starts, monitor)?;
+                Ok(None)
+            }
+            Self::Bfs(run) => run.step(&blind(puzzle), starts, best, monitor),
+            Self::BestFirst(run) => run.step(puzzle, starts, best, monitor),
+            Self::Bidirectional(run) => run.step(puzzle, monitor),
+            Self::Deepening(run) => run.step(puzzle, starts, best, monitor),
+            Self::Anytime(run) => run.step(puzzle, starts, best, monitor),
         }
-        Run::Bfs(run) => run.resume(&blind(puzzle), best, monitor),
-        Run::AStar(run) => run.resume(puzzle, best, monitor),
-        Run::Bidirectional(Some(run)) => run.resume(puzzle, monitor),
-        Run::Bidirectional(None) => Ok(Outcome::Unsolvable),
-        Run::Deepening(run) => run.resume(puzzle, best, monitor),
-        Run::Anytime(run) => run.resume(puzzle, best, monitor),
     }
-}
 
-fn begin<P: Puzzle>(
-    plan: Plan,
-    puzzle: &P,
-    starts: &[P::State],
-    monitor: &mut Monitor,
-) -> Result<Run<P::State, P::Move>, StopReason> {
-    let mut deepening = |widening, table_size| {
-        Run::Deepening(Deepening::new(puzzle, starts, widening, table_size, monitor).into())
-    };
-    Ok(match plan {
-        Plan::Dfs(dfs) => deepening(Widening::Always, dfs.table_size),
-        Plan::IdaStar(ida) => deepening(Widening::WhenSlow, ida.table_size),
-        Plan::Bfs => Run::Bfs(AStarRun::new(&blind(puzzle), starts, monitor)?.into()),
-        Plan::AStar => Run::AStar(AStarRun::new(puzzle, starts, monitor)?.into()),
-        Plan::Bidirectional => {
-            Run::Bidirectional(BidirectionalRun::new(puzzle, starts, monitor)?.map(Box::new))
-        }
-        Plan::Anytime(anytime) => {
-            Run::Anytime(AnytimeRun::new(anytime, puzzle, starts, monitor).into())
-        }
-    })
+    fn new(
+        plan: Plan,
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let mut deepening = |widening, table_size| {
+            Ok(Self::Deepening(
+                DeepeningRun::new(puzzle, starts, widening, table_size, monitor).into(),
+            ))
+        };
+        let order = match plan {
+            Plan::Dfs(dfs) => return deepening(Widening::Always, dfs.table_size),
+            Plan::IdaStar(ida) => return deepening(Widening::WhenSlow, ida.table_size),
+            Plan::Bfs => {
+                return Ok(Self::Bfs(BestFirstRun::blind(&blind(puzzle), starts, monitor)?.into()));
+            }
+            Plan::Bidirectional => {
+                return Ok(Self::Bidirectional(BothEnds::new(puzzle, starts, monitor)?.into()));
+            }
+            Plan::Anytime(anytime) => return Ok(Self::Anytime(AnytimeRun::new(anytime).into())),
+            Plan::Stop(reason) => return Err(reason),
+            Plan::AStar => Order::optimal(monitor),
+            Plan::FirstPath => Order::AsGiven,
+            Plan::Weighted(weighted) => weighted.order()?,
+            Plan::Greedy => Order::Greedy,
+        };
+        Ok(Self::BestFirst(BestFirstRun::new(puzzle, starts, order, monitor)?.into()))
+    }
 }
 
 impl<P: Puzzle> fmt::Debug for Stepper<P> {

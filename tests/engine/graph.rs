@@ -2,7 +2,7 @@
 
 use fewest::{
     Cost, DenseIndex, Dfs, IdaStar, MoveCost, Outcome, Puzzle, Report, Search, Solution,
-    StopReason, Strategy, StrategyKind, Unit,
+    StopReason, Strategy, StrategyKind, Tunings, Unit,
 };
 use proptest::prelude::{Strategy as Generator, *};
 use proptest::sample::select;
@@ -23,7 +23,24 @@ pub struct Graph {
     pub is_dense: bool,
     /// Whether nodes `2k` and `2k + 1` are mirror images.
     pub is_mirrored: bool,
+    /// Whether its searches take the paths that are meant for large ones.
+    pub is_shrunk: bool,
 }
+
+pub const SHRUNK: Tunings = Tunings {
+    breadth_first_batches_from: 3,
+    least_group: 1,
+    round: [2, 5],
+    best_first_batches_from: 3,
+    stack_bytes: 400,
+    wide: 2,
+    most_skipped_slack: 8,
+    stretch: 16,
+    evidence: 40,
+    solo: 6,
+    least_shared_entries: 2,
+    beam_turn: 2,
+};
 
 /// The graph as a puzzle that starts at node 0, with costs of type `C`.
 pub struct Walk<'g, C>(pub &'g Graph, pub fn(Cost) -> C);
@@ -82,6 +99,7 @@ impl Graph {
         max_cost: Option<Cost>,
     ) -> Search<'p, 'static, P> {
         let search = max_cost.into_iter().fold(Search::new(puzzle), Search::max_cost);
+        let search = search.tuned(if self.is_shrunk { &SHRUNK } else { &Tunings::USUAL });
         self.starts.clone().into_iter().fold(search, Search::start_at_any)
     }
 
@@ -250,9 +268,9 @@ pub fn graphs() -> impl Generator<Value = Graph> {
         );
         let goals = prop::collection::vec(prop_oneof![1 => 0..nodes, 3 => nodes / 2..nodes], 0..=2);
         let shares = prop::collection::vec(0..=4_u8, 2 * nodes);
-        (edges, goals, shares, any::<bool>(), prop::bool::weighted(0.25)).prop_map(
-            move |(edges, goals, shares, is_dense, is_mirrored)| {
-                let mut graph = Graph { nodes, goals, is_dense, ..Graph::default() };
+        (edges, goals, shares, any::<[bool; 2]>(), prop::bool::weighted(0.25)).prop_map(
+            move |(edges, goals, shares, [is_dense, is_shrunk], is_mirrored)| {
+                let mut graph = Graph { nodes, goals, is_dense, is_shrunk, ..Graph::default() };
                 graph.edges = edges.iter().map(|&(from, to, cost, _)| (from, to, cost)).collect();
                 if is_mirrored && nodes <= 5 {
                     graph = mirrored(&graph, edges.iter().map(|edge| edge.3));
@@ -286,7 +304,12 @@ fn bound(graph: &Graph, node: Node, share: u8) -> Option<Cost> {
 /// Too large for brute force. It has unit costs if `dearest` is low.
 pub fn long_thin_graph(seed: u64, dearest: Cost) -> Graph {
     let mut random = fastrand::Rng::with_seed(seed);
-    let mut graph = Graph { nodes: 120, goals: vec![119, 115], ..Graph::default() };
+    let mut graph = Graph {
+        nodes: 120,
+        goals: vec![119, 115],
+        is_shrunk: seed.is_multiple_of(2),
+        ..Graph::default()
+    };
     for from in (0..120_usize).flat_map(|node| [node; 3]) {
         let cost = if dearest < 15 { 1 } else { random.u64(..dearest) };
         graph.edges.push((from, random.usize(from.saturating_sub(2)..120.min(from + 6)), cost));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use fewest::{Anytime, Budget, Cost, Puzzle, Search, StopReason, StrategyKind};
+use fewest::{Anytime, Budget, Cost, Puzzle, StopReason, StrategyKind};
 use proptest::prelude::proptest;
 
 use crate::graph::{Edge, Graph, Node, both_ways, graphs, long_thin_graph, seeded};
@@ -49,7 +49,7 @@ fn judge_anytime(
     let (mut best, mut bound) = (None, 0);
     for nodes in (0..200).chain((200..).step_by(97)) {
         let mut seen = Vec::new();
-        let search = Search::new(puzzle).budget(Budget::new().nodes(nodes));
+        let search = graph.search(puzzle, None).budget(Budget::new().nodes(nodes));
         let report = search
             .on_improvement(|found| seen.push((found.cost(), found.moves().len())))
             .run(Anytime::default());
@@ -79,7 +79,7 @@ fn judge_anytime(
     assert_eq!(best, optimum);
 
     for factor in [1.0, 1.5, f64::INFINITY] {
-        let report = Search::new(puzzle).run(Anytime::default().within(factor));
+        let report = graph.search(puzzle, None).run(Anytime::default().within(factor));
         let cost = report.best().map(|found| found.cost());
         assert_eq!(cost.is_some(), optimum.is_some());
         assert!(
@@ -110,7 +110,7 @@ proptest! {
         let graph = Graph { bounds: (0..graph.nodes).map(|_| Some(random.u64(..9))).collect(), is_mirrored: false, ..graph };
         let is_solvable = graph.best_cost(0).is_some() && graph.edges.iter().all(|edge| edge.2 < 1 << 32);
         both_ways!(graph, |puzzle, _costs| for kind in StrategyKind::ALL {
-            let report = Search::new(puzzle).run(kind);
+            let report = graph.search(puzzle, None).run(kind);
             if is_solvable && *kind != StrategyKind::Bidirectional {
                 let found = report.best().unwrap_or_else(|| panic!("{kind}: {report:?}"));
                 assert!(graph.is_real(found) && report.lower_bound() <= found.cost(), "{kind}: {report:?}");
@@ -128,7 +128,7 @@ proptest! {
         let graph = long_thin_graph(seed, dearest);
         both_ways!(graph, |puzzle, _costs| {
             judge_slicing(&graph, puzzle, seed);
-            judge_anytime(&graph, puzzle, Search::new(puzzle).run(fewest::Bfs).solution().map(|best| best.cost()));
+            judge_anytime(&graph, puzzle, graph.search(puzzle, None).run(fewest::Bfs).solution().map(|best| best.cost()));
         });
     }
 }

@@ -1,6 +1,6 @@
 //! Random graphs, against brute force and against `pathfinding`.
 
-use fewest::{Budget, Cost, MoveCost, Puzzle, Search, StopReason, Strategy};
+use fewest::{Budget, Cost, MoveCost, Puzzle, StopReason, Strategy};
 use proptest::prelude::{prop_assert_eq, prop_assume, proptest};
 
 use crate::graph::{
@@ -41,7 +41,7 @@ fn judge_each_budget<P: Puzzle<State = Node, Move = Edge>>(
     label: &str,
 ) {
     for nodes in 0.. {
-        let report = Search::new(puzzle).budget(Budget::new().nodes(nodes)).run(strategy);
+        let report = graph.search(puzzle, None).budget(Budget::new().nodes(nodes)).run(strategy);
         graph.judge(&report, None, label);
         assert!(report.stats().expanded <= nodes, "{label}");
         if report.stopped().is_none_or(|stopped| stopped.reason != StopReason::Nodes) {
@@ -50,7 +50,7 @@ fn judge_each_budget<P: Puzzle<State = Node, Move = Edge>>(
     }
     for bytes in (0..1500).step_by(100) {
         let report =
-            Search::new(puzzle).budget(Budget::new().memory(bytes).nodes(300)).run(strategy);
+            graph.search(puzzle, None).budget(Budget::new().memory(bytes).nodes(300)).run(strategy);
         graph.judge(&report, None, label);
         assert!(report.stats().peak_memory <= bytes, "{label}");
     }
@@ -84,7 +84,7 @@ proptest! {
         let theirs = pathfinding::prelude::dijkstra(&0, successors, |node| puzzle.is_goal(node));
         let theirs = theirs.and_then(|(_, cost)| Cost::try_from(cost).ok());
         for strategy in strategies().iter().filter(|strategy| strategy.name() != "bidirectional") {
-            let ours = Search::new(&puzzle).run(strategy);
+            let ours = graph.search(&puzzle, None).run(strategy);
             prop_assert_eq!(ours.solution().map(|solution| solution.cost()), theirs);
         }
     }
@@ -108,12 +108,12 @@ proptest! {
     fn long_thin_graphs_agree(seed: u64, dearest in 1..40_u64, table in 95..200_usize) {
         let graph = long_thin_graph(seed, dearest);
         both_ways!(graph, |puzzle, costs| {
-            let expected = Search::new(puzzle).run(fewest::Bfs).into_solution();
+            let expected = graph.search(puzzle, None).run(fewest::Bfs).into_solution();
             prop_assume!(expected.is_some());
             for strategy in strategies().into_iter().chain(with_table(table)) {
                 if costs == "unit" || strategy.name() != "bidirectional" {
-                    prop_assert_eq!(&Search::new(puzzle).run(&strategy).into_solution(), &expected);
-                    let any = Search::new(puzzle).any_optimal().run(&strategy).into_solution().unwrap();
+                    prop_assert_eq!(&graph.search(puzzle, None).run(&strategy).into_solution(), &expected);
+                    let any = graph.search(puzzle, None).any_optimal().run(&strategy).into_solution().unwrap();
                     prop_assert_eq!(Some(any.cost()), expected.as_ref().map(|best| best.cost()));
                     prop_assert_eq!(fewest::replay(puzzle, 0, any.moves()), Ok(any));
                 }

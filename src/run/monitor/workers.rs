@@ -1,107 +1,80 @@
-//! Threads that share one monitor's budget.
+//! Work beside a search, under its deadline, its cancel handle and its memory budget.
 
-use std::sync::Mutex;
-
-use super::Monitor;
-use crate::model::StopReason;
-use crate::run::{Budget, Stats, threads};
+use super::watch::Limits;
+use super::{Monitor, Terms};
+use crate::run::Budget;
+#[cfg(feature = "parallel")]
+use crate::{model::StopReason, run::threads};
 
 /// Working data that lasts from one job to the next, with the bytes that it holds.
 // Far enough apart that two threads never write to one cache line.
+#[cfg(feature = "parallel")]
 #[repr(align(128))]
 pub(crate) struct Worker<W> {
     pub data: W,
-    memory: usize,
+    held: usize,
+    peak: usize,
 }
 
+#[cfg(feature = "parallel")]
 impl<W> Worker<W> {
     pub fn new(data: W) -> Self {
-        Self { data, memory: 0 }
+        Self { data, held: 0, peak: 0 }
     }
 
     /// Gives what the data holds back to the budget.
     pub fn release(self, monitor: &mut Monitor) -> W {
-        monitor.release(self.memory);
+        monitor.release(self.held);
         self.data
     }
 }
 
-/// What the threads have spent between them.
-struct Pool {
-    stats: Stats,
-    /// Nodes that no thread has claimed.
-    nodes_left: u64,
-}
-
 impl Monitor<'_> {
-    /// Does `turn` for each of `workers`, on up to `threads` threads. It is paused after
-    /// `turn_nodes` expansions, and called again.
+    /// A monitor with counts and proofs of its own, and no bound.
+    fn helper<'h>(terms: Terms, limits: &Limits, memory: usize) -> Monitor<'h> {
+        let mut helper = Monitor::new(&Budget::new().memory(memory), None, None);
+        (helper.terms, helper.watch.limits) = (Terms { max_cost: None, ..terms }, limits.clone());
+        helper
+    }
+
+    /// Does `work` that is no part of the search proper: it proves nothing, and its expansions are
+    /// not counted.
+    pub(crate) fn aside<T>(&mut self, work: impl FnOnce(&mut Monitor) -> T) -> T {
+        let helper = &mut Self::helper(self.terms, &self.watch.limits, self.memory_left());
+        let result = work(helper);
+        self.note_peak(helper.ledger.stats.peak_memory);
+        result
+    }
+
+    /// Does `job` for each of `workers`, on up to `threads` threads, and calls `look` now and then.
     ///
-    /// The workers draw nodes from one pool, and each may take an even share of the memory that
-    /// is left. The first error stops them all.
+    /// Each worker may take an even share of the memory that is left, and has counts of its own.
+    /// The first error stops them all.
+    #[cfg(feature = "parallel")]
     pub(crate) fn share<W: Send>(
         &mut self,
         workers: &mut [Worker<W>],
         threads: usize,
-        turn_nodes: u64,
-        turn: impl Fn(&mut W, &mut Monitor) -> Result<(), StopReason> + Sync,
+        look: impl Fn(&mut Self),
+        job: impl Fn(&mut W, &mut Monitor) -> Result<(), StopReason> + Sync,
     ) -> Result<(), StopReason> {
-        let any_optimal = self.any_optimal;
-        let spare_memory = self.memory_left() / workers.len();
-        let held =
-            |workers: &[Worker<W>]| workers.iter().map(|worker| worker.memory).sum::<usize>();
-        let own_memory = self.ledger.memory - held(workers);
-        let nodes_left = self.nodes_left();
-        let stats = Stats { peak_memory: own_memory, ..self.ledger.stats };
-        let pool = Mutex::new(Pool { stats, nodes_left });
-        let pool = || threads::lock(&pool);
-
+        let (terms, limits) = (self.terms, self.watch.limits.clone());
+        let spare = self.memory_left() / workers.len();
+        self.release(workers.iter().map(|worker| worker.held).sum());
         let watch = || {
-            let Stats { expanded, generated, .. } = pool().stats;
-            (self.ledger.stats.expanded, self.ledger.stats.generated) = (expanded, generated);
+            look(self);
             self.poll()
         };
         let ended = threads::for_each(workers.iter_mut(), threads, watch, |worker, go_on| {
-            let budget = Budget::new().memory(worker.memory + spare_memory);
-            let mut own = Monitor::new(&budget, None, None);
-            (own.any_optimal, own.go_on) = (any_optimal, Some(go_on));
-            (own.ledger.memory, own.ledger.stats.peak_memory) = (worker.memory, worker.memory);
-            let ended = loop {
-                let claimed = pool().claim(turn_nodes);
-                let (generated, mut made) = (own.generated(), 0);
-                let ended = own.for_nodes(claimed, &mut made, |own| turn(&mut worker.data, own));
-                let mut pool = pool();
-                pool.nodes_left += claimed - made;
-                pool.stats.expanded += made;
-                pool.stats.generated += own.generated() - generated;
-                match ended {
-                    Ok(None) if claimed == 0 => break Err(StopReason::Nodes),
-                    Ok(None) => {}
-                    ended => break ended.map(|_| ()),
-                }
-            };
-            worker.memory = own.ledger.memory;
-            pool().stats.peak_memory += own.ledger.stats.peak_memory;
+            let mut own = Self::helper(terms, &limits, worker.held + spare);
+            own.watch.go_on = Some(go_on);
+            let ended = own.reserve(worker.held).and_then(|()| job(&mut worker.data, &mut own));
+            (worker.held, worker.peak) = (own.ledger.memory.held, own.ledger.stats.peak_memory);
             ended
         });
-
-        let (pool, stats) = (pool(), &mut self.ledger.stats);
-        (stats.expanded, stats.generated) = (pool.stats.expanded, pool.stats.generated);
-        stats.peak_memory = stats.peak_memory.max(pool.stats.peak_memory);
-        self.ledger.memory = own_memory + held(workers);
+        look(self);
+        self.note_peak(workers.iter_mut().map(|worker| std::mem::take(&mut worker.peak)).sum());
+        self.ledger.memory.held += workers.iter().map(|worker| worker.held).sum::<usize>();
         ended
-    }
-
-    pub(crate) fn nodes_left(&self) -> u64 {
-        self.node_limit.saturating_sub(self.expanded())
-    }
-}
-
-impl Pool {
-    /// Claims shrink as the pool runs dry, so that no thread sits on nodes that another needs.
-    fn claim(&mut self, wanted: u64) -> u64 {
-        let claimed = wanted.min(self.nodes_left.div_ceil(16));
-        self.nodes_left -= claimed;
-        claimed
     }
 }

@@ -12,7 +12,7 @@ const DEFAULT_BYTES: usize = 256 << 20;
 const ENTRY_OVERHEAD: usize = 24;
 
 /// Says when a visit was made. A pass has one stamp, or one for each of its subtrees, in order.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Stamp {
     pub first_of_pass: u32,
     pub own: u32,
@@ -36,41 +36,77 @@ pub(crate) struct Visits<S> {
     visits: Vec<(u32, u32)>,
     /// Empty with unit costs.
     costs: Vec<Cost>,
-    capacity: usize,
-    /// The table stops growing when less than this is left of the memory budget.
-    spare_memory: usize,
+    /// `None` if it may lose no entry, and fails when memory is short.
+    most_entries: Option<usize>,
+    /// The memory limit under which it last failed to grow.
+    refused_at: Option<usize>,
     /// Where the search for an entry to replace goes on.
     hand: usize,
 }
 
 impl<S: Clone + Eq + Hash> Visits<S> {
+    const ENTRY_BYTES: usize = size_of::<S>() + ENTRY_OVERHEAD;
+
     /// A table of `entries` states at most, or of the default size. With 0 it is off.
-    ///
-    /// It aims for a third of the `memory` given, and leaves the rest to the path.
-    pub fn new(entries: Option<usize>, memory: usize) -> Self {
-        let fitting = |bytes: usize| bytes / (size_of::<S>() + ENTRY_OVERHEAD);
-        let capacity = entries.unwrap_or(DEFAULT_ENTRIES.min(fitting(DEFAULT_BYTES)));
-        Self::empty(capacity.min(fitting(memory / 3)), memory / 3 * 2)
+    pub fn new(entries: Option<usize>) -> Self {
+        let entries = entries.unwrap_or(DEFAULT_ENTRIES.min(DEFAULT_BYTES / Self::ENTRY_BYTES));
+        Self { most_entries: Some(entries), ..Self::from_search(StateIds::default(), Vec::new()) }
     }
 
-    fn empty(capacity: usize, spare_memory: usize) -> Self {
-        let (states, visits, costs) = Default::default();
-        Self { states, visits, costs, capacity, spare_memory, hand: 0 }
+    /// A table that keeps all it is told, and begins with what a search with unit costs has found.
+    #[inline]
+    pub fn from_search(states: StateIds<S>, visits: Vec<(u32, u32)>) -> Self {
+        Self { states, visits, costs: Vec::new(), most_entries: None, refused_at: None, hand: 0 }
     }
 
     /// Parts that together hold as much as `threads` such tables.
     #[cfg(feature = "parallel")]
-    pub fn pooled(&self, threads: usize) -> impl Iterator<Item = Self> {
+    pub fn pooled(&self, threads: usize, monitor: &Monitor) -> impl Iterator<Item = Self> + use<S> {
         /// More parts keep threads from waiting for each other, but each takes some memory.
         const PARTS_PER_THREAD: usize = 16;
-        const LEAST_ENTRIES: usize = if cfg!(test) { 2 } else { 1 << 12 };
-        let entries = self.capacity.saturating_mul(threads);
-        let count = (entries / LEAST_ENTRIES).clamp(1, threads.saturating_mul(PARTS_PER_THREAD));
-        (0..count).map(move |_| Self::empty(entries / count, self.spare_memory))
+        let entries =
+            self.most_entries.unwrap_or(0).saturating_mul(threads).min(Self::fitting(monitor));
+        let count = entries / monitor.tunings().least_shared_entries;
+        let count = count.clamp(1, threads.saturating_mul(PARTS_PER_THREAD));
+        (0..count).map(move |_| Self::new(Some(entries / count)))
     }
 
-    pub fn len(&self) -> usize {
-        self.states.len()
+    #[inline]
+    pub fn is_off(&self) -> bool {
+        self.most_entries == Some(0)
+    }
+
+    /// It aims for a third of the memory, and leaves the rest to the path. Each slice of a search
+    /// may have another limit.
+    #[inline]
+    fn fitting(monitor: &Monitor) -> usize {
+        monitor.memory_limit() / 3 / Self::ENTRY_BYTES
+    }
+
+    #[inline]
+    fn is_full(&self, monitor: &Monitor) -> bool {
+        self.most_entries.is_some_and(|most| {
+            self.states.len() >= most.min(Self::fitting(monitor))
+                || monitor.memory_left() <= monitor.memory_limit() / 3 * 2
+                || self.refused_at.is_some_and(|limit| monitor.memory_limit() <= limit)
+        })
+    }
+
+    /// The bytes that the table may take, unless `met` states would nearly fill them.
+    pub fn ample_room(&self, met: u64, monitor: &Monitor) -> Option<usize> {
+        let capacity = self.most_entries?.min(Self::fitting(monitor));
+        (met < capacity as u64 / 2).then(|| capacity * Self::ENTRY_BYTES)
+    }
+
+    /// Does without the memory that was refused, if it may.
+    #[cold]
+    fn refused(&mut self, reason: StopReason, monitor: &Monitor) -> Result<(), StopReason> {
+        self.refused_at = Some(monitor.memory_limit());
+        if reason == StopReason::Memory && self.most_entries.is_some() {
+            Ok(())
+        } else {
+            Err(reason)
+        }
     }
 
     /// Records a visit to `state` by a path of `distance`, unless it is a duplicate.
@@ -95,38 +131,31 @@ impl<S: Clone + Eq + Hash> Visits<S> {
         }
         match self.add(puzzle, state, &key, monitor) {
             Ok(id) => id.into_iter().for_each(|id| self.set(puzzle, id, distance, stamp)),
-            Err(StopReason::Memory) => self.capacity = self.states.len(),
-            Err(reason) => return Err(reason),
+            Err(reason) => self.refused(reason, monitor)?,
         }
         Ok(Visit::First)
     }
 
-    /// The bytes that the table may take, if the states so far are far from filling them.
-    pub fn ample_room(&self) -> Option<usize> {
-        (self.states.len() < self.capacity / 2)
-            .then(|| self.capacity.saturating_mul(size_of::<S>() + ENTRY_OVERHEAD))
+    /// Whether it is time to grow.
+    #[inline]
+    pub fn is_crowded(&self, monitor: &Monitor) -> bool {
+        self.states.is_crowded() && !self.is_full(monitor)
     }
 
-    /// Whether it is time to [`make_room`](Self::make_room).
+    /// Grows the table if it is crowded, which may take several turns.
     #[inline]
-    pub fn is_crowded(&self) -> bool {
-        self.states.is_crowded() && self.states.len() < self.capacity
-    }
-
-    /// Grows the table if it is crowded, which may pause.
-    #[inline]
-    pub fn make_room(
+    pub fn has_room(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        if self.is_crowded() {
-            match self.states.make_room(puzzle, monitor) {
-                Err(StopReason::Memory) => self.capacity = self.states.len(),
-                grown => grown?,
-            }
+    ) -> Result<bool, StopReason> {
+        if !self.is_crowded(monitor) && !self.states.is_growing() {
+            return Ok(true);
         }
-        Ok(())
+        match self.states.grow(puzzle, monitor) {
+            Ok(grown) => Ok(grown.is_some()),
+            Err(reason) => self.refused(reason, monitor).map(|()| true),
+        }
     }
 
     #[inline]
@@ -159,7 +188,7 @@ impl<S: Clone + Eq + Hash> Visits<S> {
         key: &Key<S>,
         monitor: &mut Monitor,
     ) -> Result<Option<Id>, StopReason> {
-        if self.states.len() >= self.capacity || monitor.memory_left() <= self.spare_memory {
+        if self.is_full(monitor) {
             let Some(victim) = self.victim(puzzle) else { return Ok(None) };
             self.states.replace(puzzle, victim, state.clone(), key, monitor)?;
             return Ok(Some(victim));

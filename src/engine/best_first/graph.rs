@@ -1,6 +1,6 @@
 //! What a best-first search knows of each state, and of the moves between states.
 
-use super::path::{copy_states, keeps_moves, retrace};
+use crate::engine::path::{copy_states, keeps_moves, retrace};
 use crate::model::{Cost, Distance, Puzzle, Solution, StopReason, has_unit_costs};
 use crate::run::Monitor;
 use crate::storage::{Id, metered, prefetch};
@@ -16,20 +16,25 @@ const STATUS_SHIFT: u32 = 30;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Status {
     Open,
+    /// Open again, since a better path was found after it had been closed.
+    Reopened,
     Closed,
-    /// Known to lie on an optimal solution, or known not to.
+    /// Known to lie on an optimal solution.
     Useful,
-    Useless,
 }
 
-/// What is kept of paths that are as good as the best to a state.
+impl Status {
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Open | Self::Reopened)
+    }
+}
+
+/// Which of a state's best parents are kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Edges {
-    None,
-    /// Each state's parents.
-    Backward,
-    /// Each state's children. Only with unit costs.
-    Forward,
+pub(crate) enum Kept {
+    FirstParent,
+    AllParents,
 }
 
 #[derive(Clone, Copy)]
@@ -46,17 +51,19 @@ pub(crate) struct SearchGraph<M> {
     costs: Vec<Cost>,
     /// The move from each state's first parent, if moves are kept.
     moves: Vec<M>,
-    pub kept: Edges,
-    /// A further parent or a child, and the link that it replaced.
+    pub kept: Kept,
+    /// A further parent, and the link that it replaced.
     edges: Vec<(Id, u32)>,
+    /// Links the edges that a better path has made void, so that they are used again.
+    spare: u32,
     pub start_count: Id,
 }
 
 impl<M: Clone> SearchGraph<M> {
     #[inline]
-    pub fn new(kept: Edges) -> Self {
+    pub fn new(kept: Kept) -> Self {
         let (nodes, costs, moves, edges) = Default::default();
-        Self { nodes, costs, moves, kept, edges, start_count: 0 }
+        Self { nodes, costs, moves, kept, edges, spare: 0, start_count: 0 }
     }
 
     #[inline(always)]
@@ -78,9 +85,9 @@ impl<M: Clone> SearchGraph<M> {
     pub fn status(&self, id: Id) -> Status {
         match self.nodes[id as usize].moves_and_status >> STATUS_SHIFT {
             0 => Status::Open,
-            1 => Status::Closed,
-            2 => Status::Useful,
-            _ => Status::Useless,
+            1 => Status::Reopened,
+            2 => Status::Closed,
+            _ => Status::Useful,
         }
     }
 
@@ -88,18 +95,6 @@ impl<M: Clone> SearchGraph<M> {
     pub fn set_status(&mut self, id: Id, status: Status) {
         let word = &mut self.nodes[id as usize].moves_and_status;
         *word = *word % (1 << STATUS_SHIFT) + ((status as u32) << STATUS_SHIFT);
-    }
-
-    /// Makes every open state useless but those that are `spared`.
-    #[inline]
-    pub fn dismiss_all_but(&mut self, spared: impl Iterator<Item = Id>) {
-        let len = self.nodes.len() as Id;
-        let mut change = |id, from, to| {
-            let status = self.status(id);
-            self.set_status(id, if status == from { to } else { status });
-        };
-        (0..len).for_each(|id| change(id, Status::Open, Status::Useless));
-        spared.for_each(|id| change(id, Status::Useless, Status::Open));
     }
 
     #[inline(always)]
@@ -126,9 +121,6 @@ impl<M: Clone> SearchGraph<M> {
         let mut link = id;
         if let Some((parent, mv)) = step {
             link = parent;
-            if has_unit_costs(puzzle) && self.kept == Edges::Forward {
-                self.add_edge(parent, id, monitor)?;
-            }
             if let Some(mv) = mv {
                 metered::put(&mut self.moves, id - self.start_count, mv, monitor)?;
             }
@@ -138,35 +130,40 @@ impl<M: Clone> SearchGraph<M> {
         if !has_unit_costs(puzzle) {
             metered::put(&mut self.costs, id, cost, monitor)?;
         }
-        metered::put(&mut self.nodes, id, Node { moves_and_status: moves, link }, monitor)
+        let node = Node { moves_and_status: moves, link };
+        let Some(old) = self.nodes.get_mut(id as usize) else {
+            return metered::push(&mut self.nodes, node, monitor);
+        };
+        let mut void = std::mem::replace(old, node).link;
+        while let Some(place) = void.checked_sub(MARK) {
+            let next = std::mem::replace(&mut self.edges[place as usize].1, self.spare);
+            (self.spare, void) = (void, next);
+        }
+        Ok(())
     }
 
     /// Records that the closed state `parent` reaches `id` as well as the best path does.
     #[inline(always)]
     pub fn tie(&mut self, parent: Id, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let (owner, other) = match self.kept {
-            Edges::None => return Ok(()),
-            Edges::Backward => (id, parent),
-            Edges::Forward => (parent, id),
-        };
-        self.add_edge(owner, other, monitor)
-    }
-
-    #[inline(always)]
-    fn add_edge(&mut self, owner: Id, other: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let (link, place) = (&mut self.nodes[owner as usize].link, self.edges.len());
-        if place >= MARK as usize {
-            return Err(StopReason::Memory);
+        if self.kept == Kept::FirstParent {
+            return Ok(());
         }
-        metered::push(&mut self.edges, (other, *link), monitor)?;
-        *link = MARK | place as u32;
+        let place = match self.spare.checked_sub(MARK) {
+            Some(place) => {
+                self.spare = self.edges[place as usize].1;
+                place
+            }
+            None if self.edges.len() < MARK as usize => self.edges.len() as u32,
+            None => return Err(StopReason::Memory),
+        };
+        let link = &mut self.nodes[id as usize].link;
+        metered::put(&mut self.edges, place, (parent, *link), monitor)?;
+        *link = MARK | place;
         Ok(())
     }
 
-    /// Where the edges of `id` lead, the newest first. Some children may since have been reached
-    /// by a better path.
     #[inline]
-    pub fn neighbours(&self, id: Id) -> impl Iterator<Item = Id> {
+    fn later_parents(&self, id: Id) -> impl Iterator<Item = Id> {
         let mut link = self.nodes[id as usize].link;
         std::iter::from_fn(move || {
             let other;
@@ -184,10 +181,10 @@ impl<M: Clone> SearchGraph<M> {
         (id >= self.start_count).then_some(link)
     }
 
-    /// The state before `id` on each best path to it, once for each move. Edges must be backward.
+    /// The state before `id` on each best path to it, once for each move. All parents must be kept.
     #[inline]
     pub fn parents(&self, id: Id) -> impl Iterator<Item = Id> {
-        self.neighbours(id).chain(self.first_parent(id))
+        self.later_parents(id).chain(self.first_parent(id))
     }
 
     /// `id`, its first parent, and so on to a start.
@@ -196,10 +193,10 @@ impl<M: Clone> SearchGraph<M> {
         std::iter::successors(Some(id), |&id| self.first_parent(id))
     }
 
-    /// Whether there is just one best path to `id`. Edges must be backward.
+    /// Whether there is just one best path to `id`. All parents must be kept.
     #[inline]
     pub fn is_only_path(&self, id: Id) -> bool {
-        self.edges.is_empty() || self.lineage(id).all(|id| self.neighbours(id).next().is_none())
+        self.edges.is_empty() || self.lineage(id).all(|id| self.later_parents(id).next().is_none())
     }
 
     /// Marks `goals` as useful, and every state on a best path to one.
@@ -219,15 +216,16 @@ impl<M: Clone> SearchGraph<M> {
         Ok(())
     }
 
-    /// The first best path that was found to `id`, which is a place in `states`.
+    /// The states on the first best path that was found to `id`, which is a place in `states`, and
+    /// its moves if they are kept.
     #[inline]
-    pub fn path_to<P: Puzzle<Move = M>>(
+    pub fn trail_to<P: Puzzle<Move = M>>(
         &self,
         puzzle: &P,
         states: &[P::State],
         id: Id,
         monitor: &mut Monitor,
-    ) -> Result<Solution<P::State, M>, StopReason> {
+    ) -> Result<(Vec<P::State>, Vec<M>), StopReason> {
         let length = self.moves(id) as usize;
         let mut moves = metered::with_capacity(length, monitor)?;
         let stored = self.lineage(id).map(|id| {
@@ -239,11 +237,28 @@ impl<M: Clone> SearchGraph<M> {
         let mut path = copy_states(puzzle, stored, length + 1, monitor)?;
         path.reverse();
         moves.reverse();
+        Ok((path, moves))
+    }
+
+    /// As [`trail_to`](Self::trail_to), as a solution.
+    #[inline]
+    pub fn path_to<P: Puzzle<Move = M>>(
+        &self,
+        puzzle: &P,
+        states: &[P::State],
+        id: Id,
+        monitor: &mut Monitor,
+    ) -> Result<Solution<P::State, M>, StopReason> {
+        let (path, moves) = self.trail_to(puzzle, states, id, monitor)?;
         retrace(puzzle, path, moves, monitor)
     }
 
-    /// Stands for every move, if moves hold no data.
-    pub fn any_move(&self) -> Option<&M> {
-        self.moves.first().filter(|_| size_of::<M>() == 0)
+    /// Gives up all but the moves to each state, each paired with 0.
+    #[inline]
+    pub fn take_moves(&mut self, monitor: &mut Monitor) -> Vec<(u32, u32)> {
+        metered::free(std::mem::take(&mut self.edges), monitor);
+        // The two are of one size, so this needs no second array.
+        let moves = |node: Node| (node.moves_and_status % (1 << STATUS_SHIFT), 0);
+        std::mem::take(&mut self.nodes).into_iter().map(moves).collect()
     }
 }

@@ -15,7 +15,6 @@ const WINDOW: u64 = 512;
 const LOOKUP_COST: u64 = 12;
 /// After this much work without a lookup, the search may be on a plateau, and asks again.
 const LONGEST_SKIP: u64 = 8192;
-const MAX_MIN_SLACK: Cost = 8;
 
 pub(super) struct Pacing {
     /// States whose estimate is nearer to the limit than this skip the table...
@@ -50,7 +49,7 @@ impl Pacing {
 
     /// Notes a lookup, and whether it pruned the search.
     #[inline]
-    pub fn observe(&mut self, slack: Cost, work: u64, pruned: bool) {
+    pub fn observe(&mut self, slack: Cost, work: u64, pruned: bool, most_slack: Cost) {
         self.window.lookups += 1;
         self.window.prunes += u64::from(pruned);
         if slack >= self.min_slack {
@@ -59,11 +58,11 @@ impl Pacing {
             self.window.forced += 1;
         }
         if self.window.lookups == WINDOW {
-            self.adjust(work);
+            self.adjust(work, most_slack);
         }
     }
 
-    fn adjust(&mut self, work: u64) {
+    fn adjust(&mut self, work: u64, most_slack: Cost) {
         let next = Window { work_before: work, ..Window::default() };
         let Window { work_before, prunes, forced, .. } = std::mem::replace(&mut self.window, next);
         // A pruned state would have led to as much work as the others did, and more where
@@ -73,7 +72,7 @@ impl Pacing {
         if forced > WINDOW / 2 || saved > 8 * spent || prunes > WINDOW / 2 {
             self.min_slack = self.min_slack.saturating_sub(1);
         } else if saved < spent && !are_common {
-            self.min_slack = MAX_MIN_SLACK.min(self.min_slack + 1);
+            self.min_slack = most_slack.min(self.min_slack + 1);
         }
         if !are_common {
             self.skip_until = work + LONGEST_SKIP;

@@ -10,28 +10,51 @@ use crate::run::Monitor;
 use crate::run::threads::lock;
 use crate::storage::hash;
 
-/// Fewer repeats than this are not worth avoiding.
-const EVIDENCE: u64 = if cfg!(test) { 40 } else { 1 << 12 };
-
 /// Visits from this pass and earlier ones, and what asking about them has been worth.
 pub(crate) struct Transpositions<S> {
     pub visits: Visits<S>,
     /// Takes the place of `visits` for threads, in parts that each have their own lock.
     pub shared: Option<Arc<[Mutex<Visits<S>>]>>,
     pacing: Pacing,
-    /// How often it was asked, how often that saved a search, and how often a state that it held
-    /// had to be searched again.
-    lookups: u64,
-    duplicates: u64,
-    revisits: u64,
+    pub repeats: Repeats,
+}
+
+/// How many lookups had each kind of [`Visit`].
+#[derive(Default)]
+pub(crate) struct Repeats {
+    pub first: u64,
+    again: u64,
+    duplicate: u64,
+}
+
+impl Repeats {
+    /// Whether a search has spent its `expanded` expansions going over the same few states again
+    /// and again.
+    pub fn is_churn(&self, expanded: u64, evidence: u64) -> bool {
+        self.again > (2 * self.first).max(evidence).max(expanded / 4)
+    }
+
+    /// Whether many states are reached by several paths.
+    pub fn has_many_duplicates(&self, evidence: u64) -> bool {
+        self.duplicate > ((self.first + self.again) / 4).max(evidence)
+    }
+
+    #[cfg(feature = "parallel")]
+    pub fn take_from(&mut self, other: &mut Self) {
+        let Self { first, again, duplicate } = std::mem::take(other);
+        *self = Self {
+            first: self.first + first,
+            again: self.again + again,
+            duplicate: self.duplicate + duplicate,
+        };
+    }
 }
 
 impl<S: Clone + Eq + Hash> Transpositions<S> {
-    /// As [`Visits::new`].
-    pub fn new(entries: Option<usize>, memory: usize) -> Self {
-        let pacing = if entries == Some(0) { Pacing::never() } else { Pacing::new() };
-        let visits = Visits::new(entries, memory);
-        Self { visits, shared: None, pacing, lookups: 0, duplicates: 0, revisits: 0 }
+    #[inline]
+    pub(super) fn new(visits: Visits<S>) -> Self {
+        let pacing = if visits.is_off() { Pacing::never() } else { Pacing::new() };
+        Self { visits, shared: None, pacing, repeats: Repeats::default() }
     }
 
     /// Whether to call [`is_duplicate`](Self::is_duplicate) for a state whose estimate is `slack`
@@ -63,21 +86,14 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
             _ => &mut self.visits,
         };
         let visit = visits.record(puzzle, state, path, monitor)?;
-        self.lookups += 1;
-        self.duplicates += u64::from(visit == Visit::Duplicate);
-        self.revisits += u64::from(visit == Visit::Again);
-        self.pacing.observe(slack, monitor.generated(), visit == Visit::Duplicate);
-        Ok(visit == Visit::Duplicate)
-    }
-
-    /// Whether a search that has made `expanded` expansions has spent them going over the same few
-    /// states again and again.
-    pub fn is_churning(&self, expanded: u64) -> bool {
-        self.revisits > (2 * self.visits.len() as u64).max(EVIDENCE).max(expanded / 4)
-    }
-
-    /// Whether many states are reached by several paths.
-    pub fn has_many_duplicates(&self) -> bool {
-        self.duplicates > (self.lookups / 5).max(EVIDENCE)
+        match visit {
+            Visit::First => self.repeats.first += 1,
+            Visit::Again => self.repeats.again += 1,
+            Visit::Duplicate => self.repeats.duplicate += 1,
+        }
+        let (is_duplicate, most_slack) =
+            (visit == Visit::Duplicate, monitor.tunings().most_skipped_slack);
+        self.pacing.observe(slack, monitor.generated(), is_duplicate, most_slack);
+        Ok(is_duplicate)
     }
 }

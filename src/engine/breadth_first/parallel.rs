@@ -6,19 +6,18 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::breadth_first::{BATCH, BreadthFirst, Filter, Found, Waiting};
-use crate::model::{Over, StopReason};
-use crate::run::{Monitor, Worker};
-use crate::storage::{Id, StateSet, is_light, metered};
+use super::batch::BATCH;
+use super::{BreadthFirst, Filter, Found, Waiting, trace_expansion};
+use crate::model::{Cost, Over, StopReason};
+use crate::run::{Monitor, Outcome, Stepped, Worker, threads};
+use crate::storage::{Cursor, Id, Parents, StateSet, is_light, metered};
 
-/// How many parents the threads share at a time, at least and at most. Fewer would not repay
-/// starting them, and more would let more duplicates through.
-const ROUND: [u64; 2] = if cfg!(test) { [2, 5] } else { [1 << 11, 1 << 15] };
 /// How many places a part has for remembering its successors.
 const RECENT: usize = 1 << 13;
 
 struct Part<S> {
     parents: Range<Id>,
+    cursor: Cursor,
     /// Successors that the store lacks.
     unseen: Vec<Waiting<S>>,
     found: Option<Found<S>>,
@@ -27,53 +26,59 @@ struct Part<S> {
 }
 
 impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
-    pub fn is_worth_threads(&self) -> bool {
-        self.frontier.len() as u64 >= ROUND[0]
+    /// As [`step`](Self::step). A count of 0 `threads` becomes that of the cores, once it matters.
+    pub fn step_on(
+        &mut self,
+        threads: &mut usize,
+        puzzle: &(impl Over<S, M> + Sync),
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        if let Some(outcome) = self.begin_layer(puzzle, monitor)? {
+            return Ok(Some(outcome));
+        }
+        let found = self.advance_on(threads, puzzle, |state| puzzle.is_goal(state), monitor)?;
+        found.map(|goal| self.solution_at(puzzle, goal, monitor).map(Outcome::Solved)).transpose()
     }
 
     /// As [`advance`](Self::advance).
     pub fn advance_on(
         &mut self,
-        threads: usize,
+        threads: &mut usize,
         puzzle: &(impl Over<S, M> + Sync),
         is_wanted: impl Fn(&S) -> bool + Sync,
         monitor: &mut Monitor,
-    ) -> Result<Option<Found<S>>, StopReason> {
-        let mut has_room = threads > 1;
-        while self.next < self.frontier.end {
-            let count =
-                u64::from(self.frontier.end - self.next).min(monitor.nodes_left()).min(ROUND[1]);
-            let found = if has_room && count >= ROUND[0] {
-                if self.states.is_crowded() {
-                    self.states.make_room(puzzle, monitor)?;
-                }
-                let mut parts = split(self.next..self.next + count as Id, threads);
-                let expand = |part: &mut Part<S>, monitor: &mut Monitor| {
-                    part.expand(puzzle, &self.states, &is_wanted, monitor)
-                };
-                let expanded = monitor
-                    .off_the_record(|monitor| monitor.share(&mut parts, threads, u64::MAX, expand));
+    ) -> Stepped<Found<S>> {
+        let [least, most] = monitor.tunings().round;
+        while let count = u64::from(self.frontier.end - self.next).min(monitor.nodes_left())
+            && count >= least
+        {
+            // Counting the cores takes longer than a small search does.
+            *threads = threads::count(*threads);
+            if *threads == 1 {
+                break;
+            } else if self.states.is_crowded() {
+                self.states.make_room(puzzle, monitor)?;
+            }
+            let mut parts = split(self.next..self.next + count.min(most) as Id, *threads);
+            let (states, parents, depth) = (&self.states, self.parents.as_ref(), self.depth);
+            let expanded = monitor.share(
+                &mut parts,
+                *threads,
+                |_| {},
+                |part, monitor| part.expand(puzzle, states, parents, depth, &is_wanted, monitor),
+            );
+            let parts: Vec<_> = parts.into_iter().map(|part| part.release(monitor)).collect();
+            match expanded {
                 // One thread needs less memory, and nothing has changed yet.
-                has_room = expanded != Err(StopReason::Memory);
-                let parts: Vec<_> = parts.into_iter().map(|part| part.release(monitor)).collect();
-                if !has_room {
-                    continue;
-                }
-                expanded?;
-                self.gather(puzzle, parts, monitor)?
-            } else {
-                self.expand_some(
-                    puzzle,
-                    &mut Filter { is_wanted: &is_wanted, admits: |_: &S| true },
-                    monitor,
-                )?
-            };
-            if found.is_some() {
-                return Ok(found);
+                Err(StopReason::Memory) => break,
+                Err(reason) => return Err(reason),
+                Ok(()) => {}
+            }
+            if let Some(found) = self.gather(puzzle, parts, monitor)? {
+                return Ok(Some(found));
             }
         }
-        self.close_layer();
-        Ok(None)
+        self.advance(puzzle, &mut Filter { is_wanted, admits: |_: &S| true }, monitor)
     }
 
     fn gather(
@@ -81,8 +86,8 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
         puzzle: &impl Over<S, M>,
         parts: Vec<Part<S>>,
         monitor: &mut Monitor,
-    ) -> Result<Option<Found<S>>, StopReason> {
-        for Part { parents, unseen, found, expanded, generated } in parts {
+    ) -> Stepped<Found<S>> {
+        for Part { parents, cursor, unseen, found, expanded, generated } in parts {
             monitor.ledger.stats.expanded += expanded;
             monitor.ledger.stats.generated += generated;
             if found.is_some() {
@@ -97,7 +102,7 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
                     self.store(puzzle, (parent, state, key), monitor)?;
                 }
             }
-            self.next = parents.end;
+            (self.next, self.cursor) = (parents.end, cursor);
         }
         Ok(None)
     }
@@ -110,8 +115,9 @@ fn split<S>(mut rest: Range<Id>, threads: usize) -> Vec<Worker<Part<S>>> {
         let size = (rest.len() / threads.saturating_mul(2)).max(least).min(rest.len());
         let parents = rest.start..rest.start + size as Id;
         rest.start = parents.end;
-        let part = Part { parents, unseen: Vec::new(), found: None, expanded: 0, generated: 0 };
-        (size > 0).then(|| Worker::new(part))
+        let (cursor, unseen, found, expanded, generated) = Default::default();
+        (size > 0)
+            .then(|| Worker::new(Part { parents, cursor, unseen, found, expanded, generated }))
     };
     std::iter::from_fn(next_part).collect()
 }
@@ -121,6 +127,8 @@ impl<S: Clone + Eq + Hash> Part<S> {
         &mut self,
         puzzle: &impl Over<S, M>,
         states: &StateSet<S>,
+        tree: Option<&Parents>,
+        depth: Cost,
         is_wanted: impl Fn(&S) -> bool,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -143,10 +151,16 @@ impl<S: Clone + Eq + Hash> Part<S> {
             monitor.reserve(puzzle.heap_bytes(&state))?;
             metered::push(&mut self.unseen, (parent, state, key), monitor)
         };
+        self.cursor = tree.map(|tree| tree.cursor_at(self.parents.start)).unwrap_or_default();
         'parents: for parent in self.parents.clone() {
             monitor.expand()?;
             self.expanded += 1;
+            trace_expansion(puzzle, &states[parent], depth);
+            let back = tree.map(|tree| &states[tree.read(&mut self.cursor)]);
             for (_, state) in puzzle.successors(&states[parent]) {
+                if back == Some(&state) {
+                    continue;
+                }
                 generated += 1;
                 if is_wanted(&state) {
                     self.found = Some(Found { parent, state });

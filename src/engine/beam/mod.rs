@@ -3,9 +3,10 @@
 use std::hash::Hash;
 
 use super::cutoffs::Cutoffs;
+use super::draft::Draft;
 use super::path::{copy_states, retrace};
-use crate::model::{Cost, Distance, Over, StopReason, has_unit_costs};
-use crate::run::{Incumbent, Monitor};
+use crate::model::{self, Cost, Distance, Over, StopReason, has_unit_costs};
+use crate::run::{Incumbent, Monitor, Stepped};
 use crate::storage::{AmongEquals, Id, Key, OpenList, Priority, StateIds, metered};
 
 /// Candidates are looked up this many at a time, so that their cache misses overlap.
@@ -23,7 +24,7 @@ pub(crate) enum Event {
 }
 
 /// One run, at one width. It looks only for solutions that are cheaper than the best yet.
-pub(crate) struct Beam<S> {
+pub(crate) struct Beam<S, M> {
     width: usize,
     /// Every state that has been in a layer, with its parent and, with real costs, its cost.
     states: StateIds<S>,
@@ -41,6 +42,9 @@ pub(crate) struct Beam<S> {
     cutoffs: Cutoffs,
     /// The lowest guess of any candidate, and the depth at which it was met.
     nearest: (Cost, u32),
+    found: Draft<S, M>,
+    /// The id and the cost of each state before the goal of that solution.
+    found_by: Vec<(Id, Cost)>,
 }
 
 struct Candidate<S> {
@@ -49,35 +53,34 @@ struct Candidate<S> {
     cost: Cost,
 }
 
-impl<S: Clone + Eq + Hash> Beam<S> {
+impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
     pub fn new(width: usize) -> Self {
-        let (states, parents, costs, layer, candidates, ranking, batch, cutoffs) =
-            Default::default();
-        let (depth, is_selecting, has_left_out, nearest) = (0, false, false, (Cost::MAX, 0));
         Self {
             width,
-            states,
-            parents,
-            costs,
-            layer,
-            depth,
-            candidates,
-            ranking,
-            batch,
-            is_selecting,
-            has_left_out,
-            cutoffs,
-            nearest,
+            states: StateIds::default(),
+            parents: Vec::new(),
+            costs: Vec::new(),
+            layer: Vec::new(),
+            depth: 0,
+            candidates: Vec::new(),
+            ranking: OpenList::default(),
+            batch: Vec::new(),
+            is_selecting: false,
+            has_left_out: false,
+            cutoffs: Cutoffs::default(),
+            nearest: (Cost::MAX, 0),
+            found: Draft::default(),
+            found_by: Vec::new(),
         }
     }
 
-    pub fn resume<M: Clone>(
+    pub fn step(
         &mut self,
         puzzle: &impl Over<S, M>,
         starts: &[S],
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
-    ) -> Result<Event, StopReason> {
+    ) -> Stepped<Event> {
         let known = monitor.best_cost();
         if self.depth == 0 && !self.is_selecting {
             for start in starts {
@@ -87,24 +90,29 @@ impl<S: Clone + Eq + Hash> Beam<S> {
         }
         while monitor.best_cost() == known {
             if self.is_selecting {
-                self.select(puzzle, monitor)?;
+                if self.select(puzzle, monitor)?.is_none() {
+                    return Ok(None);
+                }
                 // A narrow beam can wander for ever, where a wider one would get through.
                 let (_, progress) = self.nearest;
                 let earned = if progress > 0 { progress.max(PATIENCE) } else { 0 };
                 let patience = earned as usize + self.width;
                 if self.layer.is_empty() && !self.has_left_out {
-                    return Ok(Event::Exhausted(self.cutoffs));
+                    return Ok(Some(Event::Exhausted(self.cutoffs)));
                 } else if self.layer.is_empty() || (self.depth - progress) as usize > patience {
-                    return Ok(Event::Ended);
+                    return Ok(Some(Event::Ended));
                 }
+            }
+            if monitor.is_turn_over() {
+                return Ok(None);
             }
             self.expand_next(puzzle, best, monitor)?;
         }
-        Ok(Event::Improved)
+        Ok(Some(Event::Improved))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn expand_next<M: Clone>(
+    fn expand_next(
         &mut self,
         puzzle: &impl Over<S, M>,
         best: &mut Incumbent<S, M>,
@@ -113,22 +121,28 @@ impl<S: Clone + Eq + Hash> Beam<S> {
         monitor.expand()?;
         let Some(id) = self.layer.pop() else { return Ok(()) };
         self.is_selecting = self.layer.is_empty();
-        let (state, before, moves) =
-            (self.states[id].clone(), self.parents[id as usize], self.depth - 1);
-        let cost = if has_unit_costs(puzzle) { moves.into() } else { self.costs[id as usize] };
+        let (state, back) = (self.states[id].clone(), self.parents[id as usize].unwrap_or(id));
+        let moves = self.depth - 1;
+        let so_far = Distance { cost: self.cost(puzzle, id, moves as usize), moves };
+        puzzle.trace(model::Event::Expand { state: &state, distance: Some(so_far), bound: None });
         for (mv, next) in puzzle.successors(&state) {
-            if before.is_none_or(|before| self.states[before] != next) {
+            let distance = so_far.step(puzzle.cost(&state, &mv, &next))?;
+            if self.states[back] != next {
                 monitor.generate();
-                let distance = Distance { cost, moves }.step(puzzle.cost(&state, &mv, &next))?;
                 self.consider(puzzle, next, Some(id), distance, best, monitor)?;
             }
         }
         Ok(())
     }
 
+    #[inline(always)]
+    fn cost(&self, puzzle: &impl Over<S, M>, id: Id, moves: usize) -> Cost {
+        if has_unit_costs(puzzle) { moves as Cost } else { self.costs[id as usize] }
+    }
+
     /// Makes `state` a candidate for the next layer, or hands it in if it is a goal.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn consider<M: Clone>(
+    fn consider(
         &mut self,
         puzzle: &impl Over<S, M>,
         state: S,
@@ -145,8 +159,8 @@ impl<S: Clone + Eq + Hash> Beam<S> {
             return Ok(());
         };
         if puzzle.is_goal(&state) {
-            // Solutions replace each other.
-            return monitor.briefly(|monitor| self.hand_in(puzzle, state, parent, best, monitor));
+            self.keep_goal(puzzle, state, parent, monitor)?;
+            return self.found.hand_in(best, monitor);
         }
         let guess = puzzle.guess(&state).unwrap_or(estimate - cost);
         if guess < self.nearest.0 {
@@ -159,35 +173,58 @@ impl<S: Clone + Eq + Hash> Beam<S> {
         metered::push(&mut self.candidates, Some(Candidate { state, parent, cost }), monitor)
     }
 
+    /// Follows the parents back, as far as they differ from those of the last goal.
     #[cold]
-    fn hand_in<M: Clone>(
-        &self,
+    fn keep_goal(
+        &mut self,
         puzzle: &impl Over<S, M>,
         goal: S,
         parent: Option<Id>,
-        best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let lineage = std::iter::successors(parent, |&id| self.parents[id as usize]);
-        let states = lineage.map(|id| &self.states[id]);
-        let mut path = copy_states(puzzle, states, self.depth as usize + 1, monitor)?;
-        path.reverse();
-        path.push(goal);
-        retrace(puzzle, path, Vec::new(), monitor).map(|solution| best.offer(solution, monitor))
+        let (mut ids, mut kept) = (Vec::new(), 0);
+        for id in std::iter::successors(parent, |&id| self.parents[id as usize]) {
+            metered::push(&mut ids, id, monitor)?;
+            if let Some(place) = (self.depth as usize).checked_sub(ids.len())
+                && self.found_by.get(place) == Some(&(id, self.cost(puzzle, id, place)))
+            {
+                kept = place + 1;
+                break;
+            }
+        }
+        // A mirror image of the stored state may be on the path.
+        let fork = ids.pop_if(|_| kept > 0).map(|_| &self.found.states()[kept - 1]);
+        let states = fork.into_iter().chain(ids.iter().rev().map(|&id| &self.states[id]));
+        let (branch, bytes) = monitor.briefly(|monitor| {
+            let left = monitor.memory_left();
+            let mut states = copy_states(puzzle, states, ids.len() + 2, monitor)?;
+            states.push(goal);
+            let branch = retrace(puzzle, states, Vec::new(), monitor)?;
+            Ok((branch, left - monitor.memory_left()))
+        })?;
+        monitor.reserve(bytes)?;
+        self.found_by.truncate(kept);
+        let cost = self.found_by.last().map_or(0, |fork| fork.1) + branch.cost();
+        let step =
+            |at: usize| (at.checked_sub(1).map(|at| &branch.moves()[at]), &branch.states()[at]);
+        let tail = (kept.min(1)..branch.states().len()).map(step);
+        self.found.rewrite(puzzle, kept, tail, cost, monitor)?;
+        for &id in ids.iter().rev() {
+            let cost = self.cost(puzzle, id, self.found_by.len());
+            metered::push(&mut self.found_by, (id, cost), monitor)?;
+        }
+        monitor.release(bytes);
+        metered::free(ids, monitor);
+        Ok(())
     }
 
     /// Fills the next layer with the best candidates that are not duplicates.
-    fn select<M>(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
+    fn select(&mut self, puzzle: &impl Over<S, M>, monitor: &mut Monitor) -> Stepped<()> {
         for round in 1_u32.. {
-            if round.is_multiple_of(1 << 7) {
-                monitor.pause_point()?;
-            }
-            if self.states.is_crowded() {
-                self.states.make_room(puzzle, monitor)?;
+            if round.is_multiple_of(1 << 7) && monitor.should_yield()?
+                || self.states.is_crowded() && self.states.grow(puzzle, monitor)?.is_none()
+            {
+                return Ok(None);
             }
             let mut batch = std::mem::take(&mut self.batch);
             while batch.len() < BATCH.min(self.width - self.layer.len())
@@ -215,11 +252,11 @@ impl<S: Clone + Eq + Hash> Beam<S> {
             self.candidates.drain(..).flatten().map(|left| puzzle.heap_bytes(&left.state)).sum(),
         );
         (self.depth, self.is_selecting) = (self.depth + 1, false);
-        Ok(())
+        Ok(Some(()))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn admit<M>(
+    fn admit(
         &mut self,
         puzzle: &impl Over<S, M>,
         Candidate { state, parent, cost }: Candidate<S>,

@@ -1,0 +1,92 @@
+//! In a large search every lookup misses the cache. States that are equally good are expanded back to
+//! back while their successors wait, so that the misses overlap.
+
+use std::hash::Hash;
+use std::mem::needs_drop;
+
+use super::BestFirst;
+use super::frontier::{Arrival, Frontier};
+use super::graph::Status;
+use crate::model::{Over, StopReason};
+use crate::run::Monitor;
+use crate::storage::{Adder, AmongEquals, metered, prefetch};
+
+/// How many successors wait to be looked up.
+const BATCH: usize = 96;
+
+impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
+    /// Says whether successors are to wait, and if so starts to load a state that is due soon. A
+    /// state that owns memory never waits: if it is a duplicate, it is best freed at once.
+    #[inline(always)]
+    pub(super) fn look_ahead(&self, puzzle: &impl Over<S, M>, monitor: &Monitor) -> bool {
+        let is_batched =
+            !needs_drop::<S>() && self.states.len() > monitor.tunings().best_first_batches_from;
+        if is_batched && let Some(soon) = self.frontier.open.upcoming() {
+            self.frontier.graph.prefetch(puzzle, soon);
+            prefetch(self.states.states(), soon as usize);
+        }
+        is_batched
+    }
+
+    #[inline]
+    pub(super) fn relax_batch(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        if self.batch.is_empty() {
+            return Ok(());
+        }
+        self.frontier.relax_all(puzzle, &mut self.states.adder(), &mut self.batch, monitor)
+    }
+}
+
+impl<M: Clone> Frontier<M> {
+    /// Whether the next state may be expanded before the successors of the last are known.
+    #[inline]
+    pub(super) fn has_equal<S>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        if self.order.counts_moves(puzzle) {
+            self.open.is_next(self.priority, monitor)
+        } else {
+            Ok(self.open.has_cost(self.priority.cost))
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn relax_soon<S: Clone + Eq + Hash>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        states: &mut Adder<S, true>,
+        arrival: Arrival<S, M>,
+        batch: &mut Vec<Arrival<S, M>>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        states.prefetch(&arrival.key);
+        metered::push(batch, arrival, monitor)?;
+        if batch.len() >= BATCH { self.relax_all(puzzle, states, batch, monitor) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn relax_all<S: Clone + Eq + Hash>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        states: &mut Adder<S, true>,
+        batch: &mut Vec<Arrival<S, M>>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        batch.iter().for_each(|arrival| self.graph.prefetch(puzzle, states.guess(&arrival.key)));
+        for arrival in batch.drain(..) {
+            // A parent that has been reopened meanwhile will send better arrivals.
+            if let Some((parent, _)) = arrival.step
+                && self.graph.status(parent) == Status::Closed
+            {
+                self.relax(puzzle, states, arrival, AmongEquals::First, monitor)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,184 @@
+//! Opening states and closing them.
+
+use std::cmp::Ordering;
+use std::hash::Hash;
+
+use super::graph::{Kept, SearchGraph, Status, Step};
+use super::order::{Order, Reopening};
+use crate::engine::cutoffs::Cutoffs;
+use crate::model::{Distance, Over, StopReason};
+use crate::run::Monitor;
+use crate::storage::{Adder, AmongEquals, Id, Key, OpenList, Priority, metered};
+
+/// All of a search but its states, so that it can change while one of those is borrowed.
+pub(crate) struct Frontier<M> {
+    pub graph: SearchGraph<M>,
+    pub(super) open: OpenList,
+    pub order: Order,
+    /// No solution longer than this is of interest.
+    pub limit: Distance,
+    pub cutoffs: Cutoffs,
+    /// Of the state chosen last.
+    pub(super) priority: Priority,
+    status: Status,
+    /// The first expansions, less the repeated ones.
+    credit: i64,
+    /// How many entries of the queue a better path has made void.
+    void: usize,
+}
+
+/// A path that reaches `state`, and has yet to be looked up.
+pub(super) struct Arrival<S, M> {
+    pub state: S,
+    pub key: Key<S>,
+    pub step: Step<M>,
+    pub distance: Distance,
+}
+
+impl<M: Clone> Frontier<M> {
+    #[inline]
+    pub(super) fn new(order: Order, kept: Kept, monitor: &Monitor) -> Self {
+        Self {
+            graph: SearchGraph::new(kept),
+            open: OpenList::default(),
+            order,
+            limit: Distance::any_costing(monitor.cost_limit()),
+            cutoffs: Cutoffs::default(),
+            priority: Priority { cost: 0, tie: 0 },
+            status: Status::Open,
+            credit: 0,
+            void: 0,
+        }
+    }
+
+    /// Closes the best open state. Unless it `may_go_on`, it looks only at the first in the queue.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn choose<S>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        may_go_on: bool,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, StopReason> {
+        for round in 0.. {
+            monitor.poll_round(round)?;
+            let Some((priority, id)) = self.open.pop(monitor)? else { break };
+            let estimate = if matches!(self.order, Order::Optimal(_)) { priority.cost } else { 0 };
+            if estimate > self.limit.cost {
+                self.open.clear(monitor);
+                break;
+            }
+            // A state is queued again for each better path, and the best comes out first.
+            let status = self.graph.status(id);
+            if !status.is_open() {
+                self.void = self.void.saturating_sub(1);
+            } else if (Distance { cost: estimate, ..self.graph.distance(puzzle, id) }) <= self.limit
+            {
+                self.graph.set_status(id, Status::Closed);
+                (self.priority, self.status) = (priority, status);
+                monitor.prove(estimate);
+                return Ok(Some(id));
+            }
+            if !may_go_on {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    /// Queues the state that an arrival reaches, unless it has been reached as well before. This
+    /// reopens closed states, which an inconsistent lower bound calls for.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn relax<S: Clone + Eq + Hash>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        states: &mut Adder<S, true>,
+        Arrival { state, key, step, distance }: Arrival<S, M>,
+        among: AmongEquals,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let (known, mut reopening) = (states.find(puzzle, &state, &key), Reopening::No);
+        if let Some(id) = known {
+            if distance.cost > self.graph.cost(puzzle, id) {
+                return Ok(());
+            }
+            let Some((parent, _)) = &step else { return Ok(()) };
+            let (best, counts_moves) =
+                (self.graph.distance(puzzle, id), self.order.counts_moves(puzzle));
+            match if counts_moves { distance.cmp(&best) } else { distance.cost.cmp(&best.cost) } {
+                Ordering::Greater => return Ok(()),
+                Ordering::Equal => return self.graph.tie(*parent, id, monitor),
+                Ordering::Less => self.void += usize::from(self.graph.status(id).is_open()),
+            }
+            if self.graph.status(id) != Status::Open {
+                reopening = if self.credit < 0 { Reopening::Heavy } else { Reopening::Light };
+            }
+        }
+        let Some(bound) = puzzle.lower_bound(&state) else { return Ok(()) };
+        let trusted = if matches!(self.order, Order::AsGiven) { 0 } else { bound };
+        if self.cutoffs.admit(puzzle, Some(distance), Some(trusted), self.limit).is_none() {
+            return Ok(());
+        }
+        let priority = self.order.priority(puzzle, &state, distance, bound, reopening);
+        let id = match known {
+            Some(id) => id,
+            None => states.push(puzzle, state, &key, monitor)?,
+        };
+        self.graph.open(puzzle, id, step, distance, monitor)?;
+        if reopening != Reopening::No {
+            self.graph.set_status(id, Status::Reopened);
+        }
+        self.open.push(priority, id, among, monitor)
+    }
+
+    /// Notes a path to `state` that is too long to measure.
+    #[cold]
+    pub(super) fn overflow<S: Clone + Eq + Hash>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        states: &Adder<S, true>,
+        state: &S,
+    ) {
+        if states.find(puzzle, state, &states.key(puzzle, state)).is_none() {
+            self.cutoffs.admit(puzzle, None, puzzle.lower_bound(state), self.limit);
+        }
+    }
+
+    /// Notes that the chosen state, one of `state_count`, is being expanded.
+    #[inline(always)]
+    pub(super) fn count_expansion(
+        &mut self,
+        state_count: usize,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        if self.status == Status::Reopened {
+            monitor.reopen();
+            self.credit -= 1;
+        } else {
+            self.credit += 1;
+        }
+        if self.void > state_count { self.drop_void_entries(monitor) } else { Ok(()) }
+    }
+
+    /// Leaves each open state one entry, so that memory follows the states and not their paths.
+    #[cold]
+    #[inline(never)]
+    fn drop_void_entries(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let mut live = Vec::new();
+        for round in 0.. {
+            monitor.poll_round(round)?;
+            let Some((priority, id)) = self.open.pop(monitor)? else { break };
+            if self.graph.status(id).is_open() {
+                metered::push(&mut live, (priority, id, self.graph.status(id)), monitor)?;
+                self.graph.set_status(id, Status::Closed);
+            }
+        }
+        self.open.clear(monitor);
+        self.void = 0;
+        for &(priority, id, status) in &live {
+            self.graph.set_status(id, status);
+            self.open.push(priority, id, AmongEquals::ById, monitor)?;
+        }
+        metered::free(live, monitor);
+        Ok(())
+    }
+}

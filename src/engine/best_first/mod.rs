@@ -1,0 +1,148 @@
+//! Best-first search: A*, which is Dijkstra's algorithm where the lower bound is zero, and its
+//! weighted and greedy kin.
+
+mod batch;
+mod canonical;
+mod frontier;
+mod graph;
+mod order;
+mod path_search;
+
+use std::hash::Hash;
+
+use frontier::{Arrival, Frontier};
+pub(crate) use graph::{Kept, Status};
+pub(crate) use order::{Order, Ties};
+pub(crate) use path_search::PathSearch;
+
+use super::path::keeps_moves;
+use crate::model::{Distance, Event, Over, StopReason};
+use crate::run::{Monitor, Stepped};
+use crate::storage::{AmongEquals, Id, StateIds};
+
+/// Always expands the open state that comes first in its [`Order`].
+pub(crate) struct BestFirst<S, M> {
+    pub states: StateIds<S>,
+    pub frontier: Frontier<M>,
+    /// A state that is closed, and is to be expanded before any other.
+    pub chosen: Option<Id>,
+    batch: Vec<Arrival<S, M>>,
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(
+        puzzle: &impl Over<S, M>,
+        starts: impl IntoIterator<Item = S>,
+        order: Order,
+        kept: Kept,
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let mut starts = starts.into_iter().peekable();
+        let mut states = StateIds::for_states_like(puzzle, starts.peek(), monitor)?;
+        let mut frontier = Frontier::new(order, kept, monitor);
+        for (round, state) in starts.enumerate() {
+            monitor.poll_round(round)?;
+            let key = states.key(puzzle, &state);
+            let arrival = Arrival { state, key, step: None, distance: Distance::ZERO };
+            frontier.relax(puzzle, &mut states.adder(), arrival, AmongEquals::ById, monitor)?;
+        }
+        Ok(Self { states, frontier, chosen: None, batch: Vec::new() })
+    }
+
+    /// Searches on until it chooses a state that is wanted, which it has yet to expand, or until
+    /// no state is open.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn step(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        mut is_wanted: impl FnMut(&S) -> bool,
+        monitor: &mut Monitor,
+    ) -> Stepped<Option<Id>> {
+        loop {
+            if let Some(id) = self.chosen {
+                if monitor.is_turn_over() || !self.has_room(puzzle, monitor)? {
+                    return Ok(None);
+                }
+                self.expand(puzzle, id, monitor)?;
+            }
+            if !self.batch.is_empty() && !self.frontier.has_equal(puzzle, monitor)? {
+                self.relax_batch(puzzle, monitor)?;
+            }
+            self.chosen = self.frontier.choose(puzzle, self.batch.is_empty(), monitor)?;
+            match self.chosen {
+                Some(id) if is_wanted(&self.states[id]) => break,
+                None if self.batch.is_empty() => break,
+                _ => {}
+            }
+        }
+        self.relax_batch(puzzle, monitor).map(|()| Some(self.chosen))
+    }
+
+    /// As [`step`](Self::step), for a caller that never pauses.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn search_until(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        mut is_wanted: impl FnMut(&S) -> bool,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Id>, StopReason> {
+        loop {
+            if let Some(chosen) = self.step(puzzle, &mut is_wanted, monitor)? {
+                return Ok(chosen);
+            }
+        }
+    }
+
+    /// Grows the store if it is crowded, which may take several turns.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn has_room(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        if !self.states.is_crowded() {
+            return Ok(true);
+        }
+        self.relax_batch(puzzle, monitor)?;
+        self.states.grow(puzzle, monitor).map(|grown| grown.is_some())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn expand(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        id: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        monitor.expand()?;
+        let is_batched = self.look_ahead(puzzle, monitor);
+        let Self { states, frontier, batch, .. } = self;
+        frontier.count_expansion(states.len(), monitor)?;
+        let so_far = frontier.graph.distance(puzzle, id);
+        let (from, back, mut adder) =
+            states.lend(id, frontier.graph.first_parent(id).unwrap_or(id));
+        puzzle.trace(Event::Expand { state: &from, distance: Some(so_far), bound: None });
+        for (mv, state) in puzzle.successors(&from) {
+            let further = so_far.step(puzzle.cost(&from, &mv, &state))?;
+            if state != *back {
+                monitor.generate();
+            } else if further.is_none_or(|further| further.cost > so_far.cost) {
+                // Only a free move back can tie, which is of interest where ties are counted.
+                continue;
+            }
+            let Some(distance) = further else {
+                frontier.overflow(puzzle, &adder, &state);
+                continue;
+            };
+            let step = Some((id, keeps_moves(puzzle).then_some(mv)));
+            let arrival = Arrival { key: adder.key(puzzle, &state), state, step, distance };
+            if is_batched {
+                frontier.relax_soon(puzzle, &mut adder, arrival, batch, monitor)?;
+            } else {
+                frontier.relax(puzzle, &mut adder, arrival, AmongEquals::ById, monitor)?;
+            }
+        }
+        states.settle(monitor)
+    }
+}

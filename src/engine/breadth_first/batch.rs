@@ -1,0 +1,128 @@
+//! In a large search every lookup misses the cache. Made in batches, the misses overlap.
+
+use std::hash::Hash;
+
+use smallvec::SmallVec;
+
+use super::{BreadthFirst, Filter, Found, Waiting, trace_expansion};
+use crate::model::{Over, StopReason};
+use crate::run::{Monitor, Stepped};
+use crate::storage::{is_light, metered};
+
+/// How many successors wait to be looked up.
+pub(super) const BATCH: usize = 192;
+/// The most parents that are expanded together.
+const GROUP: usize = 64;
+
+impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
+    #[inline(always)]
+    pub(super) fn is_batched(&self, monitor: &Monitor) -> bool {
+        is_light::<S>()
+            && self.states.len() > monitor.tunings().breadth_first_batches_from
+            && self.frontier.end - self.next >= monitor.tunings().least_group
+    }
+
+    /// Expands at most `allowed` states, with the same result as one by one.
+    #[inline(never)]
+    pub(super) fn expand_group(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        allowed: u64,
+        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Found<S>> {
+        let waiting = &self.states.states()[self.next as usize..self.frontier.end as usize];
+        let mut group = SmallVec::<[S; GROUP]>::new();
+        group.extend(waiting.iter().take(allowed.min(GROUP as u64) as usize).cloned());
+        let lists = group.iter().map(|parent| puzzle.successors(parent));
+        let found = if has_light_items(&lists) {
+            self.enqueue_at_once(puzzle, lists, filter, monitor)?
+        } else {
+            self.enqueue(puzzle, lists, filter, monitor)?
+        };
+        self.store_batch(puzzle, &mut filter.admits, monitor)?;
+        Ok(found)
+    }
+
+    /// Asks for all the lists before it looks at any, so that whatever the puzzle has to fetch
+    /// from memory is fetched for all of them at once.
+    // Not inlined, so that heavy lists never get this much of the stack.
+    #[inline(never)]
+    fn enqueue_at_once(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        lists: impl Iterator<Item: IntoIterator<Item = (M, S)>>,
+        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Found<S>> {
+        let mut held = SmallVec::<[_; GROUP]>::new();
+        held.extend(lists);
+        self.enqueue(puzzle, held.drain(..), filter, monitor)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn enqueue(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        lists: impl Iterator<Item: IntoIterator<Item = (M, S)>>,
+        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Found<S>> {
+        for successors in lists {
+            let (parent, before) = self.take_next();
+            let back = before.map(|id| self.states[id].clone());
+            monitor.count_expanded();
+            trace_expansion(puzzle, &self.states[parent], self.depth);
+            for (_, state) in successors {
+                if back.as_ref() == Some(&state) {
+                    continue;
+                }
+                monitor.generate();
+                if (filter.is_wanted)(&state) {
+                    return Ok(Some(Found { parent, state }));
+                }
+                let key = self.states.key(puzzle, &state);
+                self.states.prefetch(&key);
+                metered::push(&mut self.batch, (parent, state, key), monitor)?;
+                if self.batch.len() >= BATCH {
+                    self.store_batch(puzzle, &mut filter.admits, monitor)?;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline(never)]
+    fn store_batch(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        admits: &mut impl FnMut(&S) -> bool,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.batch.iter_mut().for_each(|(_, _, key)| self.states.guess(key));
+        let mut batch = std::mem::take(&mut self.batch);
+        for (parent, state, key) in batch.drain(..) {
+            if !self.states.contains(puzzle, &state, &key) && admits(&state) {
+                self.store(puzzle, (parent, state, key), monitor)?;
+            }
+        }
+        self.batch = batch;
+        Ok(())
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn store(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        (parent, state, key): Waiting<S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.states.adder().push(puzzle, state, &key, monitor)?;
+        self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))
+    }
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn has_light_items<I: Iterator>(_: &I) -> bool {
+    !std::mem::needs_drop::<I::Item>() && size_of::<I::Item>() <= 256
+}

@@ -1,0 +1,282 @@
+//! Breadth-first search, one layer at a time.
+
+mod batch;
+#[cfg(feature = "parallel")]
+mod parallel;
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use super::path::{copy_states, keeps_moves, repeated, retrace};
+use crate::model::{Cost, Distance, Event, Over, Puzzle, Solution, StopReason};
+use crate::run::{Monitor, Outcome, Stepped};
+use crate::storage::{Cursor, Id, Key, Parents, Store, metered};
+
+/// Every state within some number of moves of the starts. The store doubles as the queue.
+///
+/// Parents are expanded in order and their moves tried in order, so each layer is sorted by the
+/// canonical path to its states, and a state's first parent lies on that path.
+pub(crate) struct BreadthFirst<S, M, const IDS: bool = false> {
+    pub states: Store<S, IDS>,
+    /// The first parent of each state, if paths are wanted.
+    parents: Option<Parents>,
+    /// Stands for every move, if moves hold no data.
+    any_move: Option<M>,
+    /// The outermost whole layer, and its distance from the starts.
+    pub frontier: Range<Id>,
+    pub depth: Cost,
+    /// Whether the layer beyond the frontier has been begun.
+    pub is_in_layer: bool,
+    /// The first state of the frontier that has not been expanded, and its place among the parents.
+    pub next: Id,
+    cursor: Cursor,
+    batch: Vec<Waiting<S>>,
+}
+
+/// A successor that has yet to be looked up, after the id of its parent.
+type Waiting<S> = (Id, S, Key<S>);
+
+pub(crate) enum Paths {
+    Kept,
+    Dropped,
+}
+
+/// A state just beyond the frontier, and its parent.
+pub(crate) struct Found<S> {
+    pub parent: Id,
+    pub state: S,
+}
+
+/// What a caller wants of the states beyond the frontier.
+pub(crate) struct Filter<W, A> {
+    /// Ends the search at a state.
+    pub is_wanted: W,
+    /// Sees each other state once, and says whether to store it.
+    pub admits: A,
+}
+
+/// Stores every state, and wants none.
+pub(crate) fn everything<S>() -> Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool> {
+    Filter { is_wanted: |_: &S| false, admits: |_: &S| true }
+}
+
+impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(
+        puzzle: &impl Over<S, M>,
+        starts: impl IntoIterator<Item = S>,
+        paths: Paths,
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let mut starts = starts.into_iter().peekable();
+        let mut states = Store::for_states_like(puzzle, starts.peek(), monitor)?;
+        let mut parents = matches!(paths, Paths::Kept).then(Parents::default);
+        for (round, start) in starts.enumerate() {
+            monitor.poll_round(round)?;
+            if states.insert(puzzle, start, monitor)?.is_some() {
+                parents.as_mut().map_or(Ok(()), |parents| parents.push_start(monitor))?;
+            }
+        }
+        let frontier = 0..states.len() as Id;
+        let (any_move, depth, is_in_layer, next, cursor, batch) = Default::default();
+        Ok(Self { states, parents, any_move, frontier, depth, is_in_layer, next, cursor, batch })
+    }
+
+    /// Looks for a goal, up to the end of one layer. It stores only the states that it `admits`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn step(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        admits: impl FnMut(&S) -> bool,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        if let Some(outcome) = self.begin_layer(puzzle, monitor)? {
+            return Ok(Some(outcome));
+        }
+        let filter = &mut Filter { is_wanted: |state: &S| puzzle.is_goal(state), admits };
+        let Some(goal) = self.advance(puzzle, filter, monitor)? else { return Ok(None) };
+        self.solution_at(puzzle, goal, monitor).map(|solution| Some(Outcome::Solved(solution)))
+    }
+
+    /// Begins the next layer, unless one is under way or the outcome is clear without it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn begin_layer(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        if self.is_in_layer {
+            Ok(None)
+        } else if self.depth == 0
+            && let Some(goal) = self.states.states().iter().find(|start| puzzle.is_goal(start))
+        {
+            Ok(Some(Outcome::Solved(Solution::new(Vec::new(), vec![goal.clone()], 0))))
+        } else if self.frontier.is_empty() {
+            Ok(Some(Outcome::Unsolvable))
+        } else if self.depth >= monitor.cost_limit() {
+            Ok(Some(Outcome::NoneWithinBound))
+        } else {
+            monitor.prove(self.depth + 1);
+            puzzle.trace(Event::Pass { threshold: self.depth + 1 });
+            monitor.begin_layer(self.depth + 1).map(|()| None)
+        }
+    }
+
+    /// Expands the frontier until a state is wanted, the turn is over, or the next layer is whole.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn advance(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Found<S>> {
+        self.is_in_layer = true;
+        while self.next < self.frontier.end {
+            if monitor.is_turn_over() {
+                return Ok(None);
+            } else if let Some(found) = self.expand_some(puzzle, filter, monitor)? {
+                return Ok(Some(found));
+            }
+        }
+        self.close_layer();
+        Ok(None)
+    }
+
+    /// Makes the states beyond the frontier the new frontier.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn close_layer(&mut self) {
+        self.frontier = self.frontier.end..self.states.len() as Id;
+        (self.depth, self.is_in_layer) = (self.depth + 1, false);
+    }
+
+    /// Expands the next state of the frontier, or in a large search the next few.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn expand_some(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Found<S>> {
+        if self.states.is_crowded() && self.states.grow(puzzle, monitor)?.is_none() {
+            return Ok(None);
+        }
+        let allowed = monitor.expansions_allowed()?;
+        if self.is_batched(monitor) {
+            return self.expand_group(puzzle, allowed, filter, monitor);
+        }
+
+        let (parent, before) = self.take_next();
+        let (from, back, mut states) = self.states.lend(parent, before.unwrap_or(parent));
+        let mut found = None;
+        monitor.count_expanded();
+        trace_expansion(puzzle, &from, self.depth);
+        for (mv, state) in puzzle.successors(&from) {
+            if before.is_some() && state == *back {
+                continue;
+            }
+            monitor.generate();
+            let key = states.key(puzzle, &state);
+            if states.find(puzzle, &state, &key).is_some() {
+                continue;
+            }
+            if keeps_moves(puzzle) {
+                self.any_move = Some(mv);
+            }
+            if (filter.is_wanted)(&state) {
+                found = Some(Found { parent, state });
+                break;
+            } else if (filter.admits)(&state) {
+                states.push(puzzle, state, &key, monitor)?;
+                self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))?;
+            }
+        }
+        self.states.settle(monitor)?;
+        Ok(found)
+    }
+
+    /// The next state to expand and, if paths are kept, its parent.
+    #[inline(always)]
+    fn take_next(&mut self) -> (Id, Option<Id>) {
+        self.next += 1;
+        (self.next - 1, self.parents.as_ref().map(|parents| parents.read(&mut self.cursor)))
+    }
+
+    /// `id`, the state before it on the canonical path, and so on. It is empty without paths.
+    #[inline(always)]
+    pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
+        let mut ids = self.parents.as_ref().map(|parents| parents.lineage(id));
+        std::iter::from_fn(move || ids.as_mut()?.next())
+    }
+
+    /// The states on the canonical path to `id`, with room for `capacity` in all.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn states_to(
+        &self,
+        puzzle: &impl Over<S, M>,
+        id: Id,
+        capacity: usize,
+        monitor: &mut Monitor,
+    ) -> Result<Vec<S>, StopReason> {
+        let states = self.lineage(id).map(|id| &self.states[id]);
+        let mut path = copy_states(puzzle, states, capacity, monitor)?;
+        path.reverse();
+        Ok(path)
+    }
+
+    /// The solution that passes through `states`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn path_through(
+        &self,
+        puzzle: &impl Over<S, M>,
+        states: Vec<S>,
+        monitor: &mut Monitor,
+    ) -> Result<Solution<S, M>, StopReason> {
+        let moves = repeated(self.any_move.as_ref(), states.len() - 1, monitor)?;
+        retrace(puzzle, states, moves, monitor)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn solution_at(
+        &self,
+        puzzle: &impl Over<S, M>,
+        goal: Found<S>,
+        monitor: &mut Monitor,
+    ) -> Result<Solution<S, M>, StopReason> {
+        let mut states = self.states_to(puzzle, goal.parent, self.depth as usize + 2, monitor)?;
+        states.push(goal.state);
+        self.path_through(puzzle, states, monitor)
+    }
+
+    /// Gives the search's memory back to the budget.
+    pub fn free(self, puzzle: &impl Over<S, M>, monitor: &mut Monitor) {
+        self.parents.into_iter().for_each(|parents| parents.free(monitor));
+        metered::free(self.batch, monitor);
+        self.states.free(puzzle, monitor);
+    }
+}
+
+#[inline(always)]
+fn trace_expansion<P: Puzzle>(puzzle: &P, state: &P::State, depth: Cost) {
+    let distance = Some(Distance { cost: depth, moves: depth as u32 });
+    puzzle.trace(Event::Expand { state, distance, bound: None });
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> BreadthFirst<S, M> {
+    /// Drops all but the frontier and the `kept` states before it, once that frees enough to pay
+    /// for the work. Only between layers, and without paths.
+    pub fn forget_all_but(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        kept: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        const LEAST: usize = 192;
+        let old = self.frontier.start.saturating_sub(kept);
+        if old as usize >= (self.states.len() / 8).max(LEAST) {
+            self.states.forget(puzzle, old as usize, monitor)?;
+            self.frontier = self.frontier.start - old..self.frontier.end - old;
+            self.next = self.frontier.start;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! Iterative deepening: depth-first passes under a rising limit.
+
+#[cfg(feature = "parallel")]
+mod parallel;
+mod threshold;
+
+use std::hash::Hash;
+
+#[cfg(feature = "parallel")]
+pub(crate) use parallel::Crew;
+use threshold::Threshold;
+pub(crate) use threshold::Widening;
+
+use super::depth_first::{DepthFirst, Event, Stamp, Target, Visits};
+use crate::model::{self, Distance, Over, StopReason, has_unit_costs};
+use crate::run::{Incumbent, Monitor, Outcome, Stepped};
+
+pub(crate) struct Deepening<S, M> {
+    threshold: Threshold,
+    search: DepthFirst<S, M>,
+    is_in_pass: bool,
+    stamps_used: u32,
+    /// In the passes before this one.
+    expanded: u64,
+    is_churning: bool,
+}
+
+/// How a pass ended.
+enum Ending {
+    /// It has found the best solution within its limit, or that there is none.
+    Whole,
+    /// It used up its allowance, and proved nothing.
+    Abandoned,
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
+    /// With a table of `table_size` entries, or the default.
+    pub fn new(
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        widening: Widening,
+        table_size: Option<usize>,
+        monitor: &mut Monitor,
+    ) -> Self {
+        let lowest = starts.iter().filter_map(|start| puzzle.lower_bound(start)).min();
+        monitor.prove(lowest.unwrap_or(0));
+        let threshold = Threshold::new(lowest, widening, monitor);
+        let search = DepthFirst::new(Visits::new(table_size));
+        Self {
+            threshold,
+            search,
+            is_in_pass: false,
+            stamps_used: 0,
+            expanded: 0,
+            is_churning: false,
+        }
+    }
+
+    /// Goes on with a pass, or begins the next.
+    pub fn step(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        if let Some(outcome) = self.begin_pass(puzzle, monitor)? {
+            return best.vet(outcome, monitor).map(Some);
+        }
+        let Some(ending) = self.go_on(puzzle, starts, best, monitor)? else { return Ok(None) };
+        self.end_pass(ending, best, monitor)
+    }
+
+    /// Begins a pass, unless one is under way or the outcome is clear without it.
+    fn begin_pass(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        if self.is_in_pass {
+            return Ok(None);
+        }
+        self.expanded += self.threshold.work;
+        let Some(floor) = self.threshold.floor(monitor) else {
+            return Ok(Some(Outcome::Unsolvable));
+        };
+        let Some(threshold) = self.threshold.raise(floor, monitor) else {
+            return Ok(Some(Outcome::NoneWithinBound));
+        };
+        monitor.begin_pass(threshold)?;
+        puzzle.trace(model::Event::Pass { threshold });
+        // A pruning rule spares only the canonical path, so the table must spare that one too.
+        let ranks_by_cost =
+            has_unit_costs(puzzle) || monitor.any_optimal() && puzzle.move_pruning().is_none();
+        let (stamp, limit) = (self.stamps(1)?, Distance::any_costing(threshold));
+        let target = Target { stamp, limit, floor, ranks_by_cost, prunes_moves: true };
+        self.is_in_pass = true;
+        self.search.begin(puzzle, target, monitor).map(|()| None)
+    }
+
+    /// Searches to the next goal, or for a stretch. After a goal it looks only for better ones.
+    fn go_on(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Ending> {
+        let (Self { threshold, search, .. }, stretch) = (&mut *self, monitor.tunings().stretch);
+        let (before, nodes) = (threshold.work, stretch - threshold.work % stretch);
+        let step = |monitor: &mut Monitor| search.step(puzzle, starts, monitor);
+        match monitor.for_nodes(nodes.min(threshold.allowance()), &mut threshold.work, step)? {
+            Some(Event::Goal(length)) if search.target.tighten(length) => {
+                search.found.hand_in(best, monitor)?
+            }
+            Some(_) => return Ok(Some(Ending::Whole)),
+            None => {}
+        }
+        if self.threshold.work == before + nodes {
+            self.look_for_churn(monitor);
+        }
+        Ok((self.threshold.allowance() == 0).then_some(Ending::Abandoned))
+    }
+
+    fn end_pass(
+        &mut self,
+        ending: Ending,
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        self.is_in_pass = false;
+        self.look_for_churn(monitor);
+        let (cutoffs, found) = (self.search.cutoffs, &mut self.search.found);
+        let is_solved = found.distance().is_some_and(|found| found.cost <= self.threshold.limit);
+        let outcome = match (ending, cutoffs.cheapest()) {
+            (Ending::Abandoned, _) => {
+                self.threshold.retreat();
+                None
+            }
+            _ if is_solved => found.take().map(Outcome::Solved),
+            (_, Some(cheapest)) => {
+                self.threshold.pass_failed(cheapest);
+                None
+            }
+            (_, None) => Some(cutoffs.conclude(monitor)?),
+        };
+        outcome.map(|outcome| best.vet(outcome, monitor)).transpose()
+    }
+
+    /// The first of `count` new stamps.
+    fn stamps(&mut self, count: usize) -> Result<Stamp, StopReason> {
+        let first = self.stamps_used;
+        self.stamps_used =
+            u32::try_from(u64::from(first) + count as u64).or(Err(StopReason::Memory))?;
+        Ok(Stamp { first_of_pass: first, own: first })
+    }
+
+    /// Only counts decide when this is called, so that no slicing changes what a search does.
+    fn look_for_churn(&mut self, monitor: &Monitor) {
+        let expanded = self.expanded + self.threshold.work;
+        self.is_churning |=
+            self.search.table.repeats.is_churn(expanded, monitor.tunings().evidence);
+    }
+
+    /// Whether the table has shown the passes going over the same few states again and again.
+    pub fn is_churning(&self) -> bool {
+        self.is_churning
+    }
+
+    /// Whether it has shown that many states are reached by several paths.
+    pub fn has_many_duplicates(&self, monitor: &Monitor) -> bool {
+        self.search.table.repeats.has_many_duplicates(monitor.tunings().evidence)
+    }
+
+    /// The bytes that the table may take, if the states so far are far from filling them.
+    pub fn ample_room(&self, monitor: &Monitor) -> Option<usize> {
+        self.search.table.visits.ample_room(self.search.table.repeats.first, monitor)
+    }
+}

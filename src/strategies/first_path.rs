@@ -1,0 +1,64 @@
+use super::hand_overs::BestFirstRun;
+use crate::engine::best_first::Order;
+use crate::model::{Puzzle, Solution, StopReason};
+use crate::run::{Incumbent, Monitor, Search, Searched, Stopped, Strategy};
+
+/// A solution, or `None` if there is none.
+type Found<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>::Move>>, Stopped>;
+
+/// The first path that the puzzle's heuristic leads to, as other libraries' A* gives it.
+///
+/// The [lower bound](Puzzle::lower_bound) may be too high: that makes the search quicker and the
+/// path perhaps dearer, but loses none. If it never is, the path is a cheapest one. Use
+/// [`solve`](crate::solve) for a proof and the canonical solution, and [`Search::find_path`] for a
+/// budget or several starts.
+///
+/// ```
+/// let steps = |&(x, y): &(i32, i32)| [((x + 1, y), 10), ((x, y + 1), 10), ((x + 1, y + 1), 14)];
+/// // With diagonal steps, the Manhattan distance is too high.
+/// let manhattan = |&(x, y): &(i32, i32)| 10 * (x.abs_diff(3) + y.abs_diff(3));
+/// let route = fewest::weighted((0, 0), steps, |&at| at == (3, 3)).guided_by(manhattan);
+/// assert_eq!(fewest::find_path(&route)?.unwrap().cost(), 42);
+/// # Ok::<(), fewest::Stopped>(())
+/// ```
+pub fn find_path<P: Puzzle>(puzzle: &P) -> Found<P> {
+    Search::new(puzzle).find_path()
+}
+
+impl<P: Puzzle> Search<'_, '_, P> {
+    /// As [`find_path`], from this search's starts and under its budget. `None` says that no path is
+    /// within [`max_cost`](Self::max_cost).
+    pub fn find_path(&self) -> Found<P> {
+        let report = self.run(FirstPath);
+        match report.stopped() {
+            Some(stopped) if stopped.reason != StopReason::GoodEnough => Err(stopped),
+            _ => Ok(report.into_best()),
+        }
+    }
+}
+
+/// [`find_path`] as a strategy, for a [`Report`](crate::Report) or a [`Stepper`](crate::Stepper).
+///
+/// Read the path from [`best`](crate::Report::best). The heuristic is not trusted to prove
+/// anything, so the search ends as [`GoodEnough`](StopReason::GoodEnough).
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FirstPath;
+
+impl<P: Puzzle> Strategy<P> for FirstPath {
+    fn name(&self) -> &str {
+        "first-path"
+    }
+
+    search_from_one_start!();
+
+    #[inline]
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        BestFirstRun::search(puzzle, starts, Order::AsGiven, best, monitor)
+    }
+}

@@ -1,0 +1,82 @@
+use super::hand_overs::BestFirstRun;
+use crate::engine::best_first::Order;
+use crate::model::{Puzzle, StopReason};
+use crate::run::{Incumbent, Monitor, Searched, Strategy};
+
+/// Weighted A*: always expands the state with the lowest cost so far plus a multiple of its
+/// [guess](Puzzle::guess), which is its lower bound unless the puzzle has another.
+///
+/// It ends at its first path, as [`GoodEnough`](StopReason::GoodEnough). The report has that as
+/// [`best`](crate::Report::best), with the [`lower_bound`](crate::Report::lower_bound) that was
+/// proved. If the guess is never too high, the path costs at most the weight times the optimum.
+///
+/// ```
+/// use fewest::puzzles::tiles::{Board, Tiles};
+/// use fewest::{Search, WeightedAStar};
+///
+/// // This board takes 31 moves.
+/// let board = Board::new(3, 3, [8, 6, 7, 2, 5, 4, 3, 0, 1])?;
+/// let report = Search::new(&Tiles::new(&board, &board.blank_last())?).run(WeightedAStar::new(2.0));
+/// assert!(report.lower_bound() <= 31 && (31..=62).contains(&report.best().unwrap().cost()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct WeightedAStar {
+    weight: f64,
+}
+
+impl WeightedAStar {
+    /// A `weight` below 1, or not a number, stops each search as
+    /// [`InvalidWeight`](StopReason::InvalidWeight).
+    pub fn new(weight: f64) -> Self {
+        Self { weight }
+    }
+
+    pub(super) fn order(self) -> Result<Order, StopReason> {
+        (self.weight >= 1.0)
+            .then_some(Order::Weighted(self.weight))
+            .ok_or(StopReason::InvalidWeight)
+    }
+}
+
+impl<P: Puzzle> Strategy<P> for WeightedAStar {
+    fn name(&self) -> &str {
+        "weighted-astar"
+    }
+
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        BestFirstRun::search(puzzle, starts, self.order()?, best, monitor)
+    }
+}
+
+/// Greedy best-first search: always expands the state with the lowest [guess](Puzzle::guess),
+/// whatever it cost to reach. It ends as [`WeightedAStar`] does.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Greedy;
+
+impl<P: Puzzle> Strategy<P> for Greedy {
+    fn name(&self) -> &str {
+        "greedy"
+    }
+
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        BestFirstRun::search(puzzle, starts, Order::Greedy, best, monitor)
+    }
+}
