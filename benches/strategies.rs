@@ -1,16 +1,32 @@
 //! Every strategy on every built-in puzzle, with the textbook ones and `pathfinding` beside them.
 
 mod common;
-#[path = "../examples/textbook/searches.rs"]
-mod textbook;
 
 use std::time::Duration;
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use fewest::puzzles::jump::JumpLine;
-use fewest::{Budget, Puzzle, Search, Strategy, StrategyKind};
+use fewest::{Budget, Puzzle, Search, StrategyKind};
 
-const TEXTBOOK_NODES: u64 = 300_000;
+/// A textbook search that needs more expansions than this would take for ever, and is left out.
+const TEXTBOOK_NODES: u64 = 3_000_000;
+/// Each tuned strategy, and then its textbook twins.
+const TWINS: [StrategyKind; 11] = {
+    use StrategyKind::*;
+    [
+        Bfs,
+        TextbookBfs,
+        Dfs,
+        TextbookDfs,
+        TextbookIddfs,
+        IdaStar,
+        TextbookIdaStar,
+        AStar,
+        TextbookAStar,
+        Bidirectional,
+        Anytime,
+    ]
+};
 
 type Peer<'a> = (&'a str, &'a dyn Fn() -> Option<u64>);
 
@@ -18,16 +34,19 @@ type Peer<'a> = (&'a str, &'a dyn Fn() -> Option<u64>);
 fn race<P: Puzzle>(criterion: &mut Criterion, name: &str, search: Search<P>, peers: &[Peer]) {
     let mut group = criterion.benchmark_group(name);
     let expected = peers[0].1();
-    let textbook: [&dyn Strategy<P>; 4] =
-        [&textbook::Bfs, &textbook::Dfs, &textbook::IdaStar, &textbook::AStar];
-    // On some of these cases a textbook search would take for ever, and is left out.
     let search = search.budget(Budget::new().nodes(TEXTBOOK_NODES));
-    let textbook =
-        Vec::from_iter(textbook.into_iter().filter(|one| search.run(one).stopped().is_none()));
+    let ends = |&kind: &StrategyKind| {
+        let stopped = StrategyKind::TEXTBOOK.contains(&kind).then(|| search.run(kind).stopped());
+        let note = |stopped: &_| println!("{name}/{kind} is left out: {stopped}\n");
+        stopped.flatten().inspect(note).is_none()
+    };
+    let kinds: Vec<_> = TWINS.into_iter().filter(ends).collect();
     let search = search.budget(Budget::new());
-    for kind in StrategyKind::ALL.iter().map(|kind| kind as &dyn Strategy<P>).chain(textbook) {
+    for kind in kinds {
         let solve = || search.run(kind).solution().map(|solution| solution.cost());
-        group.bench_function(kind.name(), |bencher| bencher.iter(|| assert_eq!(solve(), expected)));
+        group.bench_function(kind.as_str(), |bencher| {
+            bencher.iter(|| assert_eq!(solve(), expected))
+        });
     }
     for (peer, solve) in peers {
         let name = format!("pathfinding {peer}");

@@ -54,6 +54,7 @@
 pub mod analysis;
 pub mod guide;
 pub mod puzzles;
+pub mod textbook;
 
 mod engine;
 mod heuristics;

@@ -4,6 +4,7 @@ use std::str::FromStr;
 use super::{AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar};
 use crate::model::Puzzle;
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
+use crate::textbook;
 
 /// A single-threaded strategy with its default settings, picked at run time.
 ///
@@ -31,12 +32,35 @@ pub enum StrategyKind {
     Bidirectional,
     /// [`Anytime`], named `anytime`.
     Anytime,
+    /// [`textbook::Bfs`], named `textbook-bfs`.
+    TextbookBfs,
+    /// [`textbook::Dfs`], named `textbook-dfs`.
+    TextbookDfs,
+    /// [`textbook::Iddfs`], named `textbook-iddfs`.
+    TextbookIddfs,
+    /// [`textbook::IdaStar`], named `textbook-ida`.
+    TextbookIdaStar,
+    /// [`textbook::AStar`], named `textbook-astar`.
+    TextbookAStar,
 }
 
 impl StrategyKind {
-    /// Every kind.
+    /// Every tuned kind.
     pub const ALL: &[Self] =
         &[Self::Bfs, Self::Dfs, Self::IdaStar, Self::AStar, Self::Bidirectional, Self::Anytime];
+
+    /// Every [`textbook`] kind.
+    pub const TEXTBOOK: &[Self] = &[
+        Self::TextbookBfs,
+        Self::TextbookDfs,
+        Self::TextbookIddfs,
+        Self::TextbookIdaStar,
+        Self::TextbookAStar,
+    ];
+
+    fn every() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().chain(Self::TEXTBOOK).copied()
+    }
 
     /// The name that it prints as and parses from.
     pub fn as_str(self) -> &'static str {
@@ -47,6 +71,11 @@ impl StrategyKind {
             Self::AStar => "astar",
             Self::Bidirectional => "bidirectional",
             Self::Anytime => "anytime",
+            Self::TextbookBfs => "textbook-bfs",
+            Self::TextbookDfs => "textbook-dfs",
+            Self::TextbookIddfs => "textbook-iddfs",
+            Self::TextbookIdaStar => "textbook-ida",
+            Self::TextbookAStar => "textbook-astar",
         }
     }
 }
@@ -72,6 +101,11 @@ impl<P: Puzzle> Strategy<P> for StrategyKind {
             Self::Anytime => Anytime::default().search_from(puzzle, starts, best, monitor),
             Self::AStar => AStar.search_from(puzzle, starts, best, monitor),
             Self::Bidirectional => Bidirectional.search_from(puzzle, starts, best, monitor),
+            Self::TextbookBfs => textbook::Bfs.search_from(puzzle, starts, best, monitor),
+            Self::TextbookDfs => textbook::Dfs.search_from(puzzle, starts, best, monitor),
+            Self::TextbookIddfs => textbook::Iddfs.search_from(puzzle, starts, best, monitor),
+            Self::TextbookIdaStar => textbook::IdaStar.search_from(puzzle, starts, best, monitor),
+            Self::TextbookAStar => textbook::AStar.search_from(puzzle, starts, best, monitor),
         }
     }
 }
@@ -84,14 +118,18 @@ impl fmt::Display for StrategyKind {
 
 /// A name that no [`StrategyKind`] has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown strategy {0:?}: expected bfs, dfs, ida, astar, bidirectional or anytime")]
+#[error("unknown strategy {0:?}: expected one of {known}", known = known_names())]
 pub struct UnknownStrategy(String);
+
+fn known_names() -> String {
+    StrategyKind::every().map(StrategyKind::as_str).collect::<Vec<_>>().join(", ")
+}
 
 impl FromStr for StrategyKind {
     type Err = UnknownStrategy;
 
     fn from_str(name: &str) -> Result<Self, UnknownStrategy> {
-        let named = Self::ALL.iter().find(|kind| kind.as_str().eq_ignore_ascii_case(name));
-        named.copied().ok_or_else(|| UnknownStrategy(name.to_owned()))
+        let named = Self::every().find(|kind| kind.as_str().eq_ignore_ascii_case(name));
+        named.ok_or_else(|| UnknownStrategy(name.to_owned()))
     }
 }
