@@ -177,16 +177,16 @@ fn tiles(options: &Options) -> Ended {
     println!("{} 15-puzzles, as [u8; 16]", boards.len());
     if options.wants("tiles-additive") {
         const GROUP: Sixteen = [3, 0, 0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 1, 2, 2, 2];
-        // What each table sees of each tile: its own and the blank as they are, the rest alike.
+        // Each table sees its own tiles, and the rest alike.
         let seen = [0, 1, 2].map(|group| {
-            SOLVED
-                .map(|tile| if tile == 0 || GROUP[usize::from(tile)] == group { tile } else { 16 })
+            SOLVED.map(|tile| if GROUP[usize::from(tile)] == group { tile } else { 0 })
         });
         let search = Search::new(&puzzle).max_cost(options.size(2, Cost::MAX));
         let (sum, building) = timed(|| {
             search.additive_abstraction(
                 3,
                 |group, board| board.map(|tile| seen[group][usize::from(tile)]),
+                blank,
                 |from, to| GROUP[usize::from(to[blank(from)])].into(),
             )
         });

@@ -57,9 +57,10 @@ proptest! {
             Err(error) => panic!("{error}"),
         }
         let payer = |from: &Node, to: &Node| (payers >> (10 * from + to)) as usize % 2;
-        let sum = search.additive_abstraction(2, key, payer);
+        let sum = search.additive_abstraction(2, key, |_| (), payer);
         prop_assert!(sum.ok().is_none_or(|sum| is_admissible(&graph, &sum)));
-        prop_assert!(is_admissible(&graph, &search.additive_abstraction(2, |_, &node| node, payer).unwrap()));
+        // With the whole state as its context, any key is true.
+        prop_assert!(is_admissible(&graph, &search.additive_abstraction(2, key, |&node| node, payer).unwrap()));
     }
 
     #[test]
@@ -129,7 +130,7 @@ impl Puzzle for Eight {
 }
 
 fn half(table: usize, board: &Board) -> Board {
-    board.map(|tile| if tile == 0 || usize::from(tile / 5) == table { tile } else { 9 })
+    board.map(|tile| if tile != 0 && usize::from(tile / 5) == table { tile } else { 9 })
 }
 
 fn mover(from: &Board, to: &Board) -> usize {
@@ -139,12 +140,27 @@ fn mover(from: &Board, to: &Board) -> usize {
 /// Reinefeld (1993) gives 31 moves for this start.
 #[test]
 fn additive_tables_solve_the_hardest_eight_puzzle() {
-    let sum = Search::new(&Eight).additive_abstraction(2, half, mover).unwrap();
-    assert_eq!(sum.key_count(), 2 * 9 * 8 * 7 * 6 * 5);
+    let sum = Search::new(&Eight).additive_abstraction(2, half, blank, mover).unwrap();
+    assert_eq!(sum.key_count(), 2 * 9 * 8 * 7 * 6);
     assert!(sum.bytes() <= 9 * sum.key_count());
     let report = fewest::solve(&WithHeuristic::new(Eight, &sum));
     assert_eq!(report.solution().unwrap().cost(), 31);
     assert!(report.stats().expanded < 3000, "{:?}", report.stats());
+}
+
+#[test]
+fn a_key_has_the_least_distance_of_its_many_contexts() {
+    let steps = |&(x, y): &(u32, u32)| {
+        [(x + 1, y), (x, y + 1)].into_iter().filter(|&(x, y)| x < 9 && y < 200)
+    };
+    let field = unweighted((0, 0), |_| None, |_| false).backwards([(3, 0), (0, 150)], steps);
+    let sum =
+        Search::new(&field).additive_abstraction(1, |_, at| at.0, |at| at.1, |_, _| 0).unwrap();
+    assert_eq!(
+        Vec::from_iter((0..9).filter_map(|x| sum.estimate(&(x, 0)))),
+        [0, 1, 2, 0, 1, 2, 3, 4, 5]
+    );
+    assert_eq!(sum.stats().expanded, 6 * 200 + 3 * 50);
 }
 
 #[test]
@@ -290,7 +306,8 @@ fn a_version_1_file_still_loads_and_no_damage_goes_unnoticed() {
         (at as u8, [at; 3], [at as u8; 19], [at as u16; 2], Some(at as i64), at.to_string())
     };
     let search = Search::new(&lock);
-    let recipe = search.additive_recipe("dials", 2, key, |from, to| usize::from(from[1] != to[1]));
+    let recipe =
+        search.additive_recipe("dials", 2, key, |_| (), |from, to| usize::from(from[1] != to[1]));
     let loaded = recipe.load(FIXTURE).unwrap();
     for (a, b) in (0..25).map(|both| (both / 5, both % 5)) {
         assert_eq!(loaded.estimate(&[a, b]), Some((a.min(5 - a) + b.min(5 - b)) as Cost));

@@ -78,42 +78,47 @@ impl<P: Puzzle> Search<'_, '_, P> {
         K: Eq + Hash,
         F: Fn(&P::State) -> K,
     {
-        let tables = self.tables(1, |_, state| key(state), None::<NoPayer<_>>)?;
+        let tables = self.tables(1, |_, state| (key(state), ()), None::<NoPayer<_>>)?;
         Ok(Abstraction { key, tables })
     }
 
     /// Builds `count` [abstractions](Self::abstraction) whose distances add up, under one budget.
     ///
-    /// `key` is given the number of a table. `payer` gives the number of the one table that pays
-    /// for the move from one state to another; to the rest, that move is free.
+    /// - `key` is given the number of a table, and keeps that table's pieces.
+    /// - `context` gives what else decides the moves: the blank's cell for sliding tiles, or `()`.
+    ///   Only building needs it. A key gets the least of its distances in all contexts.
+    /// - `payer` gives the number of the one table that pays for the move from one state to another.
+    ///   To the rest, that move is free.
     ///
     /// ```
     /// use fewest::{Heuristic, Search};
     ///
     /// let turns = |&[a, b]: &[u8; 2]| [[(a + 1) % 10, b], [(a + 9) % 10, b], [a, (b + 1) % 10], [a, (b + 9) % 10]];
     /// let lock = fewest::unweighted([3, 8], turns, |&dials| dials == [0, 0]).backwards([[0, 0]], turns);
-    /// let sum = Search::new(&lock).additive_abstraction(2, |dial, dials| dials[dial], |from, to| usize::from(from[1] != to[1]))?;
+    /// let sum = Search::new(&lock).additive_abstraction(2, |dial, dials| dials[dial], |_| (), |from, to| usize::from(from[1] != to[1]))?;
     /// assert_eq!(sum.estimate(&[3, 8]), Some(3 + 2));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn additive_abstraction<K, F>(
+    pub fn additive_abstraction<K, C: Eq + Hash, F>(
         &self,
         count: usize,
         key: F,
+        context: impl Fn(&P::State) -> C,
         payer: impl Fn(&P::State, &P::State) -> usize,
     ) -> Result<Abstraction<F, true>, AbstractionError<P::State>>
     where
         K: Eq + Hash,
         F: Fn(usize, &P::State) -> K,
     {
-        let tables = self.tables(count, &key, Some(payer))?;
+        let tables =
+            self.tables(count, |table, state| (key(table, state), context(state)), Some(payer))?;
         Ok(Abstraction { key, tables })
     }
 
-    fn tables<K: Eq + Hash>(
+    fn tables<K: Eq + Hash, C: Eq + Hash>(
         &self,
         count: usize,
-        key: impl Fn(usize, &P::State) -> K,
+        key: impl Fn(usize, &P::State) -> (K, C),
         payer: Option<impl Fn(&P::State, &P::State) -> usize>,
     ) -> Result<Tables, AbstractionError<P::State>> {
         let (reversed, mut tables, mut false_key) =

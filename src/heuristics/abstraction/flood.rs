@@ -1,4 +1,5 @@
-//! A search from the goals in order of distance, which expands one real state for each key.
+//! A search from the goals in order of distance, which expands one real state for each key
+//! in each context.
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
@@ -6,7 +7,7 @@ use std::mem::{needs_drop, take};
 
 use fxhash::FxHashMap;
 
-use super::keys::{Keys, Level};
+use super::keys::{Keys, Level, Mark, News};
 use super::table::{BYTES_PER_KEY, Table};
 use super::view::View;
 use crate::heuristics::stable_hash::stable_hash;
@@ -14,8 +15,6 @@ use crate::model::{Cost, Puzzle, StopReason, has_unit_costs};
 use crate::run::Monitor;
 use crate::storage::metered;
 
-/// The level of a key that only a sample has had.
-const SAMPLED: Level = Level::MAX;
 /// So many keys are looked up together, which lets their cache misses overlap.
 const BATCH: usize = 64;
 /// Of so many keys, one has every state that arrives at it compared with the first.
@@ -23,50 +22,48 @@ const KEYS_PER_WITNESS: u64 = 2048;
 /// About what an entry of a map takes, beside its value.
 const ENTRY_BYTES: usize = 64;
 
-pub(super) struct Flood<'a, P: Puzzle, K, F, G> {
+pub(super) struct Flood<'a, P: Puzzle, K, C, F, G> {
     view: View<'a, P, F, G>,
     keys: Keys<K>,
+    /// Contexts are numbered as they are met.
+    contexts: FxHashMap<C, u32>,
     /// How many keys there may come to be.
     expected: usize,
-    /// The distances whose keys have all been found, and how many keys those are.
+    /// The distances whose keys have all been found.
     levels: Vec<Cost>,
-    settled: usize,
-    /// The distance and level whose keys are being found, and their number so far. No distance is
-    /// left once every key has been.
+    /// The distance whose keys are being found, if any is left, and whether it has had one.
     distance: Option<Cost>,
-    level: Level,
-    found: usize,
+    has_keys: bool,
     /// States at that distance: those to be looked up, and those with new keys, to be expanded.
-    arrivals: Vec<(P::State, K, u64)>,
+    arrivals: Vec<(P::State, K, Mark)>,
     fresh: Vec<P::State>,
     /// States at greater distances, whose keys may yet be found nearer.
     waiting: BTreeMap<Cost, Vec<P::State>>,
     /// The first state met with each of some keys.
-    witnesses: FxHashMap<K, P::State>,
+    witnesses: FxHashMap<Mark, P::State>,
     /// Two states that have one key, and are not alike.
     pub clash: Option<[P::State; 2]>,
 }
 
-impl<'a, P, K, F, G> Flood<'a, P, K, F, G>
+impl<'a, P, K, C, F, G> Flood<'a, P, K, C, F, G>
 where
     P: Puzzle,
     K: Eq + Hash,
-    F: Fn(&P::State) -> K,
+    C: Eq + Hash,
+    F: Fn(&P::State) -> (K, C),
     G: Fn(&P::State, &P::State) -> bool,
 {
     pub fn new(view: View<'a, P, F, G>, expected: usize) -> Self {
-        let (keys, levels, settled, found, arrivals, fresh, waiting, witnesses, clash) =
-            Default::default();
-        let (distance, level) = (Some(0), SAMPLED);
+        let (keys, contexts, levels, has_keys, arrivals) = Default::default();
+        let (distance, (fresh, waiting, witnesses, clash)) = (Some(0), Default::default());
         Self {
             view,
             keys,
+            contexts,
             expected,
             levels,
-            settled,
             distance,
-            level,
-            found,
+            has_keys,
             arrivals,
             fresh,
             waiting,
@@ -82,9 +79,11 @@ where
         samples: &[P::State],
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        samples.iter().try_for_each(|sample| self.arrive(sample.clone(), monitor))?;
-        self.look_up(monitor)?;
-        self.level = 0;
+        for sample in samples {
+            let (key, context) = (self.view.key)(sample);
+            let mark = Mark { hash: stable_hash(&key), context: self.number(context, monitor)? };
+            self.compare(sample, mark, monitor)?;
+        }
         for (round, goal) in goals.enumerate() {
             monitor.poll_round(round)?;
             self.arrive(goal, monitor)?;
@@ -100,7 +99,7 @@ where
 
     /// Breadth-first search.
     fn by_layers(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        while self.go_on_to((self.found > 0).then_some(self.levels.len() as Cost + 1), monitor)? {
+        while self.go_on_to(self.has_keys.then_some(self.levels.len() as Cost + 1), monitor)? {
             let mut layer = take(&mut self.fresh);
             layer.drain(..).try_for_each(|state| self.expand(state, monitor))?;
             metered::free(layer, monitor);
@@ -136,11 +135,9 @@ where
     fn go_on_to(&mut self, next: Option<Cost>, monitor: &mut Monitor) -> Result<bool, StopReason> {
         // A puzzle that has cancelled may have left moves out.
         monitor.poll()?;
-        if let Some(distance) = self.distance.filter(|_| self.found > 0) {
+        if let Some(distance) = self.distance.filter(|_| take(&mut self.has_keys)) {
             metered::push(&mut self.levels, distance, monitor)?;
             monitor.prove(distance);
-            self.settled += take(&mut self.found);
-            self.level += 1;
         }
         self.distance = next;
         Ok(next.is_some_and(|next| next <= monitor.cost_limit()))
@@ -183,9 +180,24 @@ where
     #[inline(always)]
     fn arrive(&mut self, state: P::State, monitor: &mut Monitor) -> Result<(), StopReason> {
         monitor.reserve(self.view.reversed.heap_bytes(&state))?;
-        let key = (self.view.key)(&state);
-        metered::push(&mut self.arrivals, (state, key, 0), monitor)?;
+        let (key, context) = (self.view.key)(&state);
+        let mark = Mark { hash: 0, context: self.number(context, monitor)? };
+        metered::push(&mut self.arrivals, (state, key, mark), monitor)?;
         if self.arrivals.len() == BATCH { self.look_up(monitor) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, context: C, monitor: &mut Monitor) -> Result<u32, StopReason> {
+        if size_of::<C>() == 0 {
+            return Ok(0);
+        }
+        if let Some(&number) = self.contexts.get(&context) {
+            return Ok(number);
+        }
+        let number = self.contexts.len().try_into().or(Err(StopReason::Memory))?;
+        monitor.reserve(3 * size_of::<(C, u32)>())?;
+        self.contexts.insert(context, number);
+        Ok(number)
     }
 
     /// Enters the keys of the arrivals, and keeps the states of those that are new.
@@ -193,23 +205,26 @@ where
     fn look_up(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let mut arrivals = take(&mut self.arrivals);
         self.keys.make_room(arrivals.len(), self.expected, monitor)?;
-        for (_, key, hash) in &mut arrivals {
-            *hash = stable_hash(key);
-            self.keys.prefetch(*hash);
+        for (_, key, mark) in &mut arrivals {
+            mark.hash = stable_hash(key);
+            self.keys.prefetch(*mark);
         }
-        for (state, key, hash) in arrivals.drain(..) {
+        for (state, key, mark) in arrivals.drain(..) {
             let heap_bytes = self.view.reversed.heap_bytes(&state);
-            let had = self.keys.lower(key, hash, self.level);
-            if hash.is_multiple_of(KEYS_PER_WITNESS) || had.unwrap_or(self.level) == SAMPLED {
-                self.compare(&state, monitor)?;
+            let news = self.keys.meet(key, mark, self.levels.len() as Level);
+            if mark.hash.is_multiple_of(KEYS_PER_WITNESS)
+                || news != News::Nothing && self.witnesses.contains_key(&mark)
+            {
+                self.compare(&state, mark, monitor)?;
             }
-            if had.unwrap_or(SAMPLED) > self.level {
+            if news == News::Entry {
                 // The packed table needs room too. A key is taken to own as much as its state.
                 monitor.reserve(BYTES_PER_KEY + if needs_drop::<K>() { heap_bytes } else { 0 })?;
-                metered::push(&mut self.fresh, state, monitor)?;
-                self.found += 1;
-            } else {
-                monitor.release(heap_bytes);
+                self.has_keys = true;
+            }
+            match news {
+                News::Nothing => monitor.release(heap_bytes),
+                _ => metered::push(&mut self.fresh, state, monitor)?,
             }
         }
         self.arrivals = arrivals;
@@ -218,10 +233,15 @@ where
 
     /// Tests `state` against the witness for its key, or makes it that witness.
     #[cold]
-    fn compare(&mut self, state: &P::State, monitor: &mut Monitor) -> Result<(), StopReason> {
+    fn compare(
+        &mut self,
+        state: &P::State,
+        mark: Mark,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
         monitor.poll()?;
-        let key = (self.view.key)(state);
-        match self.witnesses.get(&key) {
+        match self.witnesses.get(&mark) {
+            Some(witness) if (self.view.key)(witness) != (self.view.key)(state) => {}
             Some(witness) if self.view.are_alike(witness, state)? => {}
             Some(witness) => {
                 self.clash = Some([witness.clone(), state.clone()]);
@@ -229,8 +249,8 @@ where
             }
             None => {
                 let owned = self.view.reversed.heap_bytes(state);
-                monitor.reserve(3 * (size_of::<(K, P::State)>() + owned))?;
-                self.witnesses.insert(key, state.clone());
+                monitor.reserve(3 * size_of::<(Mark, P::State)>() + owned)?;
+                self.witnesses.insert(mark, state.clone());
             }
         }
         Ok(())
@@ -243,10 +263,11 @@ where
     /// The table of what has been settled, however the run ended.
     pub fn pack(self, monitor: &mut Monitor) -> Result<Table, StopReason> {
         drop((self.fresh, self.waiting, self.witnesses));
-        monitor.release(Table::bytes_for(self.settled));
-        let count = self.levels.len();
-        let settled = self.keys.iter().filter(|&(_, level)| (level as usize) < count);
+        let levels = self.levels.len();
+        let settled = self.keys.iter().filter(|&(_, level)| (level as usize) < levels);
+        let len = settled.clone().count();
+        monitor.release(Table::bytes_for(len));
         let entries = settled.map(|(key, level)| (stable_hash(key), level));
-        Table::new(entries, self.settled, self.levels, self.distance, monitor)
+        Table::new(entries, len, self.levels, self.distance, monitor)
     }
 }

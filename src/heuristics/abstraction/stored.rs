@@ -34,18 +34,19 @@ impl<P: Puzzle> Search<'_, '_, P> {
 
     /// [`additive_abstraction`](Self::additive_abstraction), for
     /// [`load_or_build`](crate::patterns::load_or_build). The tables share one file.
-    pub fn additive_recipe<'s, K, F>(
+    pub fn additive_recipe<'s, K, C: Eq + Hash, F>(
         &'s self,
         identity: &'s str,
         count: usize,
         key: F,
+        context: impl Fn(&P::State) -> C,
         payer: impl Fn(&P::State, &P::State) -> usize,
     ) -> impl Recipe<Table = Abstraction<F, true>, Error = AbstractionError<P::State>>
     where
         K: Eq + Hash,
         F: Fn(usize, &P::State) -> K + Clone,
     {
-        let build = move |key| self.additive_abstraction(count, key, &payer);
+        let build = move |key| self.additive_abstraction(count, key, &context, &payer);
         Stored { search: self, identity, count, key, build }
     }
 }
