@@ -9,7 +9,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use fewest::{Cost, Heuristic, IdaStar, Layering, Puzzle, Search, WithHeuristic};
+use fewest::{Bfs, Bidirectional, Solution, weighted, Cost, Heuristic, IdaStar, Layering, Puzzle, Search, WithHeuristic};
 
 type Sixteen = [u8; 16];
 type Ended = Result<(), Box<dyn Error>>;
@@ -129,7 +129,7 @@ fn topspin(options: &Options) -> Ended {
 
     // A closure hides the search's limit from `max`.
     let eager = WithHeuristic::new(&puzzle, |ring: &Sixteen| guided.lower_bound(ring));
-    let far = scrambles(spins, 4, options.size(3, 13));
+    let far = scrambles(spins, 16, options.size(3, 14));
     let (lazy, eager) = (solve_all(&guided, &far), solve_all(&eager, &far));
     assert_eq!(lazy.0, eager.0);
     let (ratio, lengths) = (eager.2 / lazy.2, &lazy.0);
@@ -217,6 +217,43 @@ fn tiles(options: &Options) -> Ended {
     Ok(())
 }
 
+/// Queries between random cells of a square, where entering a cell costs from 1 to 9.
+fn grid(options: &Options) {
+    let (side, mut random) = (options.size(20, 1000_u32), fastrand::Rng::with_seed(25));
+    let prices = Vec::from_iter((0..side * side).map(|_| random.u8(1..=9)));
+    let price = |(x, y): (u32, u32)| u32::from(prices[(y * side + x) as usize]);
+    let around = |(x, y): (u32, u32)| {
+        let beside = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+        beside.into_iter().filter(move |&(x, y)| x.max(y) < side)
+    };
+    let out = |&at: &_| around(at).map(|next| (next, price(next)));
+    let into = |&at: &_| around(at).map(move |before| (before, price(at)));
+    let mut cell = || (random.u32(..side), random.u32(..side));
+    let across = ((0, 0), (side - 1, side - 1));
+
+    for (name, queries) in [("corner to corner", vec![across; 3]), ("random", (0..10).map(|_| (cell(), cell())).collect())] {
+        let (mut seconds, mut expanded) = ([0.0; 4], [0; 3]);
+        for &(from, to) in &queries {
+            let roads = weighted(from, out, |&at| at == to).backwards([to], into);
+            let (theirs, taken) = timed(|| pathfinding::prelude::dijkstra_bidirectional(&from, &to, out, into));
+            seconds[3] += taken;
+            let ours = [
+                timed(|| Search::new(&roads).any_optimal().run(Bidirectional)),
+                timed(|| Search::new(&roads).run(Bidirectional)),
+                timed(|| Search::new(&roads).any_optimal().run(Bfs)),
+            ];
+            for (place, (report, taken)) in ours.into_iter().enumerate() {
+                assert_eq!(report.solution().map(Solution::cost), theirs.as_ref().map(|found| found.1.into()));
+                (seconds[place], expanded[place]) = (seconds[place] + taken, expanded[place] + report.stats().expanded);
+            }
+        }
+        println!("{side}×{side} grid, {} queries, {name}: pathfinding's dijkstra_bidirectional takes {:.2} s", queries.len(), seconds[3]);
+        for (place, name) in ["Bidirectional, any optimal", "Bidirectional", "Bfs, any optimal"].iter().enumerate() {
+            println!("  {name}: {:.2} of that time, {} expansions", seconds[place] / seconds[3], expanded[place]);
+        }
+    }
+}
+
 fn main() -> Ended {
     let (mut options, mut arguments) =
         (Options { is_trial: true, ..Options::default() }, std::env::args().skip(1));
@@ -232,6 +269,9 @@ fn main() -> Ended {
     }
     if options.wants("tiles-additive tiles-manhattan tiles-pathfinding") {
         tiles(&options)?;
+    }
+    if options.wants("grid") {
+        grid(&options);
     }
     Ok(())
 }
