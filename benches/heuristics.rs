@@ -9,7 +9,10 @@ use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use fewest::{Bfs, Bidirectional, Solution, weighted, Cost, Heuristic, IdaStar, Layering, Puzzle, Search, WithHeuristic};
+use fewest::{
+    Bfs, Bidirectional, Cost, Heuristic, IdaStar, Layering, Puzzle, Search, Solution,
+    WithHeuristic, weighted,
+};
 
 type Sixteen = [u8; 16];
 type Ended = Result<(), Box<dyn Error>>;
@@ -231,11 +234,15 @@ fn grid(options: &Options) {
     let mut cell = || (random.u32(..side), random.u32(..side));
     let across = ((0, 0), (side - 1, side - 1));
 
-    for (name, queries) in [("corner to corner", vec![across; 3]), ("random", (0..10).map(|_| (cell(), cell())).collect())] {
+    for (name, queries) in [
+        ("corner to corner", vec![across; 3]),
+        ("random", (0..10).map(|_| (cell(), cell())).collect()),
+    ] {
         let (mut seconds, mut expanded) = ([0.0; 4], [0; 3]);
         for &(from, to) in &queries {
             let roads = weighted(from, out, |&at| at == to).backwards([to], into);
-            let (theirs, taken) = timed(|| pathfinding::prelude::dijkstra_bidirectional(&from, &to, out, into));
+            let (theirs, taken) =
+                timed(|| pathfinding::prelude::dijkstra_bidirectional(&from, &to, out, into));
             seconds[3] += taken;
             let ours = [
                 timed(|| Search::new(&roads).any_optimal().run(Bidirectional)),
@@ -243,13 +250,27 @@ fn grid(options: &Options) {
                 timed(|| Search::new(&roads).any_optimal().run(Bfs)),
             ];
             for (place, (report, taken)) in ours.into_iter().enumerate() {
-                assert_eq!(report.solution().map(Solution::cost), theirs.as_ref().map(|found| found.1.into()));
-                (seconds[place], expanded[place]) = (seconds[place] + taken, expanded[place] + report.stats().expanded);
+                assert_eq!(
+                    report.solution().map(Solution::cost),
+                    theirs.as_ref().map(|found| found.1.into())
+                );
+                (seconds[place], expanded[place]) =
+                    (seconds[place] + taken, expanded[place] + report.stats().expanded);
             }
         }
-        println!("{side}×{side} grid, {} queries, {name}: pathfinding's dijkstra_bidirectional takes {:.2} s", queries.len(), seconds[3]);
-        for (place, name) in ["Bidirectional, any optimal", "Bidirectional", "Bfs, any optimal"].iter().enumerate() {
-            println!("  {name}: {:.2} of that time, {} expansions", seconds[place] / seconds[3], expanded[place]);
+        println!(
+            "{side}×{side} grid, {} queries, {name}: pathfinding's dijkstra_bidirectional takes {:.2} s",
+            queries.len(),
+            seconds[3]
+        );
+        for (place, name) in
+            ["Bidirectional, any optimal", "Bidirectional", "Bfs, any optimal"].iter().enumerate()
+        {
+            println!(
+                "  {name}: {:.2} of that time, {} expansions",
+                seconds[place] / seconds[3],
+                expanded[place]
+            );
         }
     }
 }

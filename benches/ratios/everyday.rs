@@ -6,30 +6,29 @@ use std::hash::Hash;
 use fewest::{AStar, Cost, MoveCost, Puzzle, Search, unweighted, weighted};
 use pathfinding::prelude as theirs;
 
-use crate::Options;
-use crate::work::{Timed, timed};
+use crate::harness::{Options, Timed, timed};
 
 /// Who searches.
 pub const PEER: u8 = 0;
 pub const CANONICAL: u8 = 1;
 pub const ANY_OPTIMAL: u8 = 2;
 
-type Cell = (i32, i32);
+pub type Cell = (i32, i32);
 
 /// The price of entering each cell. A wall has 0.
-struct Map {
+pub struct Map {
     side: i32,
     prices: Vec<u32>,
 }
 
 impl Map {
-    fn random(side: u64, wall_percent: u8, dearest: u32) -> Self {
+    pub fn random(side: u64, wall_percent: u8, dearest: u32) -> Self {
         let (side, mut random) = (side.max(8) as i32, fastrand::Rng::with_seed(side));
         let price = |_| if random.u8(..100) < wall_percent { 0 } else { random.u32(1..=dearest) };
         Self { side, prices: (0..side * side).map(price).collect() }
     }
 
-    fn price(&self, (x, y): Cell) -> Option<u32> {
+    pub fn price(&self, (x, y): Cell) -> Option<u32> {
         let is_inside = (0..self.side).contains(&x) && (0..self.side).contains(&y);
         is_inside.then(|| self.prices[(y * self.side + x) as usize]).filter(|&price| price > 0)
     }
@@ -39,7 +38,7 @@ impl Map {
         cells.into_iter().filter_map(|cell| Some((cell, self.price(cell)?)))
     }
 
-    fn queries(&self, count: u64) -> Vec<(Cell, Cell)> {
+    pub fn queries(&self, count: u64) -> Vec<(Cell, Cell)> {
         let mut random = fastrand::Rng::with_seed(count);
         let cells = std::iter::repeat_with(|| (random.i32(0..self.side), random.i32(0..self.side)));
         let mut open =
@@ -48,7 +47,7 @@ impl Map {
     }
 }
 
-fn manhattan(from: Cell, to: Cell) -> u32 {
+pub fn manhattan(from: Cell, to: Cell) -> u32 {
     from.0.abs_diff(to.0) + from.1.abs_diff(to.1)
 }
 

@@ -7,8 +7,10 @@ mod by_hand;
 #[path = "../common/mod.rs"]
 mod common;
 mod everyday;
+mod harness;
 #[path = "../common/peak.rs"]
 mod peak;
+mod routes;
 #[cfg(feature = "parallel")]
 mod threads;
 mod work;
@@ -17,6 +19,8 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use everyday::*;
+use harness::{Options, Timed};
+use routes::*;
 #[cfg(feature = "parallel")]
 use threads::*;
 use work::*;
@@ -27,6 +31,16 @@ const SWEEPS: usize = 5;
 const ROW_TIME: [Duration; 2] = [Duration::from_millis(400), Duration::from_secs(15)];
 
 type Contender = fn(&Options) -> Timed;
+
+macro_rules! route {
+    ($map:literal, $MAP:ident, $heuristic:literal, $HEURISTIC:ident) => {
+        (
+            concat!("find_path, ", $map, ", ", $heuristic),
+            "pathfinding astar",
+            [routes::<true, $MAP, $HEURISTIC>, routes::<false, $MAP, $HEURISTIC>],
+        )
+    };
+}
 
 /// The work, the peer, and how each side does it.
 const ROWS: &[(&str, &str, [Contender; 2])] = &[
@@ -51,6 +65,18 @@ const ROWS: &[(&str, &str, [Contender; 2])] = &[
     ("distance map", "pathfinding dijkstra_all", [distance_map::<CANONICAL>, distance_map::<PEER>]),
     ("flood fill", "pathfinding bfs_reach", [flood_fill::<CANONICAL>, flood_fill::<PEER>]),
     ("terrain by closures", "the same by the trait", [terrain::<CANONICAL>, terrain_by_trait]),
+    route!("open", OPEN, "octile", OCTILE),
+    route!("open", OPEN, "Manhattan", MANHATTAN),
+    route!("open", OPEN, "Euclidean", EUCLIDEAN),
+    route!("open", OPEN, "50 × octile", FIFTYFOLD),
+    route!("walled", WALLED, "octile", OCTILE),
+    route!("walled", WALLED, "Manhattan", MANHATTAN),
+    route!("walled", WALLED, "Euclidean", EUCLIDEAN),
+    route!("walled", WALLED, "50 × octile", FIFTYFOLD),
+    route!("weighted", WEIGHTED, "octile", OCTILE),
+    route!("weighted", WEIGHTED, "Manhattan", MANHATTAN),
+    route!("weighted", WEIGHTED, "Euclidean", EUCLIDEAN),
+    route!("weighted", WEIGHTED, "50 × octile", FIFTYFOLD),
     ("IDA*, 15-puzzle", "pathfinding idastar", [ida, their_ida]),
     ("IDA*, pruned, learning included", "pathfinding idastar", [pruned_ida, their_ida]),
     (
@@ -111,41 +137,9 @@ const ROWS: &[(&str, &str, [Contender; 2])] = &[
     ),
 ];
 
-#[derive(Default)]
-pub(crate) struct Options {
-    /// One quick pass on small inputs, as `cargo test --benches` asks for.
-    is_trial: bool,
-    peg_file: Option<String>,
-    words: Vec<String>,
-    /// The one contender to run, as `2 * row + side`.
-    child: Option<usize>,
-}
-
-impl Options {
-    fn from_arguments() -> Self {
-        let mut options = Self { is_trial: true, ..Self::default() };
-        let mut arguments = std::env::args().skip(1);
-        while let Some(argument) = arguments.next() {
-            match argument.as_str() {
-                "--bench" => options.is_trial = false,
-                "--pegs" => options.peg_file = arguments.next(),
-                "--child" => {
-                    options.child = arguments.next().and_then(|number| number.parse().ok())
-                }
-                _ => options.words.push(argument),
-            }
-        }
-        options
-    }
-
-    fn scaled(&self, size: u64) -> u64 {
-        if self.is_trial { size / 1000 } else { size }
-    }
-}
-
 struct Run {
     seconds: f64,
-    answer: String,
+    answer: u64,
     peak: String,
 }
 
@@ -159,7 +153,11 @@ fn run_child(contender: usize) -> Run {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let lines: Vec<String> =
         String::from_utf8(output.stdout).unwrap().lines().map(String::from).collect();
-    Run { seconds: lines[0].parse().unwrap(), answer: lines[1].clone(), peak: lines[2].clone() }
+    Run {
+        seconds: lines[0].parse().unwrap(),
+        answer: lines[1].parse().unwrap(),
+        peak: lines[2].clone(),
+    }
 }
 
 fn main() {
@@ -197,7 +195,13 @@ fn print_row(row: usize, rounds: &mut [[Run; 2]]) {
     let speed = |[ours, theirs]: &[Run; 2]| theirs.seconds / ours.seconds;
     rounds.sort_by(|a, b| speed(a).total_cmp(&speed(b)));
     let median @ [ours, theirs] = &rounds[(rounds.len() - 1) / 2];
-    assert_eq!(ours.answer, theirs.answer, "{name}: the answers differ");
+    let mut name = name.to_owned();
+    if name.starts_with("find_path") {
+        // Under a heuristic that is too high, the path depends on how ties are broken.
+        name += &format!(" (length {:.4}×)", ours.answer as f64 / theirs.answer as f64);
+    } else {
+        assert_eq!(ours.answer, theirs.answer, "{name}: the answers differ");
+    }
     let [our_time, their_time] = [ours, theirs].map(|run| format!("{:.1} ms", 1e3 * run.seconds));
     let (speed, peaks) = (speed(median), format!("{} | {}", ours.peak, theirs.peak));
     println!("| {name} | {peer} | {our_time} | {their_time} | {speed:.2}× | {peaks} |");

@@ -3,9 +3,8 @@
 use fewest::puzzles::pegs::{Board, Pegs};
 use fewest::{Bfs, ParallelBfs, Puzzle, Search, sync};
 
-use crate::Options;
 use crate::everyday::flips;
-use crate::work::{Timed, timed};
+use crate::harness::{Options, Timed, timed};
 
 /// The answer is the states expanded.
 fn exhaust<const THREADS: usize>(puzzle: &(impl Puzzle<State: Send + Sync> + Sync)) -> u64 {

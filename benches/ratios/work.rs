@@ -1,7 +1,7 @@
 //! What each contender does.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fewest::puzzles::jump::JumpLine;
 use fewest::puzzles::pegs::fewest_moves;
@@ -9,7 +9,8 @@ use fewest::puzzles::tiles::Tiles;
 use fewest::{AStar, Bfs, Budget, Cancel, IdaStar, Puzzle, Report, Search, from_fn};
 
 use crate::common::{self, fifteen};
-use crate::{Options, by_hand, everyday};
+use crate::harness::{Options, Timed, timed};
+use crate::{by_hand, everyday};
 
 const EASY: [u8; 16] = [4, 2, 6, 3, 9, 1, 7, 11, 5, 0, 8, 10, 12, 13, 14, 15];
 /// The first random boards drawn on which plain IDA* generates 5 to 50 million nodes...
@@ -33,18 +34,6 @@ const HARD: [[u8; 16]; 4] = [
     [13, 0, 8, 15, 7, 10, 9, 12, 2, 4, 5, 14, 11, 3, 1, 6],
     [11, 15, 9, 2, 13, 7, 8, 12, 5, 3, 0, 14, 6, 10, 4, 1],
 ];
-
-/// The seconds that some work took, and a number that sums up its answers.
-pub struct Timed {
-    pub seconds: f64,
-    pub answer: u64,
-}
-
-pub fn timed(work: impl FnOnce() -> u64) -> Timed {
-    let started = Instant::now();
-    let answer = work();
-    Timed { seconds: started.elapsed().as_secs_f64(), answer }
-}
 
 fn cost<S, M>(report: Report<S, M>) -> Option<u64> {
     assert_eq!(report.stopped(), None);
