@@ -35,10 +35,16 @@ impl Monitor<'_> {
     }
 
     /// Call this before giving out a proof. A puzzle that cannot go on may cancel the search and
-    /// leave out successors, so nothing is proved once it is cancelled.
+    /// leave out successors, so nothing is proved once it is cancelled. A search that was cancelled
+    /// before it began may still say what it sees from the starts.
     #[inline]
     pub(crate) fn confirm(&self) -> Result<(), StopReason> {
-        if self.watch.is_cancelled() { Err(StopReason::Cancelled) } else { Ok(()) }
+        let is_at_the_starts = self.watch.was_cancelled_before && self.expanded() == 0;
+        if self.watch.is_cancelled() && !is_at_the_starts {
+            Err(StopReason::Cancelled)
+        } else {
+            Ok(())
+        }
     }
 
     /// No solution costs less than this.

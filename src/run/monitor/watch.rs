@@ -21,6 +21,7 @@ const CANCEL_STRIDE: u64 = 32;
 
 pub(super) struct Watch<'a> {
     pub limits: Limits,
+    pub was_cancelled_before: bool,
     node_limit: u64,
     on_progress: Option<&'a dyn Fn(&Progress)>,
     /// For a worker: whether the others still want its work.
@@ -48,6 +49,7 @@ impl<'a> Watch<'a> {
         let (stopwatch, earlier) = (Stopwatch::start(budget.clock), Duration::ZERO);
         Self {
             limits: Limits { stopwatch, earlier, time: budget.time, cancel: budget.cancel.clone() },
+            was_cancelled_before: budget.cancel.as_ref().is_some_and(Cancel::is_cancelled),
             node_limit: budget.nodes.unwrap_or(u64::MAX),
             on_progress,
             go_on: None,
