@@ -13,9 +13,7 @@ pub(crate) use hash::hash;
 pub(crate) use index::Key;
 pub(crate) use open_list::{AmongEquals, OpenList, Priority};
 pub(crate) use parents::{Cursor, Parents};
-#[cfg(feature = "parallel")]
-pub(crate) use store::StateSet;
-pub(crate) use store::{Adder, StateIds, Store, is_light};
+pub(crate) use store::{Adder, StateIds, StateSet, Store, is_light};
 
 /// A state's place in a [`Store`]: states are numbered as they are added.
 pub(crate) type Id = u32;
