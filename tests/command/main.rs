@@ -12,6 +12,7 @@ mod pruning;
 mod solitaire;
 mod solve;
 mod stopping;
+mod strategies;
 mod tables;
 mod traces;
 mod twisty;

@@ -22,6 +22,13 @@ fn every_strategy_gives_the_same_json() {
             "astar",
             "bidirectional",
             "anytime",
+            "parallel-bfs --threads 2",
+            "parallel-ida --threads 2",
+            "textbook-bfs",
+            "textbook-dfs --limit 14",
+            "textbook-iddfs",
+            "textbook-ida",
+            "textbook-astar",
         ] {
             let found =
                 fewest(&format!("solve --strategy {strategy} {puzzle} --json"), text).json();

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::request::{Request, Task};
 use crate::strategy::Name;
 
+pub const TOO_DEEP: &str = "--limit keeps a depth-first search from going so deep";
 pub const ONLY_TIES_LEFT: &str = "--any-optimal accepts any shortest solution, such as this one";
 const EQUALLY_LONG: &str = "with jumps only, all solutions are equally long, \
                             and --any-optimal finds one far sooner than the canonical one";
@@ -13,7 +14,7 @@ const ANYTIME: &str = "--strategy anytime finds a solution early, and shortens i
 const ANYTIME_OR_ANY: &str = "--strategy anytime finds a solution early, and shortens it as time \
                               allows; --any-optimal ends it at the first that is proved shortest";
 
-/// A run gets one piece of advice at most.
+/// A run gets one piece of this advice at most.
 pub struct Advice {
     /// What suits the task, and how long a search runs before it is said.
     suited: Option<(&'static str, Duration)>,

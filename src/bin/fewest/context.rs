@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use fewest::{Budget, Cancel, Puzzle, Search};
 
 use crate::advice::Advice;
-use crate::args::Options;
+use crate::args::{Manner, Options};
 use crate::error::{Error, Status};
 use crate::output::progress::ProgressLine;
 use crate::output::record::Record;
@@ -101,9 +101,10 @@ impl<'r> Context<'r> {
                 false => self.progress.searching(progress),
             }
         });
-        if self.request.manner().any_optimal {
-            search = search.any_optimal();
-        }
+        let Manner { any_optimal, no_hand_overs, no_widening } = self.request.manner();
+        search = if any_optimal { search.any_optimal() } else { search };
+        search = if no_hand_overs { search.without_hand_overs() } else { search };
+        search = if no_widening { search.without_widening() } else { search };
         self.options.limit.into_iter().fold(search, Search::max_cost)
     }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use clap::ValueEnum;
 use fewest::{
     AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, ParallelBfs, ParallelIdaStar, Strategy,
+    textbook,
 };
 
 use crate::view::Playable;
@@ -19,11 +20,22 @@ pub enum Name {
     Anytime,
     ParallelBfs,
     ParallelIda,
+    TextbookBfs,
+    TextbookDfs,
+    TextbookIddfs,
+    TextbookIda,
+    TextbookAstar,
 }
 
 impl Name {
+    pub fn is_textbook(self) -> bool {
+        use Name::*;
+        matches!(self, TextbookBfs | TextbookDfs | TextbookIddfs | TextbookIda | TextbookAstar)
+    }
+
     pub fn uses_lower_bound(self) -> bool {
-        !matches!(self, Self::Bfs | Self::Bidirectional | Self::ParallelBfs)
+        use Name::*;
+        !matches!(self, Bfs | Bidirectional | ParallelBfs | TextbookBfs | TextbookIddfs)
     }
 
     pub fn uses_move_pruning(self) -> bool {
@@ -51,6 +63,11 @@ impl Name {
             Self::Anytime => Box::new(Anytime::default()),
             Self::ParallelBfs => Box::new(ParallelBfs::default().threads(threads)),
             Self::ParallelIda => Box::new(ParallelIdaStar::default().threads(threads)),
+            Self::TextbookBfs => Box::new(textbook::Bfs),
+            Self::TextbookDfs => Box::new(textbook::Dfs),
+            Self::TextbookIddfs => Box::new(textbook::Iddfs),
+            Self::TextbookIda => Box::new(textbook::IdaStar),
+            Self::TextbookAstar => Box::new(textbook::AStar),
         }
     }
 }

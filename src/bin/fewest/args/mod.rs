@@ -116,6 +116,12 @@ pub struct Manner {
     /// Accept any shortest solution in place of the canonical one, which can be far quicker
     #[arg(long, global = true)]
     pub any_optimal: bool,
+    /// Let no strategy hand its search to another, even where that is far quicker
+    #[arg(long, global = true)]
+    pub no_hand_overs: bool,
+    /// Make ida take one pass for each threshold, and dfs a single pass under --limit
+    #[arg(long, global = true)]
+    pub no_widening: bool,
 }
 
 #[derive(clap::Args)]

@@ -49,16 +49,18 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
 pub struct StatsJson {
     expanded: u64,
     generated: u64,
+    reopened: u64,
     passes: u64,
+    handed_over: bool,
     seconds: f64,
     peak_bytes: usize,
 }
 
 impl From<&Stats> for StatsJson {
     fn from(stats: &Stats) -> Self {
-        let Stats { expanded, generated, passes, .. } = *stats;
+        let Stats { expanded, generated, reopened, passes, handed_over, .. } = *stats;
         let (seconds, peak_bytes) = (stats.elapsed.as_secs_f64(), stats.peak_memory);
-        Self { expanded, generated, passes, seconds, peak_bytes }
+        Self { expanded, generated, reopened, passes, handed_over, seconds, peak_bytes }
     }
 }
 
@@ -68,6 +70,7 @@ pub fn reason_name(reason: StopReason) -> &'static str {
         StopReason::Memory => "memory",
         StopReason::Cancelled => "cancelled",
         StopReason::Unsupported => "unsupported",
+        StopReason::TooDeep => "too-deep",
         _ => "other",
     }
 }
@@ -100,7 +103,9 @@ impl<S, M> Answer<S, M> {
     pub fn after(mut self, earlier: Self) -> Self {
         self.stats.expanded += earlier.stats.expanded;
         self.stats.generated += earlier.stats.generated;
+        self.stats.reopened += earlier.stats.reopened;
         self.stats.passes += earlier.stats.passes;
+        self.stats.handed_over |= earlier.stats.handed_over;
         self.stats.elapsed += earlier.stats.elapsed;
         self.stats.peak_memory = self.stats.peak_memory.max(earlier.stats.peak_memory);
         if let (Outcome::Stopped(now), Outcome::Stopped(then)) =

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use console::style;
-use fewest::{Anytime, Budget, Outcome, Solution};
+use fewest::{Anytime, Budget, Outcome, Solution, StopReason};
 
 use super::answer::{self, Answer};
 use crate::advice;
@@ -19,11 +19,16 @@ pub fn search<P: Playable>(
     budget: Budget,
     context: &Context,
 ) -> Answer<P::State, P::Move> {
-    // BFS would not see a proof by parity, and search on until its memory ran out.
-    let is_dead = puzzle.lower_bound(&puzzle.start()).is_none();
-    let name = if is_dead { Name::Astar } else { context.request.strategy() };
-    let strategy = name.spread_over(context.threads).strategy(context.threads);
-    context.search(puzzle, None).budget(budget).run(&strategy).into()
+    let (search, name) = (context.search(puzzle, None).budget(budget), context.request.strategy());
+    // A blind search would not see a proof by parity, and go on until its memory ran out.
+    let hands_over = !name.uses_lower_bound()
+        && !name.is_textbook()
+        && !context.request.manner().no_hand_overs
+        && puzzle.lower_bound(&puzzle.start()).is_none();
+    let name = if hands_over { Name::Astar } else { name.spread_over(context.threads) };
+    let mut answer = Answer::from(search.run(name.strategy(context.threads)));
+    answer.stats.handed_over |= hands_over;
+    answer
 }
 
 /// An anytime search that stops, as good enough, at its first solution.
@@ -46,11 +51,14 @@ pub fn verdict<S, M>(
         } else {
             solution.map_or(Ok(()), |solution| draw(out, solution, view))?;
             let expanded = counted(answer.stats.expanded, "state");
-            let work = format!("Expanded {expanded} in {:.1?}.", answer.stats.elapsed);
+            let aid =
+                if answer.stats.handed_over { " Handed over to another strategy." } else { "" };
+            let work = format!("Expanded {expanded} in {:.1?}.{aid}", answer.stats.elapsed);
             writeln!(out, "{} {}", style(headline + ".").bold(), style(work).dim())
         }
     })?;
     let note = match answer.outcome {
+        Outcome::Stopped(stop) if stop.reason == StopReason::TooDeep => Some(advice::TOO_DEEP),
         Outcome::Stopped(stop)
             if solution.is_some_and(|best| best.cost() == stop.lower_bound)
                 && !context.request.manner().any_optimal =>

@@ -141,9 +141,11 @@ impl Player<'_> {
         context: &mut Context,
     ) -> Result<Verdict, Error> {
         let is_guided = is_solvable && !is_blind(context.request);
+        // A traced or textbook search never starts again with better tables or rules.
+        let is_single = context.request.is_traced() || context.request.strategy().is_textbook();
         let rule = match &context.request.task {
             Task::Compare(_) => self.rules.best(tiles, goal),
-            Task::Solve(_) if !context.request.is_traced() => {
+            Task::Solve(_) if !is_single => {
                 let solver = Solver { tiles, goal, cache: &self.cache, rules: &self.rules };
                 let answer = match (is_guided, self.is_chosen) {
                     (false, _) => solver.search(None, context.time_left(), context),
@@ -152,7 +154,6 @@ impl Player<'_> {
                 }?;
                 return solve::verdict(&answer, tiles, context);
             }
-            // A trace is of one search, which never starts again with better tables or rules.
             Task::Solve(_) | Task::Explore(_) => self.rules.ready(tiles, goal, None).0,
         };
         let tables = (is_guided && self.is_chosen).then(|| self.cache.best(goal, context));
