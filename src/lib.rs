@@ -64,6 +64,7 @@ mod storage;
 mod strategies;
 
 pub use analysis::check::check;
+pub use analysis::reachable::reachable;
 pub use heuristics::patterns;
 pub use model::*;
 pub use run::*;

@@ -89,6 +89,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
             let has_symmetry = starts.iter().any(|start| puzzle.representative(start).is_some());
             let mut previous = 0;
             while let width @ 1.. = search.frontier.len() as Id {
+                monitor.confirm()?;
                 metered::push(&mut layers, width.into(), monitor)?;
                 if layers.len() as u64 > monitor.cost_limit() {
                     return Ok(false);

@@ -4,12 +4,13 @@ use std::fmt;
 
 use super::path_dag::PathDag;
 use crate::engine::best_first::Ties;
-use crate::model::{Cost, Puzzle, Solution};
-use crate::run::{Search, Stats, Stopped};
+use crate::model::{Cost, Puzzle, Solution, StopReason};
+use crate::run::{Search, Settings, Stats, Stopped};
 
 /// Every solution of least cost, however many moves it has. See [`Search::cheapest_solutions`].
 pub struct CheapestSolutions<'p, P: Puzzle> {
     dag: PathDag<'p, P>,
+    settings: Settings,
     stats: Stats,
 }
 
@@ -23,6 +24,9 @@ pub enum Uncountable {
     /// One of them can go round a cycle of free moves, any number of times.
     #[error("a cycle of free moves makes the cheapest solutions endless")]
     Endless,
+    /// [Counting the loop-free ones](CheapestSolutions::count_loop_free) was stopped.
+    #[error("the count was stopped ({0})")]
+    Stopped(StopReason),
 }
 
 impl<'p, P: Puzzle> Search<'p, '_, P> {
@@ -41,7 +45,7 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
     pub fn cheapest_solutions(&self) -> Result<CheapestSolutions<'p, P>, Stopped> {
         let (dag, stats) = self
             .monitored(|starts, monitor| PathDag::find(self.puzzle, starts, Ties::Cost, monitor));
-        Ok(CheapestSolutions { dag: dag?, stats })
+        Ok(CheapestSolutions { dag: dag?, settings: self.settings.clone(), stats })
     }
 }
 
@@ -66,8 +70,36 @@ impl<P: Puzzle> CheapestSolutions<'_, P> {
         }
     }
 
+    /// How many of them meet no state twice: as many as [`iter`](Self::iter) gives.
+    ///
+    /// That is [`count`](Self::count), unless they are endless. Then it has to try every path
+    /// within each tangle of free cycles, which can take exponential time, so it runs under the
+    /// search's budget anew.
+    ///
+    /// ```
+    /// use fewest::analysis::Uncountable;
+    ///
+    /// let roads = |&n: &u8| if n == 0 { vec![(1, 0)] } else { vec![(0, 0), (2, 1)] };
+    /// let puzzle = fewest::weighted(0, roads, |&n| n == 2);
+    /// let cheapest = fewest::Search::new(&puzzle).cheapest_solutions()?;
+    /// assert_eq!((cheapest.count(), cheapest.count_loop_free()), (Err(Uncountable::Endless), Ok(1)));
+    /// # Ok::<(), fewest::Stopped>(())
+    /// ```
+    pub fn count_loop_free(&self) -> Result<u128, Uncountable> {
+        if self.dag.count.is_some() {
+            return self.count();
+        }
+        let monitor = &mut self.settings.monitor(None);
+        let count = self.dag.count_loop_free(monitor);
+        match monitor.confirm().and(count).map_err(Uncountable::Stopped)? {
+            u128::MAX => Err(Uncountable::Overflow),
+            count => Ok(count),
+        }
+    }
+
     /// Lists them by start and then in move order, making each only when it is asked for. If they
-    /// are endless, it lists those that go round no cycle.
+    /// are endless, it lists those that meet no state twice. The time from one to the next is
+    /// polynomial.
     ///
     /// # Panics
     ///

@@ -63,6 +63,13 @@ pub(super) struct ToGoal {
     pub overflowed: bool,
 }
 
+impl<S> Graph<S> {
+    /// The cost of the move with this number.
+    pub fn cost(&self, mv: usize) -> Cost {
+        self.costs.get(mv).copied().unwrap_or(1)
+    }
+}
+
 impl<S: Clone + Eq + Hash> Graph<S> {
     pub fn new(empty: StateIds<S>) -> Self {
         Self { states: empty, moves_into: MovesInto::default(), costs: Vec::new() }
@@ -86,11 +93,35 @@ impl<S: Clone + Eq + Hash> Graph<S> {
         self.states.adder().push(puzzle, state, &key, monitor)
     }
 
+    /// Adds each of `states` that is new.
+    pub fn intern_all(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        states: &[S],
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        states.iter().enumerate().try_for_each(|(round, state)| {
+            monitor.poll_round(round)?;
+            self.intern(puzzle, state.clone(), monitor).map(drop)
+        })
+    }
+
     /// Adds the moves from state `from`, and the states that they reach.
     pub fn expand(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         from: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.expand_with(puzzle, from, |_, _, _| Ok(()), monitor)
+    }
+
+    /// As [`expand`](Self::expand), and shows each move with the state that it leads to.
+    pub fn expand_with<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        from: Id,
+        mut on_move: impl FnMut(P::Move, Id, &mut Monitor) -> Result<(), StopReason>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         monitor.expand()?;
@@ -109,6 +140,8 @@ impl<S: Clone + Eq + Hash> Graph<S> {
             }
             let to = self.intern(puzzle, next, monitor)?;
             self.moves_into.add(from, to, monitor)?;
+            on_move(mv, to, monitor)?;
+            monitor.poll_round(self.moves_into.moves.len())?;
         }
         Ok(())
     }
@@ -121,7 +154,13 @@ impl<S: Clone + Eq + Hash> Graph<S> {
     ) -> Result<ToGoal, StopReason> {
         let (count, mut distances) =
             (self.states.len(), metered::filled(self.states.len(), || None, monitor)?);
-        let goals = (0..count as Id).filter(|&id| puzzle.is_goal(&self.states[id])).collect();
+        let mut goals = Vec::new();
+        for (id, state) in (0..).zip(self.states.states()) {
+            monitor.poll_round(id as usize)?;
+            if puzzle.is_goal(state) {
+                metered::push(&mut goals, id, monitor)?;
+            }
+        }
         let backward = Backward { moves_into: &self.moves_into, costs: &self.costs, count };
         backward.measure(goals, &mut distances, monitor)?;
         let is_solved = |id: Id| distances[id as usize].is_some();
@@ -129,6 +168,36 @@ impl<S: Clone + Eq + Hash> Graph<S> {
         let overflowed = !has_unit_costs(puzzle)
             && (0..count as Id).any(|id| is_solved(id) && has_unsolved_source(id));
         Ok(ToGoal { distances, overflowed })
+    }
+
+    /// By id, how many solutions are as short as `distances` says. The counts saturate.
+    pub fn count_solutions(
+        &self,
+        distances: &[Option<Distance>],
+        monitor: &mut Monitor,
+    ) -> Result<Vec<u128>, StopReason> {
+        let mut counts: Vec<u128> = metered::zeroed(distances.len(), monitor)?;
+        // Each move of such a solution leaves one move fewer. So a breadth-first search back along
+        // those moves comes to a state only after all that its count depends on.
+        let mut queue = metered::with_capacity(distances.iter().flatten().count(), monitor)?;
+        queue.extend(
+            (0..).zip(distances).filter_map(|(id, &left)| (left? == Distance::ZERO).then_some(id)),
+        );
+        queue.iter().for_each(|&goal: &Id| counts[goal as usize] = 1);
+        for next in 0.. {
+            monitor.poll_round(next)?;
+            let Some(&id) = queue.get(next) else { break };
+            let Some(left) = distances[id as usize] else { continue };
+            for (mv, from) in self.moves_into.of(id) {
+                if left.step(self.cost(mv))? == distances[from as usize] {
+                    queue.extend((counts[from as usize] == 0).then_some(from));
+                    counts[from as usize] =
+                        counts[from as usize].saturating_add(counts[id as usize]);
+                }
+            }
+        }
+        metered::free(queue, monitor);
+        Ok(counts)
     }
 }
 

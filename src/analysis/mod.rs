@@ -6,6 +6,7 @@
 //! | How many states lie at each distance? | [`census`](crate::Search::census) | [`Census`] |
 //! | How many best solutions are there, and which? | [`optimal_solutions`](crate::Search::optimal_solutions) | [`OptimalSolutions`] |
 //! | And of all the cheapest, however many moves they have? | [`cheapest_solutions`](crate::Search::cheapest_solutions) | [`CheapestSolutions`] |
+//! | Which are the next best? | [`solutions`](crate::Search::solutions) | [`Solutions`] |
 //! | Where can I get to, and for how much? | [`reachable`](crate::Search::reachable) | [`Reachable`] |
 //! | What is the hint here? Which start is hardest? | [`solve_space`](crate::Search::solve_space) | [`SolvedSpace`] |
 //! | Which runs of moves can depth-first search skip? | [`learn_pruning`](crate::Search::learn_pruning) | [`PruningRule`] |
@@ -23,9 +24,11 @@ pub(crate) mod check;
 mod compare;
 mod dot;
 mod graph;
+mod loop_free;
 mod optimal;
 mod path_dag;
-mod reachable;
+pub(crate) mod reachable;
+mod solutions;
 mod space;
 mod text;
 mod tree;
@@ -37,5 +40,6 @@ pub use check::{Checked, Fault, FaultKind};
 pub use compare::{Comparison, Row};
 pub use optimal::{CountOverflow, OptimalSolutions};
 pub use reachable::Reachable;
+pub use solutions::Solutions;
 pub use space::{OwnedSpace, SolvedSpace, UnknownState};
 pub use tree::SearchTree;

@@ -1,17 +1,15 @@
 //! All the best solutions at once, as a graph of the moves that they make.
 
-use std::collections::HashSet;
-
 use crate::engine::best_first::{BestFirst, Kept, Order, Status, Ties};
-use crate::model::{Cost, Distance, Puzzle, Solution, StopReason};
+use crate::model::{Cost, Distance, Puzzle, StopReason, plain};
 use crate::run::{Monitor, Outcome};
-use crate::storage::{Id, metered};
+use crate::storage::{Id, StateSet, metered};
 
 pub(super) struct PathDag<'p, P: Puzzle> {
-    puzzle: &'p P,
+    pub puzzle: &'p P,
     search: BestFirst<P::State, P::Move>,
     /// The starts that some best solution begins at.
-    starts: Vec<(P::State, Id)>,
+    pub starts: Vec<(P::State, Id)>,
     /// The moves that best solutions make, and by id where those from each state begin.
     moves: Vec<(P::Move, Id)>,
     first_move: Vec<usize>,
@@ -22,7 +20,7 @@ pub(super) struct PathDag<'p, P: Puzzle> {
 }
 
 /// A move, with the real state that it leads to and that state's id.
-type Step<P> = (<P as Puzzle>::Move, <P as Puzzle>::State, Id);
+pub(super) type Step<P> = (<P as Puzzle>::Move, <P as Puzzle>::State, Id);
 
 impl<'p, P: Puzzle> PathDag<'p, P> {
     /// Finds the solutions that tie with the best. A solution ends at its first goal.
@@ -62,12 +60,31 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
             is_unsolvable,
             count: None,
         };
-        let mut seen = HashSet::new();
-        let useful = |start: &P::State| Some((start.clone(), dag.useful_id(start)?));
-        dag.starts = starts.iter().filter(|&start| seen.insert(start)).filter_map(useful).collect();
+        dag.collect_starts(starts, monitor)?;
         dag.collect_moves(monitor)?;
         dag.count = dag.count_from(goals, monitor)?;
         Ok(dag)
+    }
+
+    /// Keeps each useful start once. Mirror images share an id, yet are different starts.
+    fn collect_starts(
+        &mut self,
+        starts: &[P::State],
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let real = &plain(self.puzzle);
+        let mut seen = StateSet::for_states_like(real, starts.first(), monitor)?;
+        for (round, start) in starts.iter().enumerate() {
+            monitor.poll_round(round)?;
+            if let Some(id) = self.useful_id(start)
+                && seen.insert(real, start.clone(), monitor)?.is_some()
+            {
+                monitor.reserve(self.puzzle.heap_bytes(start))?;
+                metered::push(&mut self.starts, (start.clone(), id), monitor)?;
+            }
+        }
+        seen.free(real, monitor);
+        Ok(())
     }
 
     /// Asks for the moves once, so that no later change of mind can cut a listing short.
@@ -141,7 +158,12 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
         self.useful_ids().map(|id| &self.search.states[id])
     }
 
-    fn moves_from(&self, id: Id) -> &[(P::Move, Id)] {
+    /// How many ids there are.
+    pub fn len(&self) -> usize {
+        self.search.states.len()
+    }
+
+    pub fn moves_from(&self, id: Id) -> &[(P::Move, Id)] {
         &self.moves[self.first_move[id as usize]..self.first_move[id as usize + 1]]
     }
 
@@ -161,57 +183,17 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
         })
     }
 
-    /// The steps on from `state`, the first last.
-    fn steps(&self, state: &P::State, id: Id) -> Vec<Step<P>> {
+    /// The steps on from `state`, the first last. It fails if they are not those that were counted.
+    pub fn steps(&self, state: &P::State, id: Id) -> Result<Vec<Step<P>>, StopReason> {
         let kept = self.moves_from(id);
         if self.puzzle.representative(state).is_none() || kept.is_empty() {
-            return kept
-                .iter()
-                .rev()
-                .map(|(mv, to)| (mv.clone(), self.search.states[*to].clone(), *to))
-                .collect();
+            let step =
+                |(mv, to): &(P::Move, Id)| (mv.clone(), self.search.states[*to].clone(), *to);
+            return Ok(kept.iter().rev().map(step).collect());
         }
         // What was kept may be a mirror image's moves.
         let mut steps: Vec<_> = self.ask_for_steps(state, id).collect();
-        assert!(
-            steps.len() == kept.len(),
-            "faulty puzzle: its moves changed after they were counted"
-        );
         steps.reverse();
-        steps
-    }
-
-    /// The solutions in move order, each made when it is asked for. None meets a state twice.
-    pub fn iter(&self) -> impl Iterator<Item = Solution<P::State, P::Move>> {
-        let mut starts = self.starts.iter().cloned();
-        let (mut moves, mut states) = (Vec::new(), Vec::new());
-        // For each state of the path, its id and the steps from it that are still to be tried.
-        let mut untried: Vec<(Id, Vec<Step<P>>)> = Vec::new();
-        let mut on_path = HashSet::new();
-        std::iter::from_fn(move || {
-            loop {
-                let (state, id) = match untried.last_mut().map(|(id, steps)| (*id, steps.pop())) {
-                    None => starts.next()?,
-                    Some((_, Some((_, _, to)))) if on_path.contains(&to) => continue,
-                    Some((_, Some((mv, next, to)))) => {
-                        moves.push(mv);
-                        (next, to)
-                    }
-                    Some((id, None)) => {
-                        (_, _, _, _) =
-                            (untried.pop(), moves.pop(), states.pop(), on_path.remove(&id));
-                        continue;
-                    }
-                };
-                if self.count.is_none() {
-                    on_path.insert(id);
-                }
-                untried.push((id, self.steps(&state, id)));
-                states.push(state);
-                if self.moves_from(id).is_empty() {
-                    return Some(Solution::new(moves.clone(), states.clone(), self.cost?));
-                }
-            }
-        })
+        if steps.len() == kept.len() { Ok(steps) } else { Err(StopReason::FaultyPuzzle) }
     }
 }

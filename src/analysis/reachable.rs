@@ -1,7 +1,9 @@
 //! The states that the start can reach, one at a time.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::iter::FusedIterator;
+use std::marker::PhantomData;
 
 use crate::engine::best_first::{self, BestFirst, Kept, Status, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
@@ -10,9 +12,12 @@ use crate::run::{Monitor, Outcome, Search, Stats};
 use crate::storage::Id;
 
 /// Each state that the start can reach, with its cost, cheapest first. See [`Search::reachable`].
+///
+/// `Held` is how it holds the puzzle: by reference, or after [`reachable`](crate::reachable) by value.
 #[must_use = "it searches only as it is iterated"]
-pub struct Reachable<'p, P: Puzzle> {
-    puzzle: &'p P,
+pub struct Reachable<'p, P: Puzzle, Held = &'p P> {
+    puzzle: Held,
+    borrow: PhantomData<&'p ()>,
     order: Result<Order<P::State, P::Move>, StopReason>,
     /// Once it has ended: whether it gave every state, or else why it was stopped.
     ending: Option<Result<bool, StopReason>>,
@@ -33,6 +38,8 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
     /// It goes on through goals, ignores the lower bound, and with symmetry gives one state of each
     /// class. It ends at [`max_cost`](Self::max_cost), or when the budget does, whose time runs
     /// from this call. It reports no progress.
+    ///
+    /// It borrows the puzzle, so give that a name first, or use [`reachable`](crate::reachable), which takes it.
     ///
     /// ```
     /// let steps = fewest::weighted(0_i32, |&n| [(n + 1, 2), (n - 1, 3)], |_| false);
@@ -57,28 +64,63 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
                 )?)
             })
         });
-        Reachable { puzzle, order, ending: None, monitor }
+        Reachable { puzzle, borrow: PhantomData, order, ending: None, monitor }
     }
 }
 
-impl<P: Puzzle> Reachable<'_, P> {
+/// As [`Search::reachable`] with no bound or budget. It takes the puzzle, so that the iterator can
+/// be made in one statement, kept, or returned.
+///
+/// ```
+/// let mut states = fewest::reachable(fewest::weighted(1, |&n| [(n + 1, 2), (n * 2, 3)], |_| false));
+/// assert_eq!(states.find(|&(n, _)| n == 10), Some((10, 10)));
+/// assert_eq!(states.parent(&10), Some(&5));
+/// ```
+pub fn reachable<P: Puzzle>(puzzle: P) -> Reachable<'static, P, P> {
+    let Reachable { order, ending, monitor, .. } = Search::new(&puzzle).reachable();
+    Reachable { puzzle, borrow: PhantomData, order, ending, monitor }
+}
+
+impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
     /// A cheapest path from a start to `state`, if this has given it, whether or not that is a goal.
     /// With symmetry the path may end at a mirror image.
     pub fn path_to(&self, state: &P::State) -> Option<Solution<P::State, P::Move>> {
-        let (puzzle, unlimited) = (self.puzzle, &mut Monitor::unlimited());
-        match self.order.as_ref().ok()? {
-            Order::ByMoves(search, given) => {
-                let id = search.states.id_of(puzzle, state).filter(|id| id < given)?;
+        let (puzzle, unlimited) = (self.puzzle.borrow(), &mut Monitor::unlimited());
+        match self.given(state)? {
+            (Order::ByMoves(search, _), id) => {
                 let states = search.states_to(puzzle, id, 0, unlimited).ok()?;
                 search.path_through(puzzle, states, unlimited).ok()
             }
-            Order::ByCost(BestFirst { states, frontier, .. }) => {
-                let id = states
-                    .id_of(puzzle, state)
-                    .filter(|&id| frontier.graph.status(id) == Status::Closed)?;
+            (Order::ByCost(BestFirst { states, frontier, .. }), id) => {
                 frontier.graph.path_to(puzzle, states.states(), id, unlimited).ok()
             }
         }
+    }
+
+    /// The state before `state` on its [path](Self::path_to), without making that. `None` for a
+    /// start, and for a state that this has not given.
+    pub fn parent(&self, state: &P::State) -> Option<&P::State> {
+        Some(match self.given(state)? {
+            (Order::ByMoves(search, _), id) => &search.states[search.lineage(id).nth(1)?],
+            (Order::ByCost(search), id) => {
+                &search.states[search.frontier.graph.first_parent(id)?]
+            }
+        })
+    }
+
+    /// Where `state` is stored, if it has been given.
+    #[allow(clippy::type_complexity, reason = "it is only a pair")]
+    fn given(&self, state: &P::State) -> Option<(&Order<P::State, P::Move>, Id)> {
+        let (puzzle, order) = (self.puzzle.borrow(), self.order.as_ref().ok()?);
+        let id = match order {
+            Order::ByMoves(search, _) => search.states.id_of(puzzle, state),
+            Order::ByCost(search) => search.states.id_of(puzzle, state),
+        };
+        let is_given = |&id: &Id| match order {
+            Order::ByMoves(_, given) => id < *given,
+            Order::ByCost(search) => search.frontier.graph.status(id) == Status::Closed,
+        };
+        Some((order, id.filter(is_given)?))
     }
 
     /// Why it ended before it had given every state within `max_cost`, if it did.
@@ -99,7 +141,7 @@ impl<P: Puzzle> Reachable<'_, P> {
     /// The next state, or else whether there are no more at any cost.
     #[inline]
     fn advance(&mut self) -> Result<Result<(P::State, Cost), bool>, StopReason> {
-        let (puzzle, monitor) = (self.puzzle, &mut self.monitor);
+        let (puzzle, monitor) = (self.puzzle.borrow(), &mut self.monitor);
         match self.order.as_mut().map_err(|reason| *reason)? {
             Order::ByMoves(search, given) if has_unit_costs(puzzle) => {
                 while *given as usize == search.states.len() {
@@ -112,20 +154,19 @@ impl<P: Puzzle> Reachable<'_, P> {
                     search.expand_some(puzzle, &mut everything(), monitor)?;
                 }
                 let cost = search.depth + Cost::from(*given >= search.frontier.end);
+                monitor.confirm()?;
                 *given += 1;
                 Ok(Ok((search.states[*given - 1].clone(), cost)))
             }
             Order::ByCost(search) if !has_unit_costs(puzzle) => {
-                Ok(match search.search_until(&blind(puzzle), |_| true, monitor)? {
-                    Some(id) => Ok((
-                        search.states[id].clone(),
-                        search.frontier.graph.distance(puzzle, id).cost,
-                    )),
-                    None => {
-                        Err(search.frontier.cutoffs.conclude(monitor)?
-                            == Outcome::<(), ()>::Unsolvable)
-                    }
-                })
+                let Some(id) = search.search_until(&blind(puzzle), |_| true, monitor)? else {
+                    let ending = search.frontier.cutoffs.conclude(monitor)?;
+                    return Ok(Err(ending == Outcome::<(), ()>::Unsolvable));
+                };
+                let graph = &mut search.frontier.graph;
+                // One that is not given must not count as closed.
+                monitor.confirm().inspect_err(|_| graph.set_status(id, Status::Open))?;
+                Ok(Ok((search.states[id].clone(), graph.distance(puzzle, id).cost)))
             }
             // This never happens. The guards spare each puzzle the code for the other kind.
             _ => Err(StopReason::Unsupported),
@@ -133,7 +174,7 @@ impl<P: Puzzle> Reachable<'_, P> {
     }
 }
 
-impl<P: Puzzle> Iterator for Reachable<'_, P> {
+impl<P: Puzzle, Held: Borrow<P>> Iterator for Reachable<'_, P, Held> {
     type Item = (P::State, Cost);
 
     #[inline]
@@ -141,17 +182,17 @@ impl<P: Puzzle> Iterator for Reachable<'_, P> {
         if self.ending.is_none() {
             self.ending = Some(match self.advance() {
                 Ok(Ok(next)) => return Some(next),
-                Ok(Err(is_complete)) => Ok(is_complete),
-                Err(reason) => Err(reason),
+                Ok(Err(is_complete)) => self.monitor.confirm().and(Ok(is_complete)),
+                Err(reason) => self.monitor.confirm().and(Err(reason)),
             });
         }
         None
     }
 }
 
-impl<P: Puzzle> FusedIterator for Reachable<'_, P> {}
+impl<P: Puzzle, Held: Borrow<P>> FusedIterator for Reachable<'_, P, Held> {}
 
-impl<P: Puzzle> fmt::Debug for Reachable<'_, P> {
+impl<P: Puzzle, Held: Borrow<P>> fmt::Debug for Reachable<'_, P, Held> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Reachable").field("stopped", &self.stopped()).finish_non_exhaustive()
     }

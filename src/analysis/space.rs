@@ -5,6 +5,7 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::graph::Graph;
+use super::optimal::CountOverflow;
 use crate::model::{Cost, Distance, Puzzle, StopReason};
 use crate::run::{Search, Stats, Stopped};
 use crate::storage::{Id, StateIds};
@@ -21,6 +22,8 @@ pub struct SolvedSpace<'p, P: Puzzle, Held = &'p P> {
     borrow: PhantomData<&'p ()>,
     pub(super) states: StateIds<P::State>,
     pub(super) distances: Vec<Option<Distance>>,
+    /// How many optimal solutions each state has. They saturate.
+    counts: Vec<u128>,
     /// Where the canonical solution begins.
     pub(super) best_start: Option<Id>,
     stats: Stats,
@@ -63,9 +66,7 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
         let puzzle = self.puzzle;
         let (result, stats) = self.monitored(|starts, monitor| {
             let mut graph = Graph::new(StateIds::for_states_like(puzzle, starts.first(), monitor)?);
-            for start in starts {
-                graph.intern(puzzle, start.clone(), monitor)?;
-            }
+            graph.intern_all(puzzle, starts, monitor)?;
             let mut next = 0;
             while (next as usize) < graph.states.len() {
                 graph.expand(puzzle, next, monitor)?;
@@ -78,10 +79,19 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
             let start = starts.iter().filter_map(|start| graph.states.id_of(puzzle, start));
             let best_start =
                 start.filter_map(|id| Some((to_goal.distances[id as usize]?, id))).min();
-            Ok((graph.states, to_goal.distances, best_start.map(|(_, id)| id)))
+            let counts = graph.count_solutions(&to_goal.distances, monitor)?;
+            Ok((graph.states, to_goal.distances, counts, best_start.map(|(_, id)| id)))
         });
-        let (states, distances, best_start) = result?;
-        Ok(SolvedSpace { puzzle, borrow: PhantomData, states, distances, best_start, stats })
+        let (states, distances, counts, best_start) = result?;
+        Ok(SolvedSpace {
+            puzzle,
+            borrow: PhantomData,
+            states,
+            distances,
+            counts,
+            best_start,
+            stats,
+        })
     }
 }
 
@@ -108,9 +118,9 @@ impl<P: Puzzle + Clone> SolvedSpace<'_, P> {
     /// # Ok::<(), fewest::Stopped>(())
     /// ```
     pub fn into_owned(self) -> OwnedSpace<P> {
-        let Self { puzzle, states, distances, best_start, stats, .. } = self;
+        let Self { puzzle, states, distances, counts, best_start, stats, .. } = self;
         let puzzle = puzzle.clone();
-        SolvedSpace { puzzle, borrow: PhantomData, states, distances, best_start, stats }
+        SolvedSpace { puzzle, borrow: PhantomData, states, distances, counts, best_start, stats }
     }
 }
 
@@ -140,6 +150,30 @@ impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
         }))
     }
 
+    /// How many [optimal solutions](Search::optimal_solutions) begin at `state`: none at a dead end,
+    /// and one, of no moves, at a goal.
+    ///
+    /// ```
+    /// let city = fewest::unweighted((2, 2), |&(x, y): &(u8, u8)| [(x.saturating_sub(1), y), (x, y.saturating_sub(1))], |&at| at == (0, 0));
+    /// let space = fewest::Search::new(&city).solve_space()?;
+    /// assert_eq!(space.optimal_count(&(2, 2))??, 6);
+    /// assert_eq!(space.uniquely_solvable().count(), 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn optimal_count(
+        &self,
+        state: &P::State,
+    ) -> Result<Result<u128, CountOverflow>, UnknownState> {
+        let count = self.counts[self.id_of(state)?];
+        Ok(if count < u128::MAX { Ok(count) } else { Err(CountOverflow) })
+    }
+
+    /// The states that have exactly one optimal solution, nearest to the start first.
+    pub fn uniquely_solvable(&self) -> impl Iterator<Item = &P::State> {
+        let states = self.states().iter().zip(&self.counts);
+        states.filter_map(|(state, &count)| (count == 1).then_some(state))
+    }
+
     /// The solvable states that are farthest from a goal: by cost, then by moves.
     pub fn hardest(&self) -> impl Iterator<Item = &P::State> {
         let farthest = self.distances.iter().flatten().max();
@@ -158,9 +192,12 @@ impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
         self.puzzle.borrow()
     }
 
+    fn id_of(&self, state: &P::State) -> Result<usize, UnknownState> {
+        self.states.id_of(self.puzzle(), state).map(|id| id as usize).ok_or(UnknownState)
+    }
+
     fn to_goal(&self, state: &P::State) -> Result<Option<Distance>, UnknownState> {
-        let id: Id = self.states.id_of(self.puzzle(), state).ok_or(UnknownState)?;
-        Ok(self.distances[id as usize])
+        Ok(self.distances[self.id_of(state)?])
     }
 
     /// The distance to a goal from `state` if it begins with the given move.

@@ -1,0 +1,192 @@
+//! Listing and counting the best solutions that meet no state twice.
+
+use std::{iter, slice};
+
+use fxhash::FxHashSet;
+
+use super::path_dag::{PathDag, Step};
+use crate::model::{Puzzle, Solution, StopReason};
+use crate::run::Monitor;
+use crate::storage::{Id, metered};
+
+/// A depth-first walk over the paths of a [`PathDag`], in move order.
+///
+/// Where free moves form cycles, the path can wall itself in. A state from which it found no goal
+/// then stays blocked for as long as the walls stand, as in Johnson's listing of cycles. So the
+/// time from one solution to the next is polynomial.
+struct Walk<'d, 'p, P: Puzzle> {
+    dag: &'d PathDag<'p, P>,
+    starts: slice::Iter<'d, (P::State, Id)>,
+    path: Vec<Frame<P>>,
+    /// The states of the path, and those that it has walled in. Empty if there is no cycle.
+    blocked: FxHashSet<P::State>,
+    walled_in: Vec<P::State>,
+}
+
+struct Frame<P: Puzzle> {
+    /// `None` at the start.
+    mv: Option<P::Move>,
+    state: P::State,
+    id: Id,
+    /// The first last.
+    untried: Vec<Step<P>>,
+    /// How many solutions begin with the path so far.
+    solutions: u128,
+    walled_in_before: usize,
+}
+
+type Arrival<P> = (Option<<P as Puzzle>::Move>, <P as Puzzle>::State, Id);
+
+impl<'d, 'p, P: Puzzle> Walk<'d, 'p, P> {
+    fn new(dag: &'d PathDag<'p, P>) -> Self {
+        let (path, blocked, walled_in) = Default::default();
+        Self { dag, starts: dag.starts.iter(), path, blocked, walled_in }
+    }
+
+    /// The next way on from the end of the path.
+    fn next_arrival(&mut self) -> Option<Arrival<P>> {
+        let Some(end) = self.path.last_mut() else {
+            return self.starts.next().map(|(start, id)| (None, start.clone(), *id));
+        };
+        let mut steps = iter::from_fn(|| end.untried.pop());
+        steps
+            .find(|(_, next, _)| !self.blocked.contains(next))
+            .map(|(mv, to, id)| (Some(mv), to, id))
+    }
+
+    /// Lengthens the path, and says whether that makes it a solution.
+    fn enter(&mut self, (mv, state, id): Arrival<P>) -> Result<bool, StopReason> {
+        if self.dag.count.is_none() {
+            self.blocked.insert(state.clone());
+        }
+        let (untried, walled_in_before) = (self.dag.steps(&state, id)?, self.walled_in.len());
+        let is_goal = untried.is_empty();
+        self.path.push(Frame {
+            mv,
+            state,
+            id,
+            untried,
+            solutions: is_goal.into(),
+            walled_in_before,
+        });
+        Ok(is_goal)
+    }
+
+    /// Shortens the path. Gives the state that it leaves, and the solutions found beyond that.
+    fn leave(&mut self) -> Option<(Id, u128)> {
+        let Frame { state, id, solutions, walled_in_before, .. } = self.path.pop()?;
+        self.walled_in.push(state);
+        if solutions > 0 {
+            for state in self.walled_in.drain(walled_in_before..) {
+                self.blocked.remove(&state);
+            }
+        }
+        self.credit(solutions);
+        Some((id, solutions))
+    }
+
+    fn credit(&mut self, solutions: u128) {
+        if let Some(end) = self.path.last_mut() {
+            end.solutions = end.solutions.saturating_add(solutions);
+        }
+    }
+
+    /// About what it holds, if every state is like the last.
+    fn bytes(&self) -> usize {
+        let Some(Frame { state, untried, .. }) = self.path.last() else { return 0 };
+        let states = self.blocked.capacity() + self.walled_in.len();
+        let each = size_of::<Step<P>>() + self.dag.puzzle.heap_bytes(state);
+        self.path.capacity() * size_of::<Frame<P>>()
+            + (states + self.path.len() * (untried.len() + 1)) * each
+    }
+}
+
+impl<P: Puzzle> PathDag<'_, P> {
+    /// The solutions in move order, each made when it is asked for.
+    pub fn iter(&self) -> impl Iterator<Item = Solution<P::State, P::Move>> {
+        let mut walk = Walk::new(self);
+        iter::from_fn(move || {
+            loop {
+                let Some(arrival) = walk.next_arrival() else {
+                    walk.leave()?;
+                    continue;
+                };
+                if walk.enter(arrival).expect("the moves changed after they were counted") {
+                    let moves = walk.path.iter().filter_map(|frame| frame.mv.clone());
+                    let states = walk.path.iter().map(|frame| frame.state.clone());
+                    return Some(Solution::new(moves.collect(), states.collect(), self.cost?));
+                }
+            }
+        })
+    }
+
+    /// How many solutions [`iter`](Self::iter) gives. It saturates.
+    ///
+    /// A path cannot return to a tangle of cycles that it has left. So the count from a state where
+    /// it enters one is the same every time, and only the paths within a tangle are walked.
+    pub fn count_loop_free(&self, monitor: &mut Monitor) -> Result<u128, StopReason> {
+        let tangles = self.tangles(monitor)?;
+        let mut known: Vec<u128> = metered::zeroed(tangles.len(), monitor)?;
+        let (mut walk, mut reserved) = (Walk::new(self), 0);
+        let is_entrance = |walk: &Walk<P>, id: Id| {
+            walk.path.last().is_none_or(|end| tangles[end.id as usize] != tangles[id as usize])
+        };
+        loop {
+            match walk.next_arrival() {
+                Some((.., id)) if is_entrance(&walk, id) && known[id as usize] > 0 => {
+                    walk.credit(known[id as usize]);
+                }
+                Some(arrival) => {
+                    monitor.expand()?;
+                    walk.enter(arrival)?;
+                    monitor.reserve(walk.bytes().saturating_sub(reserved))?;
+                    reserved = walk.bytes().max(reserved);
+                }
+                None => match walk.leave() {
+                    Some((id, count)) if is_entrance(&walk, id) => known[id as usize] = count,
+                    Some(_) => {}
+                    None => break,
+                },
+            }
+        }
+        Ok(self.starts.iter().map(|&(_, id)| known[id as usize]).fold(0, u128::saturating_add))
+    }
+
+    /// By state, a number that it shares with those it lies on a cycle with: Gabow's path-based
+    /// search for strongly connected components.
+    fn tangles(&self, monitor: &mut Monitor) -> Result<Vec<u32>, StopReason> {
+        // Until its tangle is closed, a state's label is its place in `open`, from 1.
+        let mut labels: Vec<u32> = metered::zeroed(self.len(), monitor)?;
+        let (mut open, mut roots, mut path) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut starts, mut tangle) = (self.starts.iter().map(|&(_, id)| id), u32::MAX);
+        for round in 0.. {
+            monitor.poll_round(round)?;
+            let next = match path.last_mut() {
+                Some((_, moves)) => Iterator::next(moves).map(|(_, to): &(_, Id)| *to),
+                None => starts.next(),
+            };
+            match next.map(|id| (id, labels[id as usize])) {
+                Some((id, 0)) => {
+                    metered::push(&mut open, id, monitor)?;
+                    labels[id as usize] = open.len() as u32;
+                    metered::push(&mut roots, labels[id as usize], monitor)?;
+                    metered::push(
+                        &mut path,
+                        (labels[id as usize], self.moves_from(id).iter()),
+                        monitor,
+                    )?;
+                }
+                Some((_, label)) => while roots.pop_if(|root| *root > label).is_some() {},
+                None => {
+                    let Some((label, _)) = path.pop() else { break };
+                    if roots.pop_if(|root| *root == label).is_some() {
+                        open.drain(label as usize - 1..)
+                            .for_each(|id| labels[id as usize] = tangle);
+                        tangle -= 1;
+                    }
+                }
+            }
+        }
+        Ok(labels)
+    }
+}
