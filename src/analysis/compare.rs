@@ -6,7 +6,8 @@ use super::text::{bytes, write_table};
 use crate::model::Puzzle;
 use crate::run::{Outcome, Report, Search, Strategy};
 
-/// One report for each strategy. It prints as a table. See [`Search::compare`].
+/// One report for each strategy. It prints as a table, which marks each
+/// [hand-over](crate::Stats::handed_over). See [`Search::compare`].
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Comparison<S, M> {
@@ -102,6 +103,7 @@ impl<S, M> Row<S, M> {
             }
         };
         let stats = self.report.stats();
+        let outcome = outcome + if stats.handed_over { " (handed over)" } else { "" };
         let memory = bytes(stats.peak_memory as f64);
         let (expanded, generated) = (stats.expanded.to_string(), stats.generated.to_string());
         let time = format!("{:.1?}", stats.elapsed);

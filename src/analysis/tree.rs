@@ -1,12 +1,12 @@
 //! Drawing the trace of a search.
 
+use std::collections::VecDeque;
 use std::fmt::{self, Write};
-use std::hash::Hash;
 
 use fxhash::FxHashMap;
 
 use super::dot::{MARKED, Quoted};
-use crate::model::{Cost, Cut, Distance, Event, Solution};
+use crate::model::{Cost, Cut, Distance, Event, Puzzle, Solution};
 
 /// Far more than anyone can read, and about what Graphviz can lay out.
 const MOST_NODES: usize = 10_000;
@@ -18,25 +18,29 @@ const HEADER: &str = "digraph search {
 
 /// The steps of one small search, to be drawn as a tree. It keeps the first 10,000 nodes.
 ///
-/// The [`textbook`](crate::textbook) strategies tell of every step. Of one that tells only of its
-/// expansions, the picture is a chain of them.
+/// The [`textbook`](crate::textbook) strategies tell of every step. The tuned ones tell only of
+/// their expansions, so each is hung under the first expanded state with a move that explains it.
 ///
 /// ```
 /// use fewest::analysis::SearchTree;
 /// use fewest::{Bfs, Search, Traced};
 ///
 /// let puzzle = fewest::from_fn(1, |&n| [("+1", n + 1), ("x3", n * 3)], |&n| n == 7);
-/// let mut tree = SearchTree::new();
+/// let mut tree = SearchTree::new(&puzzle);
 /// let _ = Search::new(&Traced::new(&puzzle, |event| tree.record(&event))).run(Bfs);
 /// let dot = tree.to_dot(ToString::to_string, ToString::to_string);
 /// assert!(dot.contains(r"#4\n6"), "6 is the fourth to be expanded");
 /// ```
-pub struct SearchTree<S, M> {
-    nodes: Vec<Node<S, M>>,
-    /// The nodes that may yet be expanded, by their state and distance.
-    waiting: FxHashMap<(S, Distance), usize>,
+pub struct SearchTree<P: Puzzle> {
+    puzzle: P,
+    nodes: Vec<Node<P::State, P::Move>>,
+    /// The nodes that may yet be expanded.
+    waiting: FxHashMap<Place<P>, usize>,
     /// The node that was expanded last at each depth, which is the one that generates the next.
     parents: FxHashMap<u32, usize>,
+    /// For a strategy that tells of no moves: those from the first `listed` nodes that are unused.
+    untold: FxHashMap<Place<P>, VecDeque<Edge<P::Move>>>,
+    listed: usize,
     expansions: usize,
     thresholds: Vec<Cost>,
     /// Whether each pass carries on from the one before, and so needs no tree of its own.
@@ -46,9 +50,13 @@ pub struct SearchTree<S, M> {
     is_cut_short: bool,
 }
 
+type Place<P> = (<P as Puzzle>::State, Distance);
+/// A parent, and the move from it.
+type Edge<M> = (usize, M);
+
 struct Node<S, M> {
     state: S,
-    parent: Option<(usize, M)>,
+    parent: Option<Edge<M>>,
     distance: Option<Distance>,
     bound: Option<Cost>,
     /// How many passes had begun.
@@ -59,16 +67,28 @@ struct Node<S, M> {
     is_goal: bool,
 }
 
-impl<S: Clone + Eq + Hash, M: Clone> SearchTree<S, M> {
-    /// A tree of no steps.
-    pub fn new() -> Self {
-        let (nodes, waiting, parents, expansions, thresholds, is_layered, best, is_cut_short) =
-            Default::default();
-        Self { nodes, waiting, parents, expansions, thresholds, is_layered, best, is_cut_short }
+impl<P: Puzzle> SearchTree<P> {
+    /// A tree of no steps, for a search of `puzzle`, which may be a reference.
+    pub fn new(puzzle: P) -> Self {
+        let (nodes, waiting, parents, untold, listed) = Default::default();
+        let (expansions, thresholds, is_layered, best, is_cut_short) = Default::default();
+        Self {
+            puzzle,
+            nodes,
+            waiting,
+            parents,
+            untold,
+            listed,
+            expansions,
+            thresholds,
+            is_layered,
+            best,
+            is_cut_short,
+        }
     }
 
     /// Adds the next step that a [`Traced`](crate::Traced) puzzle shows.
-    pub fn record(&mut self, event: &Event<S, M>) {
+    pub fn record(&mut self, event: &Event<P::State, P::Move>) {
         self.is_cut_short |= self.nodes.len() >= MOST_NODES;
         match *event {
             _ if self.is_cut_short => {}
@@ -83,10 +103,7 @@ impl<S: Clone + Eq + Hash, M: Clone> SearchTree<S, M> {
                 let at = at.unwrap_or_else(|| self.add(state, None, None, None));
                 self.nodes[at].cut = Some(why);
             }
-            Event::Solution(solution) => {
-                self.best = (0..self.nodes.len()).rfind(|&end| self.spells(end, solution));
-                self.best.inspect(|&end| self.nodes[end].is_goal = true);
-            }
+            Event::Solution(solution) => self.mark(solution),
         }
     }
 
@@ -106,8 +123,8 @@ impl<S: Clone + Eq + Hash, M: Clone> SearchTree<S, M> {
 
     fn add(
         &mut self,
-        state: &S,
-        parent: Option<(usize, M)>,
+        state: &P::State,
+        parent: Option<Edge<P::Move>>,
         distance: Option<Distance>,
         bound: Option<Cost>,
     ) -> usize {
@@ -117,14 +134,40 @@ impl<S: Clone + Eq + Hash, M: Clone> SearchTree<S, M> {
         self.nodes.len() - 1
     }
 
-    fn expand(&mut self, state: &S, distance: Option<Distance>, bound: Option<Cost>) {
+    fn expand(&mut self, state: &P::State, distance: Option<Distance>, bound: Option<Cost>) {
         self.enqueue_fresh();
         let at = distance.and_then(|distance| self.waiting.remove(&(state.clone(), distance)));
-        let at = at.unwrap_or_else(|| self.add(state, None, distance, bound));
+        let at = at.unwrap_or_else(|| {
+            let parent = distance.and_then(|distance| self.explain(state, distance));
+            self.add(state, parent, distance, bound)
+        });
         self.expansions += 1;
         self.nodes[at].number = Some(self.expansions);
-        self.is_layered |= self.nodes[at].pass != self.thresholds.len();
+        let parent = self.nodes[at].parent.as_ref().map(|&(parent, _)| &self.nodes[parent]);
+        self.is_layered |= parent.is_some_and(|parent| parent.pass != self.thresholds.len());
         self.parents.extend(distance.map(|distance| (distance.moves, at)));
+    }
+
+    /// The first move that leads to `state` at `distance`, and has not been drawn.
+    fn explain(&mut self, state: &P::State, distance: Distance) -> Option<Edge<P::Move>> {
+        if distance == Distance::ZERO {
+            if self.nodes.last()?.pass != self.thresholds.len() {
+                (self.untold, self.listed) = (FxHashMap::default(), self.nodes.len());
+            }
+            return None;
+        }
+        for (at, Node { state: from, distance, .. }) in
+            self.nodes.iter().enumerate().skip(self.listed)
+        {
+            for (mv, to) in self.puzzle.successors(from).into_iter().take(MOST_NODES) {
+                let cost = self.puzzle.cost(from, &mv, &to);
+                if let Some(further) = distance.and_then(|so_far| so_far.step(cost).ok()?) {
+                    self.untold.entry((to, further)).or_default().push_back((at, mv));
+                }
+            }
+        }
+        self.listed = self.nodes.len();
+        self.untold.get_mut(&(state.clone(), distance))?.pop_front()
     }
 
     /// `end` and its ancestors.
@@ -132,12 +175,21 @@ impl<S: Clone + Eq + Hash, M: Clone> SearchTree<S, M> {
         std::iter::successors(end, |&at| Some(self.nodes[at].parent.as_ref()?.0))
     }
 
-    fn spells(&self, end: usize, solution: &Solution<S, M>) -> bool {
-        let Node { distance, cut, .. } = self.nodes[end];
-        let states = self.path_back(Some(end)).map(|at| &self.nodes[at].state);
-        distance == Some(solution.distance())
-            && cut.is_none()
-            && states.eq(solution.states().iter().rev())
+    /// The last node that the path through `states` leads to.
+    fn end_of(&self, states: &[P::State]) -> Option<usize> {
+        (0..self.nodes.len()).rfind(|&end| {
+            let path = self.path_back(Some(end)).map(|at| &self.nodes[at].state);
+            self.nodes[end].cut.is_none() && path.eq(states.iter().rev())
+        })
+    }
+
+    fn mark(&mut self, solution: &Solution<P::State, P::Move>) {
+        self.best = self.end_of(solution.states()).or_else(|| {
+            let (goal, before) = solution.states().split_last()?;
+            let parent = self.end_of(before).zip(solution.moves().last().cloned());
+            Some(self.add(goal, parent, Some(solution.distance()), None))
+        });
+        self.best.inspect(|&end| self.nodes[end].is_goal = true);
     }
 
     /// The tree in Graphviz's DOT language, with a box for each depth-first pass.
@@ -147,8 +199,8 @@ impl<S: Clone + Eq + Hash, M: Clone> SearchTree<S, M> {
     /// hold any text.
     pub fn to_dot(
         &self,
-        state_label: impl Fn(&S) -> String,
-        move_label: impl Fn(&M) -> String,
+        state_label: impl Fn(&P::State) -> String,
+        move_label: impl Fn(&P::Move) -> String,
     ) -> String {
         let mut marks = vec![""; self.nodes.len()];
         self.path_back(self.best).for_each(|at| marks[at] = MARKED);
@@ -211,13 +263,7 @@ impl<S, M> Node<S, M> {
     }
 }
 
-impl<S: Clone + Eq + Hash, M: Clone> Default for SearchTree<S, M> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl<S, M> fmt::Debug for SearchTree<S, M> {
+impl<P: Puzzle> fmt::Debug for SearchTree<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SearchTree").field("nodes", &self.nodes.len()).finish_non_exhaustive()
     }

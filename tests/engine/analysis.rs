@@ -1,6 +1,13 @@
 //! The census, optimal solutions, solved spaces and DOT.
 
-use fewest::{Budget, Cost, Layering, Puzzle, Search, StopReason, from_fn};
+use std::cell::Cell;
+
+use fewest::analysis::SearchTree;
+use fewest::puzzles::jump::JumpLine;
+use fewest::{
+    AStar, Budget, Cancel, Cost, Layering, Puzzle, Search, StopReason, StrategyKind, Traced,
+    from_fn, unweighted, weighted,
+};
 use proptest::prelude::{prop_assert, prop_assert_eq, prop_assume, proptest};
 
 use crate::cases::parse;
@@ -68,6 +75,11 @@ proptest! {
                 let best = graph.solutions(node).into_iter().next();
                 prop_assert_eq!(space.is_dead_end(&node), Ok(best.is_none()), "{}", costs);
                 prop_assert_eq!(space.distance(&node).unwrap().map(u128::from), best.as_ref().map(|best| best.0));
+                let all = graph.solutions(node);
+                let count = all.iter().filter(|(cost, edges)| Some((*cost, edges.len())) == difficulty(node)).count();
+                prop_assert_eq!(space.optimal_count(&node), Ok(Ok(count as u128)));
+                let class = |node: Node| node | usize::from(graph.is_mirrored);
+                prop_assert_eq!(space.uniquely_solvable().any(|&one| class(one) == class(node)), count == 1);
                 let hint = space.hint(&node).unwrap().map(|(edge, _)| edge);
                 prop_assert_eq!(hint, best.and_then(|best| best.1.first().copied()));
             }
@@ -125,6 +137,10 @@ fn a_count_that_overflows_says_so() {
     let best = Search::new(&puzzle).optimal_solutions().unwrap();
     assert!(best.count().is_err() && !best.is_unique());
     assert_eq!(best.iter().nth(2).unwrap().moves()[125..], ['a', 'b', 'a']);
+
+    let ring = from_fn(0, |&n| [('a', (n + 1) % 129), ('b', (n + 1) % 129)], |&n| n == 128);
+    let space = Search::new(&ring).solve_space().unwrap();
+    assert_eq!([1, 0].map(|n| space.optimal_count(&n).unwrap().ok()), [Some(1 << 127), None]);
 }
 
 #[test]
@@ -172,4 +188,150 @@ fn dot_marks_the_solution_and_keeps_labels_as_text() {
             .collect();
     assert_eq!(marked, ["e0", "e2"]);
     assert_eq!((dot.matches("peripheries").count(), dot.matches("fontcolor").count()), (1, 1));
+}
+
+/// Why analysis number `which` of six stopped, and how much it gave as certain.
+fn analyse<P: Puzzle>(which: usize, search: &Search<P>) -> (Option<StopReason>, usize) {
+    let reason = |stopped: Option<fewest::Stopped>| (stopped.map(|stopped| stopped.reason), 0);
+    let (mut states, mut solutions);
+    match which {
+        0 => {
+            let census = search.census();
+            assert!(!census.is_complete() || census.stopped().is_none());
+            (census.stopped(), census.layers().len())
+        }
+        1 => reason(search.optimal_solutions().err()),
+        2 => reason(search.cheapest_solutions().err()),
+        3 => reason(search.solve_space().err()),
+        4 => {
+            states = search.reachable();
+            let count = states.by_ref().count();
+            (states.stopped(), count)
+        }
+        _ => {
+            solutions = search.solutions();
+            let count = solutions.by_ref().count();
+            (solutions.stopped(), count)
+        }
+    }
+}
+
+#[test]
+fn no_analysis_trusts_an_expansion_that_was_cancelled() {
+    // The states 1 and 2 both lead on. With the moves of 1 lost, 3 would seem one move farther.
+    for which in 0..6 {
+        let cancel = Cell::new(Cancel::new());
+        let steps = |&n: &u8| match n {
+            0 => vec![1, 2],
+            1 => {
+                let handle = cancel.take();
+                handle.cancel();
+                Vec::new()
+            }
+            2 => vec![4],
+            4 => vec![3],
+            _ => Vec::new(),
+        };
+        let budget = || {
+            let handle = Cancel::new();
+            cancel.set(handle.clone());
+            Budget::new().cancel_on(&handle)
+        };
+        let unit = unweighted(0, steps, |&n| n == 3);
+        let costly = weighted(0, |n| steps(n).into_iter().map(|to| (to, to)), |&n| n == 3);
+        let cancelled = Some(StopReason::Cancelled);
+        assert_eq!(
+            analyse(which, &Search::new(&unit).budget(budget())),
+            (cancelled, [2, 0, 0, 0, 3, 0][which])
+        );
+        assert_eq!(
+            analyse(which, &Search::new(&costly).budget(budget())),
+            (cancelled, [2, 0, 0, 0, 2, 0][which])
+        );
+    }
+}
+
+#[test]
+fn a_negative_cost_stops_every_analysis_that_reads_costs() {
+    let roads = |&n: &u8| [&[(1, 2)][..], &[(0, -5), (2, 1)], &[]][usize::from(n)].to_vec();
+    let puzzle = weighted(0, roads, |&n| n == 2);
+    for which in 1..6 {
+        assert_eq!(
+            analyse(which, &Search::new(&puzzle)).0,
+            Some(StopReason::FaultyPuzzle),
+            "{which}"
+        );
+    }
+}
+
+#[test]
+fn starts_count_against_the_memory_of_every_analysis() {
+    let graph = Graph { nodes: 1, goals: vec![0], ..Graph::default() };
+    let puzzle = graph.weighted();
+    // The first budget is short of the starts themselves, and the second of their copies.
+    for bytes in [40_000, 100_000] {
+        let search =
+            Search::new(&puzzle).start_at_any(0..10_000).budget(Budget::new().memory(bytes));
+        for which in 0..6 {
+            assert_eq!(analyse(which, &search), (Some(StopReason::Memory), 0), "{which}");
+        }
+    }
+}
+
+#[test]
+fn a_reachable_state_has_the_parent_that_its_path_has() {
+    let graph = crate::graph::long_thin_graph(1, 20);
+    let level = crate::graph::long_thin_graph(1, 0);
+    fn judge(puzzle: impl Puzzle<State = Node>) {
+        let mut states = fewest::reachable(puzzle);
+        assert_eq!(states.by_ref().take(60).count(), 60);
+        for node in 0..120 {
+            let before =
+                states.path_to(&node).and_then(|path| path.into_states().into_iter().nth_back(1));
+            assert_eq!(states.parent(&node), before.as_ref());
+        }
+        assert_eq!((0..120).filter_map(|node| states.parent(&node)).count(), 59);
+    }
+    judge(graph.weighted());
+    judge(level.unit().unwrap());
+}
+
+#[test]
+fn the_comparison_shows_a_hand_over() {
+    let line = from_fn(0, |&n| [((), n + 1)], |&n| n == 3);
+    let table = |search: Search<_>| search.compare([AStar]).to_string();
+    assert!(table(Search::new(&line)).contains("solved (handed over)"));
+    assert!(!table(Search::new(&line).without_hand_overs()).contains("handed"));
+}
+
+#[test]
+fn a_search_tree_is_numbered_in_order_of_expansion() {
+    let line = JumpLine::new([1, 2, 4, 1, 1, 1, 7]);
+    // Each edge between two labels, with a `!` if it is bold.
+    let edges = |strategy: StrategyKind| {
+        let mut tree = SearchTree::new(&line);
+        let _ = Search::new(&Traced::new(&line, |event| tree.record(&event))).run(strategy);
+        let dot = tree.to_dot(ToString::to_string, |_| String::new());
+        let label = |node: &str| {
+            let (_, rest) = dot.split_once(&format!("    {node} [label=\"")).unwrap();
+            rest.split_once(r"\ng=").unwrap().0.replace(r"\n", ":")
+        };
+        let edge = |line: &str| match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [from, "->", to, ..] => Some(format!(
+                "{} {}{}",
+                label(from),
+                label(to),
+                ["", "!"][line.matches("penwidth").count()]
+            )),
+            _ => None,
+        };
+        dot.lines().filter_map(edge).collect::<Vec<_>>().join(", ")
+    };
+    assert_eq!(edges(StrategyKind::Bfs), "#1:0 #2:1!, #2:1 #3:3!, #3:3 #4:2!, #4:2 6!");
+    assert_eq!(
+        edges(StrategyKind::TextbookBfs),
+        "#1:0 #2:1!, #2:1 #3:3!, #3:3 #4:2!, #3:3 4, #4:2 6!"
+    );
+    let deepening = edges(StrategyKind::TextbookIddfs);
+    assert!(deepening.ends_with("#7:0 #8:1!, #8:1 #9:3!, #9:3 #10:2!, #10:2 6!"), "{deepening}");
 }

@@ -5,6 +5,8 @@ mod analysis;
 mod budgets;
 mod cases;
 mod checker;
+#[cfg(feature = "experiment")]
+mod experiment;
 mod graph;
 mod interface;
 mod interruptions;
@@ -13,6 +15,7 @@ mod properties;
 mod pruning;
 mod questions;
 mod scale;
+mod solutions;
 mod stress;
 mod textbook;
 mod work;

@@ -14,7 +14,9 @@ const COLUMNS: &[Column] = &[
     ("moves", |run| or_blank(run.solved().map(|solution| solution.moves))),
     ("expanded", |run| run.stats.expanded.to_string()),
     ("generated", |run| run.stats.generated.to_string()),
+    ("reopened", |run| run.stats.reopened.to_string()),
     ("passes", |run| run.stats.passes.to_string()),
+    ("handed_over", |run| run.stats.handed_over.to_string()),
     ("seconds", |run| format!("{:.9}", run.stats.elapsed.as_secs_f64())),
     ("peak_bytes", |run| run.stats.peak_memory.to_string()),
     ("stop_reason", |run| match run.ending {

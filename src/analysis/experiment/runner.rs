@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::convert::Infallible;
+use std::fmt::Write;
 use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
@@ -139,9 +140,13 @@ impl<'a, P: Puzzle> Experiment<'a, P> {
         let total = self.instances.len() * self.configurations.len();
         let (mut runs, mut spent, mut ended) = (Vec::with_capacity(total), Duration::ZERO, Ok(()));
         let watcher = self.on_progress.map(|tell| RefCell::new(Watcher { tell, due: spent }));
-        let mut names = self.names.into_iter();
+        let (mut names, mut digits) = (self.names.into_iter(), String::new());
         'instances: for number in 0..self.instances.len() {
-            let name = names.next().unwrap_or_else(|| (number + 1).to_string().into());
+            let name = names.next().unwrap_or_else(|| {
+                digits.clear();
+                let _ = write!(digits, "{}", number + 1);
+                digits.as_str().into()
+            });
             let (puzzle, start) = self.instances.get(number);
             for (label, configuration) in &mut self.configurations {
                 let (finished, running) = (runs.len(), Some((&*name, &**label)));

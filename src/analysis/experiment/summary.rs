@@ -35,6 +35,8 @@ pub struct Tally {
     pub solved: usize,
     /// How many were stopped. The rest proved that there is no solution, or none within the bound.
     pub stopped: usize,
+    /// How many another strategy [finished for it](crate::Stats::handed_over).
+    pub handed_over: usize,
     /// Its work on the [common](Summary::common) instances, if there are any and it solved them.
     pub figures: Option<Figures>,
 }
@@ -110,6 +112,7 @@ impl Summary {
                 runs: endings.clone().count(),
                 solved: endings.clone().filter(|&ending| ending == Ending::Solved).count(),
                 stopped: endings.filter(|ending| matches!(ending, Ending::Stopped(_))).count(),
+                handed_over: runs.iter().flatten().filter(|run| run.stats.handed_over).count(),
                 figures: Figures::of(&on_common(column), &base),
             }
         });
@@ -223,6 +226,15 @@ impl fmt::Display for Summary {
                 let all = if is_all { "all" } else { "all that solved any" };
                 write!(f, "\n\nMedians over the {common} instance{plural} solved by {all}. ")?;
                 write!(f, "Ratios are geometric means, against {baseline}.")?;
+            }
+        }
+        for Tally { strategy, handed_over, runs, .. } in &self.tallies {
+            if *handed_over > 0 {
+                let strategy = printable(strategy);
+                write!(
+                    f,
+                    "\n{strategy} handed over to another strategy in {handed_over} of {runs} runs."
+                )?;
             }
         }
         if !self.disputed.is_empty() {

@@ -43,7 +43,7 @@ fn run_erased(
     context: &Context,
 ) -> Result<Verdict, Error> {
     let mut lines = task.trace.as_deref().map(destination::create).transpose()?;
-    let mut tree = task.dot.as_ref().map(|_| SearchTree::new());
+    let mut tree = task.dot.as_ref().map(|_| SearchTree::new(Erased(puzzle)));
     let mut written = Ok(());
     let traced = Traced::new(Erased(puzzle), |event| {
         tree.iter_mut().for_each(|tree| tree.record(&event));
