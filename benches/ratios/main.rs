@@ -3,6 +3,7 @@
 //! `cargo bench --features parallel --bench ratios -- [--pegs FILE] [WORD...]` runs the rows whose
 //! names have one of the words. Each run is a process of its own, so that its peak memory is too.
 
+mod analysis;
 mod by_hand;
 #[path = "../common/mod.rs"]
 mod common;
@@ -18,6 +19,7 @@ mod work;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use analysis::*;
 use everyday::*;
 use harness::{Options, Timed};
 use routes::*;
@@ -64,6 +66,13 @@ const ROWS: &[(&str, &str, [Contender; 2])] = &[
     ("nine pancakes in a Vec", "pathfinding bfs", [pancakes::<CANONICAL>, pancakes::<PEER>]),
     ("distance map", "pathfinding dijkstra_all", [distance_map::<CANONICAL>, distance_map::<PEER>]),
     ("flood fill", "pathfinding bfs_reach", [flood_fill::<CANONICAL>, flood_fill::<PEER>]),
+    ("100 shortest paths", "pathfinding yen", [hundred_paths::<true>, hundred_paths::<false>]),
+    #[cfg(feature = "experiment")]
+    (
+        "experiment, 10,000 tiny lines",
+        "a bare loop",
+        [tiny_instances::<true>, tiny_instances::<false>],
+    ),
     ("terrain by closures", "the same by the trait", [terrain::<CANONICAL>, terrain_by_trait]),
     route!("open", OPEN, "octile", OCTILE),
     route!("open", OPEN, "Manhattan", MANHATTAN),
