@@ -2,7 +2,7 @@ const [SEARCHING, SOLVED, OUT_OF_MEMORY] = [0, 1, 2];
 /** From the blank to the tile that each key slides. */
 const ARROWS = { ArrowUp: 4, ArrowLeft: 1, ArrowRight: -1, ArrowDown: -4 };
 /** Few enough that IDA* undoes a shuffle within seconds. */
-const SHUFFLE_MOVES = 44;
+const SHUFFLE_MOVES = 50;
 const GOAL = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0];
 
 const $ = (id) => document.getElementById(id);

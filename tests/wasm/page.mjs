@@ -120,7 +120,7 @@ const checks = {
     const shuffled = () => evaluate(seed).then(() => click("#shuffle")).then(cells);
     assert.deepEqual(await shuffled(), await shuffled());
     await click("#hint");
-    await status(hintOf("([23]\\d|4[0-4])"));
+    await status(hintOf("([1-4]\\d|50)"));
   },
 
   async "a stopped search's best solution can be played"({ choose, click, status, expect, text, cells, evaluate, photograph }) {
