@@ -66,6 +66,7 @@ mod strategies;
 pub use analysis::check::check;
 pub use analysis::reachable::reachable;
 pub use heuristics::patterns;
+pub use heuristics::perimeter::PerimeterTable;
 pub use model::*;
 pub use run::*;
 pub use strategies::*;

@@ -3,6 +3,7 @@
 pub(crate) mod abstraction;
 pub(crate) mod file;
 pub mod patterns;
+pub(crate) mod perimeter;
 pub(crate) mod pruning;
 mod recipe;
 mod sample;

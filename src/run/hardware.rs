@@ -19,6 +19,100 @@ pub(crate) fn prefetch<T>(items: &[T], place: usize) {
     let _ = (items, place);
 }
 
+/// As [`prefetch`], but only into the second-level cache, which can wait for more misses at once.
+#[inline(always)]
+pub(crate) fn prefetch_far<T>(items: &[T], place: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: as in `prefetch`.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(place).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (items, place);
+}
+
+/// Proof that the processor has AVX2 and BMI2.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WideVectors(());
+
+impl WideVectors {
+    #[inline]
+    pub fn detect() -> Option<Self> {
+        #[cfg(target_arch = "x86_64")]
+        let is_there = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2");
+        #[cfg(not(target_arch = "x86_64"))]
+        let is_there = false;
+        is_there.then_some(Self(()))
+    }
+}
+
+/// Does `work`. What is inlined into it is compiled a second time, for [`WideVectors`].
+#[inline(always)]
+pub(crate) fn with_wide_vectors<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if WideVectors::detect().is_some() {
+        #[target_feature(enable = "avx2,bmi2")]
+        fn widely<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the processor has both features.
+        return unsafe { widely(work) };
+    }
+    work()
+}
+
+/// `bytes[from[i]]` for each `i`. It is right for `N` up to 128, and each `from[i]` below that.
+#[inline(always)]
+pub(crate) fn shuffle<const N: usize>(
+    bytes: &[u8; N],
+    from: &[u8; N],
+    vectors: Option<WideVectors>,
+) -> [u8; N] {
+    #[cold]
+    fn bytewise<const N: usize>(bytes: [u8; N], from: &[u8; N]) -> [u8; N] {
+        std::array::from_fn(|place| bytes[usize::from(from[place]) % N])
+    }
+    match vectors {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a `WideVectors` exists only where the processor has AVX2.
+        Some(_) => unsafe { shuffle_lanes(bytes, from) },
+        _ => bytewise(*bytes, from),
+    }
+}
+
+/// One instruction picks from only 16 bytes, and gives 0 for a negative index. So each lane of 16
+/// adds its difference from the lane before, for the indices that reach that far.
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+#[inline]
+fn shuffle_lanes<const N: usize>(bytes: &[u8; N], from: &[u8; N]) -> [u8; N] {
+    use std::arch::x86_64::*;
+    let padded = |bytes: &[u8; N]| {
+        let mut padded = [0; 128];
+        padded[..N].copy_from_slice(bytes);
+        padded
+    };
+    let lanes: [__m128i; 8] = bytemuck::cast(padded(bytes));
+    let mut vectors: [__m256i; 4] = bytemuck::cast(padded(from));
+    for vector in &mut vectors[..N.div_ceil(32)] {
+        let (mut indices, mut picked, mut last) =
+            (*vector, _mm256_setzero_si256(), _mm256_setzero_si256());
+        for &lane in &lanes[..N.div_ceil(16)] {
+            let lane = _mm256_broadcastsi128_si256(lane);
+            picked = _mm256_xor_si256(
+                picked,
+                _mm256_shuffle_epi8(_mm256_xor_si256(lane, last), indices),
+            );
+            (indices, last) = (_mm256_sub_epi8(indices, _mm256_set1_epi8(16)), lane);
+        }
+        *vector = picked;
+    }
+    let mut shuffled = [0; N];
+    shuffled.copy_from_slice(&bytemuck::bytes_of(&vectors)[..N]);
+    shuffled
+}
+
 /// Asks for huge pages behind a large array, which makes random access to it cheaper.
 #[inline]
 pub(crate) fn prefer_huge_pages<T>(array: &Vec<T>) {

@@ -23,6 +23,7 @@ mod kind;
 mod parallel_bfs;
 #[cfg(feature = "parallel")]
 mod parallel_ida_star;
+mod perimeter;
 mod stepper;
 mod weighted;
 
@@ -38,5 +39,8 @@ pub use kind::{StrategyKind, UnknownStrategy};
 pub use parallel_bfs::ParallelBfs;
 #[cfg(feature = "parallel")]
 pub use parallel_ida_star::ParallelIdaStar;
+#[cfg(feature = "parallel")]
+pub use perimeter::ParallelPerimeter;
+pub use perimeter::Perimeter;
 pub use stepper::{Steppable, Stepper};
 pub use weighted::{Greedy, WeightedAStar};

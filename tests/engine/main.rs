@@ -11,6 +11,7 @@ mod graph;
 mod interface;
 mod interruptions;
 mod patterns;
+mod perimeter;
 mod properties;
 mod pruning;
 mod questions;

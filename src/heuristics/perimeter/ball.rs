@@ -1,0 +1,243 @@
+//! Every state within some distance of a few, stored whole: breadth-first search or Dijkstra's
+//! algorithm, a little at a time.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::hash::Hash;
+use std::ops::Range;
+
+use crate::model::{Cost, Distance, Puzzle, StopReason, has_unit_costs};
+use crate::run::{Monitor, Quota};
+use crate::storage::{Id, StateIds, metered};
+
+/// Storing a state takes about as long as sweeping past this many.
+const STORING_COST: f64 = 8.0;
+/// Duplicates grow commoner with depth, so a layer is credited with this share at least.
+const LEAST_DUPLICATES: f64 = 1.0 / 32.0;
+
+/// The best path yet to a state.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub distance: Cost,
+    pub parent: Id,
+    /// Of the [pruning rule](Puzzle::move_pruning).
+    pub run: u32,
+}
+
+pub(crate) struct Ball<S> {
+    pub(super) states: StateIds<S>,
+    pub(super) marks: Vec<Mark>,
+    /// With unit costs: the last whole layer, in the order of its canonical paths, and its distance.
+    pub rim: Range<usize>,
+    pub radius: Cost,
+    /// With other costs: the states that are still to be expanded.
+    open: BinaryHeap<Reverse<(Cost, Id)>>,
+    /// How many states the last three steps of growth added, the latest last.
+    pub(super) sizes: [usize; 3],
+    /// The last layer's successors for each parent, and the share of them that were known.
+    branching: f64,
+    duplicates: f64,
+    pub is_full: bool,
+    quota: Quota,
+    pub(super) bytes: usize,
+}
+
+impl<S> Default for Ball<S> {
+    fn default() -> Self {
+        let (states, marks, rim, radius, open, sizes) = Default::default();
+        let (branching, duplicates, is_full, quota, bytes) = Default::default();
+        Self {
+            states,
+            marks,
+            rim,
+            radius,
+            open,
+            sizes,
+            branching,
+            duplicates,
+            is_full,
+            quota,
+            bytes,
+        }
+    }
+}
+
+impl<S: Clone + Eq + Hash> Ball<S> {
+    pub fn around(
+        puzzle: &impl Puzzle<State = S>,
+        centres: impl IntoIterator<Item = S>,
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let mut ball = Self::default();
+        ball.within(usize::MAX, monitor, |ball, monitor| {
+            centres.into_iter().enumerate().try_for_each(|(round, centre)| {
+                monitor.poll_round(round)?;
+                ball.reach(puzzle, centre, Mark { distance: 0, parent: 0, run: 0 }, monitor)
+            })
+        })?;
+        ball.rim = 0..ball.states.len();
+        Ok(ball)
+    }
+
+    /// No state that is missing, or whose distance may yet fall, is nearer than this. `None` if
+    /// there is no such state.
+    #[inline]
+    pub fn beyond(&self, puzzle: &impl Puzzle<State = S>) -> Option<Cost> {
+        if has_unit_costs(puzzle) {
+            (!self.rim.is_empty()).then_some(self.radius + 1)
+        } else {
+            self.open.peek().map(|&Reverse((distance, _))| distance)
+        }
+    }
+
+    #[inline]
+    pub fn distance(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Cost> {
+        let id = self.states.find(puzzle, state, &self.states.key(puzzle, state))?;
+        Some(self.marks[id as usize].distance)
+    }
+
+    /// The states from a centre to state `id`. For unit costs.
+    pub(super) fn path_to(&self, id: Id) -> Vec<S> {
+        let parent = |&id: &Id| {
+            Some(self.marks[id as usize]).filter(|mark| mark.distance > 0).map(|mark| mark.parent)
+        };
+        let mut path: Vec<_> =
+            std::iter::successors(Some(id), parent).map(|id| self.states[id].clone()).collect();
+        path.reverse();
+        path
+    }
+
+    /// Stores another layer, if that would repay itself in a sweep past `work` states. Says whether
+    /// it did. `memory` is what the whole search may take.
+    pub fn grow_for(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        work: f64,
+        memory: usize,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        // Where layers grow slowly, as on a map, sweeps meet little but duplicates.
+        let is_narrow = self.rim.len() * 4 <= self.states.len();
+        let cost = self.rim.len() as f64 * self.branching * STORING_COST;
+        let pays = is_narrow || cost <= work * self.duplicates.max(LEAST_DUPLICATES);
+        Ok(pays && self.grow(puzzle, memory / if is_narrow { 3 } else { 12 }, monitor)?)
+    }
+
+    /// Stores another layer or, with costs, expands as many states as it holds. Says whether that
+    /// fitted in `most` bytes. If it is stopped, it can begin again.
+    pub fn grow(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        most: usize,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        if self.is_full || self.beyond(puzzle).is_none() {
+            return Ok(false);
+        }
+        let before = self.states.len();
+        let grown = self.within(most, monitor, |ball, monitor| {
+            if has_unit_costs(puzzle) {
+                ball.add_layer(puzzle, monitor)
+            } else {
+                ball.settle_more(puzzle, monitor)
+            }
+        });
+        if grown.is_ok() {
+            self.sizes = [self.sizes[1], self.sizes[2], self.states.len() - before];
+        }
+        self.is_full = grown == Err(StopReason::Memory);
+        if self.is_full { Ok(false) } else { grown.map(|()| true) }
+    }
+
+    fn within<T>(
+        &mut self,
+        most: usize,
+        monitor: &mut Monitor,
+        work: impl FnOnce(&mut Self, &mut Monitor) -> T,
+    ) -> T {
+        let (mut quota, left) = (std::mem::take(&mut self.quota), monitor.memory_left());
+        let result = monitor.within(&mut quota, most, |monitor| work(self, monitor));
+        (self.quota, self.bytes) = (quota, self.bytes + left.saturating_sub(monitor.memory_left()));
+        result
+    }
+
+    fn add_layer(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let before = monitor.generated();
+        self.rim.clone().try_for_each(|id| self.expand(puzzle, id as Id, monitor))?;
+        monitor.confirm()?;
+        let generated = (monitor.generated() - before).max(1) as f64;
+        self.branching = generated / self.rim.len() as f64;
+        (self.rim, self.radius) = (self.rim.end..self.states.len(), self.radius + 1);
+        self.duplicates = 1.0 - self.rim.len() as f64 / generated;
+        Ok(())
+    }
+
+    fn settle_more(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        for _ in 0..self.states.len() {
+            let Some(entry @ Reverse((distance, id))) = self.open.pop() else { break };
+            if distance == self.marks[id as usize].distance {
+                let expanded = self.expand(puzzle, id, monitor).and_then(|()| monitor.confirm());
+                expanded.inspect_err(|_| self.open.push(entry))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn expand(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        parent: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        monitor.expand()?;
+        let (state, Mark { distance, run, .. }) =
+            (self.states[parent].clone(), self.marks[parent as usize]);
+        let rule = puzzle.move_pruning();
+        for (mv, next) in puzzle.successors(&state) {
+            let Some(run) = rule.as_ref().map_or(Some(0), |rule| rule(run, &mv)) else { continue };
+            monitor.generate();
+            let step = Distance::ZERO.step(puzzle.cost(&state, &mv, &next))?;
+            let distance = distance.saturating_add(step.map_or(Cost::MAX, |step| step.cost));
+            self.reach(puzzle, next, Mark { distance, parent, run }, monitor)?;
+        }
+        Ok(())
+    }
+
+    /// Notes a path to `state`, unless one as good is known. If memory is short, nothing changes.
+    #[inline]
+    fn reach(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        mark: Mark,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let key = self.states.key(puzzle, &state);
+        let known = self.states.find(puzzle, &state, &key);
+        if known.is_some_and(|id| self.marks[id as usize].distance <= mark.distance) {
+            return Ok(());
+        }
+        // One place stays free, for a state whose expansion is cut short.
+        if !has_unit_costs(puzzle) && self.open.len() + 2 > self.open.capacity() {
+            let mut entries = std::mem::take(&mut self.open).into_vec();
+            let made = metered::make_room_for(2, &mut entries, monitor);
+            self.open = entries.into();
+            made?;
+        }
+        metered::make_room(&mut self.marks, monitor)?;
+        let id =
+            known.map_or_else(|| self.states.adder().push(puzzle, state, &key, monitor), Ok)?;
+        if !has_unit_costs(puzzle) {
+            self.open.push(Reverse((mark.distance, id)));
+        }
+        metered::put(&mut self.marks, id, mark, monitor)
+    }
+}

@@ -1,0 +1,76 @@
+//! A set of hashes that may hold too many, but never too few: a Bloom filter (1970), with all the
+//! bits of a hash in one word so that a lookup costs one cache miss.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::model::StopReason;
+use crate::run::Monitor;
+use crate::run::hardware::prefetch_far;
+use crate::storage::metered;
+
+/// In a large filter, more would save fewer false hits than they cost in cache misses.
+const BITS_PER_ENTRY: u64 = 12;
+/// A filter that fits in this much of the cache may take up to 32.
+const CACHED_WORDS: u64 = 1 << 18;
+
+pub(super) struct Filter {
+    pub words: Vec<AtomicU64>,
+    /// How many it was made for.
+    pub entries: u64,
+    /// A hash sets these bits, with each pattern rotated its own way.
+    patterns: [u64; 2],
+}
+
+impl Filter {
+    /// The words for `entries` within `bytes`, unless half of all lookups would then be false hits.
+    pub fn words_for(entries: u64, bytes: usize) -> Option<usize> {
+        let wanted =
+            (entries.saturating_mul(BITS_PER_ENTRY) / 64).max(CACHED_WORDS.min(entries / 2 + 1));
+        let words = wanted.min(bytes as u64 / 8);
+        (words > entries / 40).then_some(words as usize)
+    }
+
+    pub fn new(entries: u64, words: usize, monitor: &mut Monitor) -> Result<Self, StopReason> {
+        let patterns = match (words as u64).saturating_mul(64) / entries.max(1) {
+            0..3 => [1, 0],
+            3..6 => [1, 1],
+            _ => [1 | 1 << 11, 1 | 1 << 25],
+        };
+        Ok(Self { words: metered::zeroed(words, monitor)?, entries, patterns })
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.words[..])
+    }
+
+    #[inline(always)]
+    fn place(&self, hash: u64) -> usize {
+        ((u128::from(hash) * self.words.len() as u128) >> 64) as usize
+    }
+
+    #[inline(always)]
+    fn bits(&self, hash: u64) -> u64 {
+        self.patterns[0].rotate_left(hash as u32) | self.patterns[1].rotate_left(hash as u32 >> 6)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u64) {
+        prefetch_far(&self.words, self.place(hash));
+    }
+
+    #[inline(always)]
+    pub fn may_hold(&self, hash: u64) -> bool {
+        !self.words[self.place(hash)].load(Relaxed) & self.bits(hash) == 0
+    }
+
+    /// A thread that `is_alone` needs no lock on the word.
+    #[inline(always)]
+    pub fn insert(&self, hash: u64, is_alone: bool) {
+        let (word, bits) = (&self.words[self.place(hash)], self.bits(hash));
+        if is_alone {
+            word.store(word.load(Relaxed) | bits, Relaxed);
+        } else {
+            word.fetch_or(bits, Relaxed);
+        }
+    }
+}

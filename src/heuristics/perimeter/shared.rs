@@ -1,0 +1,98 @@
+//! A perimeter's table as its user holds it.
+
+use std::fmt;
+use std::hash::Hash;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard};
+
+use super::table::Table;
+use crate::heuristics::file::FileError;
+use crate::model::{Cost, Puzzle, StopReason};
+use crate::run::Monitor;
+
+/// The distances around a puzzle's goals, kept from one search to the next. See
+/// [`Perimeter::with_table`](crate::Perimeter::with_table).
+///
+/// It is for one puzzle, from any start. Given other goals it begins again, but it cannot tell if
+/// moves or costs change further out, and would then give false proofs. Searches that share it
+/// take turns, and it counts against the memory budget of each.
+pub struct PerimeterTable<S> {
+    table: Mutex<Table<S>>,
+    expected: usize,
+}
+
+impl<S> Default for PerimeterTable<S> {
+    fn default() -> Self {
+        Self { table: Mutex::default(), expected: 0 }
+    }
+}
+
+impl<S> fmt::Debug for PerimeterTable<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PerimeterTable").finish_non_exhaustive()
+    }
+}
+
+impl<S> PerimeterTable<S> {
+    /// An empty table, which grows in step with the searches that use it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Says that about so many searches will use it, so that it grows sooner.
+    #[must_use]
+    pub fn expecting(self, searches: usize) -> Self {
+        Self { expected: searches, ..self }
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.lock().bytes()
+    }
+
+    /// Writes the outer layers, which are the costly ones, to `path`. `identity` names the puzzle.
+    /// A table for a puzzle with costs has no such layers.
+    ///
+    /// The file appears whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>, identity: &str) -> Result<(), FileError> {
+        self.lock().save(path.as_ref(), identity)
+    }
+
+    /// Replaces the table with as many saved layers as fit in `max_bytes`, having verified them.
+    pub fn load(
+        &self,
+        path: impl AsRef<Path>,
+        identity: &str,
+        max_bytes: usize,
+    ) -> Result<(), FileError> {
+        Table::load(path.as_ref(), identity, max_bytes).map(|table| *self.lock() = table)
+    }
+
+    /// A panic in the puzzle may have left the table half grown, so then it begins again.
+    fn lock(&self) -> MutexGuard<'_, Table<S>> {
+        self.table.lock().unwrap_or_else(|poisoned| {
+            let mut table = poisoned.into_inner();
+            *table = Table::default();
+            self.table.clear_poison();
+            table
+        })
+    }
+}
+
+impl<S: Clone + Eq + Hash> PerimeterTable<S> {
+    /// The table, ready for one more search.
+    pub(crate) fn open(
+        &self,
+        puzzle: &impl Puzzle<State = S>,
+        monitor: &mut Monitor,
+    ) -> Result<MutexGuard<'_, Table<S>>, StopReason> {
+        let mut table = self.lock();
+        table.open(puzzle, self.expected, monitor).map(|()| table)
+    }
+
+    /// What the table knows of `state` so far, as [`Puzzle::lower_bound`] would say it.
+    pub fn lower_bound(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Cost> {
+        let table = self.lock();
+        if table.is_open() { table.bound(puzzle, state, Cost::MAX) } else { Some(0) }
+    }
+}

@@ -1,0 +1,249 @@
+//! Follows every path of some length from the rim of a ball, to fill a filter or to find a goal.
+//!
+//! It is a depth-first search whose steps are batches of states, so that their cache misses
+//! overlap. Batches keep their order, and so the first path that it finds is the canonical one.
+
+use std::ops::Range;
+
+use super::ball::Ball;
+use super::filter::Filter;
+use super::table::{Table, hash_of};
+use crate::model::{Cost, Puzzle, Reversed, StopReason};
+use crate::run::Monitor;
+use crate::run::hardware::with_wide_vectors;
+use crate::storage::{Id, metered};
+
+/// A batch stays in the first-level cache.
+const BATCH_BYTES: usize = 16 << 10;
+
+/// For unit costs.
+pub(crate) struct Sweep<'a, P: Puzzle> {
+    pub(super) puzzle: &'a P,
+    /// To follow in place of the puzzle's own moves.
+    pub(super) reversed: Option<&'a Reversed<'a, P>>,
+    pub(super) ball: &'a Ball<P::State>,
+    /// The length of the paths, beyond the rim.
+    pub(super) moves: Cost,
+    pub(super) aim: Aim<'a, P::State>,
+    /// About how many states it will generate.
+    pub work: f64,
+}
+
+pub(super) enum Aim<'a, S> {
+    /// Insert where each path ends.
+    Fill(&'a Filter),
+    /// Find the first path that ends at a goal, given that no shorter one does.
+    Find(&'a Table<S>),
+}
+
+pub(crate) struct Swept<S> {
+    /// How many states were inserted, looked up or ruled out.
+    pub ends: u64,
+    /// From a centre of the ball into the core of the table.
+    pub path: Option<Vec<S>>,
+}
+
+struct Node<S> {
+    state: S,
+    /// Only where a filter needs it.
+    hash: u64,
+    /// Its place in the batch above, or a root's id in the ball.
+    parent: u32,
+    run: u32,
+}
+
+/// The states at one depth.
+pub(crate) struct Batch<S> {
+    nodes: Vec<Node<S>>,
+    expanded: usize,
+    /// The most that it has held.
+    bytes: usize,
+}
+
+impl<S> Default for Swept<S> {
+    fn default() -> Self {
+        Self { ends: 0, path: None }
+    }
+}
+
+impl<P: Puzzle> Sweep<'_, P> {
+    const BATCH: usize = BATCH_BYTES.div_ceil(size_of::<Node<P::State>>());
+
+    /// The `nth` stretch of the rim, if it is cut into about `count` or more.
+    pub fn part(&self, nth: usize, count: usize) -> Option<Range<usize>> {
+        let Range { start, end } = self.ball.rim;
+        let len = ((end - start) / count).clamp(1, Self::BATCH);
+        Some(start + nth * len..end.min(start + (nth + 1) * len)).filter(|part| !part.is_empty())
+    }
+
+    /// Does it all on this thread.
+    pub fn alone(&self, monitor: &mut Monitor) -> Result<Swept<P::State>, StopReason> {
+        self.over((0..).map_while(|nth| self.part(nth, 1)), monitor)
+    }
+
+    pub(super) fn over(
+        &self,
+        parts: impl Iterator<Item = Range<usize>>,
+        monitor: &mut Monitor,
+    ) -> Result<Swept<P::State>, StopReason> {
+        monitor.briefly(|monitor| {
+            let (mut batches, mut swept) = (Vec::new(), Swept::default());
+            for part in parts {
+                self.below(part, true, &mut batches, &mut swept, monitor)?;
+                if swept.path.is_some() {
+                    break;
+                }
+            }
+            Ok(swept)
+        })
+    }
+
+    /// Sweeps from one part of the rim, and adds to `swept`.
+    pub fn below(
+        &self,
+        part: Range<usize>,
+        is_alone: bool,
+        batches: &mut Vec<Batch<P::State>>,
+        swept: &mut Swept<P::State>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let mut depth = 0;
+        loop {
+            if depth == batches.len() {
+                metered::push(
+                    batches,
+                    Batch { nodes: Vec::new(), expanded: 0, bytes: 0 },
+                    monitor,
+                )?;
+            }
+            let (above, [batch, ..]) = batches.split_at_mut(depth) else { unreachable!() };
+            let left = self.moves - depth as Cost;
+            let filter = match self.aim {
+                Aim::Fill(filter) => (left == 0).then_some(filter),
+                Aim::Find(table) => table.shell(left),
+            };
+            batch.nodes.clear();
+            match self.reversed {
+                _ if depth == 0 => batch.nodes.extend(part.clone().map(|id| self.root(id, filter))),
+                Some(reversed) => Self::expand(reversed, above, &mut batch.nodes, filter, monitor)?,
+                None => Self::expand(self.puzzle, above, &mut batch.nodes, filter, monitor)?,
+            }
+            self.charge(batch, monitor)?;
+            batch.expanded = 0;
+            if let Some(found) =
+                self.sift(&mut batch.nodes, left, filter, is_alone, &mut swept.ends)
+            {
+                swept.path = Some(self.path_to(found, &batches[..=depth]));
+                return Ok(());
+            }
+            match batches[..=depth].iter().rposition(|batch| batch.expanded < batch.nodes.len()) {
+                Some(deepest) => depth = deepest + 1,
+                None => return monitor.poll(),
+            }
+        }
+    }
+
+    fn root(&self, id: usize, filter: Option<&Filter>) -> Node<P::State> {
+        let state = self.ball.states[id as Id].clone();
+        let hash = filter.map_or(0, |_| hash_of(self.puzzle, &state));
+        Node { state, hash, parent: id as u32, run: self.ball.marks[id].run }
+    }
+
+    /// Expands the last batch of `above` until `children` is a batch too. The search spends nearly
+    /// all its time here.
+    fn expand(
+        puzzle: &impl Puzzle<State = P::State>,
+        above: &mut [Batch<P::State>],
+        children: &mut Vec<Node<P::State>>,
+        filter: Option<&Filter>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let Some((parents, older)) = above.split_last_mut() else { return Ok(()) };
+        with_wide_vectors(
+            #[inline(always)]
+            || {
+                let rule = puzzle.move_pruning();
+                while children.len() < Self::BATCH
+                    && let Some(node) = parents.nodes.get(parents.expanded)
+                {
+                    monitor.expand()?;
+                    let (parent, first) = (parents.expanded as u32, children.len());
+                    let back = older.last().filter(|_| rule.is_none());
+                    let back = back.map(|batch| &batch.nodes[node.parent as usize].state);
+                    for (mv, state) in puzzle.successors(&node.state) {
+                        let Some(run) = rule.as_ref().map_or(Some(0), |rule| rule(node.run, &mv))
+                        else {
+                            continue;
+                        };
+                        if back != Some(&state) {
+                            children.push(Node { state, hash: 0, parent, run });
+                        }
+                    }
+                    if let Some(filter) = filter {
+                        for child in &mut children[first..] {
+                            child.hash = hash_of(puzzle, &child.state);
+                            filter.prefetch(child.hash);
+                        }
+                    }
+                    parents.expanded += 1;
+                }
+                monitor.ledger.stats.generated += children.len() as u64;
+                Ok(())
+            },
+        )
+    }
+
+    fn charge(&self, batch: &mut Batch<P::State>, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let owned = batch.nodes.iter().map(|node| self.puzzle.heap_bytes(&node.state));
+        let bytes = owned.sum::<usize>() + batch.nodes.capacity() * size_of::<Node<P::State>>();
+        monitor
+            .reserve(bytes.saturating_sub(batch.bytes))
+            .map(|()| batch.bytes = batch.bytes.max(bytes))
+    }
+
+    /// Keeps the nodes that are worth expanding with `left` moves to go, or else gives the place of
+    /// the first that surely leads to a goal.
+    #[inline]
+    fn sift(
+        &self,
+        nodes: &mut Vec<Node<P::State>>,
+        left: Cost,
+        filter: Option<&Filter>,
+        is_alone: bool,
+        ends: &mut u64,
+    ) -> Option<usize> {
+        let (puzzle, count) = (self.puzzle, nodes.len());
+        match (&self.aim, filter) {
+            (Aim::Fill(_), None) => {}
+            (Aim::Fill(_), Some(filter)) => {
+                nodes.drain(..).for_each(|node| filter.insert(node.hash, is_alone))
+            }
+            (Aim::Find(_), Some(filter)) => nodes.retain(|node| filter.may_hold(node.hash)),
+            (Aim::Find(table), None) if left <= table.core.radius => {
+                let is_near = |node: &Node<_>| {
+                    table.core.distance(puzzle, &node.state).is_some_and(|to_go| to_go <= left)
+                };
+                if let found @ Some(_) = nodes.iter().position(is_near) {
+                    return found;
+                }
+                nodes.clear();
+            }
+            (Aim::Find(_), None) => nodes.retain(|node| {
+                puzzle.lower_bound_against(&node.state, left).is_some_and(|bound| bound <= left)
+            }),
+        }
+        *ends += (count - nodes.len()) as u64;
+        None
+    }
+
+    fn path_to(&self, mut place: usize, batches: &[Batch<P::State>]) -> Vec<P::State> {
+        let mut upwards = Vec::new();
+        for batch in batches.iter().rev() {
+            upwards.push(batch.nodes[place].state.clone());
+            place = batch.nodes[place].parent as usize;
+        }
+        let mut path = self.ball.path_to(place as Id);
+        path.extend(upwards.into_iter().rev().skip(1));
+        path
+    }
+}

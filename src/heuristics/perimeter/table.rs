@@ -1,0 +1,329 @@
+//! What is known of the states around the goals, and how it grows.
+
+use std::hash::Hash;
+
+use super::ball::Ball;
+use super::filter::Filter;
+use super::sweep::{Aim, Sweep, Swept};
+use crate::heuristics::stable_hash;
+use crate::model::{Cost, Layering, Puzzle, Reversed, StopReason, has_unit_costs};
+use crate::run::Monitor;
+
+/// What a search may take when its budget does not say.
+const DEFAULT_MEMORY: usize = 1 << 30;
+/// The size of a layer is estimated from the paths below so many states, at least so far apart.
+const SAMPLES: usize = 101;
+const LEAST_STRIDE: usize = 13;
+/// More would mean that the paths have all but stopped branching.
+const MOST_SHELLS: usize = 32;
+/// Later searches may be easier than this one, so the table is grown for no more of them than this.
+const FORESIGHT: usize = 16;
+/// A pass ends early if it finds a goal.
+const LIKELY_SHARE: f64 = 0.75;
+
+/// Carries out a sweep, on one thread or several.
+pub(crate) type Crew<'c, P> =
+    &'c dyn Fn(&Sweep<P>, &mut Monitor) -> Result<Swept<<P as Puzzle>::State>, StopReason>;
+
+/// A core of whole states and, with unit costs, a filter for each distance beyond it. A false hit
+/// in a filter only lowers a bound.
+pub(crate) struct Table<S> {
+    pub(super) core: Ball<S>,
+    pub(super) shells: Vec<Filter>,
+    /// The distance of the first shell. Only a table fresh from a file has a gap before it.
+    pub(super) first_shell: Cost,
+    /// Of the goals that it was made for.
+    pub(super) fingerprint: Option<u64>,
+    /// The states generated to build it, and by the searches that have used it.
+    pub(super) built: f64,
+    pub searched: f64,
+    /// How many searches it has been opened for, and how many are expected if that is known.
+    searches: usize,
+    expected: usize,
+    /// A search's memory that was too little for another layer.
+    full_at: usize,
+}
+
+impl<S> Default for Table<S> {
+    fn default() -> Self {
+        let (core, shells, first_shell, fingerprint, built, searched) = Default::default();
+        let (searches, expected, full_at) = Default::default();
+        Self {
+            core,
+            shells,
+            first_shell,
+            fingerprint,
+            built,
+            searched,
+            searches,
+            expected,
+            full_at,
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn hash_of<P: Puzzle>(puzzle: &P, state: &P::State) -> u64 {
+    stable_hash(puzzle.representative(state).as_ref().unwrap_or(state))
+}
+
+pub(crate) fn memory_for(monitor: &Monitor) -> usize {
+    if monitor.memory_limit() == usize::MAX { DEFAULT_MEMORY } else { monitor.memory_limit() }
+}
+
+impl<S> Table<S> {
+    pub fn bytes(&self) -> usize {
+        self.core.bytes + self.shells.iter().map(Filter::bytes).sum::<usize>()
+    }
+
+    /// Whether it has its goals, and no gap before its shells.
+    pub(super) fn is_open(&self) -> bool {
+        let has_gap = !self.shells.is_empty() && self.core.radius + 1 < self.first_shell;
+        self.fingerprint.is_some() && self.core.states.len() > 0 && !has_gap
+    }
+
+    /// With unit costs, it covers every state up to this far from a goal.
+    pub fn radius(&self) -> Cost {
+        self.core.radius + self.shells.len() as Cost
+    }
+
+    #[inline]
+    pub(super) fn shell(&self, distance: Cost) -> Option<&Filter> {
+        self.shells.get(usize::try_from(distance.checked_sub(self.first_shell)?).ok()?)
+    }
+
+    /// The sizes of the last three layers, the outermost first.
+    fn sizes(&self) -> [f64; 3] {
+        let inner = self.core.sizes.into_iter().map(|size| size as u64);
+        let mut sizes = inner.chain(self.shells.iter().map(|shell| shell.entries)).rev();
+        std::array::from_fn(|_| sizes.next().unwrap_or(0).max(1) as f64)
+    }
+
+    /// How many times larger a layer is than the one before. Some puzzles alternate.
+    pub fn growth(&self) -> f64 {
+        let [last, _, third] = self.sizes();
+        (last / third).sqrt().max(1.0)
+    }
+
+    fn next_size(&self) -> f64 {
+        self.sizes()[1] * self.growth().powi(2)
+    }
+
+    /// Whether the table, with another layer, would have cost less than the searching that is
+    /// likely to come. `work` is that of the next pass.
+    pub fn is_worth_growing(&self, work: f64) -> bool {
+        // Where nobody has said, the future is taken to be as long as the past.
+        let (repeats, past) = match self.expected.checked_sub(self.searches) {
+            Some(later) => {
+                (FORESIGHT.min(later + 1), ((later + 1) as f64 / self.searches as f64).min(1.0))
+            }
+            None => (1, 1.0),
+        };
+        self.built + self.next_size() <= past * self.searched + repeats as f64 * work * LIKELY_SHARE
+    }
+}
+
+impl<S: Clone + Eq + Hash> Table<S> {
+    /// Makes the table ready for one more search, whose budget it counts against. A table that was
+    /// made for other goals begins again.
+    pub(super) fn open<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        expected: usize,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let reversed = Reversed::new(puzzle);
+        let goals = || reversed.starts().or(Err(StopReason::Unsupported));
+        let mut fingerprint = 0_u64;
+        for (round, goal) in goals()?.enumerate() {
+            monitor.poll_round(round)?;
+            let near = (round == 0).then(|| reversed.successors(&goal)).into_iter().flatten();
+            let hashes = near.map(|(_, before)| hash_of(puzzle, &before).rotate_left(1));
+            fingerprint =
+                hashes.fold(fingerprint.wrapping_add(hash_of(puzzle, &goal)), u64::wrapping_add);
+        }
+        if self.fingerprint.replace(fingerprint) != Some(fingerprint) {
+            *self = Self { fingerprint: Some(fingerprint), ..Self::default() };
+        }
+        // A smaller budget than the last one's costs the outermost layers.
+        while self.bytes() > monitor.memory_left() / 16 * 15 && self.shells.pop().is_some() {}
+        if monitor.reserve(self.bytes()).is_err() {
+            *self = Self { fingerprint: Some(fingerprint), ..Self::default() };
+        }
+        if self.core.states.len() == 0 {
+            self.core = Ball::around(&reversed, goals()?, monitor)?;
+        }
+        self.core.is_full &= memory_for(monitor) <= self.full_at;
+        while !self.shells.is_empty() && self.core.radius + 1 < self.first_shell {
+            if !self.grow_core(puzzle, None, monitor)? {
+                monitor.release(self.shells.drain(..).map(|shell| shell.bytes()).sum());
+            }
+        }
+        (self.searches, self.expected) = (self.searches + 1, expected);
+        Ok(())
+    }
+
+    /// A lower bound on the cost from `state` to a goal, or `None` if it has no way there. It may
+    /// say less where the answer cannot be above `limit`.
+    #[inline]
+    pub fn bound(&self, puzzle: &impl Puzzle<State = S>, state: &S, limit: Cost) -> Option<Cost> {
+        let Some(beyond) = self.core.beyond(puzzle) else {
+            return self.core.distance(puzzle, state);
+        };
+        if limit != Cost::MAX && limit >= beyond + self.shells.len() as Cost {
+            return Some(0);
+        }
+        Some(match self.core.distance(puzzle, state) {
+            Some(distance) => distance.min(beyond),
+            None if self.shells.is_empty() => beyond,
+            None => {
+                let hash = hash_of(puzzle, state);
+                beyond
+                    + self.shells.iter().take_while(|shell| !shell.may_hold(hash)).count() as Cost
+            }
+        })
+    }
+
+    /// Reaches further, and says whether it could.
+    pub fn grow<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        crew: Crew<P>,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        if memory_for(monitor) <= self.full_at || self.core.beyond(puzzle).is_none() {
+            return Ok(false);
+        }
+        let (before, radius) = (monitor.generated(), self.radius());
+        let has_grown = if has_unit_costs(puzzle) {
+            while self.radius() == radius
+                && self.grow_core(puzzle, Some(self.next_size().max(self.built)), monitor)?
+            {
+            }
+            self.radius() > radius
+                || self.core.rim.is_empty()
+                || self.shells.len() < MOST_SHELLS && self.add_shell(puzzle, crew, monitor)?
+        } else {
+            self.grow_core(puzzle, None, monitor)?
+        };
+        self.built += (monitor.generated() - before) as f64;
+        if !has_grown {
+            self.full_at = memory_for(monitor);
+        }
+        Ok(has_grown)
+    }
+
+    /// If a sweep of so much `work` is to come, it grows only if that pays.
+    fn grow_core<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        work: Option<f64>,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        fn grow<P: Puzzle>(
+            core: &mut Ball<P::State>,
+            puzzle: &P,
+            work: Option<f64>,
+            monitor: &mut Monitor,
+        ) -> Result<bool, StopReason> {
+            match work {
+                Some(work) => core.grow_for(puzzle, work, memory_for(monitor), monitor),
+                None => core.grow(puzzle, memory_for(monitor) / 2, monitor),
+            }
+        }
+        let reversed = Reversed::new(puzzle);
+        let has_grown = match is_its_own_reverse(puzzle) {
+            true => grow(&mut self.core, puzzle, work, monitor),
+            false => grow(&mut self.core, &reversed, work, monitor),
+        };
+        self.vouch_for(&reversed)?;
+        while !self.shells.is_empty()
+            && (self.first_shell <= self.core.radius || self.core.rim.is_empty())
+        {
+            monitor.release(self.shells.remove(0).bytes());
+            self.first_shell += 1;
+        }
+        has_grown
+    }
+
+    fn add_shell<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        crew: Crew<P>,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        // The rest is for the search.
+        let memory = memory_for(monitor);
+        let room = monitor
+            .memory_left()
+            .min(memory.saturating_sub(self.bytes()))
+            .saturating_sub(memory / 16);
+        let reversed = Reversed::new(puzzle);
+        let fill = |monitor: &mut Monitor| {
+            let sweep = |filter, work| Sweep {
+                puzzle,
+                reversed: (!is_its_own_reverse(puzzle)).then_some(&reversed),
+                ball: &self.core,
+                moves: self.shells.len() as Cost + 1,
+                aim: Aim::Fill(filter),
+                work,
+            };
+            let (rim, sink) = (self.core.rim.clone(), Filter::new(1, 1, monitor)?);
+            let samples = rim
+                .clone()
+                .step_by(rim.len().div_ceil(SAMPLES).max(LEAST_STRIDE))
+                .map(|id| id..id + 1);
+            let share = samples.len() as f64 / rim.len() as f64;
+            let entries = sweep(&sink, 0.0).over(samples, monitor)?.ends as f64 / share;
+            let words = Filter::words_for(entries as u64, room).ok_or(StopReason::Memory)?;
+            let shell = Filter::new(entries as u64, words, monitor)?;
+            crew(&sweep(&shell, entries), monitor)?;
+            monitor.confirm().map(|()| shell)
+        };
+        let shell = match monitor.briefly(fill) {
+            Err(StopReason::Memory) => return Ok(false),
+            filled => filled?,
+        };
+        self.vouch_for(&reversed)?;
+        monitor.reserve(shell.bytes())?;
+        self.first_shell = self.core.radius + 1;
+        self.shells.push(shell);
+        Ok(true)
+    }
+
+    /// A table that lacks some moves proves nothing, now or later.
+    fn vouch_for(&mut self, reversed: &Reversed<impl Puzzle>) -> Result<(), StopReason> {
+        reversed.confirm().or(Err(StopReason::Unsupported)).inspect_err(|_| self.fingerprint = None)
+    }
+
+    /// The sweep that looks for a solution of `moves` beyond the rim of `ball`.
+    pub fn sweep<'a, P: Puzzle<State = S>>(
+        &'a self,
+        puzzle: &'a P,
+        ball: &'a Ball<S>,
+        moves: Cost,
+        work: f64,
+    ) -> Sweep<'a, P> {
+        Sweep { puzzle, reversed: None, ball, moves, aim: Aim::Find(self), work }
+    }
+
+    /// Goes on from the end of `path`, which is in the core, by the first moves that near a goal.
+    pub fn descend(&self, puzzle: &impl Puzzle<State = S>, path: &mut Vec<S>) -> Option<()> {
+        for distance in (0..self.core.distance(puzzle, path.last()?)?).rev() {
+            let is_nearer = |next: &S| self.core.distance(puzzle, next) == Some(distance);
+            let next = puzzle
+                .successors(path.last()?)
+                .into_iter()
+                .map(|(_, next)| next)
+                .find(is_nearer)?;
+            path.push(next);
+        }
+        Some(())
+    }
+}
+
+/// Then a state is as far from a goal as the goal is from it, and the pruning rule serves both ways.
+#[inline(always)]
+fn is_its_own_reverse(puzzle: &impl Puzzle) -> bool {
+    has_unit_costs(puzzle) && puzzle.layering() == Layering::Reversible
+}

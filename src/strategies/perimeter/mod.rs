@@ -1,0 +1,143 @@
+//! Iterative deepening towards a table of the states around the goals.
+
+mod guided;
+#[cfg(feature = "parallel")]
+mod parallel;
+mod swept;
+
+#[cfg(feature = "parallel")]
+pub use parallel::ParallelPerimeter;
+
+use self::guided::Guided;
+use super::IdaStar;
+use crate::heuristics::perimeter::{Crew, PerimeterTable};
+use crate::model::{Puzzle, has_unit_costs};
+use crate::run::{Incumbent, Monitor, Searched, Strategy};
+
+/// IDA* with a heuristic that comes for free: the distances of the states around the goals. A state
+/// that is not among them is farther than they all are.
+///
+/// The table grows in step with the search, as far as the memory budget allows, or to 1 GiB without
+/// one. The puzzle's own bound counts too. It needs [`goals`](Puzzle::goals), and either
+/// [`predecessors`](Puzzle::predecessors) or [`Layering::Reversible`](crate::Layering::Reversible).
+///
+/// ```
+/// use fewest::{Layering, Perimeter, Puzzle, Search};
+///
+/// /// Sort a stack of pancakes by flipping its top.
+/// struct Pancakes([u8; 10]);
+///
+/// impl Puzzle for Pancakes {
+///     type State = [u8; 10];
+///     type Move = usize;
+///
+///     fn start(&self) -> [u8; 10] {
+///         self.0
+///     }
+///     fn successors(&self, stack: &[u8; 10]) -> impl IntoIterator<Item = (usize, [u8; 10])> {
+///         (2..=10).map(|count| {
+///             let mut flipped = *stack;
+///             flipped[..count].reverse();
+///             (count, flipped)
+///         })
+///     }
+///     fn is_goal(&self, stack: &[u8; 10]) -> bool {
+///         stack.is_sorted()
+///     }
+///     fn goals(&self) -> Option<impl IntoIterator<Item = [u8; 10]>> {
+///         Some([[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]])
+///     }
+///     fn layering(&self) -> Layering {
+///         Layering::Reversible
+///     }
+/// }
+///
+/// let stack = Pancakes([1, 3, 5, 7, 9, 0, 2, 4, 6, 8]);
+/// let report = Search::new(&stack).run(Perimeter::default());
+/// assert_eq!(report.solution().unwrap().cost(), 10);
+/// # assert_eq!(report.solution(), Search::new(&stack).run(fewest::Bidirectional).solution());
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+#[must_use]
+pub struct Perimeter;
+
+impl Perimeter {
+    /// This strategy with a table that outlasts the search, so that many starts share its cost.
+    ///
+    /// ```
+    /// use fewest::puzzles::tiles::{Board, Tiles};
+    /// use fewest::{Perimeter, PerimeterTable, Search};
+    ///
+    /// let table = PerimeterTable::new().expecting(2);
+    /// for (cells, moves) in [([8, 1, 3, 4, 0, 2, 7, 6, 5], 14), ([8, 6, 7, 2, 5, 4, 3, 0, 1], 31)] {
+    ///     let board = Board::new(3, 3, cells)?;
+    ///     let tiles = Tiles::new(&board, &board.blank_last())?;
+    ///     let report = Search::new(&tiles).run(Perimeter::default().with_table(&table));
+    ///     assert_eq!(report.solution().unwrap().cost(), moves);
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_table<P: Puzzle>(self, table: &PerimeterTable<P::State>) -> impl Strategy<P> {
+        WithTable(self, table)
+    }
+}
+
+struct WithTable<'t, K, S>(K, &'t PerimeterTable<S>);
+
+impl<P: Puzzle> Strategy<P> for Perimeter {
+    fn name(&self) -> &str {
+        "perimeter"
+    }
+
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        self.with_table(&PerimeterTable::new()).search_from(puzzle, starts, best, monitor)
+    }
+}
+
+impl<P: Puzzle> Strategy<P> for WithTable<'_, Perimeter, P::State> {
+    fn name(&self) -> &str {
+        "perimeter"
+    }
+
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        let crew: Crew<P> = &|sweep, monitor| sweep.alone(monitor);
+        search(puzzle, starts, self.1, (crew, IdaStar::default()), best, monitor)
+    }
+}
+
+/// Sweeps are several times quicker for each state than IDA*, but follow neither costs nor a
+/// strong bound well.
+fn search<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    shared: &PerimeterTable<P::State>,
+    (crew, ida): (Crew<P>, impl for<'t> Strategy<Guided<'t, P>>),
+    best: &mut Incumbent<P::State, P::Move>,
+    monitor: &mut Monitor,
+) -> Searched<P> {
+    let table = &mut shared.open(puzzle, monitor)?;
+    if has_unit_costs(puzzle) && starts.iter().all(|start| puzzle.lower_bound(start) == Some(0)) {
+        swept::search(puzzle, starts, table, crew, monitor)
+    } else {
+        guided::search(puzzle, table, crew, monitor, |guided, monitor| {
+            ida.search_from(guided, starts, best, monitor)
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Perimeter search on several threads.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+
+use super::{WithTable, search};
+use crate::heuristics::perimeter::{Crew, PerimeterTable, Sweep, Swept};
+use crate::model::{Puzzle, StopReason};
+use crate::run::{Incumbent, Monitor, Searched, Strategy, Worker, threads};
+use crate::strategies::ParallelIdaStar;
+
+/// A sweep has this many parts for each thread, so that they finish together.
+const PARTS: usize = 256;
+
+/// [`Perimeter`](crate::Perimeter) on several threads, with the same solution for any number of
+/// them. They share both the search and the building of the table. It needs the feature `parallel`.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct ParallelPerimeter {
+    threads: usize,
+}
+
+impl ParallelPerimeter {
+    /// Uses `count` threads. The default, 0, means one for each core.
+    pub fn threads(self, count: usize) -> Self {
+        Self { threads: count }
+    }
+
+    /// As [`Perimeter::with_table`](crate::Perimeter::with_table).
+    pub fn with_table<P>(self, table: &PerimeterTable<P::State>) -> impl Strategy<P>
+    where
+        P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync,
+    {
+        WithTable(self, table)
+    }
+}
+
+impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for ParallelPerimeter {
+    fn name(&self) -> &str {
+        "parallel-perimeter"
+    }
+
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        self.with_table(&PerimeterTable::new()).search_from(puzzle, starts, best, monitor)
+    }
+}
+
+impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P>
+    for WithTable<'_, ParallelPerimeter, P::State>
+{
+    fn name(&self) -> &str {
+        "parallel-perimeter"
+    }
+
+    search_from_one_start!();
+
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        let threads = threads::count(self.0.threads);
+        let crew: Crew<P> = &|sweep, monitor| {
+            let is_small = sweep.work < 4.0 * monitor.tunings().solo as f64;
+            if threads == 1 || is_small {
+                sweep.alone(monitor)
+            } else {
+                share(sweep, threads, monitor)
+            }
+        };
+        search(
+            puzzle,
+            starts,
+            self.1,
+            (crew, ParallelIdaStar::default().threads(threads)),
+            best,
+            monitor,
+        )
+    }
+}
+
+/// Hands out the parts of a sweep in order. A path ends the parts after its own, but not those
+/// before, so the first path wins.
+fn share<P: Puzzle<State: Send + Sync> + Sync>(
+    sweep: &Sweep<P>,
+    threads: usize,
+    monitor: &mut Monitor,
+) -> Result<Swept<P::State>, StopReason> {
+    let (next, winner) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+    let mut workers: Vec<_> = (0..threads).map(|_| Worker::new((Swept::default(), 0))).collect();
+    let (counts, nodes) = ([0, 0].map(AtomicU64::new), monitor.nodes_left() / threads as u64);
+    let look = |monitor: &mut Monitor| {
+        monitor.ledger.stats.expanded += counts[0].swap(0, Relaxed);
+        monitor.ledger.stats.generated += counts[1].swap(0, Relaxed);
+    };
+    let work = |(swept, nth): &mut (Swept<_>, usize), monitor: &mut Monitor| {
+        let mut batches = Vec::new();
+        while swept.path.is_none() {
+            *nth = next.fetch_add(1, Relaxed);
+            let part = sweep.part(*nth, PARTS * threads).filter(|_| *nth < winner.load(Relaxed));
+            let Some(part) = part else { return Ok(()) };
+            let before = [monitor.expanded(), monitor.generated()];
+            let ended = sweep.below(part, false, &mut batches, swept, monitor);
+            counts[0].fetch_add(monitor.expanded() - before[0], Relaxed);
+            counts[1].fetch_add(monitor.generated() - before[1], Relaxed);
+            ended?;
+        }
+        winner.fetch_min(*nth, Relaxed);
+        Ok(())
+    };
+    monitor.share(&mut workers, threads, look, |worker, monitor| {
+        monitor.briefly(|monitor| monitor.at_most(nodes, |monitor| work(worker, monitor)))
+    })?;
+    let mut all = Swept::default();
+    for (swept, nth) in workers.into_iter().map(|worker| worker.release(monitor)) {
+        all.ends += swept.ends;
+        if nth == winner.load(Relaxed) {
+            all.path = swept.path;
+        }
+    }
+    Ok(all)
+}

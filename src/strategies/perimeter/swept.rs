@@ -1,0 +1,71 @@
+//! Perimeter search with unit costs: each pass is one sweep, from a ball around the starts to the
+//! table around the goals.
+
+use crate::heuristics::perimeter::{Ball, Crew, Table, memory_for};
+use crate::model::{Puzzle, Solution, StopReason};
+use crate::run::{Monitor, Outcome, Searched};
+
+pub(super) fn search<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    table: &mut Table<P::State>,
+    crew: Crew<P>,
+    monitor: &mut Monitor,
+) -> Searched<P> {
+    let mut ball = Ball::around(puzzle, starts.iter().cloned(), monitor)?;
+    // The states that the next pass is expected to generate.
+    let (mut threshold, mut work) = (0, 1.0_f64);
+    let earlier = table.searched;
+    loop {
+        let bounds = starts.iter().filter_map(|start| table.bound(puzzle, start, u64::MAX));
+        let Some(bound) = bounds.min() else { return Ok(Outcome::Unsolvable) };
+        threshold = bound.max(threshold);
+        monitor.prove(threshold);
+        if threshold > monitor.cost_limit() {
+            return Ok(Outcome::NoneWithinBound);
+        }
+
+        // A layer more at either end takes a move off every path of the sweep.
+        while table.radius() + ball.radius < threshold
+            && table.is_worth_growing(work)
+            && table.grow(puzzle, crew, monitor)?
+        {
+            work /= table.growth();
+        }
+        let (before, so_far) = (monitor.generated(), table.searched - earlier);
+        while table.radius() + ball.radius < threshold
+            && ball.grow_for(puzzle, work.max(so_far), memory_for(monitor), monitor)?
+        {}
+
+        monitor.begin_pass(threshold)?;
+        let swept = crew(&table.sweep(puzzle, &ball, threshold - ball.radius, work), monitor)?;
+        let spent = (monitor.generated() - before) as f64;
+        table.searched += spent;
+        match swept.path {
+            Some(path) => {
+                return solution(puzzle, table, path)
+                    .map(Outcome::Solved)
+                    .ok_or(StopReason::FaultyPuzzle);
+            }
+            None if swept.ends == 0 => return Ok(Outcome::Unsolvable),
+            None => {
+                (threshold, work) = (threshold + 1, spent.max(swept.ends as f64) * table.growth())
+            }
+        }
+    }
+}
+
+/// Completes a path into the table's core. `None` if the puzzle's moves or goals belie the table.
+fn solution<P: Puzzle>(
+    puzzle: &P,
+    table: &Table<P::State>,
+    mut path: Vec<P::State>,
+) -> Option<Solution<P::State, P::Move>> {
+    table.descend(puzzle, &mut path)?;
+    let step = |pair: &[P::State]| {
+        puzzle.successors(&pair[0]).into_iter().find(|(_, next)| *next == pair[1])
+    };
+    let steps: Vec<_> = path.windows(2).map(step).collect::<Option<_>>()?;
+    Solution::from_steps(puzzle, path[0].clone(), steps)
+        .filter(|_| puzzle.is_goal(&path[path.len() - 1]))
+}
