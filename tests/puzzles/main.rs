@@ -12,6 +12,8 @@ mod rush_hour;
 mod serde;
 mod sokoban;
 mod tiles;
+mod twisty;
+mod twisty_text;
 
 use std::fmt::Debug;
 

@@ -27,13 +27,17 @@
 
 mod blocks;
 mod definition;
+mod group;
+mod packed;
 mod parse;
 mod pieces;
 mod position;
 mod pruning;
 mod puzzle;
 mod scrambles;
+mod solver;
 
 pub use parse::MAX_BYTES;
 pub use position::{Position, Turn};
 pub use puzzle::{Scramble, Twisty};
+pub use solver::Solver;

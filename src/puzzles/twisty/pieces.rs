@@ -54,7 +54,7 @@ impl Set {
 pub(super) struct Source {
     pub from: u16,
     pub twist: u8,
-    orientations: u8,
+    pub orientations: u8,
 }
 
 /// What a move does: a source for each place.
@@ -79,6 +79,15 @@ impl Transform {
         Source { twist: twisted(first.twist, last.twist, last.orientations), ..first }
     }
 
+    pub fn inverse(&self) -> Self {
+        let mut inverse = self.clone();
+        for (to, &Source { from, twist, orientations }) in (0..).zip(&self.0) {
+            let twist = (orientations - twist) % orientations;
+            inverse.0[usize::from(from)] = Source { from: to, twist, orientations };
+        }
+        inverse
+    }
+
     pub fn commutes_with(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).all(|(&own, &its)| self.before(its) == other.before(own))
     }
@@ -87,14 +96,16 @@ impl Transform {
         usize::from(self.0[place].from) != place || self.0[place].twist != 0
     }
 
-    /// What it does to the bytes of a position.
+    /// What it does to the bytes of a position, with the twists first.
     pub fn changes(&self, sets: &[Set]) -> Vec<Change> {
         let places = sets.iter().flat_map(|set| set.places.clone().map(move |to| (set, to)));
         let change = |(set, to): (&Set, usize)| {
             let Source { from, twist, .. } = self.0[to];
             Change { to: to as u16, from, step: twist * set.oriented, span: set.span() }
         };
-        places.filter(|&(_, to)| self.disturbs(to)).map(change).collect()
+        let mut changes: Vec<_> = places.filter(|&(_, to)| self.disturbs(to)).map(change).collect();
+        changes.sort_by_key(|change| change.step == 0);
+        changes
     }
 }
 
@@ -107,10 +118,11 @@ pub(super) struct Change {
     pub span: u8,
 }
 
-/// `byte + step` modulo `span`, if `byte` is below `span`. Loops over this compile to vector code.
+/// `byte + step` modulo `span`, if `byte` is below `span`. With masks for branches, a loop over
+/// this compiles to vector code.
 #[inline(always)]
 pub(super) fn twisted(byte: u8, step: u8, span: u8) -> u8 {
-    let step = if byte < span { step } else { 0 };
-    let sum = byte.wrapping_add(step);
-    if step != 0 && byte >= span.wrapping_sub(step) { sum.wrapping_sub(span) } else { sum }
+    let when = |condition: bool| u8::from(condition).wrapping_neg();
+    let change = step.wrapping_sub(span & when(byte >= span.wrapping_sub(step)));
+    byte.wrapping_add(change & when(byte < span))
 }

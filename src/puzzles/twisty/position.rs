@@ -23,8 +23,11 @@ impl Position {
     pub(super) fn after(&self, changes: &[Change]) -> Self {
         let mut next = self.clone();
         let (old, new) = (&self.0[..], &mut next.0[..]);
-        for &Change { to, from, step, span } in changes {
-            new[usize::from(to)] = twisted(old[usize::from(from)], step, span);
+        for &Change { to, from, .. } in changes {
+            new[usize::from(to)] = old[usize::from(from)];
+        }
+        for &Change { to, step, span, .. } in changes.iter().take_while(|change| change.step > 0) {
+            new[usize::from(to)] = twisted(new[usize::from(to)], step, span);
         }
         next
     }

@@ -1,0 +1,178 @@
+//! The quickest way to solve a twisty puzzle.
+
+use std::fmt;
+use std::path::Path;
+
+use super::group::Group;
+use super::packed::Packed;
+use super::position::{Position, Turn};
+use super::puzzle::Twisty;
+use crate::patterns::FileError;
+use crate::{Monitor, Outcome, PerimeterTable, Puzzle, StopReason, Strategy};
+
+/// [`Perimeter`](crate::Perimeter) search for the scrambles of one puzzle, on positions that fit
+/// the processor's vectors. They share one table, which grows as they need it.
+///
+/// Another puzzle, or another choice of moves, stops it as
+/// [`Unsupported`](StopReason::Unsupported).
+///
+/// ```
+/// use fewest::Search;
+/// use fewest::puzzles::twisty::{Solver, Twisty};
+///
+/// let cube: Twisty = std::fs::read_to_string("tests/fixtures/cube.tws")?.parse()?;
+/// let solver = Solver::new(&cube);
+/// for scramble in cube.scrambles("R U2 F' D \n U D U' D' B")? {
+///     let report = Search::new(&scramble.puzzle).run(&solver);
+///     let turns = report.solution().unwrap().moves().iter();
+///     let names: Vec<_> = turns.map(|&turn| cube.name(turn)).collect();
+///     assert_eq!(names.join(" "), ["D' F U2 R'", "B'"][scramble.line - 1]);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[must_use]
+pub struct Solver {
+    form: Box<dyn Form + Send + Sync>,
+    group: Group,
+    identity: String,
+    threads: usize,
+}
+
+impl Solver {
+    /// A solver on one thread, with an empty table.
+    // Inline, so that only a program that calls this compiles the searches.
+    #[inline]
+    pub fn new(puzzle: &Twisty) -> Self {
+        let form = (Packed::<32>::new(puzzle).map(Tabled::boxed))
+            .or_else(|| Packed::<64>::new(puzzle).map(Tabled::boxed))
+            .or_else(|| Packed::<128>::new(puzzle).map(Tabled::boxed))
+            .unwrap_or_else(|| Tabled::boxed(puzzle.clone()));
+        Self { form, group: Group::of(puzzle), identity: puzzle.identity(), threads: 1 }
+    }
+
+    /// Uses `count` threads, where 0 means one for each core. It needs the feature `parallel`.
+    #[cfg(feature = "parallel")]
+    pub fn threads(self, count: usize) -> Self {
+        Self { threads: count, ..self }
+    }
+
+    /// As [`PerimeterTable::expecting`].
+    pub fn expecting(mut self, scrambles: usize) -> Self {
+        self.form.expect(scrambles);
+        self
+    }
+
+    /// The memory that the table takes.
+    pub fn table_bytes(&self) -> usize {
+        self.form.bytes()
+    }
+
+    /// As [`PerimeterTable::save`], under the puzzle's [identity](Twisty::identity).
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        self.form.save(path.as_ref(), &self.identity)
+    }
+
+    /// As [`PerimeterTable::load`].
+    pub fn load(&self, path: impl AsRef<Path>, max_bytes: usize) -> Result<(), FileError> {
+        self.form.load(path.as_ref(), &self.identity, max_bytes)
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("identity", &self.identity).finish_non_exhaustive()
+    }
+}
+
+type Searched = Result<Outcome<Position, Turn>, StopReason>;
+
+impl Strategy<Twisty> for Solver {
+    fn name(&self) -> &str {
+        "perimeter"
+    }
+
+    fn search(&self, puzzle: &Twisty, start: Position, monitor: &mut Monitor) -> Searched {
+        if puzzle.identity() != self.identity {
+            return Err(StopReason::Unsupported);
+        } else if !self.group.may_reach(&start) {
+            return Ok(Outcome::Unsolvable);
+        }
+        self.form.search(puzzle, start, self.threads, monitor)
+    }
+}
+
+/// The puzzle in the form that suits its size, with its table.
+struct Tabled<P: Puzzle> {
+    puzzle: P,
+    table: PerimeterTable<P::State>,
+}
+
+/// A [`Tabled`] of any size.
+trait Form {
+    fn search(
+        &self,
+        twisty: &Twisty,
+        start: Position,
+        threads: usize,
+        monitor: &mut Monitor,
+    ) -> Searched;
+    fn expect(&mut self, scrambles: usize);
+    fn bytes(&self) -> usize;
+    fn save(&self, path: &Path, identity: &str) -> Result<(), FileError>;
+    fn load(&self, path: &Path, identity: &str, max_bytes: usize) -> Result<(), FileError>;
+}
+
+impl<P: Puzzle + 'static> Tabled<P>
+where
+    Self: Form + Send + Sync,
+{
+    fn boxed(puzzle: P) -> Box<dyn Form + Send + Sync> {
+        Box::new(Self { puzzle, table: PerimeterTable::new() })
+    }
+}
+
+impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Sync> Form for Tabled<P> {
+    fn search(
+        &self,
+        twisty: &Twisty,
+        start: Position,
+        threads: usize,
+        monitor: &mut Monitor,
+    ) -> Searched {
+        #[cfg(feature = "parallel")]
+        let perimeter = crate::ParallelPerimeter::default().threads(threads);
+        #[cfg(not(feature = "parallel"))]
+        let (perimeter, _) = (crate::Perimeter::default(), threads);
+        Ok(
+            match perimeter.with_table(&self.table).search(
+                &self.puzzle,
+                start.clone().into(),
+                monitor,
+            )? {
+                Outcome::Solved(found) => Outcome::Solved(
+                    crate::replay(twisty, start, found.moves())
+                        .or(Err(StopReason::FaultyPuzzle))?,
+                ),
+                Outcome::Unsolvable => Outcome::Unsolvable,
+                Outcome::NoneWithinBound => Outcome::NoneWithinBound,
+                Outcome::Stopped(stopped) => Outcome::Stopped(stopped),
+            },
+        )
+    }
+
+    fn expect(&mut self, scrambles: usize) {
+        self.table = std::mem::take(&mut self.table).expecting(scrambles);
+    }
+
+    fn bytes(&self) -> usize {
+        self.table.bytes()
+    }
+
+    fn save(&self, path: &Path, identity: &str) -> Result<(), FileError> {
+        self.table.save(path, identity)
+    }
+
+    fn load(&self, path: &Path, identity: &str, max_bytes: usize) -> Result<(), FileError> {
+        self.table.load(path, identity, max_bytes)
+    }
+}

@@ -1,0 +1,240 @@
+//! Twisty puzzles, against published counts and a plain model of the format.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use fewest::puzzles::twisty::{Solver, Twisty};
+use fewest::{Budget, Outcome, Puzzle, Search, StopReason};
+
+pub const CUBE: &str = include_str!("../fixtures/cube.tws");
+
+pub fn cube() -> Twisty {
+    CUBE.parse().unwrap()
+}
+
+/// The solution's moves, or `None` if there is proved to be none.
+pub fn solved(solver: &Solver, puzzle: &Twisty) -> Option<String> {
+    let report = Search::new(puzzle).run(solver);
+    assert!(report.solution().is_some() || report.outcome() == &Outcome::Unsolvable, "{report:?}");
+    let names = report.solution()?.moves().iter().map(|&turn| puzzle.name(turn));
+    Some(names.collect::<Vec<_>>().join(" "))
+}
+
+pub fn turns(puzzle: &Twisty) -> String {
+    let start = puzzle.start();
+    let names = puzzle.successors(&start).into_iter().map(|(turn, _)| puzzle.name(turn));
+    names.collect::<Vec<_>>().join(" ")
+}
+
+/// For each length, the runs that the pruning rule allows and the new positions that they reach.
+fn runs_and_positions(puzzle: &Twisty, longest: usize) -> Vec<(usize, usize)> {
+    let rule = puzzle.move_pruning().unwrap();
+    let (mut runs, mut seen) = (vec![(puzzle.start(), 0)], HashSet::from([puzzle.start()]));
+    let lengthen = |_| {
+        let mut longer = Vec::new();
+        for (position, run) in &runs {
+            let moves = puzzle.successors(position).into_iter();
+            longer.extend(moves.filter_map(|(turn, next)| Some((next, rule(*run, &turn)?))));
+        }
+        runs = longer;
+        (runs.len(), runs.iter().filter(|(position, _)| seen.insert(position.clone())).count())
+    };
+    (0..longest).map(lengthen).collect()
+}
+
+/// The counts are sequences A080583 and A080601 of the OEIS, as differences.
+#[test]
+fn the_cube_has_the_published_runs_and_positions() {
+    assert_eq!(turns(&cube()), "U U2 U' R R2 R' F F2 F' D D2 D' L L2 L' B B2 B'");
+    let published = [(18, 18), (243, 243), (3240, 3240), (43_254, 43_239)];
+    assert_eq!(runs_and_positions(&cube(), 4), published);
+}
+
+#[test]
+fn a_subset_has_the_multiples_of_its_moves_in_the_order_of_the_file() {
+    let subset = cube().with_moves("F2,R' U2 U").unwrap();
+    assert_eq!(turns(&subset), "U U2 U' R R2 R' F2");
+    assert_ne!(subset.identity(), cube().identity());
+    assert_eq!(subset.identity(), subset.scrambled("B").unwrap().identity());
+
+    let solver = Solver::new(&subset);
+    assert_eq!(solved(&solver, &subset.scrambled("F F R3").unwrap()).unwrap(), "R F2");
+    assert_eq!(solved(&solver, &subset.scrambled("R F").unwrap()), None);
+    assert_eq!(
+        Search::new(&cube()).run(&solver).stopped().unwrap().reason,
+        StopReason::Unsupported
+    );
+}
+
+#[test]
+fn a_cube_that_was_put_together_wrongly_is_unsolvable() {
+    let (corners, edges) = ("CORNER\n1 2 3 4 5 6 7 8\n", "EDGE\n1 2 3 4 5 6 7 8 9 10 11 12\n");
+    let solver = Solver::new(&cube());
+    let outcome = |rows: &str| {
+        let scrambles = cube().scrambles(&format!("Scramble a\n{rows}End")).unwrap();
+        Search::new(&scrambles[0].puzzle).max_cost(4).run(&solver).outcome().clone()
+    };
+    let swapped = |rows: &str| rows.replace("1 2", "2 1");
+    assert_eq!(outcome(&format!("{corners}1 0 0 0 0 0 0 0\n")), Outcome::Unsolvable);
+    assert_eq!(outcome(&format!("{edges}0 0 0 0 0 0 0 0 0 0 0 1\n")), Outcome::Unsolvable);
+    assert_eq!(outcome(&swapped(edges)), Outcome::Unsolvable);
+    assert_eq!(outcome(&format!("{corners}1 2 0 0 0 0 0 0\n")), Outcome::NoneWithinBound);
+    assert_eq!(outcome(&swapped(&[corners, edges].concat())), Outcome::NoneWithinBound);
+}
+
+/// Each of these is known to need as many moves as it has.
+const ALGORITHMS: [&str; 3] =
+    ["R U R' U R U2 R'", "F2 U L R' F2 L' R U F2", "R' F R' B2 R F' R' B2 R2"];
+
+#[test]
+fn neither_threads_nor_memory_nor_a_stored_table_change_a_solution() {
+    let (first, folder) = (Solver::new(&cube()).expecting(3), tempfile::tempdir().unwrap());
+    let scrambles = cube().scrambles(&ALGORITHMS.join("\n")).unwrap();
+    let solve_all = |solver: &Solver, bytes| {
+        let search = |puzzle| Search::new(puzzle).budget(Budget::new().memory(bytes)).run(solver);
+        let reports: Vec<_> = scrambles.iter().map(|scramble| search(&scramble.puzzle)).collect();
+        assert!(reports.iter().all(|report| report.stats().peak_memory <= bytes));
+        let generated: u64 = reports.iter().map(|report| report.stats().generated).sum();
+        (
+            reports.into_iter().map(|report| report.into_solution().unwrap()).collect::<Vec<_>>(),
+            generated,
+        )
+    };
+    let (expected, from_nothing) = solve_all(&first, 64 << 20);
+    assert_eq!(expected.iter().map(|solution| solution.cost()).collect::<Vec<_>>(), [7, 9, 9]);
+    assert_eq!(solve_all(&Solver::new(&cube()), 400 << 10).0, expected);
+    #[cfg(feature = "parallel")]
+    assert_eq!(solve_all(&Solver::new(&cube()).threads(3), 64 << 20).0, expected);
+
+    let path = folder.path().join("table");
+    first.save(&path).unwrap();
+    for max_bytes in [usize::MAX, first.table_bytes() / 2] {
+        let second = Solver::new(&cube());
+        second.load(&path, max_bytes).unwrap();
+        assert!((1..=max_bytes).contains(&second.table_bytes()));
+        let (solutions, generated) = solve_all(&second, 64 << 20);
+        assert_eq!(solutions, expected);
+        assert!(generated < from_nothing / 2 || max_bytes < usize::MAX);
+    }
+    let other = Solver::new(&cube().with_moves("U R").unwrap());
+    assert!(other.load(&path, usize::MAX).unwrap_err().to_string().contains("the table is for"));
+}
+
+/// Each place's piece, and its orientation unless that is ignored.
+type Pieces = Vec<(usize, Option<usize>)>;
+
+/// One random set of a few pieces, after some that never move, with the format's rules as written.
+struct Model {
+    orientations: usize,
+    solved: Pieces,
+    /// Where each place takes its piece from, and the twists by the place that a piece comes from.
+    moves: Vec<(Vec<usize>, Vec<usize>)>,
+    ban: Option<(usize, usize)>,
+}
+
+impl Model {
+    fn random(random: &mut fastrand::Rng) -> Self {
+        let (len, orientations) = (random.usize(4..6), random.usize(1..4));
+        let (kinds, ignored) = (random.usize(2..9), random.usize(..8));
+        let piece = |place| {
+            (place % kinds, (place % kinds != ignored).then(|| random.usize(..orientations)))
+        };
+        let solved: Pieces = (0..len).map(piece).collect();
+        let turn = |_| {
+            let (mut from, mut twists) = ((0..len).collect::<Vec<_>>(), vec![0; len]);
+            let first = random.usize(..len - 1);
+            let last = random.usize(first + 1..len.min(first + 4));
+            from[first..=last].rotate_left(1);
+            twists[first] = random.usize(..orientations);
+            twists[last] = (orientations - twists[first]) % orientations;
+            (from, twists)
+        };
+        let moves = (0..3).map(turn).collect();
+        let ban = (random.usize(..len), solved[random.usize(..len)].0);
+        Self { ban: (solved[ban.0].0 != ban.1).then_some(ban), orientations, solved, moves }
+    }
+
+    fn text(&self, idle: usize) -> String {
+        fn row(words: impl Iterator<Item = impl ToString>) -> String {
+            words.map(|word| word.to_string() + " ").collect::<String>() + "\n"
+        }
+        let (len, orientations) = (self.solved.len(), self.orientations);
+        let mut text = format!("Set IDLE {idle} 1\nSet A {len} {orientations}\nSolved\nA\n");
+        text += &row(self.solved.iter().map(|piece| piece.0 + 1));
+        text +=
+            &row(self.solved.iter().map(|piece| piece.1.map_or("?".into(), |way| way.to_string())));
+        for ((from, twists), name) in self.moves.iter().zip(['P', 'Q', 'R']) {
+            let (from, twists) = (row(from.iter().map(|place| place + 1)), row(twists.iter()));
+            text += &format!("End\nMove {name}\nA\n{from}{twists}");
+        }
+        let ban = self.ban.map(|(place, piece)| format!("Illegal A {} {}", place + 1, piece + 1));
+        text + "End\n" + &ban.unwrap_or_default()
+    }
+
+    fn successors(&self, pieces: &Pieces) -> Vec<(String, Pieces)> {
+        let mut all = Vec::new();
+        for ((from, twists), name) in self.moves.iter().zip(['P', 'Q', 'R']) {
+            let order = from.iter().enumerate().filter(|(to, from)| to != *from).count();
+            let mut next = pieces.clone();
+            for times in 1..order {
+                let twist =
+                    |from: usize| next[from].1.map(|way| (way + twists[from]) % self.orientations);
+                next = from.iter().map(|&from| (next[from].0, twist(from))).collect();
+                let suffix = if times == 1 {
+                    ""
+                } else if times == order - 1 {
+                    "'"
+                } else {
+                    "2"
+                };
+                if self.ban.is_none_or(|(place, piece)| next[place].0 != piece) {
+                    all.push((format!("{name}{suffix}"), next.clone()));
+                }
+            }
+        }
+        all
+    }
+
+    /// The first of the shortest paths from `start` to each position.
+    fn paths(&self, start: &Pieces) -> HashMap<Pieces, Vec<String>> {
+        let (mut paths, mut queue) =
+            (HashMap::from([(start.clone(), vec![])]), VecDeque::from([start.clone()]));
+        while let Some(pieces) = queue.pop_front() {
+            for (name, next) in self.successors(&pieces) {
+                if !paths.contains_key(&next) {
+                    paths.insert(next.clone(), [&paths[&pieces][..], &[name]].concat());
+                    queue.push_back(next);
+                }
+            }
+        }
+        paths
+    }
+}
+
+#[test]
+fn random_puzzles_of_every_size_get_the_canonical_solution() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for idle in [1, 13, 29, 45, 61, 110, 125].repeat(10) {
+        let model = Model::random(&mut random);
+        let text = model.text(idle);
+        let puzzle: Twisty = text.parse().unwrap();
+        let (solver, mut pieces, mut scramble) =
+            (Solver::new(&puzzle), model.solved.clone(), String::new());
+        for length in 1..=18 {
+            let Some((name, next)) = random.choice(model.successors(&pieces)) else { break };
+            (pieces, scramble) = (next, format!("{scramble} {name}"));
+            if length % 9 == 0 {
+                let expected = model.paths(&pieces)[&model.solved].join(" ");
+                let found = solved(&solver, &puzzle.scrambled(&scramble).unwrap());
+                assert_eq!(found, Some(expected), "{scramble}\n{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_puzzle_keeps_its_promises() {
+    let text = Model::random(&mut fastrand::Rng::with_seed(5)).text(1);
+    let puzzle = text.parse::<Twisty>().unwrap().scrambled("P Q R").unwrap();
+    let checked = fewest::check(&puzzle);
+    assert!(checked.passed() && checked.is_complete(), "{checked}");
+}

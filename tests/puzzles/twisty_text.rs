@@ -1,0 +1,153 @@
+//! The text of twisty puzzles: what is read, and what is refused.
+
+use fewest::Puzzle;
+use fewest::puzzles::twisty::{MAX_BYTES, Solver, Twisty};
+
+use crate::twisty::{CUBE, cube, solved, turns};
+
+const RING: &str = "Name Ring\nSet P 5 2\nSolved\nP\n1 2 3 4 5\nEnd\nMove R\nP\n2 3 4 5 1\nEnd\n\
+                    Move S\nP\n2 3 1 4 5\n1 1 0 0 0\nEnd\n";
+
+fn start(puzzle: &Twisty) -> String {
+    puzzle.describe(&puzzle.start())
+}
+
+fn after(definition: &str, moves: &str) -> String {
+    start(&definition.parse::<Twisty>().unwrap().scrambled(moves).unwrap())
+}
+
+#[test]
+fn a_move_twists_a_piece_by_where_it_comes_from() {
+    assert_eq!(turns(&RING.parse().unwrap()), "R R2 R2' R' S S'");
+    assert_eq!(after(RING, "S"), "P 2/1 3 1/1 4 5");
+    let newer = "Set P 5 2\nStartState\nP\n0 1 2 3 4\nEnd\nMoveTransformation S\nP\n1 2 0 3 4\n1 0 1 0 0\nEnd";
+    assert_eq!(after(newer, "S"), "P 2/1 3 1/1 4 5");
+    let ignoring = RING.replace("1 2 3 4 5", "7 9 9 4 4\n? 0 1 0 0");
+    assert_eq!(after(&ignoring, "S"), "P 9/1 9/1 7/? 4 4");
+}
+
+#[test]
+fn sequences_solve_but_aliases_and_rotations_only_scramble() {
+    let text = RING.replace("Move R", "MoveSequence T Uv S A\nMoveAlias A Uv'\nMove Uv");
+    let puzzle: Twisty = text.parse().unwrap();
+    assert_eq!(turns(&puzzle), "T T' S S'");
+    assert_eq!(after(&text, "T A2"), after(RING, "R S R' R2'"));
+    assert_eq!(turns(&puzzle.with_moves("Uv").unwrap()), "Uv Uv2 Uv2' Uv'");
+}
+
+#[test]
+fn a_file_as_people_save_it_reads_as_the_clean_one() {
+    let messy = format!("\u{FEFF}{}\x1A", CUBE.replace(' ', " \t").replace('\n', " # so\r\n\r\n"));
+    for text in [messy, CUBE.replace('\n', "\r")] {
+        assert_eq!(text.parse::<Twisty>().unwrap().identity(), cube().identity());
+    }
+    assert_eq!(after(CUBE, "R’,\tU′ F2' D3 L4 # back"), after(CUBE, "R' U' F2 D'"));
+}
+
+#[test]
+fn a_file_of_scrambles_has_lines_and_blocks() {
+    let ring: Twisty = RING.parse().unwrap();
+    let text = "\u{FEFF}S\r\n\r\n# next\rScrambleAlg two lines\nS'\nS'\nEnd\nScramble old\nP\n2 3 1 4 5\n\
+                1 0 1 0 0\nEnd\nScrambleState new\nP\n1 2 0 3 4\n1 0 1 0 0\nEnd";
+    let scrambles = ring.scrambles(text).unwrap();
+    let labels: Vec<_> = scrambles.iter().map(|it| (it.line, it.name.as_deref())).collect();
+    assert_eq!(labels, [(1, None), (4, Some("two lines")), (8, Some("old")), (13, Some("new"))]);
+    let solver = Solver::new(&ring);
+    assert!(scrambles.iter().all(|it| solved(&solver, &it.puzzle).unwrap() == "S'"));
+}
+
+#[test]
+fn a_bad_definition_gets_its_line_and_cause() {
+    let cases = [
+        ("2 3 4 5 1", "2 3 4 5 2", 9, "2 twice in one row, expected a permutation"),
+        ("2 3 4 5 1", "2 3 4 5 6", 9, "a place from 1 to 5"),
+        ("2 3 4 5 1", "2 3 4 5", 9, "a row of 4, expected 5"),
+        ("2 3 4 5 1\n", "", 8, "a set with no rows"),
+        ("R\nP", "R\nQ", 8, "\"Q\", expected the name of a set"),
+        ("1\nEnd", "1", 10, "End, to close the Move"),
+        ("0\nEnd", "0", 11, "a Move that is never closed"),
+        ("1 1 0 0 0", "1 2 0 0 0", 14, "an orientation from 0 to 1"),
+        ("1 1 0 0 0", "1 ? 0 0 0", 14, "an orientation from 0 to 1"),
+        ("1 1 0 0 0", "1 1 0 0 0\n0 0 0 0 0", 15, "a row, expected the name of a set"),
+        ("1 2 3 4 5", "1 1 3 4 5\n? 0 0 0 0", 4, "only some have ?"),
+        ("Move S", "Move R", 11, "a name that no other move has"),
+        ("Move S", "Move R2", 11, "both called R2"),
+        ("Move S", "Ignore\nMove S", 11, "\"Ignore\", expected Move"),
+        ("Move S", "MoveSequence A S B\nMove S", 11, "\"B\", expected a move"),
+        ("Move S", "MoveSequence A A\nMove S", 11, "\"A\", expected a move"),
+        ("Move S", "Illegal P 2 2\nMove S", 11, "a ban on the solved position"),
+        ("Move S", "Illegal P 2 6\nMove S", 11, "a piece that the solved set has"),
+        ("P 5 2", "P 5", 2, "too few words after Set"),
+        ("P 5 2", "P 99999999999999999999 2", 2, "from 1 to 8192"),
+        ("P 5 2", "P 5 52", 4, "260 ways to fill a place"),
+        ("Solved\nP\n1 2 3 4 5\nEnd\n", "", 3, "expected Set, Solved"),
+    ];
+    for (good, bad, line, cause) in cases {
+        let error = RING.replacen(good, bad, 1).parse::<Twisty>().unwrap_err();
+        assert!(error.line == line && error.to_string().contains(cause), "{bad:?}: {error}");
+    }
+}
+
+#[test]
+fn a_bad_scramble_gets_its_line_and_cause() {
+    let ring: Twisty = format!("{RING}Illegal P 1 5").parse().unwrap();
+    let cases = [
+        ("R\nR X", 2, "\"X\", expected a move of this puzzle (R S)"),
+        ("R''", 1, "expected a move"),
+        ("\nR'", 2, "ends in an Illegal position"),
+        ("Scramble a\nP\n1 2 3 4 4\nEnd", 3, "the pieces that P has when solved"),
+        ("Scramble a\nP\n1 2 3 4 5\n? 0 0 0 0\nEnd", 3, "? as this piece's orientation"),
+        ("ScrambleAlg a\nR", 1, "never closed"),
+    ];
+    for (text, line, cause) in cases {
+        let error = ring.scrambles(text).unwrap_err();
+        assert!(error.line == line && error.to_string().contains(cause), "{text:?}: {error}");
+    }
+    assert!(ring.with_moves(" ").is_err() && ring.with_moves("R X").is_err());
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    let refusal = |text: String| text.parse::<Twisty>().unwrap_err().to_string();
+    assert!(refusal(" ".repeat(MAX_BYTES as usize + 1)).contains("bytes"));
+    // Cycles of 3, 5, 7 and 11 places take 1,155 turns to meet again.
+    let cycles =
+        [1..=3, 4..=8, 9..=15, 16..=26].map(|cycle| cycle.clone().skip(1).chain(cycle.take(1)));
+    let row: String = cycles.into_iter().flatten().map(|place| format!("{place} ")).collect();
+    assert!(refusal(format!("Set P 26 1\nSolved\nEnd\nMove M\nP\n{row}\nEnd")).contains("order"));
+    let aliases: String = (0..600).map(|number| format!("MoveAlias {number}A R\n")).collect();
+    assert!(refusal(format!("{RING}{aliases}")).contains("at most 512 moves"));
+}
+
+#[test]
+fn no_mutation_makes_the_parser_panic() {
+    const WORDS: &str = "End|Move|Set|Solved|StartState|Illegal|MoveAlias|Scramble|P|R|R2|x|?|0|1|5|255|256|\
+                         8192|-1|’|#|\n|\r|\u{FEFF}|é|";
+    let whole = format!("{RING}MoveSequence T R S R'\nIllegal P 1 5\n");
+    let scrambles = "R S\nScramble a\nP\n2 1 3 4 5\n0 1 0 0 1\nEnd\nScrambleAlg b\nT2'\nEnd";
+    let (mut random, mut accepted) = (fastrand::Rng::with_seed(7), 0);
+    let mut mutate = |text: &str| {
+        let mut words: Vec<&str> = text
+            .split_inclusive([' ', '\n'])
+            .flat_map(|word| [word.trim(), &word[word.trim().len()..]])
+            .collect();
+        for _ in 0..random.usize(1..4) {
+            let (place, other) = (random.usize(..words.len()), random.usize(..words.len()));
+            let new = random.choice(WORDS.split('|').collect::<Vec<_>>()).unwrap();
+            words[place] = if random.bool() { new } else { words[other] };
+        }
+        words.concat()
+    };
+    for _ in 0..20_000 {
+        let Ok(puzzle) = mutate(&whole).parse::<Twisty>() else { continue };
+        accepted += 1;
+        let _ = puzzle.with_moves(&mutate("R S' T"));
+        let solver = Solver::new(&puzzle);
+        for scramble in puzzle.scrambles(&mutate(scrambles)).into_iter().flatten() {
+            assert!(
+                fewest::Search::new(&scramble.puzzle).max_cost(3).run(&solver).stopped().is_none()
+            );
+        }
+    }
+    assert!(accepted > 500, "{accepted}");
+}
