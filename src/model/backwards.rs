@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{DenseIndex, Distance, Layering, MoveCost, Puzzle, has_unit_costs};
+use super::{DenseIndex, Distance, Event, Layering, MoveCost, Puzzle, has_unit_costs};
 
 /// What a puzzle needs, and does not have, to be searched backwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -108,6 +108,11 @@ impl<P: Puzzle> Puzzle for Reversed<'_, P> {
     #[inline]
     fn heap_bytes(&self, state: &P::State) -> usize {
         self.puzzle.heap_bytes(state)
+    }
+
+    #[inline]
+    fn trace(&self, event: Event<P::State, P::Move>) {
+        self.puzzle.trace(event);
     }
 }
 

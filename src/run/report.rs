@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::passes::{Pass, PassLog};
-use crate::model::{Cost, Solution, StopReason};
+use crate::model::{Cost, Lack, Solution, StopReason};
 
 /// The [`Outcome`] of a search, with its [`Stats`].
 #[derive(Clone, Debug)]
@@ -130,6 +130,10 @@ pub struct Stopped {
     pub reason: StopReason,
     /// No solution costs less than this.
     pub lower_bound: Cost,
+    /// What the puzzle lacks, if it was [unsupported](StopReason::Unsupported) by a search that
+    /// runs backwards.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub lack: Option<Lack>,
     /// Whether a solution was found that costs less than the puzzle's lower bound allows.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) blames_lower_bound: bool,
@@ -138,7 +142,9 @@ pub struct Stopped {
 impl fmt::Display for Stopped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "stopped ({}); ", self.reason)?;
-        if self.blames_lower_bound {
+        if let Some(lack) = self.lack {
+            lack.fmt(f)
+        } else if self.blames_lower_bound {
             f.write_str("the lower bound is likely too high: a solution costs less than it allows")
         } else {
             write!(f, "no solution costs less than {}", self.lower_bound)

@@ -2,12 +2,14 @@ use crate::engine::bidirectional::BothEnds;
 use crate::model::Puzzle;
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
-/// Breadth-first search from the start and from the goals, growing the smaller side until the two
-/// meet.
+/// Searches from the start and from the goals, growing the smaller side until the two meet:
+/// breadth-first, or with costs by Dijkstra's algorithm.
 ///
-/// Each side goes about half as deep as [`Bfs`](crate::Bfs) would, with no need for a lower bound.
-/// The puzzle must have [`predecessors`](Puzzle::predecessors), [`goals`](Puzzle::goals) and unit
-/// costs; otherwise the search stops as [`Unsupported`](crate::StopReason::Unsupported).
+/// Each side goes about half as far as [`Bfs`](crate::Bfs) would, with no need for a lower bound.
+/// The puzzle must have [`goals`](Puzzle::goals), and [`predecessors`](Puzzle::predecessors) or
+/// [`Layering::Reversible`](crate::Layering::Reversible); closures get them from
+/// [`backwards`](crate::Closures::backwards). Otherwise the search stops as
+/// [`Unsupported`](crate::StopReason::Unsupported), and says what it [lacks](crate::Stopped::lack).
 ///
 /// ```
 /// use fewest::puzzles::jump::JumpLine;

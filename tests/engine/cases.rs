@@ -1,6 +1,6 @@
 //! One table of cases, worked out on paper, for every strategy.
 
-use fewest::{Cost, Outcome, Search, StopReason};
+use fewest::{Cost, Outcome, Search};
 
 use crate::graph::{Graph, both_ways, strategies, with_table};
 
@@ -78,9 +78,6 @@ fn every_strategy_answers_every_case() {
                             .join(" "),
                         Outcome::Unsolvable => "unsolvable".into(),
                         Outcome::NoneWithinBound => "none within".into(),
-                        Outcome::Stopped(stop) if stop.reason == StopReason::Unsupported => {
-                            continue;
-                        }
                         _ => "overflow".into(),
                     };
                     assert_eq!(answer, expected, "{label}");

@@ -148,9 +148,6 @@ impl Graph {
                             may_overflow && best.is_none_or(|best| !is_within(best.0))
                         }
                         StopReason::Nodes | StopReason::Memory => label.contains("budget"),
-                        StopReason::Unsupported => {
-                            label.contains("bidirectional") && label.contains("weighted")
-                        }
                         _ => false,
                     };
                     is_fair && best.is_none_or(|best| u128::from(stopped.lower_bound) <= best.0)

@@ -2,6 +2,7 @@
 
 mod abstractions;
 mod analysis;
+mod bidirectional;
 mod budgets;
 mod cases;
 mod checker;

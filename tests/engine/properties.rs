@@ -83,7 +83,7 @@ proptest! {
         };
         let theirs = pathfinding::prelude::dijkstra(&0, successors, |node| puzzle.is_goal(node));
         let theirs = theirs.and_then(|(_, cost)| Cost::try_from(cost).ok());
-        for strategy in strategies().iter().filter(|strategy| strategy.name() != "bidirectional") {
+        for strategy in strategies() {
             let ours = graph.search(&puzzle, None).run(strategy);
             prop_assert_eq!(ours.solution().map(|solution| solution.cost()), theirs);
         }
@@ -107,16 +107,14 @@ proptest! {
     #[test]
     fn long_thin_graphs_agree(seed: u64, dearest in 1..40_u64, table in 95..200_usize) {
         let graph = long_thin_graph(seed, dearest);
-        both_ways!(graph, |puzzle, costs| {
+        both_ways!(graph, |puzzle, _costs| {
             let expected = graph.search(puzzle, None).run(fewest::Bfs).into_solution();
             prop_assume!(expected.is_some());
             for strategy in strategies().into_iter().chain(with_table(table)) {
-                if costs == "unit" || strategy.name() != "bidirectional" {
-                    prop_assert_eq!(&graph.search(puzzle, None).run(&strategy).into_solution(), &expected);
-                    let any = graph.search(puzzle, None).any_optimal().run(&strategy).into_solution().unwrap();
-                    prop_assert_eq!(Some(any.cost()), expected.as_ref().map(|best| best.cost()));
-                    prop_assert_eq!(fewest::replay(puzzle, 0, any.moves()), Ok(any));
-                }
+                prop_assert_eq!(&graph.search(puzzle, None).run(&strategy).into_solution(), &expected);
+                let any = graph.search(puzzle, None).any_optimal().run(&strategy).into_solution().unwrap();
+                prop_assert_eq!(Some(any.cost()), expected.as_ref().map(|best| best.cost()));
+                prop_assert_eq!(fewest::replay(puzzle, 0, any.moves()), Ok(any));
             }
         });
     }

@@ -1,21 +1,22 @@
-//! Breadth-first search from the starts and from the goals, until the two sides meet.
+//! A search from the starts and one from the goals, until they meet: breadth-first in `layers`, and
+//! by Dijkstra's algorithm in `costs`.
 
-use std::cell::Cell;
+mod costs;
+mod layers;
+
 use std::hash::Hash;
 
-use super::breadth_first::{BreadthFirst, Filter, Paths};
-use super::path::retrace;
-use crate::model::{DenseIndex, Event, Over, Puzzle, StopReason, has_unit_costs};
+use self::costs::ByCosts;
+use self::layers::ByLayers;
+use crate::model::{Over, Reversed, StopReason, has_unit_costs};
 use crate::run::{Monitor, Outcome, Stepped};
-use crate::storage::{Id, metered};
 
-pub(crate) struct BothEnds<S, M> {
-    forward: BreadthFirst<S, M, true>,
-    backward: BreadthFirst<S, M, true>,
-    /// Where each layer of the backward side ends.
-    layer_ends: Vec<Id>,
-    /// Of the states that both sides have, the one that the forward side met first.
-    meeting: Option<Id>,
+pub(crate) struct BothEnds<S, M>(Sides<S, M>);
+
+#[allow(clippy::large_enum_variant, reason = "a search has only one")]
+enum Sides<S, M> {
+    ByLayers(ByLayers<S, M>),
+    ByCosts(ByCosts<S, M>),
 }
 
 impl<S: Clone + Eq + Hash, M: Clone> BothEnds<S, M> {
@@ -24,144 +25,26 @@ impl<S: Clone + Eq + Hash, M: Clone> BothEnds<S, M> {
         starts: &[S],
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let is_supported = has_unit_costs(puzzle)
-            && starts.iter().all(|start| puzzle.predecessors(start).is_some());
-        let goals = puzzle.goals().filter(|_| is_supported).ok_or(StopReason::Unsupported)?;
+        let reversed = Reversed::new(puzzle);
+        let goals = reversed.starts().map_err(|lack| monitor.lacks(lack))?;
         let has_hope = starts.iter().any(|start| puzzle.lower_bound(start).is_some());
-        let goals = goals.into_iter().take_while(|_| has_hope);
-        let backward = BreadthFirst::new(puzzle, goals, Paths::Kept, monitor)?;
-        let forward = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
-        let is_goal = |&id: &Id| backward.states.id_of(puzzle, &forward.states[id]).is_some();
-        let (meeting, layer_ends) =
-            (forward.frontier.clone().find(is_goal), vec![backward.frontier.end]);
-        monitor.reserve(size_of::<Id>())?;
-        Ok(Self { forward, backward, layer_ends, meeting })
+        let goals = goals.take_while(|_| has_hope);
+        Ok(Self(match has_unit_costs(puzzle) {
+            true => Sides::ByLayers(ByLayers::new(puzzle, starts, goals, monitor)?),
+            false => Sides::ByCosts(ByCosts::new(puzzle, starts, goals, monitor)?),
+        }))
     }
 
-    /// Grows the smaller side, up to the end of one layer.
     pub fn step(
         &mut self,
         puzzle: &impl Over<S, M>,
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
-        let Self { forward, backward, layer_ends, meeting } = self;
-        if !forward.is_in_layer && !backward.is_in_layer {
-            // Unless the sides have a state in common, any solution is longer than both together.
-            let threshold = forward.depth + backward.depth + 1;
-            if let Some(id) = *meeting {
-                return self.join(puzzle, id, None, monitor);
-            } else if forward.frontier.is_empty() || backward.frontier.is_empty() {
-                return Ok(Some(Outcome::Unsolvable));
-            } else if threshold > monitor.cost_limit() {
-                return Ok(Some(Outcome::NoneWithinBound));
-            }
-            monitor.prove(threshold);
-            monitor.begin_layer(threshold)?;
-            puzzle.trace(Event::Pass { threshold });
+        // The guards let the compiler drop the search that this puzzle cannot have.
+        match &mut self.0 {
+            Sides::ByLayers(sides) if has_unit_costs(puzzle) => sides.step(puzzle, monitor),
+            Sides::ByCosts(sides) if !has_unit_costs(puzzle) => sides.step(puzzle, monitor),
+            _ => Err(StopReason::FaultyPuzzle),
         }
-        if forward.frontier.len() <= backward.frontier.len() {
-            let is_wanted = |state: &S| backward.states.id_of(puzzle, state).is_some();
-            let found = forward.advance(
-                puzzle,
-                &mut Filter { is_wanted, admits: |_: &S| true },
-                monitor,
-            )?;
-            return found
-                .map_or(Ok(None), |at| self.join(puzzle, at.parent, Some(at.state), monitor));
-        }
-        let admits = |state: &S| {
-            *meeting = forward.states.id_of(puzzle, state).into_iter().chain(*meeting).min();
-            true
-        };
-        let reversed = Reversed { puzzle, has_gaps: Cell::new(false) };
-        let advanced =
-            backward.advance(&reversed, &mut Filter { is_wanted: |_: &S| false, admits }, monitor);
-        if reversed.has_gaps.get() {
-            return Err(StopReason::Unsupported);
-        }
-        advanced?;
-        if !backward.is_in_layer {
-            metered::push(layer_ends, backward.frontier.end, monitor)?;
-        }
-        Ok(None)
-    }
-
-    /// The solution through a state of the forward side, and perhaps one `beyond` it.
-    fn join(
-        &self,
-        puzzle: &impl Over<S, M>,
-        id: Id,
-        beyond: Option<S>,
-        monitor: &mut Monitor,
-    ) -> Stepped<Outcome<S, M>> {
-        let capacity = (self.forward.depth + self.backward.depth) as usize + 2;
-        let mut path = self.forward.states_to(puzzle, id, capacity, monitor)?;
-        path.extend(beyond);
-        self.descend(puzzle, &mut path, monitor)?;
-        retrace(puzzle, path, Vec::new(), monitor).map(|solution| Some(Outcome::Solved(solution)))
-    }
-
-    /// Extends `path`, which ends on the backward side, by the first move nearer to a goal each time.
-    fn descend(
-        &self,
-        puzzle: &impl Over<S, M>,
-        path: &mut Vec<S>,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        let depth_of = |state: &S| {
-            let id = self.backward.states.id_of(puzzle, state)?;
-            Some(self.layer_ends.partition_point(|&end| end <= id))
-        };
-        for depth in (0..self.layer_ends.len() - 1).rev() {
-            monitor.poll_round(depth)?;
-            let nearer = (puzzle.successors(&path[path.len() - 1]).into_iter())
-                .find(|(_, next)| depth_of(next) == Some(depth));
-            let (_, nearer) = nearer.ok_or(StopReason::FaultyPuzzle)?;
-            monitor.reserve(puzzle.heap_bytes(&nearer))?;
-            path.push(nearer);
-        }
-        if puzzle.is_goal(&path[path.len() - 1]) { Ok(()) } else { Err(StopReason::FaultyPuzzle) }
-    }
-}
-
-/// The puzzle with its moves turned around.
-struct Reversed<'p, P> {
-    puzzle: &'p P,
-    /// Whether some state had no list of predecessors, which would make a dry side prove nothing.
-    has_gaps: Cell<bool>,
-}
-
-impl<P: Puzzle> Puzzle for Reversed<'_, P> {
-    type State = P::State;
-    type Move = P::Move;
-
-    fn start(&self) -> P::State {
-        self.puzzle.start()
-    }
-
-    fn successors(&self, state: &P::State) -> impl IntoIterator<Item = (P::Move, P::State)> {
-        let predecessors = self.puzzle.predecessors(state);
-        self.has_gaps.set(self.has_gaps.get() || predecessors.is_none());
-        predecessors.into_iter().flatten()
-    }
-
-    fn is_goal(&self, _: &P::State) -> bool {
-        false
-    }
-
-    fn dense_index(&self, state: &P::State) -> Option<DenseIndex> {
-        self.puzzle.dense_index(state)
-    }
-
-    fn representative(&self, state: &P::State) -> Option<P::State> {
-        self.puzzle.representative(state)
-    }
-
-    fn heap_bytes(&self, state: &P::State) -> usize {
-        self.puzzle.heap_bytes(state)
-    }
-
-    fn trace(&self, event: Event<P::State, P::Move>) {
-        self.puzzle.trace(event);
     }
 }

@@ -133,8 +133,7 @@ where
 
     /// Settles the keys of one distance, and says whether to look for those of the `next`.
     fn go_on_to(&mut self, next: Option<Cost>, monitor: &mut Monitor) -> Result<bool, StopReason> {
-        // A puzzle that has cancelled may have left moves out.
-        monitor.poll()?;
+        monitor.confirm()?;
         if let Some(distance) = self.distance.filter(|_| take(&mut self.has_keys)) {
             metered::push(&mut self.levels, distance, monitor)?;
             monitor.prove(distance);

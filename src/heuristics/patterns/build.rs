@@ -69,8 +69,7 @@ impl<'c> PatternBuilder<'c> {
         monitor.reserve(self.table_bytes)?;
         let entries = fill(&pattern, self.threads, &mut monitor);
         self.spent = monitor.finish();
-        // A pattern that has cancelled may have left moves out.
-        monitor.poll()?;
+        monitor.confirm()?;
         let entries = entries?;
         self.table_bytes += entries.len();
         Ok(PatternTable { pattern, entries })

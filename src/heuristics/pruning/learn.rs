@@ -75,10 +75,8 @@ impl<P: Puzzle<Move: Hash>> Search<'_, '_, P> {
         context: impl Fn(&P::State) -> C,
     ) -> Result<PruningRule<P::Move>, LearnError> {
         let puzzle = &plain(self.puzzle);
-        let (learned, _) = self.monitored(|starts, monitor| {
-            let learned = learn(puzzle, starts, longest, context, monitor);
-            monitor.poll().map(|()| learned)
-        });
+        let (learned, _) =
+            self.monitored(|starts, monitor| Ok(learn(puzzle, starts, longest, context, monitor)));
         learned.map_err(|stopped| stopped.reason)?
     }
 }

@@ -1,7 +1,7 @@
 //! What a search knows of the optimum: from below by proof, and from above by a solution.
 
 use super::Monitor;
-use crate::model::{Cost, StopReason};
+use crate::model::{Cost, Lack, StopReason};
 use crate::run::Stopped;
 
 #[derive(Default)]
@@ -10,6 +10,8 @@ pub(super) struct Proof {
     pub best_cost: Option<Cost>,
     /// Whether the search is on a part of the problem, and so proves nothing of the whole.
     is_suspended: bool,
+    /// What kept it from searching backwards.
+    lack: Option<Lack>,
 }
 
 impl Proof {
@@ -84,11 +86,18 @@ impl Monitor<'_> {
         result
     }
 
+    /// The reason to stop for a puzzle that cannot be searched backwards. The report will say why.
+    pub(crate) fn lacks(&mut self, lack: Lack) -> StopReason {
+        self.ledger.proof.lack = Some(lack);
+        StopReason::Unsupported
+    }
+
     pub(crate) fn stopped(&self, reason: StopReason) -> Stopped {
         Stopped {
             reason,
             lower_bound: self.lower_bound(),
             blames_lower_bound: self.is_contradicted(),
+            lack: self.ledger.proof.lack.filter(|_| reason == StopReason::Unsupported),
         }
     }
 }

@@ -1,0 +1,118 @@
+//! Breadth-first search from the starts and from the goals, until the two sides meet.
+
+use std::hash::Hash;
+
+use crate::engine::breadth_first::{BreadthFirst, Filter, Paths};
+use crate::engine::path::retrace;
+use crate::model::{Event, Over, Reversed, StopReason};
+use crate::run::{Monitor, Outcome, Stepped};
+use crate::storage::{Id, metered};
+
+pub(super) struct ByLayers<S, M> {
+    forward: BreadthFirst<S, M, true>,
+    backward: BreadthFirst<S, M, true>,
+    /// Where each layer of the backward side ends.
+    layer_ends: Vec<Id>,
+    /// Of the states that both sides have, the one that the forward side met first.
+    meeting: Option<Id>,
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> ByLayers<S, M> {
+    pub fn new(
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        goals: impl Iterator<Item = S>,
+        monitor: &mut Monitor,
+    ) -> Result<Self, StopReason> {
+        let backward = BreadthFirst::new(puzzle, goals, Paths::Kept, monitor)?;
+        let forward = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
+        let is_goal = |&id: &Id| backward.states.id_of(puzzle, &forward.states[id]).is_some();
+        let (meeting, layer_ends) =
+            (forward.frontier.clone().find(is_goal), vec![backward.frontier.end]);
+        monitor.reserve(size_of::<Id>())?;
+        Ok(Self { forward, backward, layer_ends, meeting })
+    }
+
+    /// Grows the smaller side, up to the end of one layer.
+    pub fn step(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        let Self { forward, backward, layer_ends, meeting } = self;
+        if !forward.is_in_layer && !backward.is_in_layer {
+            // Unless the sides have a state in common, any solution is longer than both together.
+            let threshold = forward.depth + backward.depth + 1;
+            if let Some(id) = *meeting {
+                return self.join(puzzle, id, None, monitor);
+            } else if forward.frontier.is_empty() || backward.frontier.is_empty() {
+                return Ok(Some(Outcome::Unsolvable));
+            } else if threshold > monitor.cost_limit() {
+                return Ok(Some(Outcome::NoneWithinBound));
+            }
+            monitor.prove(threshold);
+            monitor.begin_layer(threshold)?;
+            puzzle.trace(Event::Pass { threshold });
+        }
+        if forward.frontier.len() <= backward.frontier.len() {
+            let is_wanted = |state: &S| backward.states.id_of(puzzle, state).is_some();
+            let found = forward.advance(
+                puzzle,
+                &mut Filter { is_wanted, admits: |_: &S| true },
+                monitor,
+            )?;
+            return found
+                .map_or(Ok(None), |at| self.join(puzzle, at.parent, Some(at.state), monitor));
+        }
+        let admits = |state: &S| {
+            *meeting = forward.states.id_of(puzzle, state).into_iter().chain(*meeting).min();
+            true
+        };
+        let reversed = Reversed::new(puzzle);
+        let advanced =
+            backward.advance(&reversed, &mut Filter { is_wanted: |_: &S| false, admits }, monitor);
+        reversed.confirm().map_err(|lack| monitor.lacks(lack))?;
+        advanced?;
+        if !backward.is_in_layer {
+            metered::push(layer_ends, backward.frontier.end, monitor)?;
+        }
+        Ok(None)
+    }
+
+    /// The solution through a state of the forward side, and perhaps one `beyond` it.
+    fn join(
+        &self,
+        puzzle: &impl Over<S, M>,
+        id: Id,
+        beyond: Option<S>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        let capacity = (self.forward.depth + self.backward.depth) as usize + 2;
+        let mut path = self.forward.states_to(puzzle, id, capacity, monitor)?;
+        path.extend(beyond);
+        self.descend(puzzle, &mut path, monitor)?;
+        retrace(puzzle, path, Vec::new(), monitor).map(|solution| Some(Outcome::Solved(solution)))
+    }
+
+    /// Extends `path`, which ends on the backward side, by the first move nearer to a goal each time.
+    fn descend(
+        &self,
+        puzzle: &impl Over<S, M>,
+        path: &mut Vec<S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let depth_of = |state: &S| {
+            let id = self.backward.states.id_of(puzzle, state)?;
+            Some(self.layer_ends.partition_point(|&end| end <= id))
+        };
+        for depth in (0..self.layer_ends.len() - 1).rev() {
+            monitor.poll_round(depth)?;
+            let nearer = (puzzle.successors(&path[path.len() - 1]).into_iter())
+                .find(|(_, next)| depth_of(next) == Some(depth));
+            let (_, nearer) = nearer.ok_or(StopReason::FaultyPuzzle)?;
+            monitor.reserve(puzzle.heap_bytes(&nearer))?;
+            path.push(nearer);
+        }
+        if puzzle.is_goal(&path[path.len() - 1]) { Ok(()) } else { Err(StopReason::FaultyPuzzle) }
+    }
+}
