@@ -36,7 +36,7 @@ function visitor(send, url) {
     choose: (name) =>
       evaluate(`[...${find("#strategy")}.options].find(({ text }) => text === "${name}").selected = true;
         ${find("#strategy")}.dispatchEvent(new Event("change"))`),
-    async open(width = 736, height = 384) {
+    async open(width = 736, height = 392) {
       await evaluate(`${find("#status")}?.remove()`);
       await send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
       await send("Page.navigate", { url });
