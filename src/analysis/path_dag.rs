@@ -142,7 +142,7 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
     }
 
     fn is_useful(&self, id: Id) -> bool {
-        self.search.frontier.graph.status(id) == Status::Useful
+        self.search.frontier.graph.status(id) == Status::Marked
     }
 
     fn useful_id(&self, state: &P::State) -> Option<Id> {

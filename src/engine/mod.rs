@@ -11,4 +11,5 @@ mod cutoffs;
 pub(crate) mod deepening;
 mod depth_first;
 mod draft;
+mod pacing;
 pub(crate) mod path;

@@ -14,6 +14,8 @@ pub struct Tunings {
     pub round: [u64; 2],
     /// Best-first search keeps to its newest states, so it is slower to outgrow the cache.
     pub best_first_batches_from: usize,
+    /// With unit costs it keeps each state's children, until there are this many states.
+    pub keeps_children_up_to: usize,
     /// How much of the thread's stack a depth-first search takes before its frames go to the heap.
     pub stack_bytes: usize,
     /// From this many successors on, a frame keeps those that it lists again.
@@ -39,6 +41,7 @@ impl Tunings {
         least_group: 4,
         round: [1 << 11, 1 << 15],
         best_first_batches_from: 1 << 18,
+        keeps_children_up_to: 1 << 20,
         stack_bytes: 24 << 10,
         wide: 32,
         most_skipped_slack: 8,

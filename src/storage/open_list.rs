@@ -156,6 +156,14 @@ impl OpenList {
         }
     }
 
+    /// The ids of the entries that cost no more than `most`, in no order.
+    #[inline]
+    pub fn within(&self, most: Cost) -> impl Iterator<Item = Id> {
+        let near = self.run.iter().chain(self.overflow.iter().map(|entry| &entry.0));
+        let entries = near.chain(self.buckets.iter().flatten());
+        entries.filter(move |entry| entry.priority().cost <= most).map(|entry| entry.0 as Id)
+    }
+
     /// An id that will come out soon, to be prefetched.
     #[inline]
     pub fn upcoming(&self) -> Option<Id> {

@@ -32,6 +32,7 @@ pub const SHRUNK: Tunings = Tunings {
     least_group: 1,
     round: [2, 5],
     best_first_batches_from: 3,
+    keeps_children_up_to: 4,
     stack_bytes: 400,
     wide: 2,
     most_skipped_slack: 8,

@@ -1,16 +1,15 @@
-//! From the first goal that comes out to the canonical solution.
+//! With costs: from the first goal that comes out to the canonical solution.
 
 use std::hash::Hash;
 
 use super::BestFirst;
 use super::graph::Status;
-use crate::engine::depth_first::{DepthFirst, Stamp, Target, Visits};
-use crate::model::{Cost, Distance, Over, Solution, StopReason};
+use crate::model::{Distance, Over, Solution, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, metered};
 
 impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
-    /// With costs, every move of every optimal path has been generated. So mark the states on those
+    /// Every move of every optimal path has been generated. So mark the states on those
     /// paths backwards from the goals, and take the first move to a marked state each time.
     ///
     /// It gives `None` if the first path to `goal` is the only one.
@@ -45,7 +44,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     ) -> Result<Solution<S, M>, StopReason> {
         let graph = &self.frontier.graph;
         let (optimum, is_useful) =
-            (graph.distance(puzzle, goal), |&id: &Id| graph.status(id) == Status::Useful);
+            (graph.distance(puzzle, goal), |&id: &Id| graph.status(id) == Status::Marked);
         let start = (0..graph.start_count).find(is_useful).ok_or(StopReason::FaultyPuzzle)?;
         let mut states = metered::with_capacity(optimum.moves as usize + 1, monitor)?;
         let mut moves = metered::with_capacity(optimum.moves as usize, monitor)?;
@@ -65,28 +64,5 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         }
         states.push(end);
         Ok(Solution::new(moves, states, here.cost))
-    }
-
-    /// With unit costs the search went straight for one goal, and an earlier path may be unfinished.
-    /// One depth-first pass at the `optimum` meets the earliest first. This search becomes its table.
-    #[inline]
-    pub(super) fn become_a_pass(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        optimum: Cost,
-        monitor: &mut Monitor,
-    ) -> Result<DepthFirst<S, M>, StopReason> {
-        self.frontier.open.clear(monitor);
-        let moves = self.frontier.graph.take_moves(monitor);
-        let mut pass =
-            DepthFirst::new(Visits::from_search(std::mem::take(&mut self.states), moves));
-        let target = Target {
-            stamp: Stamp { first_of_pass: 1, own: 1 },
-            limit: Distance::any_costing(optimum),
-            floor: optimum,
-            ranks_by_cost: true,
-            prunes_moves: false,
-        };
-        pass.begin(puzzle, target, monitor).map(|()| pass)
     }
 }

@@ -19,8 +19,8 @@ pub(crate) enum Status {
     /// Open again, since a better path was found after it had been closed.
     Reopened,
     Closed,
-    /// Known to lie on an optimal solution.
-    Useful,
+    /// Once the search is over: known to lie on an optimal solution, or passed by the walk.
+    Marked,
 }
 
 impl Status {
@@ -30,11 +30,13 @@ impl Status {
     }
 }
 
-/// Which of a state's best parents are kept.
+/// Which moves of the best paths to each state are kept.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kept {
     FirstParent,
     AllParents,
+    /// The first parent, and the children in move order. Only with unit costs.
+    Children,
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +54,7 @@ pub(crate) struct SearchGraph<M> {
     /// The move from each state's first parent, if moves are kept.
     moves: Vec<M>,
     pub kept: Kept,
-    /// A further parent, and the link that it replaced.
+    /// A further parent or a child, and the link that it replaced.
     edges: Vec<(Id, u32)>,
     /// Links the edges that a better path has made void, so that they are used again.
     spare: u32,
@@ -87,7 +89,7 @@ impl<M: Clone> SearchGraph<M> {
             0 => Status::Open,
             1 => Status::Reopened,
             2 => Status::Closed,
-            _ => Status::Useful,
+            _ => Status::Marked,
         }
     }
 
@@ -121,6 +123,9 @@ impl<M: Clone> SearchGraph<M> {
         let mut link = id;
         if let Some((parent, mv)) = step {
             link = parent;
+            if has_unit_costs(puzzle) && self.kept == Kept::Children {
+                self.add_edge(parent, id, monitor)?;
+            }
             if let Some(mv) = mv {
                 metered::put(&mut self.moves, id - self.start_count, mv, monitor)?;
             }
@@ -145,9 +150,16 @@ impl<M: Clone> SearchGraph<M> {
     /// Records that the closed state `parent` reaches `id` as well as the best path does.
     #[inline(always)]
     pub fn tie(&mut self, parent: Id, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
-        if self.kept == Kept::FirstParent {
-            return Ok(());
-        }
+        let (owner, other) = match self.kept {
+            Kept::FirstParent => return Ok(()),
+            Kept::AllParents => (id, parent),
+            Kept::Children => (parent, id),
+        };
+        self.add_edge(owner, other, monitor)
+    }
+
+    #[inline(always)]
+    fn add_edge(&mut self, owner: Id, other: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
         let place = match self.spare.checked_sub(MARK) {
             Some(place) => {
                 self.spare = self.edges[place as usize].1;
@@ -156,14 +168,16 @@ impl<M: Clone> SearchGraph<M> {
             None if self.edges.len() < MARK as usize => self.edges.len() as u32,
             None => return Err(StopReason::Memory),
         };
-        let link = &mut self.nodes[id as usize].link;
-        metered::put(&mut self.edges, place, (parent, *link), monitor)?;
+        let link = &mut self.nodes[owner as usize].link;
+        metered::put(&mut self.edges, place, (other, *link), monitor)?;
         *link = MARK | place;
         Ok(())
     }
 
+    /// Where the edges of `id` lead, the newest first. Some children may since have been reached
+    /// by a better path.
     #[inline]
-    fn later_parents(&self, id: Id) -> impl Iterator<Item = Id> {
+    pub fn neighbours(&self, id: Id) -> impl Iterator<Item = Id> {
         let mut link = self.nodes[id as usize].link;
         std::iter::from_fn(move || {
             let other;
@@ -184,7 +198,7 @@ impl<M: Clone> SearchGraph<M> {
     /// The state before `id` on each best path to it, once for each move. All parents must be kept.
     #[inline]
     pub fn parents(&self, id: Id) -> impl Iterator<Item = Id> {
-        self.later_parents(id).chain(self.first_parent(id))
+        self.neighbours(id).chain(self.first_parent(id))
     }
 
     /// `id`, its first parent, and so on to a start.
@@ -196,7 +210,7 @@ impl<M: Clone> SearchGraph<M> {
     /// Whether there is just one best path to `id`. All parents must be kept.
     #[inline]
     pub fn is_only_path(&self, id: Id) -> bool {
-        self.edges.is_empty() || self.lineage(id).all(|id| self.later_parents(id).next().is_none())
+        self.edges.is_empty() || self.lineage(id).all(|id| self.neighbours(id).next().is_none())
     }
 
     /// Marks `goals` as useful, and every state on a best path to one.
@@ -206,8 +220,8 @@ impl<M: Clone> SearchGraph<M> {
         for round in 0.. {
             monitor.poll_round(round)?;
             let Some(id) = unmarked.pop() else { break };
-            if self.status(id) != Status::Useful {
-                self.set_status(id, Status::Useful);
+            if self.status(id) != Status::Marked {
+                self.set_status(id, Status::Marked);
                 self.parents(id)
                     .try_for_each(|parent| metered::push(&mut unmarked, parent, monitor))?;
             }
@@ -253,12 +267,43 @@ impl<M: Clone> SearchGraph<M> {
         retrace(puzzle, path, moves, monitor)
     }
 
-    /// Gives up all but the moves to each state, each paired with 0.
+    /// Stands for every move, if moves hold no data.
     #[inline]
-    pub fn take_moves(&mut self, monitor: &mut Monitor) -> Vec<(u32, u32)> {
+    pub fn any_move(&self) -> Option<&M> {
+        self.moves.first().filter(|_| size_of::<M>() == 0)
+    }
+
+    /// From now on keeps only first parents.
+    #[cold]
+    pub fn forget_children(&mut self, monitor: &mut Monitor) {
+        for id in 0..self.nodes.len() as Id {
+            self.nodes[id as usize].link = self.first_parent(id).unwrap_or(id);
+        }
         metered::free(std::mem::take(&mut self.edges), monitor);
-        // The two are of one size, so this needs no second array.
-        let moves = |node: Node| (node.moves_and_status % (1 << STATUS_SHIFT), 0);
-        std::mem::take(&mut self.nodes).into_iter().map(moves).collect()
+        (self.kept, self.spare) = (Kept::FirstParent, 0);
+    }
+
+    #[inline]
+    pub fn mark_open_states_but(&mut self, spared: impl Iterator<Item = Id>) {
+        for id in 0..self.nodes.len() as Id {
+            let status = self.status(id);
+            self.set_status(id, if status.is_open() { Status::Marked } else { status });
+        }
+        for id in spared {
+            let status = self.status(id);
+            self.set_status(id, if status == Status::Marked { Status::Open } else { status });
+        }
+    }
+
+    /// Marks `id` as reached in this many `moves`. Its parent stays as it is.
+    #[inline(always)]
+    pub fn mark_at(&mut self, id: Id, moves: u32) {
+        self.nodes[id as usize].moves_and_status = moves | (Status::Marked as u32) << STATUS_SHIFT;
+    }
+
+    /// Adds an open state that no path is to be traced through.
+    #[inline(always)]
+    pub fn add_loose(&mut self, moves: u32, monitor: &mut Monitor) -> Result<(), StopReason> {
+        metered::push(&mut self.nodes, Node { moves_and_status: moves, link: 0 }, monitor)
     }
 }

@@ -7,6 +7,7 @@ mod frontier;
 mod graph;
 mod order;
 mod path_search;
+mod walk;
 
 use std::hash::Hash;
 
@@ -16,7 +17,7 @@ pub(crate) use order::{Order, Ties};
 pub(crate) use path_search::PathSearch;
 
 use super::path::keeps_moves;
-use crate::model::{Distance, Event, Over, StopReason};
+use crate::model::{Distance, Event, Over, StopReason, has_unit_costs};
 use crate::run::{Monitor, Stepped};
 use crate::storage::{AmongEquals, Id, StateIds};
 
@@ -119,6 +120,12 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         let is_batched = self.look_ahead(puzzle, monitor);
         let Self { states, frontier, batch, .. } = self;
         frontier.count_expansion(states.len(), monitor)?;
+        if has_unit_costs(puzzle)
+            && frontier.graph.kept == Kept::Children
+            && states.len() > monitor.tunings().keeps_children_up_to
+        {
+            frontier.graph.forget_children(monitor);
+        }
         let so_far = frontier.graph.distance(puzzle, id);
         let (from, back, mut adder) =
             states.lend(id, frontier.graph.first_parent(id).unwrap_or(id));

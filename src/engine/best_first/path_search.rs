@@ -2,9 +2,8 @@
 
 use std::hash::Hash;
 
+use super::walk::Walk;
 use super::{BestFirst, Kept, Order, Ties};
-use crate::engine::depth_first::{DepthFirst, Event};
-use crate::engine::path::retrace;
 use crate::model::{Cost, Over, Solution, StopReason, has_unit_costs};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 use crate::storage::Id;
@@ -14,13 +13,8 @@ const LONG: u32 = 1 << 15;
 
 pub(crate) struct PathSearch<S, M> {
     search: BestFirst<S, M>,
-    last_pass: Option<LastPass<S, M>>,
-}
-
-/// The pass that finds the canonical path, and the path to show until it has.
-struct LastPass<S, M> {
-    pass: DepthFirst<S, M>,
-    first_path: Option<(Vec<S>, Vec<M>)>,
+    /// With the first goal, whose path is the one to show until the walk has found the earliest.
+    walk: Option<(Walk<S>, Id)>,
 }
 
 impl Order {
@@ -39,9 +33,16 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         order: Order,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let kept = if order.counts_moves(puzzle) { Kept::AllParents } else { Kept::FirstParent };
+        // A mirror image has its children in another order.
+        let has_symmetry =
+            starts.first().is_some_and(|start| puzzle.representative(start).is_some());
+        let kept = match order {
+            _ if order.counts_moves(puzzle) => Kept::AllParents,
+            Order::Optimal(Ties::CostAndMoves) if !has_symmetry => Kept::Children,
+            _ => Kept::FirstParent,
+        };
         let search = BestFirst::new(puzzle, starts.iter().cloned(), order, kept, monitor)?;
-        let search = Self { search, last_pass: None };
+        let search = Self { search, walk: None };
         search.prove_the_least_estimate(puzzle, Cost::MAX, monitor).map(|()| search)
     }
 
@@ -52,20 +53,18 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
-        let outcome = match &mut self.last_pass {
-            Some(last_pass) if has_unit_costs(puzzle) => {
-                last_pass.step(puzzle, starts, best, monitor)?.map(Outcome::Solved)
-            }
-            _ => match self.search.step(puzzle, |state| puzzle.is_goal(state), monitor)? {
-                None => None,
+        if self.walk.is_none() || !has_unit_costs(puzzle) {
+            let outcome = match self.search.step(puzzle, |state| puzzle.is_goal(state), monitor)? {
+                None => return Ok(None),
                 Some(None) => Some(self.search.frontier.cutoffs.conclude(monitor)?),
                 Some(Some(goal)) => self.settle(puzzle, goal, best, monitor)?.map(Outcome::Solved),
-            },
-        };
-        outcome.map(|outcome| best.vet(outcome, monitor)).transpose()
+            };
+            return outcome.map(|outcome| best.vet(outcome, monitor)).transpose();
+        }
+        self.walk(puzzle, starts, best, monitor)
     }
 
-    /// Draws the conclusion from the first goal, unless that takes the last pass.
+    /// Draws the conclusion from the first goal, unless that takes a walk.
     #[inline]
     fn settle(
         &mut self,
@@ -76,33 +75,49 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
     ) -> Stepped<Solution<S, M>> {
         let search = &mut self.search;
         let (order, length) = (search.frontier.order, search.frontier.graph.distance(puzzle, goal));
-        // If the lower bound was too high, no path can be proved best.
-        let needs_canonical =
-            order == Order::Optimal(Ties::CostAndMoves) && length.cost >= monitor.lower_bound();
         let mut stop = (!matches!(order, Order::Optimal(_))).then_some(StopReason::GoodEnough);
-        if needs_canonical && !has_unit_costs(puzzle) {
+        // If the lower bound was too high, no path can be proved best.
+        if order == Order::Optimal(Ties::CostAndMoves) && length.cost >= monitor.lower_bound() {
+            if has_unit_costs(puzzle) {
+                self.walk = Some((Walk::new(search, goal, monitor), goal));
+                return Ok(None);
+            }
             match search.earliest_of_the_ties(puzzle, goal, monitor) {
                 Ok(None) => {}
                 Ok(earliest) => return Ok(earliest),
                 Err(reason) => stop = Some(reason),
             }
         }
-        let needs_pass = needs_canonical && has_unit_costs(puzzle);
-        if length.moves > LONG && !needs_pass {
+        if length.moves > LONG {
             search.states.drop_index(monitor);
         }
-        let (states, moves) =
-            search.frontier.graph.trail_to(puzzle, search.states.states(), goal, monitor)?;
-        if needs_pass {
-            let pass = search.become_a_pass(puzzle, length.cost, monitor)?;
-            self.last_pass = Some(LastPass { pass, first_path: Some((states, moves)) });
-            return Ok(None);
-        }
-        let solution = retrace(puzzle, states, moves, monitor)?;
+        let solution =
+            search.frontier.graph.path_to(puzzle, search.states.states(), goal, monitor)?;
         let (Some(reason), cost) = (stop, solution.cost()) else { return Ok(Some(solution)) };
         best.offer(solution, monitor);
         self.prove_the_least_estimate(puzzle, cost, monitor)?;
         Err(reason)
+    }
+
+    #[inline(never)]
+    fn walk(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        best: &mut Incumbent<S, M>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<S, M>> {
+        let Self { search, walk: Some((walk, goal)) } = self else { return Ok(None) };
+        let unfinished = match walk.step(puzzle, search, starts, monitor) {
+            Ok(Some(solution)) => return best.vet(Outcome::Solved(solution), monitor).map(Some),
+            other => other.map(|_| None),
+        };
+        if best.get().is_none() {
+            let first =
+                search.frontier.graph.path_to(puzzle, search.states.states(), *goal, monitor);
+            first.into_iter().for_each(|first| best.offer(first, monitor));
+        }
+        unfinished
     }
 
     /// Weighted and greedy search prove nothing as they go. But any solution that costs less than
@@ -125,28 +140,5 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
             monitor.prove(least);
         }
         Ok(())
-    }
-}
-
-impl<S: Clone + Eq + Hash, M: Clone> LastPass<S, M> {
-    #[inline(never)]
-    fn step(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        best: &mut Incumbent<S, M>,
-        monitor: &mut Monitor,
-    ) -> Stepped<Solution<S, M>> {
-        let unfinished = match self.pass.step(puzzle, starts, monitor) {
-            Ok(Some(Event::Goal(_))) => return Ok(self.pass.found.take()),
-            Ok(Some(_)) => Err(StopReason::FaultyPuzzle),
-            other => other.map(|_| None),
-        };
-        if let Some((states, moves)) = self.first_path.take()
-            && let Ok(first) = retrace(puzzle, states, moves, monitor)
-        {
-            best.offer(first, monitor);
-        }
-        unfinished
     }
 }

@@ -199,7 +199,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         let [forward, backward] = &self.sides;
         let is_on_the_way = |state: &S, so_far: Distance| {
             let is_marked = |id| {
-                forward.frontier.graph.status(id) == Status::Useful
+                forward.frontier.graph.status(id) == Status::Marked
                     && self.distance(puzzle, FORWARD, id) == so_far
             };
             let is_as_near = |id| sum(so_far, self.distance(puzzle, BACKWARD, id)) == Some(best);

@@ -93,7 +93,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
         let ranks_by_cost =
             has_unit_costs(puzzle) || monitor.any_optimal() && puzzle.move_pruning().is_none();
         let (stamp, limit) = (self.stamps(1)?, Distance::any_costing(threshold));
-        let target = Target { stamp, limit, floor, ranks_by_cost, prunes_moves: true };
+        let target = Target { stamp, limit, floor, ranks_by_cost };
         self.is_in_pass = true;
         self.search.begin(puzzle, target, monitor).map(|()| None)
     }

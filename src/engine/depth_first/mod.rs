@@ -7,7 +7,6 @@
 //! [`DepthFirst`] goes on from those frames.
 
 mod frames;
-mod pacing;
 mod target;
 mod transpositions;
 mod visits;
@@ -57,7 +56,7 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         successors: impl IntoIterator<Item = (P::Move, P::State)>,
     ) -> Flow {
         let (puzzle, mut tried) = (self.puzzle, 0_u32);
-        let rule = puzzle.move_pruning().filter(|_| self.target.prunes_moves);
+        let rule = puzzle.move_pruning();
         for (mv, next) in successors {
             tried = tried.wrapping_add(1);
             let distance = match node.distance().step(puzzle.cost(state, &mv, &next)) {

@@ -12,8 +12,6 @@ pub(crate) struct Target {
     pub floor: Cost,
     /// Whether equally cheap paths are equally good, however many moves they have.
     pub ranks_by_cost: bool,
-    /// Whether to follow the puzzle's [rule](crate::Puzzle::move_pruning), if it has one.
-    pub prunes_moves: bool,
 }
 
 impl Target {
@@ -22,7 +20,6 @@ impl Target {
         limit: Distance::ZERO,
         floor: 0,
         ranks_by_cost: false,
-        prunes_moves: false,
     };
 
     /// What the pass compares paths by.

@@ -3,8 +3,8 @@
 use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 
-use super::pacing::Pacing;
 use super::visits::{Stamp, Visit, Visits};
+use crate::engine::pacing::Pacing;
 use crate::model::{Cost, Distance, Puzzle, StopReason};
 use crate::run::Monitor;
 use crate::run::threads::lock;
@@ -91,9 +91,8 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
             Visit::Again => self.repeats.again += 1,
             Visit::Duplicate => self.repeats.duplicate += 1,
         }
-        let (is_duplicate, most_slack) =
-            (visit == Visit::Duplicate, monitor.tunings().most_skipped_slack);
-        self.pacing.observe(slack, monitor.generated(), is_duplicate, most_slack);
+        let is_duplicate = visit == Visit::Duplicate;
+        self.pacing.observe(slack, monitor.generated(), is_duplicate, monitor.tunings());
         Ok(is_duplicate)
     }
 }

@@ -36,8 +36,7 @@ pub(crate) struct Visits<S> {
     visits: Vec<(u32, u32)>,
     /// Empty with unit costs.
     costs: Vec<Cost>,
-    /// `None` if it may lose no entry, and fails when memory is short.
-    most_entries: Option<usize>,
+    most_entries: usize,
     /// The memory limit under which it last failed to grow.
     refused_at: Option<usize>,
     /// Where the search for an entry to replace goes on.
@@ -49,14 +48,10 @@ impl<S: Clone + Eq + Hash> Visits<S> {
 
     /// A table of `entries` states at most, or of the default size. With 0 it is off.
     pub fn new(entries: Option<usize>) -> Self {
-        let entries = entries.unwrap_or(DEFAULT_ENTRIES.min(DEFAULT_BYTES / Self::ENTRY_BYTES));
-        Self { most_entries: Some(entries), ..Self::from_search(StateIds::default(), Vec::new()) }
-    }
-
-    /// A table that keeps all it is told, and begins with what a search with unit costs has found.
-    #[inline]
-    pub fn from_search(states: StateIds<S>, visits: Vec<(u32, u32)>) -> Self {
-        Self { states, visits, costs: Vec::new(), most_entries: None, refused_at: None, hand: 0 }
+        let most_entries =
+            entries.unwrap_or(DEFAULT_ENTRIES.min(DEFAULT_BYTES / Self::ENTRY_BYTES));
+        let (states, visits, costs) = Default::default();
+        Self { states, visits, costs, most_entries, refused_at: None, hand: 0 }
     }
 
     /// Parts that together hold as much as `threads` such tables.
@@ -64,8 +59,7 @@ impl<S: Clone + Eq + Hash> Visits<S> {
     pub fn pooled(&self, threads: usize, monitor: &Monitor) -> impl Iterator<Item = Self> + use<S> {
         /// More parts keep threads from waiting for each other, but each takes some memory.
         const PARTS_PER_THREAD: usize = 16;
-        let entries =
-            self.most_entries.unwrap_or(0).saturating_mul(threads).min(Self::fitting(monitor));
+        let entries = self.most_entries.saturating_mul(threads).min(Self::fitting(monitor));
         let count = entries / monitor.tunings().least_shared_entries;
         let count = count.clamp(1, threads.saturating_mul(PARTS_PER_THREAD));
         (0..count).map(move |_| Self::new(Some(entries / count)))
@@ -73,7 +67,7 @@ impl<S: Clone + Eq + Hash> Visits<S> {
 
     #[inline]
     pub fn is_off(&self) -> bool {
-        self.most_entries == Some(0)
+        self.most_entries == 0
     }
 
     /// It aims for a third of the memory, and leaves the rest to the path. Each slice of a search
@@ -85,28 +79,22 @@ impl<S: Clone + Eq + Hash> Visits<S> {
 
     #[inline]
     fn is_full(&self, monitor: &Monitor) -> bool {
-        self.most_entries.is_some_and(|most| {
-            self.states.len() >= most.min(Self::fitting(monitor))
-                || monitor.memory_left() <= monitor.memory_limit() / 3 * 2
-                || self.refused_at.is_some_and(|limit| monitor.memory_limit() <= limit)
-        })
+        self.states.len() >= self.most_entries.min(Self::fitting(monitor))
+            || monitor.memory_left() <= monitor.memory_limit() / 3 * 2
+            || self.refused_at.is_some_and(|limit| monitor.memory_limit() <= limit)
     }
 
     /// The bytes that the table may take, unless `met` states would nearly fill them.
     pub fn ample_room(&self, met: u64, monitor: &Monitor) -> Option<usize> {
-        let capacity = self.most_entries?.min(Self::fitting(monitor));
+        let capacity = self.most_entries.min(Self::fitting(monitor));
         (met < capacity as u64 / 2).then(|| capacity * Self::ENTRY_BYTES)
     }
 
-    /// Does without the memory that was refused, if it may.
+    /// Does without the memory that was refused.
     #[cold]
     fn refused(&mut self, reason: StopReason, monitor: &Monitor) -> Result<(), StopReason> {
         self.refused_at = Some(monitor.memory_limit());
-        if reason == StopReason::Memory && self.most_entries.is_some() {
-            Ok(())
-        } else {
-            Err(reason)
-        }
+        if reason == StopReason::Memory { Ok(()) } else { Err(reason) }
     }
 
     /// Records a visit to `state` by a path of `distance`, unless it is a duplicate.

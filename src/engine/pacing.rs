@@ -9,6 +9,7 @@
 //! All work here is measured in states generated.
 
 use crate::model::Cost;
+use crate::run::Tunings;
 
 /// Lookups between two adjustments.
 const WINDOW: u64 = 512;
@@ -34,6 +35,7 @@ struct Window {
 }
 
 impl Pacing {
+    #[inline]
     pub fn new() -> Self {
         Self { min_slack: 0, skip_until: 0, window: Window::default() }
     }
@@ -49,7 +51,7 @@ impl Pacing {
 
     /// Notes a lookup, and whether it pruned the search.
     #[inline]
-    pub fn observe(&mut self, slack: Cost, work: u64, pruned: bool, most_slack: Cost) {
+    pub fn observe(&mut self, slack: Cost, work: u64, pruned: bool, tunings: &Tunings) {
         self.window.lookups += 1;
         self.window.prunes += u64::from(pruned);
         if slack >= self.min_slack {
@@ -58,11 +60,11 @@ impl Pacing {
             self.window.forced += 1;
         }
         if self.window.lookups == WINDOW {
-            self.adjust(work, most_slack);
+            self.adjust(work, tunings);
         }
     }
 
-    fn adjust(&mut self, work: u64, most_slack: Cost) {
+    fn adjust(&mut self, work: u64, tunings: &Tunings) {
         let next = Window { work_before: work, ..Window::default() };
         let Window { work_before, prunes, forced, .. } = std::mem::replace(&mut self.window, next);
         // A pruned state would have led to as much work as the others did, and more where
@@ -72,7 +74,7 @@ impl Pacing {
         if forced > WINDOW / 2 || saved > 8 * spent || prunes > WINDOW / 2 {
             self.min_slack = self.min_slack.saturating_sub(1);
         } else if saved < spent && !are_common {
-            self.min_slack = most_slack.min(self.min_slack + 1);
+            self.min_slack = tunings.most_skipped_slack.min(self.min_slack + 1);
         }
         if !are_common {
             self.skip_until = work + LONGEST_SKIP;
