@@ -1,8 +1,11 @@
 //! Explicit graphs as puzzles, a brute-force oracle for them, and the strategies to try.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use fewest::{
-    Cost, DenseIndex, Dfs, IdaStar, MoveCost, Outcome, Puzzle, Report, Search, Solution,
-    StopReason, Strategy, StrategyKind, Tunings, Unit,
+    Cancel, Cost, DenseIndex, Dfs, Event, IdaStar, MoveCost, Outcome, Puzzle, Report, Search,
+    Solution, StopReason, Strategy, StrategyKind, Tunings, Unit,
 };
 use proptest::prelude::{Strategy as Generator, *};
 use proptest::sample::select;
@@ -25,6 +28,23 @@ pub struct Graph {
     pub is_mirrored: bool,
     /// Whether its searches take the paths that are meant for large ones.
     pub is_shrunk: bool,
+    pub watcher: Option<Arc<Watcher>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Watcher {
+    /// The expansions that a trace was told of.
+    pub traced: AtomicU64,
+    pub listings: AtomicU64,
+    /// From this listing on, the graph cancels the search and gives no successors.
+    pub fails_at: Option<(u64, Cancel)>,
+}
+
+impl Watcher {
+    fn fails(&self) -> bool {
+        let listing = self.listings.fetch_add(1, Relaxed);
+        self.fails_at.as_ref().filter(|at| listing >= at.0).inspect(|at| at.1.cancel()).is_some()
+    }
 }
 
 pub const SHRUNK: Tunings = Tunings {
@@ -149,6 +169,7 @@ impl Graph {
                             may_overflow && best.is_none_or(|best| !is_within(best.0))
                         }
                         StopReason::Nodes | StopReason::Memory => label.contains("budget"),
+                        StopReason::Cancelled => label.contains("cancelled"),
                         _ => false,
                     };
                     is_fair && best.is_none_or(|best| u128::from(stopped.lower_bound) <= best.0)
@@ -168,7 +189,8 @@ impl<C: MoveCost> Puzzle for Walk<'_, C> {
     }
 
     fn successors(&self, &node: &Node) -> impl IntoIterator<Item = (Edge, Node)> {
-        let edges = self.0.edges.iter().enumerate();
+        let fails = self.0.watcher.as_ref().is_some_and(|watcher| watcher.fails());
+        let edges = if fails { &[][..] } else { &self.0.edges }.iter().enumerate();
         edges.filter(move |(_, edge)| edge.0 == node).map(|(number, edge)| (number, edge.1))
     }
 
@@ -199,6 +221,12 @@ impl<C: MoveCost> Puzzle for Walk<'_, C> {
 
     fn representative(&self, &node: &Node) -> Option<Node> {
         self.0.is_mirrored.then_some(node | 1)
+    }
+
+    fn trace(&self, event: Event<Node, Edge>) {
+        if let (Some(watcher), Event::Expand { .. }) = (&self.0.watcher, event) {
+            watcher.traced.fetch_add(1, Relaxed);
+        }
     }
 }
 

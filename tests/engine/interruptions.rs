@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
-use fewest::{Anytime, Budget, Cost, Puzzle, StopReason, StrategyKind};
+use fewest::{Anytime, Budget, Cancel, Cost, Puzzle, StopReason, StrategyKind};
 use proptest::prelude::proptest;
 
-use crate::graph::{Edge, Graph, Node, both_ways, graphs, long_thin_graph, seeded};
+use crate::graph::{
+    Edge, Graph, Node, Watcher, both_ways, graphs, long_thin_graph, seeded, strategies,
+};
 
 fn judge_slicing(graph: &Graph, puzzle: &impl Puzzle<State = Node, Move = Edge>, seed: u64) {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -103,6 +105,22 @@ proptest! {
         both_ways!(graph, |puzzle, _costs| judge_anytime(&graph, puzzle, optimum));
     }
 
+    #[test]
+    fn no_proof_rests_on_an_expansion_that_cancelled(graph in graphs(), listing in 0..12_u64) {
+        for place in 0..strategies::<crate::graph::Walk<Cost>>().len() + StrategyKind::TEXTBOOK.len() {
+            let cancel = Cancel::new();
+            let watcher = Watcher { fails_at: Some((listing, cancel.clone())), ..Watcher::default() };
+            let graph = Graph { watcher: Some(watcher.into()), ..graph.clone() };
+            both_ways!(graph, |puzzle, costs| {
+                let textbook = StrategyKind::TEXTBOOK.iter().map(|&kind| Box::new(kind) as _);
+                let strategy = strategies().into_iter().chain(textbook).nth(place).unwrap();
+                let report = graph.search(puzzle, None).budget(Budget::new().cancel_on(&cancel)).run(&strategy);
+                let state = if cancel.is_cancelled() { "cancelled" } else { "whole" };
+                graph.judge(&report, None, &format!("{} {costs}, {state}", strategy.name()));
+            });
+        }
+    }
+
     /// Bounds drawn at random are often too high.
     #[test]
     fn a_wrong_bound_never_loses_a_path_or_gets_a_false_one_claimed(graph in graphs(), seed: u64) {
@@ -130,5 +148,20 @@ proptest! {
             judge_slicing(&graph, puzzle, seed);
             judge_anytime(&graph, puzzle, graph.search(puzzle, None).run(fewest::Bfs).solution().map(|best| best.cost()));
         });
+    }
+}
+
+#[test]
+fn a_factor_is_compared_exactly() {
+    // The start's bound is the optimum, which as a float is the same as the dearer solution's cost.
+    let optimum = 1 << 60;
+    let detour =
+        (0..40).map(|node| (node, node + 1, 0)).chain([(40, 41, optimum), (0, 41, optimum + 1)]);
+    let (edges, bounds) = (detour.collect(), vec![Some(optimum); 41]);
+    let graph =
+        Graph { nodes: 42, edges, goals: vec![41], bounds, is_shrunk: true, ..Graph::default() };
+    for factor in [1.0, 0.5, -1.0, f64::NAN] {
+        let report = graph.search(&graph.weighted(), None).run(Anytime::default().within(factor));
+        assert_eq!(report.best().map(|best| best.cost()), Some(optimum), "{factor}");
     }
 }

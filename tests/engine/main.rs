@@ -6,9 +6,12 @@ mod bidirectional;
 mod budgets;
 mod cases;
 mod checker;
+mod counts;
 #[cfg(feature = "experiment")]
 mod experiment;
+mod first_paths;
 mod graph;
+mod growth;
 mod interface;
 mod interruptions;
 mod patterns;

@@ -29,6 +29,12 @@ fn judge_all<P: Shareable<State = Node, Move = Edge>>(
             graph.judge(&graph.search(puzzle, max_cost).run(&strategy), max_cost, &label);
             let any = graph.search(puzzle, max_cost).any_optimal().run(&strategy);
             graph.judge(&any, max_cost, &format!("{label}, any optimal"));
+            if ends && table == 3 {
+                let plain = graph.search(puzzle, max_cost).without_hand_overs().without_widening();
+                let report = plain.run(&strategy);
+                graph.judge(&report, max_cost, &format!("{label}, as named"));
+                assert!(!report.stats().handed_over, "{label}");
+            }
         }
     }
 }

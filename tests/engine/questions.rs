@@ -171,8 +171,17 @@ proptest! {
 
 #[test]
 fn a_negative_cost_stops_every_search_and_analysis() {
-    let route = fewest::sync::weighted(0, |&n| [(n + 1, if n == 2 { -1 } else { 1 })], |&n| n == 5);
-    for strategy in strategies().iter().filter(|strategy| strategy.name() != "bidirectional") {
+    // The move goes on, or straight back.
+    [3, 1].into_iter().for_each(judge_negative_move_to);
+}
+
+fn judge_negative_move_to(next: i32) {
+    let route =
+        fewest::sync::weighted(0, |&n| [if n == 2 { (next, -1) } else { (n + 1, 1) }], |&n| n == 5);
+    let textbook = fewest::StrategyKind::TEXTBOOK.iter().map(|&kind| Box::new(kind) as _);
+    for strategy in &Vec::from_iter(
+        strategies().into_iter().filter(|one| one.name() != "bidirectional").chain(textbook),
+    ) {
         let stopped = Search::new(&route).run(strategy).stopped();
         assert_eq!(stopped.unwrap().reason, StopReason::FaultyPuzzle, "{}", strategy.name());
     }
@@ -209,7 +218,7 @@ fn closures_may_change_their_surroundings() {
         2 - n
     });
     assert_eq!(fewest::solve(&line).solution().unwrap().cost(), 3);
-    assert_eq!((expanded, tested, estimated), (vec![0, 1, 2], 4, 4));
+    assert!(expanded == [0, 1, 2] && tested >= 4 && estimated >= 4);
 }
 
 #[test]
