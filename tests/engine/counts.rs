@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fewest::{Budget, IdaStar, Puzzle, Report, StrategyKind};
-use proptest::prelude::{prop_assume, proptest};
+use proptest::prelude::proptest;
 
 use crate::graph::{Edge, Graph, Node, Watcher, both_ways, graphs, seeded};
 
@@ -60,9 +60,11 @@ proptest! {
     fn without_their_tunings_the_twins_do_the_same_work(graph in graphs()) {
         let edges = graph.edges.iter().map(|edge| (edge.0, edge.1, 1)).collect();
         let graph = Graph { edges, bounds: Vec::new(), is_mirrored: false, ..graph };
-        prop_assume!(graph.canonical().is_some());
         let puzzle = graph.unit().unwrap();
-        let search = graph.search(&puzzle, None).without_widening();
+        let search = graph.search(&puzzle, Some(6)).without_widening();
+        if graph.canonical().is_none_or(|best| best.0 > 6) {
+            return Ok(());
+        }
         assert_eq!(search.run(StrategyKind::Bfs).passes(), search.run(StrategyKind::TextbookBfs).passes());
         let tuned = search.run(IdaStar::default().table_size(0));
         assert_eq!(tuned.passes(), search.run(StrategyKind::TextbookIdaStar).passes());

@@ -78,7 +78,7 @@ fn terrain<'f>(
     goal: Cell,
     steps: &'f dyn Fn(&Cell) -> Vec<(Cell, u32)>,
     bound: &'f dyn Fn(&Cell) -> u32,
-) -> impl Puzzle<State = Cell> + 'f {
+) -> impl Puzzle<State = Cell, Move = u32> + 'f {
     weighted((0, 0), steps, move |&at| at == goal).guided_by(bound)
 }
 

@@ -219,13 +219,11 @@ fn a_long_path_of_large_states_keeps_to_the_budget() {
     for megabytes in [5, 12, 15, 21, 25, 32, 45, 200] {
         let budget = Budget::new().memory(megabytes * 1_000_000);
         for (first, second) in one_way().zip(one_way()) {
-            let stopped = [
-                Search::new(&unit).budget(budget.clone()).run(&first).stopped(),
-                Search::new(&priced).budget(budget.clone()).run(&second).stopped(),
-            ];
+            let first_stop = Search::new(&unit).budget(budget.clone()).run(&first).stopped();
+            let second_stop = Search::new(&priced).budget(budget.clone()).run(&second).stopped();
             let (peak, name) = (meter.peak.swap(0, Relaxed), first.name());
             assert!(peak <= megabytes * 100 + 10, "{name} held {peak} states in {megabytes} MB");
-            assert!(megabytes < 200 || stopped == [None; 2], "{name}");
+            assert!(megabytes < 200 || first_stop.or(second_stop).is_none(), "{name}");
         }
     }
 }
