@@ -20,6 +20,7 @@ const HEADER: &str = "digraph search {
 ///
 /// The [`textbook`](crate::textbook) strategies tell of every step. The tuned ones tell only of
 /// their expansions, so each is hung under the first expanded state with a move that explains it.
+/// Those of a search backwards from the goals stand alone.
 ///
 /// ```
 /// use fewest::analysis::SearchTree;
@@ -187,7 +188,8 @@ impl<P: Puzzle> SearchTree<P> {
         self.best = self.end_of(solution.states()).or_else(|| {
             let (goal, before) = solution.states().split_last()?;
             let parent = self.end_of(before).zip(solution.moves().last().cloned());
-            Some(self.add(goal, parent, Some(solution.distance()), None))
+            let is_drawn = parent.is_some() || before.is_empty();
+            is_drawn.then(|| self.add(goal, parent, Some(solution.distance()), None))
         });
         self.best.inspect(|&end| self.nodes[end].is_goal = true);
     }
@@ -216,14 +218,12 @@ impl<P: Puzzle> SearchTree<P> {
                     format!("  subgraph cluster_{number} {{ color=gray; label=\"{caption}\";\n")
                 }
             };
-            for (place, node) in pass.iter().enumerate() {
+            for node in pass {
                 let (label, mark) = (node.label(&state_label(&node.state)), marks[at]);
                 dot += &format!("    {at} [label={}{}{mark}];\n", Quoted(&label), node.style());
                 if let Some((parent, mv)) = &node.parent {
                     let label = format!(" {}", move_label(mv));
                     dot += &format!("    {parent} -> {at} [label={}{mark}];\n", Quoted(&label));
-                } else if place > 0 && node.distance != Some(Distance::ZERO) && node.cut.is_none() {
-                    dot += &format!("    {} -> {at} [style=dotted];\n", at - 1);
                 }
                 at += 1;
             }
