@@ -2,8 +2,7 @@
 
 use fewest::{Search, weighted};
 
-use crate::Options;
-use crate::work::{Timed, timed};
+use crate::harness::{Options, Timed, timed};
 
 /// The 100 cheapest paths across a 100×100 grid whose cells cost up to a million to enter. Where
 /// paths tie, `yen` skips some, and the answers would differ.
