@@ -50,3 +50,13 @@ fn a_large_file_is_read_or_refused_in_little_memory() {
         fewest_after(setup, &format!("solve {puzzle}"), text).exits(2).remarks(words);
     }
 }
+
+#[test]
+fn unsupported_says_what_is_lacking() {
+    let setup = "export MALLOC_ARENA_MAX=1; ulimit -v 80000";
+    for task in ["solve --strategy", "compare --strategies"] {
+        let arguments = format!("{task} bidirectional jump --file input");
+        let run = fewest_after(setup, &arguments, "1 ".repeat(3_000_000)).exits(3);
+        run.prints("unsupported").remarks("needs the moves into each state");
+    }
+}

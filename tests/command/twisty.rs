@@ -58,3 +58,37 @@ fn bad_input_names_its_place() {
     }
     crate::fewest("solve twisty - R", RING.replace("2 1 3", "2 2 3")).exits(2).remarks("line 10");
 }
+
+#[test]
+fn only_a_twisty_puzzle_has_a_perimeter() {
+    on_ring("compare", "R S", "").exits(0).prints("perimeter");
+    on_ring("solve", "R S --strategy perimeter --trace -", "").exits(2).remarks("cannot be used");
+    on_ring("solve", "R S --trace -", "").exits(0).prints("expand");
+    for task in ["solve --strategy perimeter", "compare --strategies bfs,perimeter"] {
+        crate::fewest(&format!("{task} jump 1 1"), "").exits(2).remarks("needs the definition");
+    }
+}
+
+#[test]
+fn only_a_costly_table_is_cached() {
+    /// It flips every edge, and takes 20 moves (Reid 1995).
+    const SUPERFLIP: &str = "U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2";
+    let sandbox = Sandbox::new();
+    std::fs::write(sandbox.path("cube.tws"), include_str!("../fixtures/cube.tws")).unwrap();
+    let solve = |scramble, time| {
+        sandbox.run(
+            &format!("solve twisty cube.tws {scramble} --timeout {time} --max-memory 16MiB"),
+            "",
+        )
+    };
+    solve("R U", "1m").exits(0);
+    assert!(!sandbox.path("cache").exists());
+    solve(SUPERFLIP, "2s").exits(3).remarks("for the next run");
+    solve("R U F D L B2", "1m").exits(0).prints("B2 L' D' F' U' R'");
+
+    let table = std::fs::read_dir(sandbox.path("cache")).unwrap().next().unwrap().unwrap().path();
+    let mut bytes = std::fs::read(&table).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    std::fs::write(table, bytes).unwrap();
+    solve(SUPERFLIP, "1s").exits(3).remarks("damaged; rebuilding it");
+}

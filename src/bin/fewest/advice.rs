@@ -7,6 +7,9 @@ use crate::request::{Request, Task};
 use crate::strategy::Name;
 
 pub const TOO_DEEP: &str = "--limit keeps a depth-first search from going so deep";
+/// Every puzzle here has goals and predecessors. A jump line makes a table of them when asked.
+pub const NO_WAY_BACK: &str = "bidirectional needs the moves into each state, \
+                               and the system refused the memory for a table of them";
 pub const ONLY_TIES_LEFT: &str = "--any-optimal accepts any shortest solution, such as this one";
 const EQUALLY_LONG: &str = "with jumps only, all solutions are equally long, \
                             and --any-optimal finds one far sooner than the canonical one";

@@ -30,6 +30,8 @@ pub enum Error {
     Argument { name: String, source: ParseError, hint: Option<&'static str> },
     #[error("expected a scramble after the definition, or --scrambles FILE")]
     NoScramble,
+    #[error("perimeter is unsupported here: it needs the definition file of a twisty puzzle")]
+    NoDefinition,
     #[error("--dot draws at most {0} states, and this space has more")]
     TooLargeToDraw(u64),
     #[error("{0} cannot be used with {1}")]

@@ -9,6 +9,9 @@ use crate::input::is_standard;
 use crate::output::destination;
 use crate::strategy::Name;
 
+/// Programs count on these rows. Anytime search would add little, since its proof is IDA*'s.
+const COMPARED: [Name; 5] = [Name::Bfs, Name::Dfs, Name::Ida, Name::Astar, Name::Bidirectional];
+
 pub struct Request {
     pub task: Task,
     pub game: Game,
@@ -26,6 +29,13 @@ impl Request {
     pub fn check(&self) -> Result<(), Error> {
         let conflict = |one: &str, other: &str| Err(Error::Conflict(one.into(), other.into()));
         let outputs = self.outputs();
+        if self.strategy() == Name::Perimeter || self.compared(1).contains(&Name::Perimeter) {
+            if !self.is_twisty() {
+                return Err(Error::NoDefinition);
+            } else if self.is_traced() && self.strategy() == Name::Perimeter {
+                return conflict(outputs[0].0, "--strategy perimeter");
+            }
+        }
         match (&self.task, outputs.first()) {
             (Task::Solve(_) | Task::Explore(_), Some((option, _))) if self.is_batch() => {
                 return conflict(
@@ -78,9 +88,26 @@ impl Request {
         match (&self.task, &self.game) {
             (Task::Solve(Solve { strategy: Some(named), .. }), _) => *named,
             _ if self.is_solitaire() && self.manner().any_optimal => Name::Anytime,
+            (_, Game::Twisty(_)) if !self.is_traced() => Name::Perimeter,
             (_, Game::Jump(_)) => Name::Bfs,
             (_, Game::Pegs(_) | Game::Tiles(_) | Game::Twisty(_)) => Name::Ida,
         }
+    }
+
+    /// What `compare` runs.
+    pub fn compared(&self, threads: usize) -> Vec<Name> {
+        match &self.task {
+            Task::Compare(task) if !task.strategies.is_empty() => task.strategies.clone(),
+            _ => {
+                let parallel = (threads > 1).then_some(Name::ParallelIda);
+                let own = self.is_twisty().then_some(Name::Perimeter);
+                COMPARED.into_iter().chain(parallel).chain(own).collect()
+            }
+        }
+    }
+
+    fn is_twisty(&self) -> bool {
+        matches!(self.game, Game::Twisty(_))
     }
 
     fn inputs(&self) -> Vec<&Path> {

@@ -81,7 +81,7 @@ pub enum Command {
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Solve {
-    /// How to search; if stopped, anytime shows the best solution it has found [default: bfs for jump, ida for pegs and tiles]
+    /// How to search; if stopped, anytime shows the best solution it has found [default: bfs for jump, ida for pegs and tiles, perimeter for twisty]
     #[arg(long, global = true, ignore_case = true, value_name = "NAME")]
     pub strategy: Option<Name>,
     /// Write each step of the search as a line of JSON; - prints the steps alone
@@ -154,7 +154,7 @@ pub struct Options {
     /// Look no further than this many moves
     #[arg(long, global = true, value_name = "COST", allow_negative_numbers = true)]
     pub limit: Option<Cost>,
-    /// Threads for ida, bfs, explore, batches and pattern tables [default: one a core; for pegs and jump, 1]
+    /// Threads for ida, bfs, perimeter, explore, batches and tables [default: one a core; for pegs and jump, 1]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// Stop each search after this long, such as 30s, 500ms or 2m

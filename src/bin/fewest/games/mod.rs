@@ -1,5 +1,6 @@
 //! Reads the puzzles of each kind, and hands them to the task.
 
+mod folder;
 mod jump;
 mod pegs;
 mod tiles;

@@ -7,6 +7,7 @@ use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::output::{Reader, Verdict};
 use crate::request::Task;
+use crate::strategy::Name;
 use crate::threads;
 
 type Played = Result<Verdict, Error>;
@@ -18,9 +19,11 @@ pub fn run<T>(
     context: &Context,
     play: impl Fn(T, &Context) -> Played + Sync,
 ) -> Result<Status, Error> {
-    // A comparison needs the cores to itself, and a census all the memory.
-    let workers =
-        if let Task::Solve(_) = context.request.task { context.threads.min(count) } else { 1 };
+    // A comparison needs the cores to itself, a census all the memory, and a perimeter both.
+    let request = context.request;
+    let is_shared_out =
+        matches!(request.task, Task::Solve(_)) && request.strategy() != Name::Perimeter;
+    let workers = if is_shared_out { context.threads.min(count) } else { 1 };
     let queue = Mutex::new(Queue::default());
     let lock = || threads::lock(&queue);
     let show_count = || {

@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use console::style;
+use fewest::Strategy;
 use fewest::analysis::Comparison;
 use fewest::analysis::experiment::Run;
 use serde::Serialize;
 
 use super::answer;
-use crate::args::Compare;
+use crate::advice;
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::output::{Reader, Verdict, json_line};
@@ -17,8 +18,6 @@ use crate::threads::lock;
 use crate::view::{Playable, View, ViewOf};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
-/// Programs count on these rows. Anytime search would add little, since its proof is IDA*'s.
-const COMPARED: [Name; 5] = [Name::Bfs, Name::Dfs, Name::Ida, Name::Astar, Name::Bidirectional];
 
 #[derive(Serialize)]
 struct ComparisonJson<'c, A> {
@@ -37,7 +36,7 @@ struct RowJson<'c, A> {
 pub fn run<P: Playable>(
     puzzle: &P,
     view: ViewOf<P>,
-    task: &Compare,
+    strategy: &dyn Fn(Name) -> Box<dyn Strategy<P>>,
     context: &Context,
 ) -> Result<Verdict, Error> {
     if context.cancel.is_cancelled() && !context.options.json {
@@ -47,9 +46,9 @@ pub fn run<P: Playable>(
     let time = context.options.timeout.unwrap_or(DEFAULT_TIMEOUT);
     let search = context.search(puzzle, Some(time));
     let mut reports = Vec::new();
-    for name in names(task, context) {
+    for name in context.request.compared(context.threads) {
         let has_begun = !context.cancel.is_cancelled();
-        let report = search.run(name.strategy(context.threads));
+        let report = search.run(strategy(name));
         if has_begun {
             let run = Run::new(context.number.to_string(), name.to_string(), &report);
             if lock(&context.record).add(run)? == Reader::Gone {
@@ -58,14 +57,11 @@ pub fn run<P: Playable>(
         }
         reports.push((name.to_string(), report));
     }
-    verdict(&Comparison::new(reports, task.manner.any_optimal), view, context)
-}
-
-fn names(task: &Compare, context: &Context) -> Vec<Name> {
-    if !task.strategies.is_empty() {
-        return task.strategies.clone();
-    }
-    COMPARED.into_iter().chain((context.threads > 1).then_some(Name::ParallelIda)).collect()
+    let has_lack =
+        reports.iter().any(|(_, report)| report.stopped().is_some_and(|stop| stop.lack.is_some()));
+    let comparison = Comparison::new(reports, context.request.manner().any_optimal);
+    let note = has_lack.then(|| advice::NO_WAY_BACK.into());
+    Ok(Verdict { note, ..verdict(&comparison, view, context)? })
 }
 
 fn verdict<S: PartialEq, M: PartialEq>(

@@ -58,7 +58,9 @@ where
             let answer = solve::search(puzzle, context.budget(context.time_left()), context);
             solve::verdict(&answer, plain, context)
         }
-        Task::Compare(task) => compare::run(puzzle, plain, task, context),
+        Task::Compare(_) => {
+            compare::run(puzzle, plain, &|name| name.strategy(context.threads), context)
+        }
         Task::Explore(task) => explore::run(plain, plain, task, context),
     }
 }

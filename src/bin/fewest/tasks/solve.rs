@@ -58,6 +58,7 @@ pub fn verdict<S, M>(
         }
     })?;
     let note = match answer.outcome {
+        Outcome::Stopped(stop) if stop.lack.is_some() => Some(advice::NO_WAY_BACK),
         Outcome::Stopped(stop) if stop.reason == StopReason::TooDeep => Some(advice::TOO_DEEP),
         Outcome::Stopped(stop)
             if solution.is_some_and(|best| best.cost() == stop.lower_bound)

@@ -1,13 +1,21 @@
 //! Permutation puzzles from definition files.
 
-use fewest::puzzles::twisty::{MAX_BYTES, Twisty};
+mod perimeter;
 
+use std::sync::Mutex;
+
+use fewest::Strategy;
+use fewest::puzzles::twisty::{MAX_BYTES, Solver, Twisty};
+
+use self::perimeter::Perimeter;
 use crate::args::games;
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::input::{self, Input};
 use crate::request::{Request, Task};
-use crate::{tasks, threads};
+use crate::strategy::Name;
+use crate::tasks::{self, compare, solve};
+use crate::threads::{self, lock};
 
 pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
     if args.scramble.is_empty()
@@ -19,9 +27,29 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
     let solved = read_definition(args)?;
     let scrambles = read_scrambles(args, &solved)?;
     let context = Context::new(request, threads::count(0))?;
-    tasks::for_each(scrambles.iter(), scrambles.len(), &context, |puzzle, context| {
-        tasks::run(puzzle, puzzle, context)
-    })
+    let is_shared = matches!(request.task, Task::Solve(_)) && request.strategy() == Name::Perimeter;
+    let shared =
+        is_shared.then(|| Mutex::new(Perimeter::new(&solved, scrambles.len(), context.threads)));
+    // In a comparison each run starts from an empty table, and pays for its own.
+    let strategy = |name: Name| -> Box<dyn Strategy<Twisty>> {
+        match name {
+            Name::Perimeter => Box::new(Solver::new(&solved).threads(context.threads)),
+            _ => name.strategy(context.threads),
+        }
+    };
+    let status = tasks::for_each(scrambles.iter(), scrambles.len(), &context, |puzzle, context| {
+        match (&request.task, &shared) {
+            (_, Some(shared)) => {
+                solve::verdict(&lock(shared).solve(puzzle, &mut context.clone()), puzzle, context)
+            }
+            (Task::Compare(_), _) => compare::run(puzzle, puzzle, &strategy, context),
+            _ => tasks::run(puzzle, puzzle, context),
+        }
+    });
+    if let Some(shared) = shared.filter(|_| !context.cancel.is_cancelled()) {
+        lock(&shared).store();
+    }
+    status
 }
 
 fn read_definition(args: &games::Twisty) -> Result<Twisty, Error> {

@@ -1,7 +1,6 @@
 //! Decides which pattern tables a goal gets and when, and loads or builds them.
 
 mod cost;
-mod folder;
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -9,12 +8,12 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use fewest::StopReason;
-use fewest::patterns::{BuildError, FileError, PatternBuilder};
+use fewest::patterns::{BuildError, FileError, PatternBuilder, PatternTable};
 use fewest::puzzles::tiles::{Board, Group, Partition, Patterns};
 
-use self::folder::Folder;
 use crate::args::games::Heuristic;
 use crate::context::Context;
+use crate::games::folder::Folder;
 use crate::output;
 use crate::threads::lock;
 
@@ -77,8 +76,7 @@ impl<'a> Cache<'a> {
         builds_unasked: bool,
         puzzles: usize,
     ) -> Self {
-        let (folder, puzzles) = (Folder::find(), puzzles.try_into().unwrap_or(u32::MAX));
-        folder.remove_leftovers();
+        let (folder, puzzles) = (Folder::open(), puzzles.try_into().unwrap_or(u32::MAX));
         Self { folder, heuristic, builds_unasked, context, puzzles, by_goal: Mutex::default() }
     }
 
@@ -178,7 +176,11 @@ impl<'a> Cache<'a> {
     }
 
     fn missing(&self, source: &Source) -> Vec<Group> {
-        source.partition.distinct_groups().filter(|group| !self.folder.has(group)).collect()
+        source
+            .partition
+            .distinct_groups()
+            .filter(|group| self.folder.find(&group.file_name()).is_none())
+            .collect()
     }
 
     fn obtain(&self, source: &Source, puzzle: &Context) -> Result<Tables, Failure> {
@@ -189,7 +191,8 @@ impl<'a> Cache<'a> {
         }
         let (mut tables, mut missing) = (Vec::new(), Vec::new());
         for (place, group) in groups.iter().enumerate() {
-            match self.folder.load(group) {
+            let file = self.folder.find(&group.file_name());
+            match file.map(|path| PatternTable::load(group.clone(), path)) {
                 Some(Ok(table)) => tables.push(table),
                 unusable if source.may_build => {
                     if let Some(Err(error)) = unusable {
@@ -210,7 +213,10 @@ impl<'a> Cache<'a> {
             for (place, group) in places.into_iter().zip(missing) {
                 let table = builder.build(group)?;
                 // Stored at once, so that a build that is stopped loses only one.
-                if is_storing && let Err(problem) = self.folder.store(&table) {
+                if is_storing
+                    && let Err(problem) =
+                        self.folder.store(&table.pattern().file_name(), |path| table.save(path))
+                {
                     self.warn(format!("the pattern tables cannot be cached: {problem}"));
                     is_storing = false;
                 }

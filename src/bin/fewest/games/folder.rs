@@ -1,12 +1,11 @@
-//! The folder where pattern tables are kept from one run to the next.
+//! The folder where tables are kept from one run to the next.
 
 use std::fs::{self, DirEntry, File};
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use fewest::patterns::{FileError, PatternTable};
-use fewest::puzzles::tiles::Group;
+use fewest::patterns::FileError;
 
 /// A temporary file that was written to more recently than this may be another run's.
 const ABANDONED_AFTER: Duration = Duration::from_secs(120);
@@ -25,36 +24,33 @@ pub enum StoreError {
 }
 
 impl Folder {
-    pub fn find() -> Self {
+    /// Also removes the unfinished tables of runs that were killed. One that stays does no harm.
+    pub fn open() -> Self {
         let chosen = std::env::var_os("FEWEST_CACHE_DIR").filter(|folder| !folder.is_empty());
-        Self(chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("fewest"))))
-    }
-
-    pub fn has(&self, group: &Group) -> bool {
-        self.file_of(group).is_some()
-    }
-
-    /// `None` if there is no such file.
-    pub fn load(&self, group: &Group) -> Option<Result<PatternTable<Group>, FileError>> {
-        Some(PatternTable::load(group.clone(), self.file_of(group)?))
-    }
-
-    pub fn store(&self, table: &PatternTable<Group>) -> Result<(), StoreError> {
-        let folder = self.0.as_ref().ok_or(StoreError::NoFolder)?;
-        fs::create_dir_all(folder).map_err(|error| StoreError::Folder(folder.clone(), error))?;
-        Ok(table.save(folder.join(table.pattern().file_name()))?)
-    }
-
-    /// Removes the unfinished tables of runs that were killed. One that stays does no harm.
-    pub fn remove_leftovers(&self) {
-        let files = self.0.iter().flat_map(fs::read_dir).flatten().flatten();
+        let folder = chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("fewest")));
+        let files = folder.iter().flat_map(fs::read_dir).flatten().flatten();
         for file in files.filter(|file| is_leftover(file).unwrap_or(false)) {
             let _ = fs::remove_file(file.path());
         }
+        Self(folder)
     }
 
-    fn file_of(&self, group: &Group) -> Option<PathBuf> {
-        Some(self.0.as_ref()?.join(group.file_name())).filter(|path| path.exists())
+    /// The file of this name, if there is one.
+    pub fn find(&self, name: &str) -> Option<PathBuf> {
+        Some(self.0.as_ref()?.join(name)).filter(|path| path.exists())
+    }
+
+    /// Calls `save` with the path for a file of this name, and returns that path.
+    pub fn store(
+        &self,
+        name: &str,
+        save: impl FnOnce(&Path) -> Result<(), FileError>,
+    ) -> Result<PathBuf, StoreError> {
+        let folder = self.0.as_ref().ok_or(StoreError::NoFolder)?;
+        fs::create_dir_all(folder).map_err(|error| StoreError::Folder(folder.clone(), error))?;
+        let path = folder.join(name);
+        save(&path)?;
+        Ok(path)
     }
 }
 
@@ -69,5 +65,5 @@ fn is_leftover(file: &DirEntry) -> io::Result<bool> {
     let mut magic = [0; 8];
     File::open(file.path())?.read_exact(&mut magic)?;
     let age = file.metadata()?.modified()?.elapsed().unwrap_or_default();
-    Ok(&magic == b"FEWESTPT" && age > ABANDONED_AFTER)
+    Ok(magic.starts_with(b"FEWEST") && age > ABANDONED_AFTER)
 }
