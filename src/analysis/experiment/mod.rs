@@ -26,6 +26,7 @@
 //! with [`Csv`], and collect the runs into [`Results`].
 
 mod csv;
+mod label;
 mod plot;
 mod results;
 mod runner;
@@ -33,6 +34,7 @@ mod scramble;
 mod summary;
 
 pub use self::csv::Csv;
+pub use label::Label;
 pub use plot::Plot;
 pub use results::{Ending, Results, Run};
 pub use runner::{CsvError, Experiment, Status, Trial};

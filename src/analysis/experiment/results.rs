@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use fxhash::FxHashMap;
 
+use super::Label;
 use crate::model::{Cost, Distance, Solution, StopReason};
 use crate::run::{Outcome, Report, Stats};
 
@@ -13,7 +14,7 @@ use crate::run::{Outcome, Report, Stats};
 #[non_exhaustive]
 pub struct Run {
     /// The label of the instance.
-    pub instance: Arc<str>,
+    pub instance: Label,
     /// The label of the strategy or configuration.
     pub strategy: Arc<str>,
     /// How it ended.
@@ -43,7 +44,7 @@ pub enum Ending {
 impl Run {
     /// The row for `report`.
     pub fn new<S, M>(
-        instance: impl Into<Arc<str>>,
+        instance: impl Into<Label>,
         strategy: impl Into<Arc<str>>,
         report: &Report<S, M>,
     ) -> Self {

@@ -2,12 +2,11 @@
 
 use std::cell::RefCell;
 use std::convert::Infallible;
-use std::fmt::Write;
 use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
-use super::{Csv, Results, Run};
+use super::{Csv, Label, Results, Run};
 use crate::analysis::text::printable;
 use crate::model::{Cost, Puzzle};
 use crate::run::{Budget, Cancel, Progress, Report, Search, Strategy};
@@ -18,7 +17,7 @@ const STATUS_INTERVAL: Duration = Duration::from_millis(100);
 #[must_use]
 pub struct Experiment<'a, P: Puzzle> {
     instances: Instances<'a, P>,
-    names: Vec<Arc<str>>,
+    names: Vec<Label>,
     configurations: Vec<(Arc<str>, Configuration<'a, P>)>,
     budget: Budget,
     max_cost: Option<Cost>,
@@ -31,7 +30,7 @@ enum Instances<'a, P: Puzzle> {
 }
 
 /// Makes the run of a trial, under the labels of the instance and of the configuration.
-type Configuration<'a, P> = Box<dyn FnMut(&Trial<P>, Arc<str>, Arc<str>) -> Run + 'a>;
+type Configuration<'a, P> = Box<dyn FnMut(&Trial<P>, Label, Arc<str>) -> Run + 'a>;
 type OnStatus<'a> = Box<dyn FnMut(&Status) + 'a>;
 
 impl<'a, P: Puzzle> Experiment<'a, P> {
@@ -140,19 +139,16 @@ impl<'a, P: Puzzle> Experiment<'a, P> {
         let total = self.instances.len() * self.configurations.len();
         let (mut runs, mut spent, mut ended) = (Vec::with_capacity(total), Duration::ZERO, Ok(()));
         let watcher = self.on_progress.map(|tell| RefCell::new(Watcher { tell, due: spent }));
-        let (mut names, mut digits) = (self.names.into_iter(), String::new());
+        let mut names = self.names.into_iter();
         'instances: for number in 0..self.instances.len() {
-            let name = names.next().unwrap_or_else(|| {
-                digits.clear();
-                let _ = write!(digits, "{}", number + 1);
-                digits.as_str().into()
-            });
+            let name = names.next().unwrap_or_else(|| Label::numbered(number + 1));
             let (puzzle, start) = self.instances.get(number);
             for (label, configuration) in &mut self.configurations {
-                let (finished, running) = (runs.len(), Some((&*name, &**label)));
+                let (finished, name, label) = (runs.len(), &name, &*label);
                 let on_progress = watcher.as_ref().map(|watcher| {
                     move |progress: &Progress| {
-                        let elapsed = spent + progress.stats.elapsed;
+                        let (running, elapsed) =
+                            (Some((&**name, &**label)), spent + progress.stats.elapsed);
                         watcher.borrow_mut().offer(&Status { finished, total, running, elapsed });
                     }
                 });
