@@ -88,7 +88,9 @@ fn reports_and_progress_hold_the_statistics() {
     let stats = json!({
         "expanded": work.expanded,
         "generated": work.generated,
+        "reopened": work.reopened,
         "passes": work.passes,
+        "handed_over": work.handed_over,
         "peak_memory": work.peak_memory,
         "elapsed": {"secs": work.elapsed.as_secs(), "nanos": work.elapsed.subsec_nanos()},
     });
