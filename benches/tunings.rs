@@ -53,7 +53,9 @@ fn main() {
         false => [7, 8, 1, 15, 13, 6, 4, 12, 11, 14, 3, 5, 0, 10, 9, 2],
     });
     let (side, mut random) = (scaled(700) as i32, fastrand::Rng::with_seed(1));
-    let prices: Vec<u32> = (0..side * side).map(|_| random.u32(..8)).collect();
+    let mut prices: Vec<u32> = (0..side * side).map(|_| random.u32(..8)).collect();
+    let (far, corner) = ((side - 1, side / 2), (scaled(26) as i32, side / 2 + 3));
+    [far, corner].into_iter().for_each(|(x, y)| prices[(y * side + x) as usize] = 1);
     let steps = |&(x, y): &(i32, i32)| {
         let around = [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)].into_iter();
         let inside = around.filter(|&(x, y)| x.min(y) >= 0 && x.max(y) < side);
@@ -67,7 +69,6 @@ fn main() {
         unweighted((0, side / 2), open, move |&at| at == to)
             .guided_by(move |&(x, y)| weight * (x.abs_diff(to.0) + y.abs_diff(to.1)))
     };
-    let far = (side - 1, side / 2);
 
     println!("| tuning | work | time without | memory without |\n|---|---|--:|--:|");
     let line = common::endless_line(scaled(3_000_000));
@@ -113,7 +114,6 @@ fn main() {
                 .run(IdaStar::default()),
         )
     });
-    let corner = (scaled(26) as i32, side / 2 + 3);
     let terrain = weighted((0, side / 2), steps, |&at| at == corner)
         .guided_by(|&(x, y)| x.abs_diff(corner.0) + y.abs_diff(corner.1));
     row("IDA\\* widens", "30 steps across terrain", &|is_off| {
