@@ -101,7 +101,7 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
     /// start, and for a state that this has not given.
     pub fn parent(&self, state: &P::State) -> Option<&P::State> {
         Some(match self.given(state)? {
-            (Order::ByMoves(search, _), id) => &search.states[search.lineage(id).nth(1)?],
+            (Order::ByMoves(search, _), id) => &search.states[search.parent(id)?],
             (Order::ByCost(search), id) => {
                 &search.states[search.frontier.graph.first_parent(id)?]
             }

@@ -20,53 +20,53 @@ pub struct Pass {
     pub generated: u64,
 }
 
-/// The most that one pass takes: three numbers, at seven bits a byte.
-const PASS_BYTES: usize = 30;
+/// The most digits that one pass takes.
+const MOST_DIGITS: usize = 10;
+/// In the first byte of a digit: another follows.
+const MORE: u8 = 0x80;
 
-/// Where each pass began. A corridor has a layer for each state, so they are packed: a number is
-/// stored as its difference from the one before, in as few bytes as that takes.
+/// Where each pass began. A corridor has a layer for each state, so they are packed: the three
+/// numbers are stored as differences from those before, seven bits of each to a digit.
 #[derive(Clone, Default)]
 pub(super) struct PassLog {
-    bytes: SmallVec<[u8; 64]>,
+    digits: SmallVec<[[u8; 3]; 21]>,
     last: [u64; 3],
 }
 
 impl PassLog {
     /// How many bytes to [`grow`](Self::grow) by before the next pass.
-    #[inline]
+    #[inline(always)]
     pub fn lacks(&self) -> usize {
-        if self.bytes.len() + PASS_BYTES > self.bytes.capacity() {
-            self.bytes.capacity()
-        } else {
-            0
-        }
+        let capacity = self.digits.capacity();
+        if self.digits.len() + MOST_DIGITS > capacity { 3 * capacity } else { 0 }
     }
 
     #[cold]
     pub fn grow(&mut self) -> Result<(), StopReason> {
-        self.bytes.try_grow(2 * self.bytes.capacity()).or(Err(StopReason::Memory))
+        self.digits.try_grow(2 * self.digits.capacity()).or(Err(StopReason::Memory))
     }
 
     /// Adds a threshold, with the states expanded and generated before its pass.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, numbers: [u64; 3]) {
-        for (number, last) in numbers.into_iter().zip(std::mem::replace(&mut self.last, numbers)) {
-            let mut rest = number.wrapping_sub(last);
-            while rest >= 0x80 {
-                self.bytes.push(rest as u8 | 0x80);
-                rest >>= 7;
-            }
-            self.bytes.push(rest as u8);
+        let last = std::mem::replace(&mut self.last, numbers);
+        let [mut a, mut b, mut c] = [0, 1, 2].map(|at| numbers[at].wrapping_sub(last[at]));
+        while a | b | c >= MORE.into() {
+            self.digits.push([a as u8 | MORE, b as u8, c as u8]);
+            [a, b, c] = [a >> 7, b >> 7, c >> 7];
         }
+        self.digits.push([a as u8, b as u8, c as u8]);
     }
 
     /// The passes of a search that has done this much in all.
     pub fn unpack(&self, expanded: u64, generated: u64) -> Vec<Pass> {
-        let value =
-            |bytes: &[u8]| bytes.iter().rfold(0, |sum, &byte| sum << 7 | u64::from(byte & 0x7f));
-        let steps: Vec<u64> = self.bytes.split_inclusive(|&byte| byte < 0x80).map(value).collect();
+        let append = |sums: [u64; 3], digit: &[u8; 3]| {
+            [0, 1, 2].map(|at| sums[at] << 7 | u64::from(digit[at] & !MORE))
+        };
+        let passes = self.digits.split_inclusive(|digit| digit[0] < MORE);
+        let steps: Vec<_> = passes.map(|digits| digits.iter().rfold([0; 3], append)).collect();
         let rest = [0, expanded - self.last[1], generated - self.last[2]];
-        let (steps, mut threshold) = (steps.as_chunks::<3>().0, 0_u64);
+        let mut threshold = 0_u64;
         let pass = |(place, own): (usize, &[u64; 3])| {
             threshold = threshold.wrapping_add(own[0]);
             let [_, expanded, generated] = *steps.get(place + 1).unwrap_or(&rest);

@@ -11,6 +11,8 @@ const EMPTY: u32 = 0;
 const FIRST_SLOTS: usize = 256;
 /// Tables of fewer slots fit the cache, where short probes matter more than memory does.
 const SMALL: usize = 1 << 16;
+/// From this many slots on, memory matters most.
+const HUGE: usize = 1 << 22;
 
 /// Open addressing with linear probing, at four bytes a slot.
 ///
@@ -35,7 +37,12 @@ fn matching(slots: &Group, mask: u32, wanted: u32) -> u32 {
 
 /// How many ids a table of `slots` holds before its probes grow long.
 fn comfortable(slots: usize) -> usize {
-    if slots < SMALL { slots / 8 * 3 } else { slots / 8 * 5 }
+    let eighths = match slots {
+        ..SMALL => 3,
+        SMALL..HUGE => 5,
+        _ => 6,
+    };
+    slots / 8 * eighths
 }
 
 /// How many slots hold more than `len` ids, if 32-bit ids are enough.
@@ -56,7 +63,7 @@ impl IdTable {
 
     /// With this many ids, the table must grow before it takes another.
     pub fn full_at(&self) -> usize {
-        self.groups.len() * 3
+        self.groups.len() / 2 * 7
     }
 
     /// The group that `number` comes to, going round the table. For a hash, probing begins there.

@@ -145,29 +145,12 @@ impl OpenList {
         Ok(self.run.last().is_some_and(|entry| entry.priority() == at))
     }
 
-    /// Whether some entry is known to have `cost`, which none is below.
-    #[inline]
-    pub fn has_cost(&self, cost: Cost) -> bool {
-        match self.run.last() {
-            Some(entry) => entry.priority().cost == cost,
-            None => {
-                self.base.priority().cost == cost && self.occupied[0].trailing_zeros() <= u32::BITS
-            }
-        }
-    }
-
     /// The ids of the entries that cost no more than `most`, in no order.
     #[inline]
     pub fn within(&self, most: Cost) -> impl Iterator<Item = Id> {
         let near = self.run.iter().chain(self.overflow.iter().map(|entry| &entry.0));
         let entries = near.chain(self.buckets.iter().flatten());
         entries.filter(move |entry| entry.priority().cost <= most).map(|entry| entry.0 as Id)
-    }
-
-    /// An id that will come out soon, to be prefetched.
-    #[inline]
-    pub fn upcoming(&self) -> Option<Id> {
-        self.run.get(self.run.len().saturating_sub(4)).map(|entry| entry.0 as Id)
     }
 
     #[inline(always)]

@@ -16,13 +16,9 @@ pub(crate) struct Parents {
     start_count: Id,
 }
 
-/// Reads the parents in order, from some state on.
+/// Reads the parents in order, from some state on: the first bit that has not been read.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Cursor {
-    id: Id,
-    /// The first bit that has not been read.
-    position: u64,
-}
+pub(crate) struct Cursor(u64);
 
 #[derive(Clone, Copy, Default)]
 struct Word {
@@ -58,19 +54,19 @@ impl Parents {
 
     #[cfg(feature = "parallel")]
     pub fn cursor_at(&self, id: Id) -> Cursor {
-        Cursor { id, position: u64::from(id) + u64::from(self.lineage(id).nth(1).unwrap_or(0)) }
+        Cursor(u64::from(id) + u64::from(self.lineage(id).nth(1).unwrap_or(0)))
     }
 
-    /// The parent of the state at `cursor`, which moves on to the next.
+    /// The parent of `id`, which is the state at the cursor. That moves on to the next.
     #[inline(always)]
-    pub fn read(&self, Cursor { id, position }: &mut Cursor) -> Id {
+    pub fn read(&self, id: Id, Cursor(position): &mut Cursor) -> Id {
         let mut bits = self.word((*position / 64) as usize).bits >> (*position % 64);
         while bits == 0 {
             *position += 64 - *position % 64;
             bits = self.word((*position / 64) as usize).bits;
         }
-        (*position, *id) = (*position + u64::from(bits.trailing_zeros()) + 1, *id + 1);
-        if *id <= self.start_count { *id - 1 } else { (*position - u64::from(*id)) as Id }
+        *position += u64::from(bits.trailing_zeros()) + 1;
+        if id < self.start_count { id } else { (*position - 1 - u64::from(id)) as Id }
     }
 
     /// `id`, its parent, and so on to a start.

@@ -98,10 +98,20 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
         let mut store = Self::default();
+        store.prepare_for(puzzle, sample, monitor).map(|()| store)
+    }
+
+    /// Makes an empty store ready for states like `sample`.
+    #[inline]
+    pub fn prepare_for(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        sample: Option<&S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
         let dense = sample.and_then(|sample| puzzle.dense_index(sample));
-        store.index.grow(0, dense.map(|dense| dense.count), monitor)?;
-        store.index.relink(puzzle, |id| &store.states[id as usize], || Ok(false))?;
-        Ok(store)
+        self.index.grow(0, dense.map(|dense| dense.count), monitor)?;
+        self.index.relink(puzzle, |id| &self.states[id as usize], || Ok(false))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -177,7 +177,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
         let event = self.beam.step(
             most,
             monitor,
-            |_| Ok(Beam::new(width)),
+            |_| Beam::new(width),
             |beam, monitor| {
                 monitor.for_nodes(turn - self.made, &mut self.made, |monitor| {
                     beam.step(puzzle, starts, best, monitor)
@@ -216,7 +216,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
         let begin = |monitor: &mut Monitor| {
-            Ok(DeepeningRun::new(puzzle, starts, Widening::WhenSlow, None, monitor))
+            DeepeningRun::new(puzzle, starts, Widening::WhenSlow, None, monitor)
         };
         self.prover.step(monitor.memory_limit() / 2, monitor, begin, |prover, monitor| {
             monitor.for_nodes(turn - self.made, &mut self.made, |monitor| {

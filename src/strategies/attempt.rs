@@ -31,12 +31,12 @@ impl<T> Attempt<T> {
         &mut self,
         most: usize,
         monitor: &mut Monitor,
-        begin: impl FnOnce(&mut Monitor) -> Result<T, StopReason>,
+        begin: impl FnOnce(&mut Monitor) -> T,
         step: impl FnOnce(&mut T, &mut Monitor) -> Stepped<R>,
     ) -> Stepped<R> {
         let stepped = monitor.within(&mut self.quota, most, |monitor| match &mut self.work {
             Some(work) => step(work, monitor),
-            None => step(self.work.insert(begin(monitor)?.into()), monitor),
+            None => step(self.work.insert(begin(monitor).into()), monitor),
         });
         if !matches!(stepped, Err(StopReason::Memory)) {
             return stepped;

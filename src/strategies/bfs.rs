@@ -35,7 +35,7 @@ impl<P: Puzzle> Strategy<P> for Bfs {
     ) -> Searched<P> {
         if !has_unit_costs(puzzle) {
             let puzzle = &blind(puzzle);
-            let mut search = PathSearch::new(puzzle, starts, Order::optimal(monitor), monitor)?;
+            let mut search = PathSearch::new(puzzle, starts, Order::optimal(monitor), monitor);
             return monitor.until_done(|monitor| search.step(puzzle, starts, best, monitor));
         }
         let mut search =

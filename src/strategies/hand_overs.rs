@@ -27,6 +27,10 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
     ) -> Result<Outcome<S, M>, StopReason> {
+        if !has_unit_costs(puzzle) {
+            let mut search = PathSearch::new(puzzle, starts, order, monitor);
+            return monitor.until_done(|monitor| search.step(puzzle, starts, best, monitor));
+        }
         let mut run = Self::new(puzzle, starts, order, monitor)?;
         loop {
             if let Some(outcome) = run.step(puzzle, starts, best, monitor)? {
@@ -68,7 +72,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
         if !is_by_layers {
-            return PathSearch::new(puzzle, starts, order, monitor).map(Self::Itself);
+            return Ok(Self::Itself(PathSearch::new(puzzle, starts, order, monitor)));
         }
         let search = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
         Ok(Self::Layers { search, order, has_met_a_bound: false })
@@ -88,7 +92,8 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
             Self::Layers { .. } if !has_unit_costs(puzzle) => Err(StopReason::Unsupported),
             Self::Layers { search, order, has_met_a_bound: true } if !search.is_in_layer => {
                 let order = *order;
-                self.take_back(puzzle, starts, order, monitor).map(|()| None)
+                self.take_back(puzzle, starts, order, monitor);
+                Ok(None)
             }
             Self::Layers { search, has_met_a_bound, .. } => {
                 let admits = |state: &S| {
@@ -110,13 +115,12 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
         starts: &[S],
         order: Order,
         monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
+    ) {
         monitor.ledger.stats.handed_over = false;
-        let itself = Self::Itself(PathSearch::new(puzzle, starts, order, monitor)?);
+        let itself = Self::Itself(PathSearch::new(puzzle, starts, order, monitor));
         if let Self::Layers { search, .. } = std::mem::replace(self, itself) {
             search.free(puzzle, monitor);
         }
-        Ok(())
     }
 }
 

@@ -9,23 +9,16 @@ use super::frontier::{Arrival, Frontier};
 use super::graph::Status;
 use crate::model::{Over, StopReason};
 use crate::run::Monitor;
-use crate::storage::{Adder, AmongEquals, metered, prefetch};
+use crate::storage::{Adder, AmongEquals, metered};
 
 /// How many successors wait to be looked up.
 const BATCH: usize = 96;
 
 impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
-    /// Says whether successors are to wait, and if so starts to load a state that is due soon. A
-    /// state that owns memory never waits: if it is a duplicate, it is best freed at once.
+    /// A state that owns memory never waits: if it is a duplicate, it is best freed at once.
     #[inline(always)]
-    pub(super) fn look_ahead(&self, puzzle: &impl Over<S, M>, monitor: &Monitor) -> bool {
-        let is_batched =
-            !needs_drop::<S>() && self.states.len() > monitor.tunings().best_first_batches_from;
-        if is_batched && let Some(soon) = self.frontier.open.upcoming() {
-            self.frontier.graph.prefetch(puzzle, soon);
-            prefetch(self.states.states(), soon as usize);
-        }
-        is_batched
+    pub(super) fn is_batched(&self, monitor: &Monitor) -> bool {
+        !needs_drop::<S>() && self.states.len() > monitor.tunings().best_first_batches_from
     }
 
     #[inline]
@@ -44,16 +37,8 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
 impl<M: Clone> Frontier<M> {
     /// Whether the next state may be expanded before the successors of the last are known.
     #[inline]
-    pub(super) fn has_equal<S>(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        monitor: &mut Monitor,
-    ) -> Result<bool, StopReason> {
-        if self.order.counts_moves(puzzle) {
-            self.open.is_next(self.priority, monitor)
-        } else {
-            Ok(self.open.has_cost(self.priority.cost))
-        }
+    pub(super) fn has_equal(&mut self, monitor: &mut Monitor) -> Result<bool, StopReason> {
+        self.open.is_next(self.priority, monitor)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

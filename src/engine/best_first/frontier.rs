@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::Hash;
 
 use super::graph::{Kept, SearchGraph, Status, Step};
-use super::order::{Order, Reopening};
+use super::order::{Order, Reopening, Ties};
 use crate::engine::cutoffs::Cutoffs;
 use crate::model::{Distance, Over, StopReason};
 use crate::run::Monitor;
@@ -15,6 +15,8 @@ pub(crate) struct Frontier<M> {
     pub graph: SearchGraph<M>,
     pub(super) open: OpenList,
     pub order: Order,
+    /// Whether a path that is only as cheap as the best one is of interest.
+    ties_matter: bool,
     /// No solution longer than this is of interest.
     pub limit: Distance,
     pub cutoffs: Cutoffs,
@@ -42,6 +44,7 @@ impl<M: Clone> Frontier<M> {
             graph: SearchGraph::new(kept),
             open: OpenList::default(),
             order,
+            ties_matter: kept != Kept::FirstParent || order == Order::Optimal(Ties::CostAndMoves),
             limit: Distance::any_costing(monitor.cost_limit()),
             cutoffs: Cutoffs::default(),
             priority: Priority { cost: 0, tie: 0 },
@@ -98,7 +101,10 @@ impl<M: Clone> Frontier<M> {
     ) -> Result<(), StopReason> {
         let (known, mut reopening) = (states.find(puzzle, &state, &key), Reopening::No);
         if let Some(id) = known {
-            if distance.cost > self.graph.cost(puzzle, id) {
+            // Most paths are no better, and this is the one branch that they take.
+            if distance.cost
+                > self.graph.cost(puzzle, id).saturating_sub((!self.ties_matter).into())
+            {
                 return Ok(());
             }
             let Some((parent, _)) = &step else { return Ok(()) };

@@ -19,7 +19,7 @@ pub(crate) use path_search::PathSearch;
 use super::path::keeps_moves;
 use crate::model::{Distance, Event, Over, StopReason, has_unit_costs};
 use crate::run::{Monitor, Stepped};
-use crate::storage::{AmongEquals, Id, StateIds};
+use crate::storage::{AmongEquals, Id, StateIds, is_light};
 
 /// Always expands the open state that comes first in its [`Order`].
 pub(crate) struct BestFirst<S, M> {
@@ -39,16 +39,32 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         kept: Kept,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let mut starts = starts.into_iter().peekable();
-        let mut states = StateIds::for_states_like(puzzle, starts.peek(), monitor)?;
-        let mut frontier = Frontier::new(order, kept, monitor);
+        let mut search = Self::empty(order, kept, monitor);
+        search.add_starts(puzzle, starts, monitor).map(|()| search)
+    }
+
+    #[inline(always)]
+    fn empty(order: Order, kept: Kept, monitor: &Monitor) -> Self {
+        let frontier = Frontier::new(order, kept, monitor);
+        Self { states: StateIds::default(), frontier, chosen: None, batch: Vec::new() }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn add_starts(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        starts: impl IntoIterator<Item = S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let (Self { states, frontier, .. }, mut starts) = (self, starts.into_iter().peekable());
+        states.prepare_for(puzzle, starts.peek(), monitor)?;
         for (round, state) in starts.enumerate() {
             monitor.poll_round(round)?;
             let key = states.key(puzzle, &state);
             let arrival = Arrival { state, key, step: None, distance: Distance::ZERO };
             frontier.relax(puzzle, &mut states.adder(), arrival, AmongEquals::ById, monitor)?;
         }
-        Ok(Self { states, frontier, chosen: None, batch: Vec::new() })
+        Ok(())
     }
 
     /// Searches on until it chooses a state that is wanted, which it has yet to expand, or until
@@ -67,7 +83,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
                 }
                 self.expand(puzzle, id, monitor)?;
             }
-            if !self.batch.is_empty() && !self.frontier.has_equal(puzzle, monitor)? {
+            if !self.batch.is_empty() && !self.frontier.has_equal(monitor)? {
                 self.relax_batch(puzzle, monitor)?;
             }
             self.chosen = self.frontier.choose(puzzle, self.batch.is_empty(), monitor)?;
@@ -117,7 +133,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         monitor.expand()?;
-        let is_batched = self.look_ahead(puzzle, monitor);
+        let is_batched = self.is_batched(monitor);
         let Self { states, frontier, batch, .. } = self;
         frontier.count_expansion(states.len(), monitor)?;
         if has_unit_costs(puzzle)
@@ -132,10 +148,11 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         puzzle.trace(Event::Expand { state: &from, distance: Some(so_far), bound: None });
         for (mv, state) in puzzle.successors(&from) {
             let further = so_far.step(puzzle.cost(&from, &mv, &state))?;
-            if state != *back {
-                monitor.generate();
-            } else if further.is_none_or(|further| further.cost > so_far.cost) {
-                // Only a free move back can tie, which is of interest where ties are counted.
+            let is_back = state == *back;
+            monitor.ledger.stats.generated += u64::from(!is_back);
+            // Only a free move back can tie. But a lookup in the cache is quicker than this branch.
+            let is_futile = || is_back && further.is_none_or(|further| further.cost > so_far.cost);
+            if !is_light::<S>() && is_futile() {
                 continue;
             }
             let Some(distance) = further else {
@@ -144,10 +161,10 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
             };
             let step = Some((id, keeps_moves(puzzle).then_some(mv)));
             let arrival = Arrival { key: adder.key(puzzle, &state), state, step, distance };
-            if is_batched {
-                frontier.relax_soon(puzzle, &mut adder, arrival, batch, monitor)?;
-            } else {
+            if !is_batched {
                 frontier.relax(puzzle, &mut adder, arrival, AmongEquals::ById, monitor)?;
+            } else if !is_futile() {
+                frontier.relax_soon(puzzle, &mut adder, arrival, batch, monitor)?;
             }
         }
         states.settle(monitor)

@@ -14,7 +14,8 @@ const LONG: u32 = 1 << 15;
 pub(crate) struct PathSearch<S, M> {
     search: BestFirst<S, M>,
     /// With the first goal, whose path is the one to show until the walk has found the earliest.
-    walk: Option<(Walk<S>, Id)>,
+    walk: Option<Box<(Walk<S>, Id)>>,
+    has_begun: bool,
 }
 
 impl Order {
@@ -27,23 +28,16 @@ impl Order {
 
 impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        order: Order,
-        monitor: &mut Monitor,
-    ) -> Result<Self, StopReason> {
+    pub fn new(puzzle: &impl Over<S, M>, starts: &[S], order: Order, monitor: &Monitor) -> Self {
         // A mirror image has its children in another order.
         let has_symmetry =
-            starts.first().is_some_and(|start| puzzle.representative(start).is_some());
+            || starts.first().is_some_and(|start| puzzle.representative(start).is_some());
         let kept = match order {
             _ if order.counts_moves(puzzle) => Kept::AllParents,
-            Order::Optimal(Ties::CostAndMoves) if !has_symmetry => Kept::Children,
+            Order::Optimal(Ties::CostAndMoves) if !has_symmetry() => Kept::Children,
             _ => Kept::FirstParent,
         };
-        let search = BestFirst::new(puzzle, starts.iter().cloned(), order, kept, monitor)?;
-        let search = Self { search, walk: None };
-        search.prove_the_least_estimate(puzzle, Cost::MAX, monitor).map(|()| search)
+        Self { search: BestFirst::empty(order, kept, monitor), walk: None, has_begun: false }
     }
 
     pub fn step(
@@ -53,6 +47,10 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.search.add_starts(puzzle, starts.iter().cloned(), monitor)?;
+            self.prove_the_least_estimate(puzzle, Cost::MAX, monitor)?;
+        }
         if self.walk.is_none() || !has_unit_costs(puzzle) {
             let outcome = match self.search.step(puzzle, |state| puzzle.is_goal(state), monitor)? {
                 None => return Ok(None),
@@ -79,7 +77,7 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         // If the lower bound was too high, no path can be proved best.
         if order == Order::Optimal(Ties::CostAndMoves) && length.cost >= monitor.lower_bound() {
             if has_unit_costs(puzzle) {
-                self.walk = Some((Walk::new(search, goal, monitor), goal));
+                self.walk = Some(Box::new((Walk::new(search, goal, monitor), goal)));
                 return Ok(None);
             }
             match search.earliest_of_the_ties(puzzle, goal, monitor) {
@@ -107,7 +105,9 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
-        let Self { search, walk: Some((walk, goal)) } = self else { return Ok(None) };
+        let (search, Some((walk, goal))) = (&mut self.search, self.walk.as_deref_mut()) else {
+            return Ok(None);
+        };
         let unfinished = match walk.step(puzzle, search, starts, monitor) {
             Ok(Some(solution)) => return best.vet(Outcome::Solved(solution), monitor).map(Some),
             other => other.map(|_| None),

@@ -197,15 +197,14 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     /// The next state to expand and, if paths are kept, its parent.
     #[inline(always)]
     fn take_next(&mut self) -> (Id, Option<Id>) {
+        let id = self.next;
         self.next += 1;
-        (self.next - 1, self.parents.as_ref().map(|parents| parents.read(&mut self.cursor)))
+        (id, self.parents.as_ref().map(|parents| parents.read(id, &mut self.cursor)))
     }
 
-    /// `id`, the state before it on the canonical path, and so on. It is empty without paths.
-    #[inline(always)]
-    pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
-        let mut ids = self.parents.as_ref().map(|parents| parents.lineage(id));
-        std::iter::from_fn(move || ids.as_mut()?.next())
+    /// The state before `id` on the canonical path to it.
+    pub fn parent(&self, id: Id) -> Option<Id> {
+        self.parents.as_ref()?.lineage(id).nth(1)
     }
 
     /// The states on the canonical path to `id`, with room for `capacity` in all.
@@ -217,7 +216,8 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         capacity: usize,
         monitor: &mut Monitor,
     ) -> Result<Vec<S>, StopReason> {
-        let states = self.lineage(id).map(|id| &self.states[id]);
+        let lineage = self.parents.as_ref().ok_or(StopReason::Unsupported)?.lineage(id);
+        let states = lineage.map(|id| &self.states[id]);
         let mut path = copy_states(puzzle, states, capacity, monitor)?;
         path.reverse();
         Ok(path)

@@ -156,7 +156,7 @@ impl<S: Clone + Eq + Hash> Part<S> {
             monitor.expand()?;
             self.expanded += 1;
             trace_expansion(puzzle, &states[parent], depth);
-            let back = tree.map(|tree| &states[tree.read(&mut self.cursor)]);
+            let back = tree.map(|tree| &states[tree.read(parent, &mut self.cursor)]);
             for (_, state) in puzzle.successors(&states[parent]) {
                 if back == Some(&state) {
                     continue;

@@ -148,7 +148,7 @@ impl<'a> Monitor<'a> {
     }
 
     /// Call this before generating the states that lie `depth` moves from the start.
-    #[inline]
+    #[inline(always)]
     pub fn begin_layer(&mut self, depth: Cost) -> Result<(), StopReason> {
         if let bytes @ 1.. = self.ledger.passes.lacks() {
             self.reserve(bytes)?;
