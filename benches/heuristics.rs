@@ -1,9 +1,10 @@
 //! Prints the figures for abstractions in `docs/pattern-databases.md`, on puzzles that are written
 //! as a user would write them, and those for `Bidirectional` on a map.
 //!
-//! `cargo bench --bench heuristics -- [--boards FILE] [WORD...]` runs the parts and contenders that
-//! the words name. A line of the file has an id, a 15-puzzle (the goal has the blank first) and its
-//! optimal length, between tabs; the first ten are solved.
+//! `cargo bench --bench heuristics -- [--boards FILE] [WORD...]` runs the parts that
+//! the words name: `topspin`, `grid`, `tiles`, or with one peer or none `tiles-manhattan`,
+//! `tiles-pathfinding` and `tiles-additive`. A line of the file has an id, a tab, and a 15-puzzle
+//! whose goal has the blank first; the first ten are solved.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -13,6 +14,7 @@ use fewest::{
     Bfs, Bidirectional, Cost, Heuristic, IdaStar, Layering, Puzzle, Search, Solution,
     WithHeuristic, weighted,
 };
+use pathfinding::prelude::{dijkstra_bidirectional, idastar};
 
 type Sixteen = [u8; 16];
 type Ended = Result<(), Box<dyn Error>>;
@@ -132,12 +134,12 @@ fn topspin(options: &Options) -> Ended {
 
     // A closure hides the search's limit from `max`.
     let eager = WithHeuristic::new(&puzzle, |ring: &Sixteen| guided.lower_bound(ring));
-    let far = scrambles(spins, 16, options.size(3, 14));
+    let far = scrambles(spins, 40, options.size(3, 12));
     let (lazy, eager) = (solve_all(&guided, &far), solve_all(&eager, &far));
     assert_eq!(lazy.0, eager.0);
-    let (ratio, lengths) = (eager.2 / lazy.2, &lazy.0);
+    let (ratio, count) = (eager.2 / lazy.2, far.len());
     println!(
-        "  {lengths:?} moves: {:.2} s, and {:.2} s if `max` asks every table: {ratio:.2}×",
+        "  {count} harder starts: {:.2} s, and {:.2} s if `max` asks every table: {ratio:.2}×",
         lazy.2, eager.2
     );
     Ok(())
@@ -176,46 +178,51 @@ fn tiles(options: &Options) -> Ended {
         Some(path) => read_boards(path)?,
         None => scrambles(slides, 4, options.size(12, 60)),
     };
-    let (puzzle, mut results) = (Sorting(SOLVED, slides), Vec::new());
-    println!("{} 15-puzzles, as [u8; 16]", boards.len());
-    if options.wants("tiles-additive") {
-        const GROUP: Sixteen = [3, 0, 0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 1, 2, 2, 2];
-        // Each table sees its own tiles, and the rest alike.
-        let seen = [0, 1, 2].map(|group| {
-            SOLVED.map(|tile| if GROUP[usize::from(tile)] == group { tile } else { 0 })
-        });
-        let search = Search::new(&puzzle).max_cost(options.size(2, Cost::MAX));
-        let (sum, building) = timed(|| {
-            search.additive_abstraction(
-                3,
-                |group, board| board.map(|tile| seen[group][usize::from(tile)]),
-                blank,
-                |from, to| GROUP[usize::from(to[blank(from)])].into(),
-            )
-        });
-        let (lengths, expanded, seconds) = solve_all(&WithHeuristic::new(&puzzle, sum?), &boards);
-        println!(
-            "  5-5-5 took {building:.2} s to build, and {seconds:.2} s for {expanded} expansions"
-        );
-        results.push(("IdaStar, additive 5-5-5", lengths, building + seconds));
+    let puzzle = Sorting(SOLVED, slides);
+    const GROUP: Sixteen = [3, 0, 0, 0, 1, 1, 0, 0, 1, 1, 2, 2, 1, 2, 2, 2];
+    // Each table sees its own tiles, and the rest alike.
+    let seen = [0, 1, 2]
+        .map(|group| SOLVED.map(|tile| if GROUP[usize::from(tile)] == group { tile } else { 0 }));
+    let (sum, building) = timed(|| {
+        Search::new(&puzzle).max_cost(options.size(2, Cost::MAX)).additive_abstraction(
+            3,
+            |group, board| board.map(|tile| seen[group][usize::from(tile)]),
+            blank,
+            |from, to| GROUP[usize::from(to[blank(from)])].into(),
+        )
+    });
+    let additive = WithHeuristic::new(&puzzle, sum?);
+    let plain = WithHeuristic::new(&puzzle, |board: &Sixteen| Some(manhattan(board).into()));
+
+    // The contenders take turns, so that a slow spell of the machine falls on all of them.
+    let (mut seconds, mut moves, mut expanded) = ([building, 0.0, 0.0], 0, 0);
+    for &board in &boards {
+        let (length, expansions, taken) = solve_all(&additive, &[board]);
+        (seconds[0], moves, expanded) =
+            (seconds[0] + taken, moves + length[0], expanded + expansions);
+        if options.wants("tiles-manhattan") {
+            let (same, _, taken) = solve_all(&plain, &[board]);
+            assert_eq!(same, length);
+            seconds[1] += taken;
+        }
+        if options.wants("tiles-pathfinding") {
+            let slides = |&board: &Sixteen| slides(board).map(|next| (next, 1));
+            let (found, taken) = timed(|| idastar(&board, slides, manhattan, |&at| at == SOLVED));
+            assert_eq!(found.map(|found| found.1.into()), Some(length[0]));
+            seconds[2] += taken;
+        }
     }
-    if options.wants("tiles-manhattan") {
-        let guided = WithHeuristic::new(&puzzle, |board: &Sixteen| Some(manhattan(board).into()));
-        let (lengths, _, seconds) = solve_all(&guided, &boards);
-        results.push(("IdaStar, Manhattan", lengths, seconds));
-    }
-    if options.wants("tiles-pathfinding") {
-        let moves = |&board: &Sixteen| slides(board).map(|next| (next, 1));
-        let solve =
-            |board| pathfinding::prelude::idastar(board, moves, manhattan, |&at| at == SOLVED);
-        let (lengths, seconds) =
-            timed(|| boards.iter().filter_map(solve).map(|found| found.1.into()).collect());
-        results.push(("pathfinding's idastar, Manhattan", lengths, seconds));
-    }
-    for (name, lengths, seconds) in &results {
-        assert_eq!(*lengths, results[0].1);
-        let (moves, ratio) = (lengths.iter().sum::<Cost>(), seconds / results[0].2);
-        println!("  {name}: {moves} moves in {seconds:.2} s, {ratio:.1}×");
+    println!(
+        "{} 15-puzzles of {moves} moves: 5-5-5 takes {building:.2} s to build, and then {expanded} expansions",
+        boards.len()
+    );
+    let names = [
+        "IdaStar, 5-5-5, building included",
+        "IdaStar, Manhattan",
+        "pathfinding's idastar, Manhattan",
+    ];
+    for (name, taken) in names.into_iter().zip(seconds).filter(|row| row.1 > 0.0) {
+        println!("  {name}: {taken:.2} s, {:.1}×", taken / seconds[0]);
     }
     Ok(())
 }
@@ -241,8 +248,7 @@ fn grid(options: &Options) {
         let (mut seconds, mut expanded) = ([0.0; 4], [0; 3]);
         for &(from, to) in &queries {
             let roads = weighted(from, out, |&at| at == to).backwards([to], into);
-            let (theirs, taken) =
-                timed(|| pathfinding::prelude::dijkstra_bidirectional(&from, &to, out, into));
+            let (theirs, taken) = timed(|| dijkstra_bidirectional(&from, &to, out, into));
             seconds[3] += taken;
             let ours = [
                 timed(|| Search::new(&roads).any_optimal().run(Bidirectional)),

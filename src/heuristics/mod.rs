@@ -9,5 +9,4 @@ mod recipe;
 mod sample;
 mod stable_hash;
 
-#[allow(unused_imports)]
 pub(crate) use stable_hash::stable_hash;

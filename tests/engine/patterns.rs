@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fewest::analysis::FaultKind;
 use fewest::patterns::{
@@ -233,7 +234,8 @@ fn a_sweep_needs_three_bits_a_state_and_keeps_to_its_budget() {
 
     static CANCEL: LazyLock<Cancel> = LazyLock::new(Cancel::new);
     let cancelling = |index| {
-        assert!(index < 2000 || index == STATES - 2, "the sweep went on");
+        static LATE: AtomicUsize = AtomicUsize::new(0);
+        assert!(!CANCEL.is_cancelled() || LATE.fetch_add(1, Relaxed) < 100, "the sweep went on");
         if index == 1100 {
             CANCEL.cancel();
         }

@@ -11,6 +11,8 @@ use crate::storage::StateSet;
 
 /// About what an entry of a map takes beside its key and value, at its worst while the map grows.
 const ENTRY_BYTES: usize = 64;
+/// Far more states may lead to a goal than a start reaches, even in a check that has no budget.
+const MOST_INDEXED: u64 = 1 << 21;
 
 type Found<P> = Result<Option<Fault<<P as Puzzle>::State, <P as Puzzle>::Move>>, StopReason>;
 
@@ -48,8 +50,11 @@ pub(super) fn collision<P: Puzzle>(puzzle: &P, monitor: &mut Monitor) -> Found<P
     {
         return Ok(None);
     }
-    let mut owners = Owners::default();
+    let (mut owners, end) = (Owners::default(), monitor.expanded() + MOST_INDEXED);
     first_fault(&Reversed::new(puzzle), monitor, |state, monitor| {
+        if monitor.expanded() > end {
+            return Err(StopReason::Nodes);
+        }
         // Predecessors that no start reaches need not have an index, and may have no end.
         let dense = puzzle.dense_index(state).filter(|dense| dense.index < dense.count);
         let index = dense.ok_or(StopReason::Unsupported)?.index;

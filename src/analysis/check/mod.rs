@@ -55,7 +55,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
     /// The budget ends the exploration. If it does, a search with the same budget looks for any
     /// solution, to test the lower bound along. Judging the bound on what was explored comes on
     /// top, and takes a fraction of the same time and memory. If the exploration is complete, what
-    /// is left of the budget goes to the dense indexes of all states that lead to a goal.
+    /// is left of the budget goes to the dense indexes of up to 2²¹ states that lead to a goal.
     ///
     /// A state with over a million moves stops it as [`Unsupported`](StopReason::Unsupported).
     pub fn check(&self) -> Checked<P::State, P::Move> {

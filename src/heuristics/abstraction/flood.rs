@@ -18,7 +18,7 @@ use crate::storage::metered;
 /// So many keys are looked up together, which lets their cache misses overlap.
 const BATCH: usize = 64;
 /// Of so many keys, one has every state that arrives at it compared with the first.
-const KEYS_PER_WITNESS: u64 = 2048;
+const KEYS_PER_WITNESS: u32 = 2048;
 /// About what an entry of a map takes, beside its value.
 const ENTRY_BYTES: usize = 64;
 
@@ -211,7 +211,7 @@ where
         for (state, key, mark) in arrivals.drain(..) {
             let heap_bytes = self.view.reversed.heap_bytes(&state);
             let news = self.keys.meet(key, mark, self.levels.len() as Level);
-            if mark.hash.is_multiple_of(KEYS_PER_WITNESS)
+            if mark.hash as u32 <= u32::MAX / KEYS_PER_WITNESS
                 || news != News::Nothing && self.witnesses.contains_key(&mark)
             {
                 self.compare(&state, mark, monitor)?;

@@ -70,9 +70,7 @@ impl<K: Eq> Keys<K> {
 
     #[inline(always)]
     pub fn prefetch(&self, mark: Mark) {
-        let home = self.home(mark.code());
-        prefetch(&self.slots, home);
-        prefetch(&self.slots, home + 2);
+        prefetch(&self.slots, self.home(mark.code()));
     }
 
     /// The slot that has `key`, or the empty one where it belongs.

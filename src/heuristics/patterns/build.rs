@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::atomic::AtomicU8;
 
-use super::filling::{BuildError, Indexes, unreached};
+use super::filling::{BuildError, unreached};
 use super::pattern::Pattern;
 use super::table::PatternTable;
 use super::{queue, sweep};
@@ -105,11 +105,10 @@ where
         return Err(BuildError::TooLarge { needed, available });
     }
     let entries = unreached(keys, monitor)?;
-    let indexes = &Indexes::new(states.count, available - needed, monitor)?;
     if can_sweep {
-        sweep::fill(pattern, goals, indexes, &entries, threads, monitor)?;
+        sweep::fill(pattern, goals, states.count, &entries, threads, monitor)?;
     } else {
-        queue::fill(pattern, goals, indexes, &entries, threads, monitor)?;
+        queue::fill(pattern, goals, states.count, &entries, threads, monitor)?;
     }
     Ok(entries.into_iter().map(AtomicU8::into_inner).collect())
 }

@@ -1,11 +1,11 @@
 //! What the two ways of filling a table share.
 
-use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU8;
 
 use super::table::{FARTHEST, UNREACHABLE};
-use crate::model::{DenseIndex, Distance, MoveCost, Puzzle, StopReason};
+use crate::model::{DenseIndex, Distance, MoveCost, StopReason};
 use crate::run::Monitor;
-use crate::storage::{hash, metered};
+use crate::storage::metered;
 
 /// A thread asks whether to go on once in this many states.
 pub(super) const STATES_PER_POLL: usize = 32;
@@ -55,40 +55,26 @@ pub(super) fn checked(at: Option<DenseIndex>, count: usize) -> Result<usize, Sto
     at.map(|at| at.index).filter(|&index| index < count).ok_or(StopReason::FaultyPuzzle)
 }
 
-/// A pattern's dense index, held to its promises.
-pub(super) struct Indexes {
-    pub count: usize,
-    /// One index of each block is watched. This is the hash of its state, or 0 until one comes.
-    owners: Vec<AtomicU32>,
+/// The indexes that are watched for collisions: one in each block.
+#[derive(Clone, Copy)]
+pub(super) struct Watched {
+    pub blocks: usize,
     block_bits: u32,
 }
 
-impl Indexes {
-    /// It takes a small part of the `spare` bytes.
-    pub fn new(count: usize, spare: usize, monitor: &mut Monitor) -> Result<Self, StopReason> {
-        let watched = count.min(MOST_WATCHED).min(spare / 256);
-        let block = count.div_ceil(watched.max(1)).checked_next_power_of_two();
-        let owners = metered::filled(watched, AtomicU32::default, monitor)?;
-        Ok(Self { count, owners, block_bits: block.map_or(0, usize::ilog2) })
+impl Watched {
+    /// Up to `most` of `count` indexes.
+    pub fn new(count: usize, most: usize) -> Self {
+        let blocks = count.min(most).min(MOST_WATCHED);
+        let block = count.div_ceil(blocks.max(1)).checked_next_power_of_two();
+        Self { blocks, block_bits: block.map_or(0, usize::ilog2) }
     }
 
+    /// The block of `index`, if it is watched.
     #[inline(always)]
-    pub fn of<A: Puzzle>(&self, pattern: &A, state: &A::State) -> Result<usize, BuildError> {
-        let index = checked(pattern.dense_index(state), self.count)?;
+    pub fn block_of(self, index: usize) -> Option<usize> {
         // Each block watches another of its places, so that no digit of an index is always spared.
         let block = index >> self.block_bits;
-        if (index ^ block).trailing_zeros() >= self.block_bits
-            && !self.claim(block, hash(state).max(1))
-        {
-            return Err(BuildError::IndexCollision { index });
-        }
-        Ok(index)
-    }
-
-    #[inline(never)]
-    fn claim(&self, block: usize, hash: u32) -> bool {
-        self.owners.get(block).is_none_or(|owner| {
-            owner.load(Relaxed) == hash || [0, hash].contains(&owner.swap(hash, Relaxed))
-        })
+        ((index ^ block).trailing_zeros() >= self.block_bits).then_some(block)
     }
 }

@@ -1,14 +1,14 @@
 //! Fills a table by Dijkstra's algorithm, with a list of waiting states for each distance.
 
-use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 
-use super::filling::{BuildError, Indexes, STATES_PER_POLL, checked, further, unreached};
+use super::filling::{BuildError, STATES_PER_POLL, Watched, checked, further, unreached};
 use super::pattern::Pattern;
 use super::table::FARTHEST;
 use crate::model::has_unit_costs;
 use crate::run::Monitor;
 use crate::run::threads::{self, GoOn};
-use crate::storage::metered;
+use crate::storage::{hash, metered};
 
 /// Fewer states than this are not worth starting a thread for.
 const MIN_SHARE: usize = 512;
@@ -19,13 +19,15 @@ const BUDGET_PER_SLICE: usize = 256;
 pub(super) fn fill<A: Pattern<State: Send + Sync> + Sync>(
     pattern: &A,
     goals: impl IntoIterator<Item = A::State>,
-    indexes: &Indexes,
+    states: usize,
     by_key: &[AtomicU8],
     threads: usize,
     monitor: &mut Monitor,
 ) -> Result<(), BuildError> {
-    let by_state = unreached(indexes.count, monitor)?;
-    let distances = Distances { pattern, indexes, by_state, by_key };
+    let by_state = unreached(states, monitor)?;
+    let watched = Watched::new(states, monitor.memory_left() / BUDGET_PER_SLICE);
+    let owners = metered::filled(watched.blocks, AtomicU32::default, monitor)?;
+    let distances = Distances { pattern, by_state, by_key, watched, owners };
     let mut waiting: Vec<Vec<A::State>> = (0..=FARTHEST).map(|_| Vec::new()).collect();
     for (round, goal) in goals.into_iter().enumerate() {
         monitor.poll_round(round)?;
@@ -68,15 +70,24 @@ type Improved<S> = Vec<(u8, S)>;
 /// The best distances yet. They only ever fall, so threads need agree on no order.
 struct Distances<'a, A> {
     pattern: &'a A,
-    indexes: &'a Indexes,
     by_state: Vec<AtomicU8>,
     by_key: &'a [AtomicU8],
+    watched: Watched,
+    /// For each watched index, the hash of its state, or 0 until one comes.
+    owners: Vec<AtomicU32>,
 }
 
 impl<A: Pattern<State: Send + Sync> + Sync> Distances<'_, A> {
     #[inline]
     fn of(&self, state: &A::State) -> Result<&AtomicU8, BuildError> {
-        Ok(&self.by_state[self.indexes.of(self.pattern, state)?])
+        let index = checked(self.pattern.dense_index(state), self.by_state.len())?;
+        if let Some(owner) = self.watched.block_of(index).and_then(|block| self.owners.get(block)) {
+            let hash = hash(state).max(1);
+            if owner.load(Relaxed) != hash && ![0, hash].contains(&owner.swap(hash, Relaxed)) {
+                return Err(BuildError::IndexCollision { index });
+            }
+        }
+        Ok(&self.by_state[index])
     }
 
     /// Lowers the distance of `state` to `distance`, and says whether that was an improvement.

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 
-use super::filling::{BuildError, Indexes, STATES_PER_POLL, checked, further};
+use super::filling::{BuildError, STATES_PER_POLL, Watched, checked, further};
 use super::pattern::Pattern;
 use super::table::FARTHEST;
 use crate::model::{StopReason, has_unit_costs};
@@ -27,16 +27,16 @@ pub(super) fn working_bytes(states: usize) -> usize {
 pub(super) fn fill<A: Pattern + Sync>(
     pattern: &A,
     goals: impl IntoIterator<Item = A::State>,
-    indexes: &Indexes,
+    states: usize,
     entries: &[AtomicU8],
     threads: usize,
     monitor: &mut Monitor,
 ) -> Result<(), BuildError> {
-    let states = indexes.count;
     let mut closed: Vec<u64> = metered::zeroed(states.div_ceil(64), monitor)?;
     let mut sweep = Sweep {
         pattern,
-        indexes,
+        states,
+        watched: Watched::new(states, usize::MAX),
         entries,
         layers: [const { OnceLock::new() }; LAYERS],
         affordable_layers: monitor.memory_left() / Layer::bytes(states).max(1),
@@ -44,7 +44,7 @@ pub(super) fn fill<A: Pattern + Sync>(
     };
     for (round, goal) in goals.into_iter().enumerate() {
         monitor.poll_round(round)?;
-        sweep.layer(0)?.insert(indexes.of(pattern, &goal)?);
+        sweep.layer(0)?.insert(sweep.own_index(&goal)?);
     }
     for distance in 0..=FARTHEST {
         // Free moves add to the layer while it is being emptied.
@@ -115,7 +115,8 @@ struct Tally {
 
 struct Sweep<'a, A> {
     pattern: &'a A,
-    indexes: &'a Indexes,
+    states: usize,
+    watched: Watched,
     entries: &'a [AtomicU8],
     /// By distance. One is allocated when a move first leads there; `None` if that failed.
     layers: [OnceLock<Option<Layer>>; LAYERS],
@@ -128,7 +129,7 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
     fn layer(&self, distance: u8) -> Result<&Layer, StopReason> {
         let allocate = || {
             let is_affordable = self.tally.layers.fetch_add(1, Relaxed) < self.affordable_layers;
-            is_affordable.then(|| Layer::new(self.indexes.count))?
+            is_affordable.then(|| Layer::new(self.states))?
         };
         self.layers[usize::from(distance)].get_or_init(allocate).as_ref().ok_or(StopReason::Memory)
     }
@@ -176,9 +177,29 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
         }
         while reported_layers.load(Relaxed) < layers.load(Relaxed) {
             reported_layers.fetch_add(1, Relaxed);
-            monitor.reserve(Layer::bytes(self.indexes.count))?;
+            monitor.reserve(Layer::bytes(self.states))?;
         }
         monitor.poll()
+    }
+
+    /// The index of `state`, unless that stands for another.
+    fn own_index(&self, state: &A::State) -> Result<usize, BuildError> {
+        let index = checked(self.pattern.dense_index(state), self.states)?;
+        match self.pattern.state_at(index).ok_or(BuildError::Missing("state_at"))? {
+            owner if owner == *state => Ok(index),
+            owner if checked(self.pattern.dense_index(&owner), self.states)? == index => {
+                Err(BuildError::IndexCollision { index })
+            }
+            _ => Err(StopReason::FaultyPuzzle.into()),
+        }
+    }
+
+    /// This lists them again, since the sweep itself may never work out more than their indexes.
+    #[inline(never)]
+    fn vet_predecessors(&self, index: usize) -> Result<(), BuildError> {
+        let state = self.pattern.state_at(index).ok_or(BuildError::Missing("state_at"))?;
+        let mut predecessors = self.pattern.predecessors(&state).into_iter().flatten();
+        predecessors.try_for_each(|(_, before)| self.own_index(&before).map(drop))
     }
 
     /// Enters the states with these `indexes` at `distance`, and has their predecessors wait.
@@ -191,7 +212,7 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
         for batch in indexes.chunks(STATES_PER_POLL).take_while(|_| go_on()) {
             for &index in batch {
                 let state = pattern.state_at(index).ok_or(BuildError::Missing("state_at"))?;
-                if self.indexes.of(pattern, &state)? != index {
+                if checked(pattern.dense_index(&state), self.states)? != index {
                     return Err(StopReason::FaultyPuzzle.into());
                 }
                 keys.push(checked(pattern.key(&state), self.entries.len())?);
@@ -203,10 +224,12 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
                             self.layer(further(distance, pattern.cost(&before, &mv, &state))?)?
                         }
                     };
-                    layer.insert(self.indexes.of(pattern, &before)?);
+                    layer.insert(checked(pattern.dense_index(&before), self.states)?);
                 }
             }
         }
+        let watched = indexes.iter().filter(|&&index| self.watched.block_of(index).is_some());
+        watched.take_while(|_| go_on()).try_for_each(|&index| self.vet_predecessors(index))?;
         // A loop of its own lets the cache misses overlap. Threads that race write the same value.
         for entry in keys.into_iter().map(|key| &self.entries[key]) {
             entry.store(entry.load(Relaxed).min(distance), Relaxed);

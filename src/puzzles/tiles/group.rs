@@ -62,7 +62,8 @@ impl Group {
     /// Inlining lets the compiler drop the key where only the index is wanted.
     #[inline(always)]
     fn placement(&self, shapes: &Shapes, shape: u32, order: u16) -> Placement {
-        let key = shapes.cells(shape, order).map_or(0, |cells| self.keys.rank(&cells));
+        let key =
+            if let Some(cells) = shapes.cells(shape, order) { self.keys.rank(&cells) } else { 0 };
         Placement { key, shape, order }
     }
 }
@@ -118,7 +119,7 @@ impl Pattern for Group {
         Some(DenseIndex { index: state.key as usize, count: self.keys.count })
     }
 
-    #[inline]
+    #[inline(always)]
     fn state_at(&self, index: usize) -> Option<Placement> {
         let (shape, order) = (index / self.orders.count, index % self.orders.count);
         let shapes = self.shapes();
