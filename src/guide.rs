@@ -10,6 +10,7 @@ macro_rules! page {
         /// [analysis]: crate::analysis
         /// [experiments]: crate::analysis
         /// [twisty]: crate::guide::twisty
+        /// [command]: crate::guide::command
         ///
         #[doc = $text]
         pub mod $name {}

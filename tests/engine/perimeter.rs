@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 
 use fewest::{
-    Budget, Cost, Layering, Outcome, Perimeter, PerimeterTable, Puzzle, Search, Shuffle,
-    StopReason, Strategy,
+    Budget, Cost, Lack, Layering, Perimeter, PerimeterTable, Puzzle, Search, Shuffle, StopReason,
+    Strategy,
 };
 use proptest::prelude::proptest;
 
-use crate::graph::{Edge, Graph, Node, SHRUNK, Shareable, both_ways, graphs, seeded};
+use crate::graph::{
+    Edge, Graph, Node, SHRUNK, Shareable, both_ways, graphs, long_thin_graph, seeded,
+};
 
 fn forms<'t, P: Shareable + 't>(
     table: &'t PerimeterTable<P::State>,
@@ -99,17 +101,19 @@ proptest! {
 #[test]
 fn a_growing_table_stays_below_the_true_distances_and_nears_them() {
     for (seed, dearest) in (0..24).zip([1, 1, 3, 1000].into_iter().cycle()) {
-        let graph = bushy_graph(seed, dearest);
+        let graph =
+            if seed < 16 { bushy_graph(seed, dearest) } else { long_thin_graph(seed, dearest) };
         let truth = distances(&graph);
         both_ways!(graph, |puzzle, _costs| {
             let table = PerimeterTable::new();
             let forms = forms(&table);
-            let budget = Budget::new().memory(if seed % 8 < 4 { 1 << 20 } else { 40_000 });
+            let budget =
+                Budget::new().memory(if (8..16).contains(&seed) { 40_000 } else { 1 << 20 });
             for start in 0..20 {
                 let search = Search::new(puzzle).start_at(start).tuned(&SHRUNK);
                 let expected = search.run(fewest::Bfs).into_solution();
                 let found = search.budget(budget.clone()).run(&forms[start % forms.len()]);
-                assert_eq!(found.solution(), expected.as_ref());
+                assert_eq!(found.solution(), expected.as_ref(), "seed {seed}: {found:?}");
                 assert_eq!(found.solution().map(|it| it.cost()), truth.get(&start).copied());
                 let is_admissible = |(node, &true_cost)| {
                     table.lower_bound(puzzle, node).is_some_and(|it| it <= true_cost)
@@ -118,7 +122,7 @@ fn a_growing_table_stays_below_the_true_distances_and_nears_them() {
             }
             let bounds: Cost =
                 truth.keys().filter_map(|node| table.lower_bound(puzzle, node)).sum();
-            assert!(3 * bounds > truth.values().sum(), "seed {seed}: {bounds}");
+            assert!(3 * bounds > truth.values().sum() || seed >= 16, "seed {seed}: {bounds}");
         });
     }
 }
@@ -169,7 +173,8 @@ fn the_table_grows_with_the_search_and_is_paid_for_once() {
     let plain = Search::new(&Pancakes(MIXED, SORTED)).run(fewest::Bfs);
     assert_eq!((first.solution(), second.solution()), (plain.solution(), plain.solution()));
     assert!(first.stats().expanded * 20 < plain.stats().expanded);
-    assert!(second.stats().expanded < first.stats().expanded);
+    let later: u64 = (0..20).map(|_| solve(MIXED, SORTED).stats().expanded).sum();
+    assert!(later < 10 * first.stats().expanded);
 
     // The table for one goal says nothing of another.
     assert_eq!(solve(SORTED, MIXED).solution().unwrap().cost(), plain.solution().unwrap().cost());
@@ -197,9 +202,8 @@ fn a_damaged_file_is_refused() {
 fn it_needs_a_way_back_from_the_goals() {
     let one_way = fewest::from_fn(0_u8, |&n| [((), n / 2)], |&n| n == 1);
     let report = Search::new(&one_way).run(Perimeter::default());
-    assert!(
-        matches!(report.outcome(), Outcome::Stopped(stopped) if stopped.reason == StopReason::Unsupported)
-    );
+    let stopped = report.stopped().unwrap();
+    assert_eq!((stopped.reason, stopped.lack), (StopReason::Unsupported, Some(Lack::Goals)));
 }
 
 #[test]

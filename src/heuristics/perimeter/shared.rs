@@ -14,8 +14,9 @@ use crate::run::Monitor;
 /// [`Perimeter::with_table`](crate::Perimeter::with_table).
 ///
 /// It is for one puzzle, from any start. Given other goals it begins again, but it cannot tell if
-/// moves or costs change further out, and would then give false proofs. Searches that share it
-/// take turns, and it counts against the memory budget of each.
+/// moves or costs change further out, and would then give false proofs. It counts against the
+/// memory budget of each search. A search holds it to the end, so other searches and these methods
+/// wait, and its own callbacks must not call them.
 pub struct PerimeterTable<S> {
     table: Mutex<Table<S>>,
     expected: usize,

@@ -25,6 +25,7 @@ pub(crate) struct Sweep<'a, P: Puzzle> {
     /// The length of the paths, beyond the rim.
     pub(super) moves: Cost,
     pub(super) aim: Aim<'a, P::State>,
+    pub(super) batch: usize,
     /// About how many states it will generate.
     pub work: f64,
 }
@@ -67,12 +68,15 @@ impl<S> Default for Swept<S> {
 }
 
 impl<P: Puzzle> Sweep<'_, P> {
-    const BATCH: usize = BATCH_BYTES.div_ceil(size_of::<Node<P::State>>());
+    /// The states in a batch. Each depth has one, so a small budget gets small ones.
+    pub(super) fn batch_for(monitor: &Monitor) -> usize {
+        BATCH_BYTES.min(monitor.memory_limit() / 256) / size_of::<Node<P::State>>() + 1
+    }
 
     /// The `nth` stretch of the rim, if it is cut into about `count` or more.
     pub fn part(&self, nth: usize, count: usize) -> Option<Range<usize>> {
         let Range { start, end } = self.ball.rim;
-        let len = ((end - start) / count).clamp(1, Self::BATCH);
+        let len = ((end - start) / count).clamp(1, self.batch);
         Some(start + nth * len..end.min(start + (nth + 1) * len)).filter(|part| !part.is_empty())
     }
 
@@ -125,8 +129,10 @@ impl<P: Puzzle> Sweep<'_, P> {
             batch.nodes.clear();
             match self.reversed {
                 _ if depth == 0 => batch.nodes.extend(part.clone().map(|id| self.root(id, filter))),
-                Some(reversed) => Self::expand(reversed, above, &mut batch.nodes, filter, monitor)?,
-                None => Self::expand(self.puzzle, above, &mut batch.nodes, filter, monitor)?,
+                Some(reversed) => {
+                    self.expand(reversed, above, &mut batch.nodes, filter, monitor)?
+                }
+                None => self.expand(self.puzzle, above, &mut batch.nodes, filter, monitor)?,
             }
             self.charge(batch, monitor)?;
             batch.expanded = 0;
@@ -152,6 +158,7 @@ impl<P: Puzzle> Sweep<'_, P> {
     /// Expands the last batch of `above` until `children` is a batch too. The search spends nearly
     /// all its time here.
     fn expand(
+        &self,
         puzzle: &impl Puzzle<State = P::State>,
         above: &mut [Batch<P::State>],
         children: &mut Vec<Node<P::State>>,
@@ -163,7 +170,7 @@ impl<P: Puzzle> Sweep<'_, P> {
             #[inline(always)]
             || {
                 let rule = puzzle.move_pruning();
-                while children.len() < Self::BATCH
+                while children.len() < self.batch
                     && let Some(node) = parents.nodes.get(parents.expanded)
                 {
                     monitor.expand()?;

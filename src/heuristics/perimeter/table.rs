@@ -19,7 +19,7 @@ const MOST_SHELLS: usize = 32;
 /// Later searches may be easier than this one, so the table is grown for no more of them than this.
 const FORESIGHT: usize = 16;
 /// A pass ends early if it finds a goal.
-const LIKELY_SHARE: f64 = 0.75;
+const LIKELY_SHARE: f64 = 0.5;
 
 /// Carries out a sweep, on one thread or several.
 pub(crate) type Crew<'c, P> =
@@ -133,9 +133,9 @@ impl<S: Clone + Eq + Hash> Table<S> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let reversed = Reversed::new(puzzle);
-        let goals = || reversed.starts().or(Err(StopReason::Unsupported));
-        let mut fingerprint = 0_u64;
-        for (round, goal) in goals()?.enumerate() {
+        let goals = |monitor: &mut Monitor| reversed.starts().map_err(|lack| monitor.lacks(lack));
+        let mut fingerprint = u64::from(has_unit_costs(puzzle));
+        for (round, goal) in goals(monitor)?.enumerate() {
             monitor.poll_round(round)?;
             let near = (round == 0).then(|| reversed.successors(&goal)).into_iter().flatten();
             let hashes = near.map(|(_, before)| hash_of(puzzle, &before).rotate_left(1));
@@ -151,7 +151,7 @@ impl<S: Clone + Eq + Hash> Table<S> {
             *self = Self { fingerprint: Some(fingerprint), ..Self::default() };
         }
         if self.core.states.len() == 0 {
-            self.core = Ball::around(&reversed, goals()?, monitor)?;
+            self.core = Ball::around(&reversed, goals(monitor)?, monitor)?;
         }
         self.core.is_full &= memory_for(monitor) <= self.full_at;
         while !self.shells.is_empty() && self.core.radius + 1 < self.first_shell {
@@ -236,7 +236,7 @@ impl<S: Clone + Eq + Hash> Table<S> {
             true => grow(&mut self.core, puzzle, work, monitor),
             false => grow(&mut self.core, &reversed, work, monitor),
         };
-        self.vouch_for(&reversed)?;
+        self.vouch_for(&reversed, monitor)?;
         while !self.shells.is_empty()
             && (self.first_shell <= self.core.radius || self.core.rim.is_empty())
         {
@@ -260,12 +260,14 @@ impl<S: Clone + Eq + Hash> Table<S> {
             .saturating_sub(memory / 16);
         let reversed = Reversed::new(puzzle);
         let fill = |monitor: &mut Monitor| {
+            let batch = Sweep::<P>::batch_for(monitor);
             let sweep = |filter, work| Sweep {
                 puzzle,
                 reversed: (!is_its_own_reverse(puzzle)).then_some(&reversed),
                 ball: &self.core,
                 moves: self.shells.len() as Cost + 1,
                 aim: Aim::Fill(filter),
+                batch,
                 work,
             };
             let (rim, sink) = (self.core.rim.clone(), Filter::new(1, 1, monitor)?);
@@ -284,7 +286,7 @@ impl<S: Clone + Eq + Hash> Table<S> {
             Err(StopReason::Memory) => return Ok(false),
             filled => filled?,
         };
-        self.vouch_for(&reversed)?;
+        self.vouch_for(&reversed, monitor)?;
         monitor.reserve(shell.bytes())?;
         self.first_shell = self.core.radius + 1;
         self.shells.push(shell);
@@ -292,8 +294,15 @@ impl<S: Clone + Eq + Hash> Table<S> {
     }
 
     /// A table that lacks some moves proves nothing, now or later.
-    fn vouch_for(&mut self, reversed: &Reversed<impl Puzzle>) -> Result<(), StopReason> {
-        reversed.confirm().or(Err(StopReason::Unsupported)).inspect_err(|_| self.fingerprint = None)
+    fn vouch_for(
+        &mut self,
+        reversed: &Reversed<impl Puzzle>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        reversed
+            .confirm()
+            .map_err(|lack| monitor.lacks(lack))
+            .inspect_err(|_| self.fingerprint = None)
     }
 
     /// The sweep that looks for a solution of `moves` beyond the rim of `ball`.
@@ -303,8 +312,10 @@ impl<S: Clone + Eq + Hash> Table<S> {
         ball: &'a Ball<S>,
         moves: Cost,
         work: f64,
+        monitor: &Monitor,
     ) -> Sweep<'a, P> {
-        Sweep { puzzle, reversed: None, ball, moves, aim: Aim::Find(self), work }
+        let batch = Sweep::<P>::batch_for(monitor);
+        Sweep { puzzle, reversed: None, ball, moves, aim: Aim::Find(self), batch, work }
     }
 
     /// Goes on from the end of `path`, which is in the core, by the first moves that near a goal.

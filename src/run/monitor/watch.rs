@@ -164,6 +164,7 @@ impl Monitor<'_> {
     }
 
     /// Does `work` under a node budget of `nodes`, if that is less than what is left.
+    #[cfg(feature = "parallel")]
     pub(crate) fn at_most<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = self.watch.node_limit;
         self.watch.node_limit = outer.min(self.expanded().saturating_add(nodes));

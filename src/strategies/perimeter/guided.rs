@@ -1,11 +1,16 @@
 //! Perimeter search for any puzzle: IDA* takes the table as a heuristic.
 
-use crate::heuristics::perimeter::{Crew, Table};
-use crate::model::{Cost, Puzzle, StopReason, forward_puzzle};
-use crate::run::{Monitor, Searched};
+use crate::engine::deepening::Widening;
+use crate::heuristics::perimeter::{Crew, Table, memory_for};
+use crate::model::{Cost, Puzzle, forward_puzzle};
+use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped};
+use crate::strategies::hand_overs::DeepeningRun;
 
-/// The expansions that IDA* gets before the table grows. Each later try gets twice as many.
-const FIRST_TRY: u64 = 64;
+/// The expansions that IDA* gets before the table may grow. Each later turn is twice as long.
+const FIRST_TURN: u64 = 2;
+/// What an entry of its transposition table takes beside the state, roughly.
+const ENTRY_BYTES: usize = 32;
+const MOST_ENTRIES: usize = 1 << 22;
 
 /// A puzzle with the higher of its own bound and the table's.
 pub(super) struct Guided<'t, P: Puzzle> {
@@ -30,26 +35,56 @@ impl<P: Puzzle> Puzzle for Guided<'_, P> {
     }
 }
 
-/// Lets the search and the table take turns. What a try has proved, the next one starts from.
+/// One step of IDA*, on one thread or several.
+pub(super) trait Step<P: Puzzle>:
+    FnMut(
+    &mut DeepeningRun<P::State, P::Move>,
+    &Guided<P>,
+    &mut Incumbent<P::State, P::Move>,
+    &mut Monitor,
+) -> Stepped<Outcome<P::State, P::Move>>
+{
+}
+
+impl<P: Puzzle, F> Step<P> for F where
+    F: FnMut(
+        &mut DeepeningRun<P::State, P::Move>,
+        &Guided<P>,
+        &mut Incumbent<P::State, P::Move>,
+        &mut Monitor,
+    ) -> Stepped<Outcome<P::State, P::Move>>
+{
+}
+
+/// Lets the search and the table take turns. A bound that rises in mid-pass is still a bound.
 pub(super) fn search<P: Puzzle>(
     puzzle: &P,
+    starts: &[P::State],
     table: &mut Table<P::State>,
     crew: Crew<P>,
+    best: &mut Incumbent<P::State, P::Move>,
     monitor: &mut Monitor,
-    mut ida: impl FnMut(&Guided<P>, &mut Monitor) -> Searched<P>,
+    mut step: impl Step<P>,
 ) -> Searched<P> {
-    let (mut can_grow, mut nodes) = (true, FIRST_TRY);
+    // Transpositions get a quarter of the memory.
+    let owned = starts.first().map_or(0, |start| puzzle.heap_bytes(start));
+    let entries = memory_for(monitor) / 4 / (size_of::<P::State>() + owned + ENTRY_BYTES);
+    let (guided, entries) = (&Guided { puzzle, table }, Some(entries.min(MOST_ENTRIES)));
+    let mut run = DeepeningRun::new(guided, starts, Widening::WhenSlow, entries, monitor);
+    let mut nodes = FIRST_TURN;
     loop {
         let (before, guided) = (monitor.generated(), &Guided { puzzle, table });
-        let tried =
-            monitor.briefly(|monitor| monitor.at_most(nodes, |monitor| ida(guided, monitor)));
+        let turn =
+            monitor.for_nodes(nodes, &mut 0, |monitor| step(&mut run, guided, best, monitor));
         table.searched += (monitor.generated() - before) as f64;
-        if !matches!(tried, Err(StopReason::Nodes)) || monitor.nodes_left() == 0 {
-            return tried;
+        if let Some(outcome) = turn? {
+            return Ok(outcome);
         }
-        while can_grow && table.is_worth_growing(0.0) {
-            can_grow = table.grow(puzzle, crew, monitor)?;
-        }
-        nodes = if can_grow { nodes.saturating_mul(2) } else { u64::MAX };
+        // A* has its queue in the order of the bounds as they were.
+        while !monitor.ledger.stats.handed_over
+            && table.is_worth_growing(0.0)
+            && table.grow(puzzle, crew, monitor)?
+        {}
+        nodes = nodes.saturating_mul(2);
     }
 }

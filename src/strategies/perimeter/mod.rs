@@ -8,8 +8,7 @@ mod swept;
 #[cfg(feature = "parallel")]
 pub use parallel::ParallelPerimeter;
 
-use self::guided::Guided;
-use super::IdaStar;
+use self::guided::Step;
 use crate::heuristics::perimeter::{Crew, PerimeterTable};
 use crate::model::{Puzzle, has_unit_costs};
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
@@ -118,7 +117,9 @@ impl<P: Puzzle> Strategy<P> for WithTable<'_, Perimeter, P::State> {
         monitor: &mut Monitor,
     ) -> Searched<P> {
         let crew: Crew<P> = &|sweep, monitor| sweep.alone(monitor);
-        search(puzzle, starts, self.1, (crew, IdaStar::default()), best, monitor)
+        search(puzzle, starts, self.1, crew, best, monitor, |run, guided, best, monitor| {
+            run.step(guided, starts, best, monitor)
+        })
     }
 }
 
@@ -128,16 +129,16 @@ fn search<P: Puzzle>(
     puzzle: &P,
     starts: &[P::State],
     shared: &PerimeterTable<P::State>,
-    (crew, ida): (Crew<P>, impl for<'t> Strategy<Guided<'t, P>>),
+    crew: Crew<P>,
     best: &mut Incumbent<P::State, P::Move>,
     monitor: &mut Monitor,
+    step: impl Step<P>,
 ) -> Searched<P> {
     let table = &mut shared.open(puzzle, monitor)?;
     if has_unit_costs(puzzle) && starts.iter().all(|start| puzzle.lower_bound(start) == Some(0)) {
         swept::search(puzzle, starts, table, crew, monitor)
+            .and_then(|outcome| best.vet(outcome, monitor))
     } else {
-        guided::search(puzzle, table, crew, monitor, |guided, monitor| {
-            ida.search_from(guided, starts, best, monitor)
-        })
+        guided::search(puzzle, starts, table, crew, best, monitor, step)
     }
 }

@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::{WithTable, search};
+use crate::engine::deepening;
 use crate::heuristics::perimeter::{Crew, PerimeterTable, Sweep, Swept};
 use crate::model::{Puzzle, StopReason};
 use crate::run::{Incumbent, Monitor, Searched, Strategy, Worker, threads};
-use crate::strategies::ParallelIdaStar;
 
 /// A sweep has this many parts for each thread, so that they finish together.
 const PARTS: usize = 256;
@@ -77,14 +77,12 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P>
                 share(sweep, threads, monitor)
             }
         };
-        search(
-            puzzle,
-            starts,
-            self.1,
-            (crew, ParallelIdaStar::default().threads(threads)),
-            best,
-            monitor,
-        )
+        let mut searchers = deepening::Crew::new(threads);
+        search(puzzle, starts, self.1, crew, best, monitor, |run, guided, best, monitor| {
+            run.step_by(guided, starts, best, monitor, |deepening, best, monitor| {
+                searchers.step(deepening, guided, starts, best, monitor)
+            })
+        })
     }
 }
 

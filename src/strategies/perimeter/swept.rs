@@ -38,7 +38,8 @@ pub(super) fn search<P: Puzzle>(
         {}
 
         monitor.begin_pass(threshold)?;
-        let swept = crew(&table.sweep(puzzle, &ball, threshold - ball.radius, work), monitor)?;
+        let swept =
+            crew(&table.sweep(puzzle, &ball, threshold - ball.radius, work, monitor), monitor)?;
         let spent = (monitor.generated() - before) as f64;
         table.searched += spent;
         match swept.path {
