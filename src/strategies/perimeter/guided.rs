@@ -1,16 +1,13 @@
 //! Perimeter search for any puzzle: IDA* takes the table as a heuristic.
 
 use crate::engine::deepening::Widening;
-use crate::heuristics::perimeter::{Crew, Table, memory_for};
+use crate::heuristics::perimeter::{Crew, Table};
 use crate::model::{Cost, Puzzle, forward_puzzle};
 use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped};
 use crate::strategies::hand_overs::DeepeningRun;
 
 /// The expansions that IDA* gets before the table may grow. Each later turn is twice as long.
 const FIRST_TURN: u64 = 2;
-/// What an entry of its transposition table takes beside the state, roughly.
-const ENTRY_BYTES: usize = 32;
-const MOST_ENTRIES: usize = 1 << 22;
 
 /// A puzzle with the higher of its own bound and the table's.
 pub(super) struct Guided<'t, P: Puzzle> {
@@ -66,11 +63,8 @@ pub(super) fn search<P: Puzzle>(
     monitor: &mut Monitor,
     mut step: impl Step<P>,
 ) -> Searched<P> {
-    // Transpositions get a quarter of the memory.
-    let owned = starts.first().map_or(0, |start| puzzle.heap_bytes(start));
-    let entries = memory_for(monitor) / 4 / (size_of::<P::State>() + owned + ENTRY_BYTES);
-    let (guided, entries) = (&Guided { puzzle, table }, Some(entries.min(MOST_ENTRIES)));
-    let mut run = DeepeningRun::new(guided, starts, Widening::WhenSlow, entries, monitor);
+    let guided = &Guided { puzzle, table };
+    let mut run = DeepeningRun::new(guided, starts, Widening::WhenSlow, None, monitor);
     let mut nodes = FIRST_TURN;
     loop {
         let (before, guided) = (monitor.generated(), &Guided { puzzle, table });
