@@ -108,7 +108,7 @@ fn a_growing_table_stays_below_the_true_distances_and_nears_them() {
             let table = PerimeterTable::new();
             let forms = forms(&table);
             let budget =
-                Budget::new().memory(if (8..16).contains(&seed) { 40_000 } else { 1 << 30 });
+                Budget::new().memory(if (8..16).contains(&seed) { 40_000 } else { 4 << 20 });
             for start in 0..20 {
                 let search = Search::new(puzzle).start_at(start).tuned(&SHRUNK);
                 let expected = search.run(fewest::Bfs).into_solution();

@@ -198,8 +198,8 @@ impl<S: Clone + Eq + Hash, M: Clone> Subtrees<S, M> {
             limit: Distance::any_costing(deepening.threshold.limit),
             ..deepening.search.target
         };
-        let (mut horizon, mut best) = (0, None);
-        while horizon == 0 || (1..wanted).contains(&self.len()) && horizon < MAX_HORIZON {
+        let (mut horizon, mut deepest, mut best) = (0, MAX_HORIZON, None);
+        while horizon == 0 || (1..wanted).contains(&self.len()) && horizon < deepest {
             monitor.release(self.frames.drain(..).map(|frame| frame.heap_bytes(puzzle)).sum());
             (horizon, best) = (horizon + 1, None);
             let (stamp, top) = (deepening.stamps(1)?, &mut deepening.search);
@@ -207,6 +207,11 @@ impl<S: Clone + Eq + Hash, M: Clone> Subtrees<S, M> {
             top.begin(puzzle, Target { stamp, ..whole }, monitor)?;
             loop {
                 match monitor.until_done(|monitor| top.step(puzzle, starts, monitor))? {
+                    // Duplicates that the table caught on the way down may now slip past it.
+                    Event::Horizon if horizon > 8 && self.len() > 64 * wanted => {
+                        (horizon, deepest) = (0, horizon / 2);
+                        break;
+                    }
                     Event::Horizon => top.path().iter().try_for_each(|frame| {
                         monitor.reserve(frame.heap_bytes(puzzle))?;
                         metered::push(&mut self.frames, frame.clone(), monitor)
