@@ -77,6 +77,9 @@ fn a_full_disk_or_a_cancellation_ends_it_and_keeps_the_runs() {
     let error = many().run_to_csv(&mut room[..]).unwrap_err();
     let whole_rows = room.iter().filter(|&&byte| byte == b'\n').count() - 1;
     assert_eq!(error.results.runs().len(), whole_rows + 1);
+    let unhindered = many().run();
+    let numbers = unhindered.runs().iter().map(|run| run.instance.to_string());
+    assert!(numbers.eq((1..=50).map(|number| number.to_string())));
 
     let (cancel, statuses) = (Cancel::new(), RefCell::new(Vec::new()));
     let results = (many().budget(Budget::new().cancel_on(&cancel)))
