@@ -56,6 +56,16 @@ fn each_run_is_a_row_in_order() {
 }
 
 #[test]
+fn a_variant_starts_where_the_instance_does() {
+    let countdown = |from: u32| unweighted(from, |&n| n.checked_sub(1), |&n| n == 0);
+    let variant = countdown(9);
+    let results = Experiment::on_puzzles([2, 5].map(countdown))
+        .configuration("variant", |trial| trial.search_of(&variant).run(Bfs))
+        .run();
+    assert!(results.runs().iter().map(|run| run.solved().unwrap().cost).eq([2, 5]));
+}
+
+#[test]
 fn a_panic_loses_no_finished_run() {
     let (puzzle, mut file) = (tree(3), tempfile::NamedTempFile::new().unwrap());
     let mut calls = 0;

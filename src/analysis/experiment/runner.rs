@@ -211,12 +211,18 @@ impl<'t, P: Puzzle> Trial<'t, P> {
 
     /// A search of the instance, with the experiment's budget and bound.
     pub fn search(&self) -> Search<'t, 't, P> {
-        self.search_of(self.puzzle)
+        self.set_up(self.puzzle)
     }
 
     /// The same search of a variant of the puzzle, such as one
-    /// [with another heuristic](crate::WithHeuristic).
+    /// [with another heuristic](crate::WithHeuristic). It starts where the instance does. If the
+    /// instances differ in more than that, make the variant from [`puzzle`](Self::puzzle).
     pub fn search_of<'p, Q: Puzzle<State = P::State>>(&self, puzzle: &'p Q) -> Search<'p, 't, Q> {
+        let search = self.set_up(puzzle);
+        if self.start.is_some() { search } else { search.start_at(self.puzzle.start()) }
+    }
+
+    fn set_up<'p, Q: Puzzle<State = P::State>>(&self, puzzle: &'p Q) -> Search<'p, 't, Q> {
         let search = Search::new(puzzle).budget(self.budget.clone());
         let search = self.start.cloned().into_iter().fold(search, Search::start_at);
         let search = self.max_cost.into_iter().fold(search, Search::max_cost);
