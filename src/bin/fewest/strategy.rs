@@ -4,8 +4,8 @@ use std::fmt;
 
 use clap::ValueEnum;
 use fewest::{
-    AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, ParallelBfs, ParallelIdaStar, Strategy,
-    textbook,
+    AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, Incumbent, Monitor, Outcome, ParallelBfs,
+    ParallelIdaStar, StopReason, Strategy, textbook,
 };
 
 use crate::view::Playable;
@@ -52,24 +52,60 @@ impl Name {
         }
     }
 
-    /// A trait object, so that each strategy is compiled once for a puzzle. Only the parallel ones
-    /// use `threads`.
-    pub fn strategy<P: Playable>(self, threads: usize) -> Box<dyn Strategy<P>> {
-        match self {
-            Self::Bfs => Box::new(Bfs),
-            Self::Dfs => Box::new(Dfs::default()),
-            Self::Ida => Box::new(IdaStar::default()),
-            Self::Astar => Box::new(AStar),
-            Self::Bidirectional => Box::new(Bidirectional),
-            Self::Anytime => Box::new(Anytime::default()),
-            Self::ParallelBfs => Box::new(ParallelBfs::default().threads(threads)),
-            Self::ParallelIda => Box::new(ParallelIdaStar::default().threads(threads)),
-            Self::Perimeter => unreachable!("only twisty takes it, and has a solver of its own"),
-            Self::TextbookBfs => Box::new(textbook::Bfs),
-            Self::TextbookDfs => Box::new(textbook::Dfs),
-            Self::TextbookIddfs => Box::new(textbook::Iddfs),
-            Self::TextbookIda => Box::new(textbook::IdaStar),
-            Self::TextbookAstar => Box::new(textbook::AStar),
+    /// Only the parallel strategies use `threads`.
+    pub fn on(self, threads: usize) -> Chosen {
+        Chosen { name: self, threads }
+    }
+}
+
+/// One type for every strategy, so that each is compiled once for a puzzle. A trait object for
+/// each would compile both of its entry points.
+pub struct Chosen {
+    name: Name,
+    threads: usize,
+}
+
+type Searched<S, M> = Result<Outcome<S, M>, StopReason>;
+
+impl<P: Playable> Strategy<P> for Chosen {
+    fn search(
+        &self,
+        puzzle: &P,
+        start: P::State,
+        monitor: &mut Monitor,
+    ) -> Searched<P::State, P::Move> {
+        self.search_from(puzzle, &[start], &mut Incumbent::default(), monitor)
+    }
+
+    #[inline(never)]
+    fn search_from(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P::State, P::Move> {
+        macro_rules! run {
+            ($strategy:expr) => {
+                $strategy.search_from(puzzle, starts, best, monitor)
+            };
+        }
+        match self.name {
+            Name::Bfs => run!(Bfs),
+            Name::Dfs => run!(Dfs::default()),
+            Name::Ida => run!(IdaStar::default()),
+            Name::Astar => run!(AStar),
+            Name::Bidirectional => run!(Bidirectional),
+            Name::Anytime => run!(Anytime::default()),
+            Name::ParallelBfs => run!(ParallelBfs::default().threads(self.threads)),
+            Name::ParallelIda => run!(ParallelIdaStar::default().threads(self.threads)),
+            // Twisty puzzles have a solver of their own for it, and the others refuse it at once.
+            Name::Perimeter => Err(StopReason::Unsupported),
+            Name::TextbookBfs => run!(textbook::Bfs),
+            Name::TextbookDfs => run!(textbook::Dfs),
+            Name::TextbookIddfs => run!(textbook::Iddfs),
+            Name::TextbookIda => run!(textbook::IdaStar),
+            Name::TextbookAstar => run!(textbook::AStar),
         }
     }
 }

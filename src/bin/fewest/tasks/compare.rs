@@ -48,7 +48,7 @@ pub fn run<P: Playable>(
     let mut reports = Vec::new();
     for name in context.request.compared(context.threads) {
         let has_begun = !context.cancel.is_cancelled();
-        let report = search.run(strategy(name));
+        let report = search.run(&*strategy(name));
         if has_begun {
             let run = Run::new(context.number.to_string(), name.to_string(), &report);
             if lock(&context.record).add(run)? == Reader::Gone {

@@ -13,7 +13,7 @@ use crate::input::Input;
 use crate::output::Verdict;
 use crate::request::{Request, Task};
 use crate::threads::lock;
-use crate::view::{Playable, View};
+use crate::view::{Playable, View, ViewOf};
 
 /// Searches of jump lines and peg boards are mostly too short or too narrow to repay more.
 const DEFAULT_THREADS: usize = 1;
@@ -44,24 +44,18 @@ pub fn run_on_pieces<'t, P: Playable + View<P::State, P::Move>>(
     })
 }
 
-/// Does the task on `puzzle`, which may be `plain` with a better lower bound or fewer moves.
-pub fn run<P, Q>(puzzle: &P, plain: &Q, context: &Context) -> Result<Verdict, Error>
-where
-    P: Playable,
-    Q: Playable<State = P::State, Move = P::Move> + View<P::State, P::Move>,
-{
+/// Does the task on one puzzle. Every strategy is compiled for each type that is passed here.
+pub fn run<P: Playable>(puzzle: &P, view: ViewOf<P>, context: &Context) -> Result<Verdict, Error> {
     match &context.request.task {
-        Task::Solve(task) if context.request.is_traced() => {
-            trace::run(puzzle, plain, task, context)
-        }
+        Task::Solve(task) if context.request.is_traced() => trace::run(puzzle, view, task, context),
         Task::Solve(_) => {
             let answer = solve::search(puzzle, context.budget(context.time_left()), context);
-            solve::verdict(&answer, plain, context)
+            solve::verdict(&answer, view, context)
         }
         Task::Compare(_) => {
-            compare::run(puzzle, plain, &|name| name.strategy(context.threads), context)
+            compare::run(puzzle, view, &|name| Box::new(name.on(context.threads)), context)
         }
-        Task::Explore(task) => explore::run(plain, plain, task, context),
+        Task::Explore(task) => explore::run(puzzle, view, task, context),
     }
 }
 

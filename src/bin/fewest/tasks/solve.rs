@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use console::style;
-use fewest::{Anytime, Budget, Outcome, Solution, StopReason};
+use fewest::{Anytime, Budget, Outcome, Solution, StopReason, Strategy};
 
 use super::answer::{self, Answer};
 use crate::advice;
@@ -26,7 +26,7 @@ pub fn search<P: Playable>(
         && !context.request.manner().no_hand_overs
         && puzzle.lower_bound(&puzzle.start()).is_none();
     let name = if hands_over { Name::Astar } else { name.spread_over(context.threads) };
-    let mut answer = Answer::from(search.run(name.strategy(context.threads)));
+    let mut answer = Answer::from(search.run(&name.on(context.threads) as &dyn Strategy<P>));
     answer.stats.handed_over |= hands_over;
     answer
 }

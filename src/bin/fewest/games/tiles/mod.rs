@@ -1,5 +1,6 @@
 //! Sets up sliding puzzles, and gives each to its task.
 
+mod aided;
 mod cache;
 mod rules;
 mod solver;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use fewest::puzzles::tiles::{Board, Tiles, Word};
 use fewest::puzzles::{ParseError, ParseErrorKind};
 
+use self::aided::aided;
 use self::cache::Cache;
 use self::rules::Rules;
 use self::solver::Solver;
@@ -156,13 +158,9 @@ impl Player<'_> {
             }
             Task::Solve(_) | Task::Explore(_) => self.rules.ready(tiles, goal, None).0,
         };
-        let tables = (is_guided && self.is_chosen).then(|| self.cache.best(goal, context));
-        match tables.flatten() {
-            Some(tables) => {
-                let guided = rule.apply_to(tiles.with_patterns(&tables.patterns)?);
-                tasks::run(&guided, tiles, &self.cache.beside(&tables, context))
-            }
-            None => tasks::run(&rule.apply_to(tiles.clone()), tiles, context),
-        }
+        let tables =
+            (is_guided && self.is_chosen).then(|| self.cache.best(goal, context)).flatten();
+        let context = &self.cache.beside(tables.as_ref(), context);
+        tasks::run(&aided(tiles, &rule, tables.as_ref())?, tiles, context)
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use fewest::puzzles::tiles::{Board, Move, State, Tiles, Word};
 use fewest::{Budget, StopReason};
 
+use super::aided::aided;
 use super::cache::{Cache, Tables};
 use super::rules::{Rule, Rules};
 use crate::context::Context;
@@ -30,7 +31,7 @@ impl<W: Word + 'static> Solver<'_, W> {
             return self.with_best_tables(context);
         }
         let (rule, _) = context.wait_for(|_| self.rules.ready(self.tiles, self.goal, None));
-        let first = solve::first_solution(&rule.apply_to(self.tiles.clone()), context);
+        let first = solve::first_solution(&aided(self.tiles, &rule, None)?, context);
         match first.stop_reason() {
             Some(StopReason::GoodEnough | StopReason::Memory) => {
                 Ok(self.with_best_tables(context)?.after(first))
@@ -83,7 +84,6 @@ impl<W: Word + 'static> Solver<'_, W> {
         Ok(self.search_once(&rule, tables.as_ref(), time, None, context)?.after(answer))
     }
 
-    /// Every search has a rule, used or not, so that the strategies are compiled for fewer types.
     fn search_once(
         &self,
         rule: &Rule,
@@ -92,13 +92,8 @@ impl<W: Word + 'static> Solver<'_, W> {
         nodes: Option<u64>,
         context: &Context,
     ) -> Answered<W> {
-        let budget =
-            |context: &Context| nodes.into_iter().fold(context.budget(time), Budget::nodes);
-        let Some(tables) = tables else {
-            return Ok(solve::search(&rule.apply_to(self.tiles.clone()), budget(context), context));
-        };
-        let guided = rule.apply_to(self.tiles.with_patterns(&tables.patterns)?);
         let context = &self.cache.beside(tables, context);
-        Ok(solve::search(&guided, budget(context), context))
+        let budget = nodes.into_iter().fold(context.budget(time), Budget::nodes);
+        Ok(solve::search(&aided(self.tiles, rule, tables)?, budget, context))
     }
 }

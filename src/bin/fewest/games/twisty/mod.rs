@@ -34,7 +34,7 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
     let strategy = |name: Name| -> Box<dyn Strategy<Twisty>> {
         match name {
             Name::Perimeter => Box::new(Solver::new(&solved).threads(context.threads)),
-            _ => name.strategy(context.threads),
+            _ => Box::new(name.on(context.threads)),
         }
     };
     let status = tasks::for_each(scrambles.iter(), scrambles.len(), &context, |puzzle, context| {

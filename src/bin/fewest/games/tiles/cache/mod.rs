@@ -121,9 +121,10 @@ impl<'a> Cache<'a> {
         })
     }
 
-    /// `puzzle`, less its share of the memory that `tables` take.
-    pub fn beside<'p>(&self, tables: &Tables, puzzle: &Context<'p>) -> Context<'p> {
-        let share = tables.bytes / (self.context.threads / puzzle.threads);
+    /// `puzzle`, less its share of the memory that any `tables` take.
+    pub fn beside<'p>(&self, tables: Option<&Tables>, puzzle: &Context<'p>) -> Context<'p> {
+        let share =
+            tables.map_or(0, |tables| tables.bytes) / (self.context.threads / puzzle.threads);
         let mut beside = puzzle.clone();
         beside.memory = puzzle.memory.saturating_sub(share);
         beside
