@@ -165,3 +165,15 @@ fn a_factor_is_compared_exactly() {
         assert_eq!(report.best().map(|best| best.cost()), Some(optimum), "{factor}");
     }
 }
+
+#[test]
+fn an_improvement_costs_what_its_moves_do() {
+    // Of two moves to one state the beam may keep the dearer, and then meets two goals from there.
+    let edges = vec![(0, 1, 5), (0, 4, 0), (0, 1, 1), (1, 2, 10), (1, 3, 3)];
+    let edges = edges.into_iter().chain((4..300).map(|node| (node, node + 1, 0))).collect();
+    let graph = Graph { nodes: 301, edges, goals: vec![2, 3], is_shrunk: true, ..Graph::default() };
+    let puzzle = fewest::WithGuess::new(graph.weighted(), |_| Cost::MAX);
+    let search = graph.search(&puzzle, None);
+    let report = search.run(Anytime::default().first_solution());
+    assert!(graph.is_real(report.best().unwrap()), "{report:?}");
+}

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::cutoffs::Cutoffs;
 use super::draft::Draft;
 use super::path::{copy_states, retrace};
-use crate::model::{self, Cost, Distance, Over, StopReason, has_unit_costs};
+use crate::model::{self, Cost, Distance, MoveCost, Over, StopReason, has_unit_costs};
 use crate::run::{Incumbent, Monitor, Stepped};
 use crate::storage::{AmongEquals, Id, Key, OpenList, Priority, StateIds, metered};
 
@@ -204,15 +204,17 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         })?;
         monitor.reserve(bytes)?;
         self.found_by.truncate(kept);
-        let cost = self.found_by.last().map_or(0, |fork| fork.1) + branch.cost();
-        let step =
-            |at: usize| (at.checked_sub(1).map(|at| &branch.moves()[at]), &branch.states()[at]);
-        let tail = (kept.min(1)..branch.states().len()).map(step);
-        self.found.rewrite(puzzle, kept, tail, cost, monitor)?;
-        for &id in ids.iter().rev() {
-            let cost = self.cost(puzzle, id, self.found_by.len());
-            metered::push(&mut self.found_by, (id, cost), monitor)?;
+        let (states, moves) = (branch.states(), branch.moves());
+        let (mut cost, mut ids_ahead) =
+            (self.found_by.last().map_or(0, |fork| fork.1), ids.iter().rev());
+        for (at, mv) in moves.iter().enumerate() {
+            if let Some(&id) = (at > 0 || kept == 0).then(|| ids_ahead.next()).flatten() {
+                metered::push(&mut self.found_by, (id, cost), monitor)?;
+            }
+            cost = cost.saturating_add(puzzle.cost(&states[at], mv, &states[at + 1]).get());
         }
+        let step = |at: usize| (at.checked_sub(1).map(|at| &moves[at]), &states[at]);
+        self.found.rewrite(puzzle, kept, (kept.min(1)..states.len()).map(step), cost, monitor)?;
         monitor.release(bytes);
         metered::free(ids, monitor);
         Ok(())
