@@ -73,8 +73,9 @@ impl Budget {
 
     /// Stops a search once `handle` is cancelled, as promptly as a time limit does.
     ///
-    /// A search that has been cancelled proves nothing more. So a puzzle that cannot go on may
-    /// cancel from inside any of its methods, and return what it likes.
+    /// A search that has been cancelled proves nothing more. So a puzzle that cannot go on may cancel
+    /// from inside any of its methods, and return no successors, or a bound of 0. That takes the
+    /// search's own budget: in a [slice](crate::Stepper::step) this only pauses.
     pub fn cancel_on(mut self, handle: &Cancel) -> Self {
         self.cancel = Some(handle.clone());
         self

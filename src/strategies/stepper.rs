@@ -140,7 +140,8 @@ impl<P: Puzzle + Clone> Search<'_, '_, P> {
 
 impl<P: Puzzle> Stepper<P> {
     /// Searches on until `slice` runs out of nodes or time, or is cancelled, which gives `None`.
-    /// Once the search has ended, this and every later call give its report.
+    /// Once the search has ended, this and every later call give its report. A puzzle that gives up
+    /// must cancel the search's own budget, since cancelling a slice is only a pause.
     ///
     /// A slice of any time, or of one node, makes some progress. A memory limit in it holds for that
     /// slice alone, and ends the search if it is not enough. What the search has stored is freed when

@@ -31,22 +31,19 @@ impl Monitor<'_> {
     #[inline]
     pub fn prove(&mut self, lower_bound: Cost) {
         let proof = &self.ledger.proof;
-        if lower_bound > proof.lower_bound && !proof.is_suspended && self.confirm().is_ok() {
+        // A search that was cancelled before it began still says what its starts show.
+        let is_trusted =
+            || self.confirm().is_ok() || self.watch.was_cancelled_before && self.expanded() == 0;
+        if lower_bound > proof.lower_bound && !proof.is_suspended && is_trusted() {
             self.ledger.proof.lower_bound = lower_bound;
         }
     }
 
     /// Call this before giving out a proof. A puzzle that cannot go on may cancel the search and
-    /// leave out successors, so nothing is proved once it is cancelled. A search that was cancelled
-    /// before it began may still say what it sees from the starts.
+    /// leave out successors, so nothing is proved once it is cancelled.
     #[inline]
     pub(crate) fn confirm(&self) -> Result<(), StopReason> {
-        let is_at_the_starts = self.watch.was_cancelled_before && self.expanded() == 0;
-        if self.watch.is_cancelled() && !is_at_the_starts {
-            Err(StopReason::Cancelled)
-        } else {
-            Ok(())
-        }
+        if self.watch.is_cancelled() { Err(StopReason::Cancelled) } else { Ok(()) }
     }
 
     /// No solution costs less than this.

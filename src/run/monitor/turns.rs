@@ -18,7 +18,7 @@ pub(super) struct Turn {
     end: u64,
     /// These end a stepper's slice, and so every turn within it.
     deadline: Option<Duration>,
-    cancel: Option<Cancel>,
+    pub cancel: Option<Cancel>,
     is_slice_over: bool,
 }
 
@@ -36,10 +36,14 @@ impl Turn {
         self.is_timed() || self.cancel.is_some()
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.as_ref().is_some_and(Cancel::is_cancelled)
+    }
+
     /// Notes, and says, whether the slice is over.
     pub fn look_up(&mut self, now: Duration) -> bool {
-        self.is_slice_over = self.deadline.is_some_and(|deadline| now >= deadline)
-            || self.cancel.as_ref().is_some_and(Cancel::is_cancelled);
+        self.is_slice_over =
+            self.deadline.is_some_and(|deadline| now >= deadline) || self.is_cancelled();
         self.is_slice_over
     }
 

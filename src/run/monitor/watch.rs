@@ -130,7 +130,10 @@ impl Monitor<'_> {
         let expanded = self.expanded();
         if !self.is_watched() {
             self.watch.next_reading = u64::MAX;
-        } else if expanded >= self.watch.next_reading || self.watch.is_cancelled() {
+        } else if expanded >= self.watch.next_reading
+            || self.watch.is_cancelled()
+            || self.turn.is_cancelled()
+        {
             let last_reading = self.ledger.stats.elapsed;
             self.poll()?;
             self.watch.stride = self.stride_after(last_reading);
@@ -140,7 +143,11 @@ impl Monitor<'_> {
         if expanded >= node_limit {
             return Err(StopReason::Nodes);
         }
-        let next_look = if limits.cancel.is_some() { expanded + CANCEL_STRIDE } else { u64::MAX };
+        let next_look = if limits.cancel.is_some() || self.turn.cancel.is_some() {
+            expanded + CANCEL_STRIDE
+        } else {
+            u64::MAX
+        };
         let turn_end = self.turn.last_expansion().max(expanded + 1);
         self.watch.next_checkpoint = node_limit.min(next_reading).min(next_look).min(turn_end);
         Ok(())
