@@ -116,8 +116,8 @@ impl<P: Puzzle> Layers<'_, '_, '_, P> {
             self.found = self.trace_back(&Entry { node, before });
             self.found.iter().for_each(|found| self.best.offer(found.clone(), self.log.monitor));
         } else {
-            // In the queue and the map, and perhaps in the solution and the incumbent.
-            self.log.reserve(&node.state, 4, size_of::<Entry<P>>())?;
+            // In the queue and the map, and perhaps in two solutions and the incumbent.
+            self.log.reserve(&node.state, 5, size_of::<Entry<P>>())?;
             self.seen.entry(node.state.clone()).or_default().0 = cost;
             self.queue.push(Entry { node, before });
         }

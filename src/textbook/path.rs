@@ -21,15 +21,15 @@ impl<P: Puzzle> Path<'_, P> {
         &self.before.as_ref().map_or(self, |(before, _)| before).node.state
     }
 
-    /// Makes sure that the stack and the budget have room for this link, and for its copies in the
-    /// solution and the incumbent.
+    /// Makes sure that the stack and the budget have room for this link, and for its copies in two
+    /// solutions and the incumbent.
     pub fn enter(&self, log: &mut Log<P>) -> Result<(), StopReason> {
         log.monitor.descend()?;
-        log.reserve(&self.node.state, 3, size_of::<P::Move>())
+        log.reserve(&self.node.state, 4, size_of::<P::Move>())
     }
 
     pub fn leave(&self, log: &mut Log<P>) {
-        log.release(&self.node.state, 3, size_of::<P::Move>());
+        log.release(&self.node.state, 4, size_of::<P::Move>());
     }
 
     pub fn to_solution(&self, puzzle: &P) -> Option<Solution<P::State, P::Move>> {

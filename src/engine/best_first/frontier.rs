@@ -132,6 +132,7 @@ impl<M: Clone> Frontier<M> {
         self.graph.open(puzzle, id, step, distance, monitor)?;
         if reopening != Reopening::No {
             self.graph.set_status(id, Status::Reopened);
+            self.graph.has_reopened = true;
         }
         self.open.push(priority, id, among, monitor)
     }

@@ -58,6 +58,7 @@ pub(crate) struct SearchGraph<M> {
     edges: Vec<(Id, u32)>,
     /// Links the edges that a better path has made void, so that they are used again.
     spare: u32,
+    pub has_reopened: bool,
     pub start_count: Id,
 }
 
@@ -65,7 +66,7 @@ impl<M: Clone> SearchGraph<M> {
     #[inline]
     pub fn new(kept: Kept) -> Self {
         let (nodes, costs, moves, edges) = Default::default();
-        Self { nodes, costs, moves, kept, edges, spare: 0, start_count: 0 }
+        Self { nodes, costs, moves, kept, edges, spare: 0, has_reopened: false, start_count: 0 }
     }
 
     #[inline(always)]
@@ -240,7 +241,9 @@ impl<M: Clone> SearchGraph<M> {
         id: Id,
         monitor: &mut Monitor,
     ) -> Result<(Vec<P::State>, Vec<M>), StopReason> {
-        let length = self.moves(id) as usize;
+        // Unless the order is optimal, an ancestor may since have got a cheaper, longer path.
+        let length =
+            if self.has_reopened { self.lineage(id).count() - 1 } else { self.moves(id) as usize };
         let mut moves = metered::with_capacity(length, monitor)?;
         let stored = self.lineage(id).map(|id| {
             if keeps_moves(puzzle) && id >= self.start_count {

@@ -113,9 +113,13 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
             other => other.map(|_| None),
         };
         if best.get().is_none() {
-            let first =
-                search.frontier.graph.path_to(puzzle, search.states.states(), *goal, monitor);
-            first.into_iter().for_each(|first| best.offer(first, monitor));
+            let BestFirst { states, frontier, .. } = search;
+            let first = monitor
+                .briefly(|monitor| frontier.graph.path_to(puzzle, states.states(), *goal, monitor));
+            if let Ok(first) = first {
+                monitor.hold_solution(first.bytes(puzzle))?;
+                best.offer(first, monitor);
+            }
         }
         unfinished
     }
