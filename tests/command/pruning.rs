@@ -1,7 +1,7 @@
 //! Depth-first searches of tiles skip redundant runs of moves.
 
 use fewest::puzzles::tiles::{Board, Tiles};
-use fewest::{Search, StrategyKind};
+use fewest::{Anytime, IdaStar, Search};
 use serde_json::json;
 
 use crate::fewest;
@@ -14,8 +14,9 @@ const SOLVE: &str = "solve tiles - --goal blank-first --heuristic manhattan --th
 fn pruning_saves_work_and_keeps_the_solution() {
     let board = Board::parse(BOARD, None).unwrap();
     let tiles = Tiles::new(&board, &board.blank_first()).unwrap();
-    for strategy in [StrategyKind::IdaStar, StrategyKind::Anytime] {
-        let plain = Search::new(&tiles).run(strategy);
+    let search = Search::new(&tiles);
+    let (ida, anytime) = (search.run(IdaStar::default()), search.run(Anytime::default()));
+    for (strategy, plain) in [("ida", ida), ("anytime", anytime)] {
         let moves = plain.solution().unwrap().moves().iter().map(ToString::to_string);
         let json = fewest(&format!("{SOLVE} --strategy {strategy}"), BOARD).exits(0).json();
         assert_eq!(json["moves"], json!(Vec::from_iter(moves)));
