@@ -166,7 +166,7 @@ impl Puzzle for Pancakes {
 fn the_table_grows_with_the_search_and_is_paid_for_once() {
     let table = PerimeterTable::new();
     let solve = |start, goal| {
-        Search::new(&Pancakes(start, goal)).run(Perimeter::default().with_table(&table))
+        Search::new(&Pancakes(start, goal)).run(Perimeter::default().sweeping(&table))
     };
     assert!(solve([2, 0, 1, 3, 4, 5, 6, 7, 8], SORTED).stats().expanded < 30);
     let (first, second) = (solve(MIXED, SORTED), solve(MIXED, SORTED));
@@ -183,7 +183,7 @@ fn the_table_grows_with_the_search_and_is_paid_for_once() {
 #[test]
 fn a_damaged_file_is_refused() {
     let (table, folder) = (PerimeterTable::new(), tempfile::tempdir().unwrap());
-    let _ = Search::new(&Pancakes(MIXED, SORTED)).run(Perimeter::default().with_table(&table));
+    let _ = Search::new(&Pancakes(MIXED, SORTED)).run(Perimeter::default().sweeping(&table));
     let path = folder.path().join("table");
     table.save(&path, "pancakes").unwrap();
     table.load(&path, "pancakes", usize::MAX).unwrap();

@@ -27,6 +27,7 @@ pub(crate) struct Sweep<'a, P: Puzzle> {
     pub(super) aim: Aim<'a, P::State>,
     pub(super) batch: usize,
     /// About how many states it will generate.
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code))]
     pub work: f64,
 }
 

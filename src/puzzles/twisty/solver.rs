@@ -144,7 +144,7 @@ impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Sync> Form fo
         #[cfg(not(feature = "parallel"))]
         let (perimeter, _) = (crate::Perimeter::default(), threads);
         Ok(
-            match perimeter.with_table(&self.table).search(
+            match perimeter.sweeping(&self.table).search(
                 &self.puzzle,
                 start.clone().into(),
                 monitor,

@@ -166,6 +166,7 @@ impl Monitor<'_> {
     }
 
     /// The expansions that both the budget and the turn have left.
+    #[cfg(feature = "parallel")]
     pub(crate) fn nodes_left(&self) -> u64 {
         self.watch.node_limit.min(self.turn.last_expansion()).saturating_sub(self.expanded())
     }

@@ -10,7 +10,7 @@ pub use parallel::ParallelPerimeter;
 
 use self::guided::Step;
 use crate::heuristics::perimeter::{Crew, PerimeterTable};
-use crate::model::{Puzzle, has_unit_costs};
+use crate::model::{Puzzle, StopReason, has_unit_costs};
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
 /// IDA* with a heuristic that comes for free: the distances of the states around the goals. A state
@@ -78,11 +78,18 @@ impl Perimeter {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_table<P: Puzzle>(self, table: &PerimeterTable<P::State>) -> impl Strategy<P> {
-        WithTable(self, table)
+        WithTable::<_, _, true>(self, table)
+    }
+
+    /// As [`with_table`](Self::with_table), for a puzzle with unit costs and little or no bound of
+    /// its own. It leaves out the IDA* that others need, and so compiles far sooner. Other costs
+    /// stop it as [`Unsupported`](StopReason::Unsupported).
+    pub fn sweeping<P: Puzzle>(self, table: &PerimeterTable<P::State>) -> impl Strategy<P> {
+        WithTable::<_, _, false>(self, table)
     }
 }
 
-struct WithTable<'t, K, S>(K, &'t PerimeterTable<S>);
+struct WithTable<'t, K, S, const HAS_IDA: bool>(K, &'t PerimeterTable<S>);
 
 impl<P: Puzzle> Strategy<P> for Perimeter {
     fn name(&self) -> &str {
@@ -102,7 +109,7 @@ impl<P: Puzzle> Strategy<P> for Perimeter {
     }
 }
 
-impl<P: Puzzle> Strategy<P> for WithTable<'_, Perimeter, P::State> {
+impl<P: Puzzle, const HAS_IDA: bool> Strategy<P> for WithTable<'_, Perimeter, P::State, HAS_IDA> {
     fn name(&self) -> &str {
         "perimeter"
     }
@@ -117,15 +124,21 @@ impl<P: Puzzle> Strategy<P> for WithTable<'_, Perimeter, P::State> {
         monitor: &mut Monitor,
     ) -> Searched<P> {
         let crew: Crew<P> = &|sweep, monitor| sweep.alone(monitor);
-        search(puzzle, starts, self.1, crew, best, monitor, |run, guided, best, monitor| {
-            run.step(guided, starts, best, monitor)
-        })
+        search::<P, HAS_IDA>(
+            puzzle,
+            starts,
+            self.1,
+            crew,
+            best,
+            monitor,
+            |run, guided, best, monitor| run.step(guided, starts, best, monitor),
+        )
     }
 }
 
 /// Sweeps are several times quicker for each state than IDA*, but follow neither costs nor a
 /// strong bound well.
-fn search<P: Puzzle>(
+fn search<P: Puzzle, const HAS_IDA: bool>(
     puzzle: &P,
     starts: &[P::State],
     shared: &PerimeterTable<P::State>,
@@ -135,10 +148,13 @@ fn search<P: Puzzle>(
     step: impl Step<P>,
 ) -> Searched<P> {
     let table = &mut shared.open(puzzle, monitor)?;
-    if has_unit_costs(puzzle) && starts.iter().all(|start| puzzle.lower_bound(start) == Some(0)) {
-        swept::search(puzzle, starts, table, crew, monitor)
-            .and_then(|outcome| best.vet(outcome, monitor))
-    } else {
+    let is_blind = || starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
+    if has_unit_costs(puzzle) && (!HAS_IDA || is_blind()) {
+        let outcome = swept::search(puzzle, starts, table, crew, monitor)?;
+        best.vet(outcome, monitor)
+    } else if HAS_IDA {
         guided::search(puzzle, starts, table, crew, best, monitor, step)
+    } else {
+        Err(StopReason::Unsupported)
     }
 }

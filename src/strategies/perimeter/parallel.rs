@@ -30,7 +30,15 @@ impl ParallelPerimeter {
     where
         P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync,
     {
-        WithTable(self, table)
+        WithTable::<_, _, true>(self, table)
+    }
+
+    /// As [`Perimeter::sweeping`](crate::Perimeter::sweeping).
+    pub fn sweeping<P>(self, table: &PerimeterTable<P::State>) -> impl Strategy<P>
+    where
+        P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync,
+    {
+        WithTable::<_, _, false>(self, table)
     }
 }
 
@@ -52,8 +60,8 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
     }
 }
 
-impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P>
-    for WithTable<'_, ParallelPerimeter, P::State>
+impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync, const HAS_IDA: bool> Strategy<P>
+    for WithTable<'_, ParallelPerimeter, P::State, HAS_IDA>
 {
     fn name(&self) -> &str {
         "parallel-perimeter"
@@ -78,11 +86,19 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P>
             }
         };
         let mut searchers = deepening::Crew::new(threads);
-        search(puzzle, starts, self.1, crew, best, monitor, |run, guided, best, monitor| {
-            run.step_by(guided, starts, best, monitor, |deepening, best, monitor| {
-                searchers.step(deepening, guided, starts, best, monitor)
-            })
-        })
+        search::<P, HAS_IDA>(
+            puzzle,
+            starts,
+            self.1,
+            crew,
+            best,
+            monitor,
+            |run, guided, best, monitor| {
+                run.step_by(guided, starts, best, monitor, |deepening, best, monitor| {
+                    searchers.step(deepening, guided, starts, best, monitor)
+                })
+            },
+        )
     }
 }
 
