@@ -223,3 +223,44 @@ fn a_shuffle_takes_each_byte_from_where_it_is_told() {
         .iter()
         .for_each(|test| test());
 }
+
+/// Counts down to 0, and lists no predecessor above its start. It may have endless useless moves.
+struct Countdown(u32, usize);
+
+impl Puzzle for Countdown {
+    type State = u32;
+    type Move = ();
+
+    fn start(&self) -> u32 {
+        self.0
+    }
+    fn successors(&self, &n: &u32) -> impl IntoIterator<Item = ((), u32)> {
+        std::iter::repeat_n(((), n.saturating_sub(1)), self.1)
+    }
+    fn is_goal(&self, &n: &u32) -> bool {
+        n == 0
+    }
+    fn predecessors(&self, &n: &u32) -> Option<impl IntoIterator<Item = ((), u32)>> {
+        Some(std::iter::repeat_n(((), n + 1), if n < self.0 { self.1 } else { 0 }))
+    }
+    fn goals(&self) -> Option<impl IntoIterator<Item = u32>> {
+        Some([0])
+    }
+}
+
+#[test]
+fn a_table_knows_what_its_start_left_out_and_keeps_to_a_budget() {
+    let table = PerimeterTable::new().expecting(1000);
+    let run = |puzzle: Countdown, budget| {
+        let search = Search::new(&puzzle).budget(budget).on_progress(|_| _ = table.bytes());
+        search.run(Perimeter::default().sweeping(&table))
+    };
+    for start in [5, 5, 5, 5, 5, 5, 9] {
+        assert_eq!(
+            run(Countdown(start, 1), Budget::new()).solution().unwrap().cost(),
+            start.into()
+        );
+    }
+    let budget = Budget::new().time(std::time::Duration::from_millis(20)).memory(1 << 20);
+    assert!(run(Countdown(9, usize::MAX), budget).stopped().is_some());
+}

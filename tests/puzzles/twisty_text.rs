@@ -31,6 +31,11 @@ fn sequences_solve_but_aliases_and_rotations_only_scramble() {
     let text = RING.replace("Move R", "MoveSequence T Uv S A\nMoveAlias A Uv'\nMove Uv");
     let puzzle: Twisty = text.parse().unwrap();
     assert_eq!(turns(&puzzle), "T T' S S'");
+    let identity = |text: String| text.parse::<Twisty>().unwrap().identity();
+    assert_ne!(
+        identity(format!("{RING}Move x\nEnd")),
+        identity(RING.replace("Move R", "Move x\nP\n2 1 3 4 5\nEnd\nMove R"))
+    );
     assert_eq!(after(&text, "T A2"), after(RING, "R S R' R2'"));
     assert_eq!(turns(&puzzle.with_moves("Uv").unwrap()), "Uv Uv2 Uv2' Uv'");
 }
@@ -115,6 +120,16 @@ fn what_is_past_a_limit_is_refused() {
         [1..=3, 4..=8, 9..=15, 16..=26].map(|cycle| cycle.clone().skip(1).chain(cycle.take(1)));
     let row: String = cycles.into_iter().flatten().map(|place| format!("{place} ")).collect();
     assert!(refusal(format!("Set P 26 1\nSolved\nEnd\nMove M\nP\n{row}\nEnd")).contains("order"));
+    assert!(
+        refusal(RING.replace("Move R", "Move x").replace("Move S", "Move y")).contains("rotation")
+    );
+    let turned: String = (2..=600).chain([1]).map(|place| format!("{place} ")).collect();
+    let large = format!(
+        "Set P 600 1\n{}Solved\nEnd\nMove M\nP\n{turned}\nEnd",
+        (0..30).map(|set| format!("Set S{set} 250 1\n")).collect::<String>()
+    );
+    let same = large.replace("Solved\n", &format!("Solved\nP\n{}\n", "1 ".repeat(600)));
+    assert!(refusal(same).contains("at most 517 powers"));
     let aliases: String = (0..600).map(|number| format!("MoveAlias {number}A R\n")).collect();
     assert!(refusal(format!("{RING}{aliases}")).contains("at most 512 moves"));
 }

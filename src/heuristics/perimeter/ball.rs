@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use std::hash::Hash;
 use std::ops::Range;
 
-use crate::model::{Cost, Distance, Puzzle, StopReason, has_unit_costs};
+use crate::model::{Cost, Distance, Event, Puzzle, StopReason, has_unit_costs};
 use crate::run::{Monitor, Quota};
 use crate::storage::{Id, StateIds, metered};
 
@@ -38,6 +38,8 @@ pub(crate) struct Ball<S> {
     branching: f64,
     duplicates: f64,
     pub is_full: bool,
+    /// Whether its expansions are part of the search, and not of a table.
+    pub is_traced: bool,
     quota: Quota,
     pub(super) bytes: usize,
 }
@@ -45,7 +47,7 @@ pub(crate) struct Ball<S> {
 impl<S> Default for Ball<S> {
     fn default() -> Self {
         let (states, marks, rim, radius, open, sizes) = Default::default();
-        let (branching, duplicates, is_full, quota, bytes) = Default::default();
+        let (branching, duplicates, is_full, is_traced, quota, bytes) = Default::default();
         Self {
             states,
             marks,
@@ -56,6 +58,7 @@ impl<S> Default for Ball<S> {
             branching,
             duplicates,
             is_full,
+            is_traced,
             quota,
             bytes,
         }
@@ -201,7 +204,11 @@ impl<S: Clone + Eq + Hash> Ball<S> {
         let (state, Mark { distance, run, .. }) =
             (self.states[parent].clone(), self.marks[parent as usize]);
         let rule = puzzle.move_pruning();
-        for (mv, next) in puzzle.successors(&state) {
+        if self.is_traced {
+            puzzle.trace(Event::Expand { state: &state, distance: None, bound: None });
+        }
+        for (round, (mv, next)) in puzzle.successors(&state).into_iter().enumerate() {
+            monitor.poll_round(round)?;
             let Some(run) = rule.as_ref().map_or(Some(0), |rule| rule(run, &mv)) else { continue };
             monitor.generate();
             let step = Distance::ZERO.step(puzzle.cost(&state, &mv, &next))?;

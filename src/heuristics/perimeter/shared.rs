@@ -3,7 +3,9 @@
 use std::fmt;
 use std::hash::Hash;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::Duration;
 
 use super::table::Table;
 use crate::heuristics::file::FileError;
@@ -13,18 +15,23 @@ use crate::run::Monitor;
 /// The distances around a puzzle's goals, kept from one search to the next. See
 /// [`Perimeter::with_table`](crate::Perimeter::with_table).
 ///
-/// It is for one puzzle, from any start. Given other goals it begins again, but it cannot tell if
-/// moves or costs change further out, and would then give false proofs. It counts against the
-/// memory budget of each search. A search holds it to the end, so other searches and these methods
-/// wait, and its own callbacks must not call them.
+/// It is for one puzzle, from any start. Given other goals it begins again. So it does for another
+/// [`start`](Puzzle::start) if it was built from [`predecessors`](Puzzle::predecessors), which may
+/// depend on that: use [`start_at`](crate::Search::start_at). But it cannot tell if moves or costs
+/// change, and would then give false proofs.
+///
+/// It counts against the memory budget of each search. A search holds it to the end, so other
+/// searches wait, and its own callbacks may ask only for [`bytes`](Self::bytes).
 pub struct PerimeterTable<S> {
     table: Mutex<Table<S>>,
     expected: usize,
+    /// When it was last free.
+    bytes: AtomicUsize,
 }
 
 impl<S> Default for PerimeterTable<S> {
     fn default() -> Self {
-        Self { table: Mutex::default(), expected: 0 }
+        Self { table: Mutex::default(), expected: 0, bytes: 0.into() }
     }
 }
 
@@ -46,9 +53,9 @@ impl<S> PerimeterTable<S> {
         Self { expected: searches, ..self }
     }
 
-    /// The memory that it takes.
+    /// The memory that it takes, or took before the search that is using it.
     pub fn bytes(&self) -> usize {
-        self.lock().bytes()
+        self.try_lock().map_or_else(|| self.bytes.load(Relaxed), |table| table.bytes())
     }
 
     /// Writes the outer layers, which are the costly ones, to `path`. `identity` names the puzzle.
@@ -69,14 +76,26 @@ impl<S> PerimeterTable<S> {
         Table::load(path.as_ref(), identity, max_bytes).map(|table| *self.lock() = table)
     }
 
-    /// A panic in the puzzle may have left the table half grown, so then it begins again.
     fn lock(&self) -> MutexGuard<'_, Table<S>> {
-        self.table.lock().unwrap_or_else(|poisoned| {
-            let mut table = poisoned.into_inner();
-            *table = Table::default();
-            self.table.clear_poison();
-            table
-        })
+        self.table.lock().unwrap_or_else(|poisoned| self.renew(poisoned))
+    }
+
+    fn try_lock(&self) -> Option<MutexGuard<'_, Table<S>>> {
+        match self.table.try_lock() {
+            Err(TryLockError::Poisoned(poisoned)) => Some(self.renew(poisoned)),
+            tried => tried.ok(),
+        }
+    }
+
+    /// A panic in the puzzle may have left the table half grown, so it begins again.
+    fn renew<'t>(
+        &self,
+        poisoned: PoisonError<MutexGuard<'t, Table<S>>>,
+    ) -> MutexGuard<'t, Table<S>> {
+        let mut table = poisoned.into_inner();
+        *table = Table::default();
+        self.table.clear_poison();
+        table
     }
 }
 
@@ -87,7 +106,13 @@ impl<S: Clone + Eq + Hash> PerimeterTable<S> {
         puzzle: &impl Puzzle<State = S>,
         monitor: &mut Monitor,
     ) -> Result<MutexGuard<'_, Table<S>>, StopReason> {
-        let mut table = self.lock();
+        let mut table = loop {
+            match self.try_lock() {
+                Some(table) => break table,
+                None => monitor.poll().map(|()| std::thread::sleep(Duration::from_millis(1)))?,
+            }
+        };
+        self.bytes.store(table.bytes(), Relaxed);
         table.open(puzzle, self.expected, monitor).map(|()| table)
     }
 

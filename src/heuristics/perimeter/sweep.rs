@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::ball::Ball;
 use super::filter::Filter;
 use super::table::{Table, hash_of};
-use crate::model::{Cost, Puzzle, Reversed, StopReason};
+use crate::model::{Cost, Event, Puzzle, Reversed, StopReason};
 use crate::run::Monitor;
 use crate::run::hardware::with_wide_vectors;
 use crate::storage::{Id, metered};
@@ -58,7 +58,7 @@ struct Node<S> {
 pub(crate) struct Batch<S> {
     nodes: Vec<Node<S>>,
     expanded: usize,
-    /// The most that it has held.
+    /// The most that its states have owned.
     bytes: usize,
 }
 
@@ -129,7 +129,9 @@ impl<P: Puzzle> Sweep<'_, P> {
             };
             batch.nodes.clear();
             match self.reversed {
-                _ if depth == 0 => batch.nodes.extend(part.clone().map(|id| self.root(id, filter))),
+                _ if depth == 0 => part.clone().try_for_each(|id| {
+                    metered::push(&mut batch.nodes, self.root(id, filter), monitor)
+                })?,
                 Some(reversed) => {
                     self.expand(reversed, above, &mut batch.nodes, filter, monitor)?
                 }
@@ -178,13 +180,23 @@ impl<P: Puzzle> Sweep<'_, P> {
                     let (parent, first) = (parents.expanded as u32, children.len());
                     let back = older.last().filter(|_| rule.is_none());
                     let back = back.map(|batch| &batch.nodes[node.parent as usize].state);
-                    for (mv, state) in puzzle.successors(&node.state) {
+                    if let Aim::Find(_) = self.aim {
+                        puzzle.trace(Event::Expand {
+                            state: &node.state,
+                            distance: None,
+                            bound: None,
+                        });
+                    }
+                    for (round, (mv, state)) in
+                        puzzle.successors(&node.state).into_iter().enumerate()
+                    {
+                        monitor.poll_round(round)?;
                         let Some(run) = rule.as_ref().map_or(Some(0), |rule| rule(node.run, &mv))
                         else {
                             continue;
                         };
                         if back != Some(&state) {
-                            children.push(Node { state, hash: 0, parent, run });
+                            metered::push(children, Node { state, hash: 0, parent, run }, monitor)?;
                         }
                     }
                     if let Some(filter) = filter {
@@ -203,7 +215,7 @@ impl<P: Puzzle> Sweep<'_, P> {
 
     fn charge(&self, batch: &mut Batch<P::State>, monitor: &mut Monitor) -> Result<(), StopReason> {
         let owned = batch.nodes.iter().map(|node| self.puzzle.heap_bytes(&node.state));
-        let bytes = owned.sum::<usize>() + batch.nodes.capacity() * size_of::<Node<P::State>>();
+        let bytes = owned.sum::<usize>();
         monitor
             .reserve(bytes.saturating_sub(batch.bytes))
             .map(|()| batch.bytes = batch.bytes.max(bytes))

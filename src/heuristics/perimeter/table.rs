@@ -135,10 +135,15 @@ impl<S: Clone + Eq + Hash> Table<S> {
         let reversed = Reversed::new(puzzle);
         let goals = |monitor: &mut Monitor| reversed.starts().map_err(|lack| monitor.lacks(lack));
         let mut fingerprint = u64::from(has_unit_costs(puzzle));
+        // A list of predecessors may leave out what the puzzle's own start cannot reach.
+        let start = puzzle.start();
+        if !is_its_own_reverse(puzzle) && puzzle.predecessors(&start).is_some() {
+            fingerprint ^= hash_of(puzzle, &start).rotate_left(2);
+        }
         for (round, goal) in goals(monitor)?.enumerate() {
             monitor.poll_round(round)?;
             let near = (round == 0).then(|| reversed.successors(&goal)).into_iter().flatten();
-            let hashes = near.map(|(_, before)| hash_of(puzzle, &before).rotate_left(1));
+            let hashes = near.take(4096).map(|(_, before)| hash_of(puzzle, &before).rotate_left(1));
             fingerprint =
                 hashes.fold(fingerprint.wrapping_add(hash_of(puzzle, &goal)), u64::wrapping_add);
         }
@@ -151,7 +156,8 @@ impl<S: Clone + Eq + Hash> Table<S> {
             *self = Self { fingerprint: Some(fingerprint), ..Self::default() };
         }
         if self.core.states.len() == 0 {
-            self.core = Ball::around(&reversed, goals(monitor)?, monitor)?;
+            let core = Ball::around(&reversed, goals(monitor)?, monitor)?;
+            self.core = monitor.confirm().map(|()| core)?;
         }
         self.core.is_full &= memory_for(monitor) <= self.full_at;
         while !self.shells.is_empty() && self.core.radius + 1 < self.first_shell {
@@ -231,11 +237,15 @@ impl<S: Clone + Eq + Hash> Table<S> {
                 None => core.grow(puzzle, memory_for(monitor) / 2, monitor),
             }
         }
-        let reversed = Reversed::new(puzzle);
+        let (reversed, before) = (Reversed::new(puzzle), self.core.states.len());
         let has_grown = match is_its_own_reverse(puzzle) {
             true => grow(&mut self.core, puzzle, work, monitor),
             false => grow(&mut self.core, &reversed, work, monitor),
         };
+        // A puzzle that cancels its search may return what it likes.
+        if self.core.states.len() > before && monitor.confirm().is_err() {
+            self.fingerprint = None;
+        }
         self.vouch_for(&reversed, monitor)?;
         while !self.shells.is_empty()
             && (self.first_shell <= self.core.radius || self.core.rim.is_empty())

@@ -11,6 +11,8 @@ use crate::puzzles::text::{Flaw, Parsed};
 const MAX_ORDER: usize = 1024;
 /// Of all moves together.
 const MAX_POWERS: usize = 4096;
+/// Powers times pieces, each of which takes up to ten bytes.
+const MAX_SIZE: usize = 1 << 22;
 
 #[derive(Debug, Default)]
 pub(super) struct Definition {
@@ -76,13 +78,11 @@ impl Definition {
         let repeats = std::iter::successors(Some(once.clone()), |last| Some(last.then(once)));
         let powers: Vec<_> = repeats.take_while(|all| *all != identity).take(MAX_ORDER).collect();
         let (first, order) = (self.powers.len(), powers.len() + 1);
+        let most = MAX_POWERS.min(MAX_SIZE / identity.0.len());
         if order > MAX_ORDER {
             return Err(Flaw::quoting(name, format!("a move whose order is at most {MAX_ORDER}")));
-        } else if first + powers.len() > MAX_POWERS {
-            return Err(Flaw::quoting(
-                name,
-                format!("at most {MAX_POWERS} powers of moves in all"),
-            ));
+        } else if first + powers.len() > most {
+            return Err(Flaw::quoting(name, format!("at most {most} powers of moves in all")));
         }
         self.moves[index].powers = first..first + powers.len();
         let plain = with_plain_primes(name);

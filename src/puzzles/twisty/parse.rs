@@ -34,7 +34,9 @@ pub(super) fn definition(text: &str) -> Parsed<'_, Definition> {
     match &reader.puzzle {
         puzzle if puzzle.sets.is_empty() => Err(Flaw::at_end_of(text, "a Set")),
         puzzle if puzzle.solved.0.is_empty() => Err(Flaw::at_end_of(text, "Solved")),
-        puzzle if puzzle.moves.is_empty() => Err(Flaw::at_end_of(text, "a Move")),
+        puzzle if !puzzle.moves.iter().any(|mv| mv.is_for_solving) => {
+            Err(Flaw::at_end_of(text, "a Move that is not named as a rotation (x, y, z, Uv)"))
+        }
         _ => Ok(reader.puzzle),
     }
 }

@@ -105,7 +105,7 @@ impl Twisty {
             let changes = self.definition.power(turn).changes.iter();
             changes
                 .flat_map(|it| [it.to, it.from, it.step.into(), it.span.into()])
-                .chain([u16::MAX])
+                .chain([u16::MAX, turn.0])
         });
         let bans = bans
             .iter()

@@ -2,7 +2,7 @@
 //! table around the goals.
 
 use crate::heuristics::perimeter::{Ball, Crew, Table, memory_for};
-use crate::model::{Puzzle, Solution, StopReason};
+use crate::model::{Event, Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Outcome, Searched};
 
 pub(super) fn search<P: Puzzle>(
@@ -13,6 +13,7 @@ pub(super) fn search<P: Puzzle>(
     monitor: &mut Monitor,
 ) -> Searched<P> {
     let mut ball = Ball::around(puzzle, starts.iter().cloned(), monitor)?;
+    ball.is_traced = true;
     // The states that the next pass is expected to generate.
     let (mut threshold, mut work) = (0, 1.0_f64);
     let earlier = table.searched;
@@ -24,6 +25,8 @@ pub(super) fn search<P: Puzzle>(
         if threshold > monitor.cost_limit() {
             return Ok(Outcome::NoneWithinBound);
         }
+        monitor.begin_pass(threshold)?;
+        puzzle.trace(Event::Pass { threshold });
 
         // A layer more at either end takes a move off every path of the sweep.
         while table.radius() + ball.radius < threshold
@@ -37,7 +40,6 @@ pub(super) fn search<P: Puzzle>(
             && ball.grow_for(puzzle, work.max(so_far), memory_for(monitor), monitor)?
         {}
 
-        monitor.begin_pass(threshold)?;
         let swept =
             crew(&table.sweep(puzzle, &ball, threshold - ball.radius, work, monitor), monitor)?;
         let spent = (monitor.generated() - before) as f64;
