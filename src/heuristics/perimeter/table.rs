@@ -264,10 +264,9 @@ impl<S: Clone + Eq + Hash> Table<S> {
     ) -> Result<bool, StopReason> {
         // The rest is for the search.
         let memory = memory_for(monitor);
-        let room = monitor
-            .memory_left()
-            .min(memory.saturating_sub(self.bytes()))
-            .saturating_sub(memory / 16);
+        let rest = (memory / 4).min(8 << 20).max(memory / 16);
+        let room =
+            monitor.memory_left().min(memory.saturating_sub(self.bytes())).saturating_sub(rest);
         let reversed = Reversed::new(puzzle);
         let fill = |monitor: &mut Monitor| {
             let batch = Sweep::<P>::batch_for(monitor);
