@@ -270,7 +270,8 @@ pub fn with_table<P: Shareable>(entries: usize) -> Vec<Box<dyn Strategy<P>>> {
 pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(0x00fe_3e57);
     // `PROPTEST_CASES` asks for a longer run.
-    let cases = cases.max(ProptestConfig::default().cases);
+    let asked = std::env::var("PROPTEST_CASES").ok().and_then(|count| count.parse().ok());
+    let cases = cases.max(asked.unwrap_or(0));
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
 
