@@ -182,7 +182,7 @@ mod tests {
     #[test]
     fn running_out_of_ids_is_an_error() {
         let monitor = &mut Monitor::unlimited();
-        let reset = IdTable::default().reset(u32::MAX as usize / 8 * 6, monitor);
+        let reset = IdTable::default().reset(u32::MAX as usize / 8 * 7, monitor);
         assert_eq!(reset, Err(StopReason::Memory));
     }
 
