@@ -45,11 +45,11 @@
 //! | get a good answer when the best is out of reach | [`Anytime`] |
 //! | search between the frames of a game | [`Search::stepper`], [the guide](guide::games) |
 //! | count solutions, give hints, find the hardest start | [`analysis`] |
-//! | get a strong lower bound | [`patterns`] |
+//! | get a strong lower bound | [`Search::abstraction`], [`Perimeter`], [`patterns`] |
 //! | use a ready-made puzzle | [`puzzles`] |
 //!
 //! The feature `parallel` adds `ParallelIdaStar` and `ParallelBfs`, `serde` lets results
-//! serialize, and `cli` adds [the command](guide::command).
+//! serialize, `experiment` adds CSV and plots, and `cli` adds [the command](guide::command).
 
 pub mod analysis;
 pub mod guide;

@@ -107,6 +107,10 @@ proptest! {
             judge_each_budget(&graph, puzzle, &strategy, &label);
         });
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
 
     /// Long enough for the bound to widen and overshoot, and too large for brute force. BFS, which
     /// the smaller graphs vouch for, gives the answer.
