@@ -181,6 +181,11 @@ fn learning_says_why_it_cannot() {
         Search::new(&short).learn_pruning(2, |_| ()).unwrap_err(),
         LearnError::ContextHidesMoves
     );
+    let exit = |&n: &i32| {
+        [('+', n + 1), ('-', n - 1), ('X', 99)].into_iter().take(2 + usize::from(n == 5))
+    };
+    let hidden = Search::new(&from_fn(0, exit, |&n| n == 99)).learn_pruning(2, |_| ());
+    assert_eq!(hidden.unwrap_err(), LearnError::ContextHidesMoves);
     let stopped = Search::new(&cube()).budget(Budget::new().nodes(99)).learn_pruning(20, |_| ());
     assert_eq!(stopped.unwrap_err(), LearnError::Stopped(StopReason::Nodes));
 }

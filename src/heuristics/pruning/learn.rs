@@ -94,6 +94,15 @@ fn learn<P: Puzzle<Move: Hash>, C: Eq + Hash>(
     let mut others: HashMap<C, Vec<P::State>> = HashMap::new();
     // The farthest come first, since they differ most.
     for other in sample(puzzle, roots.iter().cloned(), count, monitor)?.into_iter().rev() {
+        // The rule would take a move that it has no column for as another.
+        if puzzle
+            .successors(&other)
+            .into_iter()
+            .take(MOST_MOVES)
+            .any(|(mv, _)| !names.contains(&name(&mv)))
+        {
+            return Err(LearnError::ContextHidesMoves);
+        }
         others.entry(context(&other)).or_default().push(other);
     }
 
