@@ -8,8 +8,8 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use fewest::puzzles::jump::JumpLine;
 use fewest::{Budget, Puzzle, Search, StrategyKind};
 
-/// A textbook search that needs more expansions than this would take for ever, and is left out.
-const TEXTBOOK_NODES: u64 = 3_000_000;
+/// A textbook search that needs longer than this may take for ever, and is left out.
+const TEXTBOOK_TIME: Duration = Duration::from_millis(300);
 /// Each tuned strategy, and then its textbook twins.
 const TWINS: [StrategyKind; 11] = {
     use StrategyKind::*;
@@ -34,7 +34,7 @@ type Peer<'a> = (&'a str, &'a dyn Fn() -> Option<u64>);
 fn race<P: Puzzle>(criterion: &mut Criterion, name: &str, search: Search<P>, peers: &[Peer]) {
     let mut group = criterion.benchmark_group(name);
     let expected = peers[0].1();
-    let search = search.budget(Budget::new().nodes(TEXTBOOK_NODES));
+    let search = search.budget(Budget::new().time(TEXTBOOK_TIME));
     let ends = |&kind: &StrategyKind| {
         let stopped = StrategyKind::TEXTBOOK.contains(&kind).then(|| search.run(kind).stopped());
         let note = |stopped: &_| println!("{name}/{kind} is left out: {stopped}\n");
