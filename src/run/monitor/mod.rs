@@ -82,7 +82,7 @@ pub struct Monitor<'a> {
 }
 
 impl<'a> Monitor<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         budget: &Budget,
         max_cost: Option<Cost>,
