@@ -92,17 +92,12 @@ fn learn<P: Puzzle<Move: Hash>, C: Eq + Hash>(
     let columns = Columns::for_names(&names, monitor)?.ok_or(LearnError::AmbiguousMoves)?;
     let count = SAMPLES[0] + SAMPLES[1] * roots.len();
     let mut others: HashMap<C, Vec<P::State>> = HashMap::new();
+    let mut has_unknown_moves = false;
     // The farthest come first, since they differ most.
     for other in sample(puzzle, roots.iter().cloned(), count, monitor)?.into_iter().rev() {
-        // The rule would take a move that it has no column for as another.
-        if puzzle
-            .successors(&other)
-            .into_iter()
-            .take(MOST_MOVES)
-            .any(|(mv, _)| !names.contains(&name(&mv)))
-        {
-            return Err(LearnError::ContextHidesMoves);
-        }
+        let mut moves = puzzle.successors(&other).into_iter().take(MOST_MOVES);
+        has_unknown_moves |= moves.any(|(mv, _)| !names.contains(&name(&mv)));
+        drop(moves);
         others.entry(context(&other)).or_default().push(other);
     }
 
@@ -120,6 +115,10 @@ fn learn<P: Puzzle<Move: Hash>, C: Eq + Hash>(
             tried = LEAST_TRIED.max(tried / 2);
         }
         tree.free(monitor);
+    }
+    // The rule would take a move that it has no column for as another.
+    if has_unknown_moves {
+        return Err(LearnError::ContextHidesMoves);
     }
     Ok(PruningRule::new(runs.into_automaton(monitor)?, columns))
 }
