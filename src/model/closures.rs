@@ -250,7 +250,7 @@ mod parts {
     use std::cell::RefCell;
 
     use crate::model::Heuristic;
-    use crate::model::cost::sealed::{AnyCost, Primitive};
+    use crate::model::cost::sealed::Primitive;
     use crate::model::cost::{Cost, Integer, MoveCost, Unit};
 
     /// A closure that can be called through a shared reference.
@@ -305,7 +305,7 @@ mod parts {
     impl<S, C: Integer, F: Call<S, Output: IntoIterator<Item = (S, C)>>> Moves<S> for Priced<F> {
         type Step = (S, C);
         type Move = C;
-        type Cost = AnyCost<C>;
+        type Cost = C;
 
         #[inline]
         fn from(&self, state: &S) -> impl Iterator<Item = (S, C)> {
@@ -318,8 +318,8 @@ mod parts {
         }
 
         #[inline]
-        fn cost(&cost: &C) -> AnyCost<C> {
-            AnyCost(cost)
+        fn cost(&cost: &C) -> C {
+            cost
         }
     }
 

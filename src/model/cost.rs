@@ -11,16 +11,20 @@ pub type Cost = u64;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Unit;
 
-/// What [`Puzzle::cost`](crate::Puzzle::cost) returns: [`Unit`] or a [`Cost`].
+/// What [`Puzzle::cost`](crate::Puzzle::cost) returns: [`Unit`], or any [`Integer`].
 ///
 /// The type tells a strategy at compile time whether every move costs 1. If so, it may stop at
 /// the first goal; if not, it must also rule out an equally cheap path with fewer moves.
+#[diagnostic::on_unimplemented(
+    message = "a move's cost must be an integer, but this one is `{Self}`",
+    note = "for fractions, scale by a large number, and round costs up: `(length * 1000.0).ceil() as u64`"
+)]
 pub trait MoveCost: Copy + sealed::Sealed {
     /// Whether every cost of this type is 1.
     const IS_UNIT: bool;
 
-    /// The cost as a number. A closure's cost that is negative or above `u64::MAX` has none, and
-    /// reads as `u64::MAX`: add costs up with [`Distance::step`], which tells those apart.
+    /// The cost as a number. One that is negative or above `u64::MAX` reads as `u64::MAX`: add
+    /// costs up with [`Distance::step`], which tells those apart.
     fn get(self) -> Cost;
 }
 
@@ -33,16 +37,7 @@ impl MoveCost for Unit {
     }
 }
 
-impl MoveCost for Cost {
-    const IS_UNIT: bool = false;
-
-    #[inline]
-    fn get(self) -> Cost {
-        self
-    }
-}
-
-/// Any primitive integer type, as closures may give costs and bounds in.
+/// Any primitive integer type. Costs, bounds and guesses may be given in any of them.
 #[diagnostic::on_unimplemented(
     message = "costs and heuristics must be integers, but this one is `{Self}`",
     note = "for fractions, scale by a large number, and round costs up and bounds down: `(length * 1000.0).ceil() as u64` and `(estimate * 1000.0).floor() as u64`"
@@ -63,12 +58,13 @@ macro_rules! integers {
 }
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
-impl<C: Integer> MoveCost for sealed::AnyCost<C> {
+#[diagnostic::do_not_recommend]
+impl<C: Integer> MoveCost for C {
     const IS_UNIT: bool = false;
 
     #[inline]
     fn get(self) -> Cost {
-        self.0.to_cost().unwrap_or(Cost::MAX)
+        self.to_cost().unwrap_or(Cost::MAX)
     }
 }
 
@@ -81,7 +77,6 @@ pub(crate) mod sealed {
     }
 
     pub trait Sealed: Sized {
-        /// Only the costs that closures give can be out of range.
         #[inline]
         fn out_of_range(self) -> Option<OutOfRange> {
             None
@@ -89,7 +84,13 @@ pub(crate) mod sealed {
     }
 
     impl Sealed for super::Unit {}
-    impl Sealed for super::Cost {}
+
+    impl<C: Primitive> Sealed for C {
+        #[inline]
+        fn out_of_range(self) -> Option<OutOfRange> {
+            self.to_cost().err()
+        }
+    }
 
     pub trait Primitive: Copy {
         fn to_cost(self) -> Result<super::Cost, OutOfRange>;
@@ -102,17 +103,6 @@ pub(crate) mod sealed {
                 Err(OutOfRange::Negative) => 0,
                 Err(OutOfRange::TooLarge) => super::Cost::MAX,
             }
-        }
-    }
-
-    /// The cost that a closure gave.
-    #[derive(Clone, Copy)]
-    pub struct AnyCost<C>(pub C);
-
-    impl<C: Primitive> Sealed for AnyCost<C> {
-        #[inline]
-        fn out_of_range(self) -> Option<OutOfRange> {
-            self.0.to_cost().err()
         }
     }
 }
@@ -133,6 +123,14 @@ impl Distance {
     /// The longest distance that costs `cost`.
     pub fn any_costing(cost: Cost) -> Self {
         Self { cost, moves: u32::MAX }
+    }
+
+    /// The length of two paths end to end, or `None` if it is too long to represent.
+    #[inline]
+    pub(crate) fn plus(self, other: Self) -> Option<Self> {
+        let (cost, moves) =
+            self.cost.checked_add(other.cost).zip(self.moves.checked_add(other.moves))?;
+        Some(Self { cost, moves })
     }
 
     /// The distance after one more move, or `None` if it is too long to represent. A negative cost

@@ -56,7 +56,8 @@ pub trait Puzzle {
     /// Whether `state` solves the puzzle.
     fn is_goal(&self, state: &Self::State) -> bool;
 
-    /// What a move costs. Override it to return a [`Cost`]; zero is allowed.
+    /// What a move costs. Override it to return any [`Integer`](crate::Integer). Zero is allowed,
+    /// and a negative cost stops a search that meets it.
     fn cost(&self, from: &Self::State, mv: &Self::Move, to: &Self::State) -> impl MoveCost {
         Unit
     }

@@ -89,7 +89,7 @@ pub enum FaultKind {
     /// A move contradicts [`layering`](crate::Puzzle::layering).
     #[error("a move from here contradicts layering")]
     FalseLayering,
-    /// A closure gave a cost below zero.
+    /// A move costs less than zero.
     #[error("a move from here has a negative cost")]
     NegativeCost,
     /// [`move_pruning`](crate::Puzzle::move_pruning) cuts a run that is not redundant.

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::queue::Queue;
-use super::region::{Link, Region, sum};
+use super::region::{Link, Region};
 use crate::analysis::graph::ToGoal;
 use crate::model::{Cost, Distance, StopReason};
 use crate::run::Monitor;
@@ -128,7 +128,7 @@ impl Ranking {
         let before = self.to_goal[from as usize]?;
         let so_far =
             Distance { cost: estimate.cost - before.cost, moves: estimate.moves - before.moves };
-        let estimate = sum(so_far, step).and_then(|so_far| sum(so_far, after));
+        let estimate = so_far.plus(step).and_then(|so_far| so_far.plus(after));
         self.overflowed |= estimate.is_none();
         Some((to, estimate?))
     }

@@ -150,7 +150,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Region<S, M> {
     ) -> Result<(), StopReason> {
         for link in links {
             let (id, step) = self.follow(link);
-            let (node, distance) = (&mut self.nodes[id as usize], sum(so_far, step));
+            let (node, distance) = (&mut self.nodes[id as usize], so_far.plus(step));
             if node.from_start.is_some_and(|known| distance.is_none_or(|new| known <= new)) {
                 continue;
             }
@@ -201,11 +201,6 @@ impl Node {
             }
             bound => Distance { cost: bound, moves: 1 },
         };
-        sum(self.from_start?, left)
+        self.from_start?.plus(left)
     }
-}
-
-/// `None` if it overflows.
-pub(super) fn sum(a: Distance, b: Distance) -> Option<Distance> {
-    Some(Distance { cost: a.cost.checked_add(b.cost)?, moves: a.moves.checked_add(b.moves)? })
 }

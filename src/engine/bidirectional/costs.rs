@@ -27,11 +27,6 @@ pub(super) struct ByCosts<S, M> {
     meetings: Vec<[Id; 2]>,
 }
 
-/// `None` if it is too long to represent.
-fn sum(a: Distance, b: Distance) -> Option<Distance> {
-    Some(Distance { cost: a.cost.checked_add(b.cost)?, moves: a.moves.checked_add(b.moves)? })
-}
-
 /// What paths are compared by.
 fn rank(length: Distance, monitor: &Monitor) -> Distance {
     if monitor.any_optimal() { Distance { moves: 0, ..length } } else { length }
@@ -73,7 +68,8 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         let [ahead, behind] = [FORWARD, BACKWARD].map(|side| {
             self.sides[side].chosen.map_or(Distance::ZERO, |id| self.distance(puzzle, side, id))
         });
-        let covered = sum(ahead, behind)
+        let covered = ahead
+            .plus(behind)
             .filter(|covered| chosen.is_some() && covered.cost <= monitor.cost_limit());
         // The canonical path may be any of those that tie, so all of them must be covered.
         let is_beaten = |best: Distance, covered| match monitor.any_optimal() || best.moves == 0 {
@@ -135,7 +131,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         else {
             return Ok(());
         };
-        let length = sum(self.distance(puzzle, side, own), self.distance(puzzle, 1 - side, other));
+        let length = self.distance(puzzle, side, own).plus(self.distance(puzzle, 1 - side, other));
         let Some(length) = length.filter(|length| length.cost <= monitor.cost_limit()) else {
             return Ok(());
         };
@@ -202,7 +198,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
                 forward.frontier.graph.status(id) == Status::Marked
                     && self.distance(puzzle, FORWARD, id) == so_far
             };
-            let is_as_near = |id| sum(so_far, self.distance(puzzle, BACKWARD, id)) == Some(best);
+            let is_as_near = |id| so_far.plus(self.distance(puzzle, BACKWARD, id)) == Some(best);
             forward.states.id_of(puzzle, state).is_some_and(is_marked)
                 || backward.states.id_of(puzzle, state).is_some_and(is_as_near)
         };

@@ -34,7 +34,7 @@ pub enum AbstractionError<S> {
         /// Which table of a sum it is, or else 0.
         table: usize,
     },
-    /// A closure gave a cost below zero.
+    /// A move costs less than zero.
     #[error("a move has a negative cost")]
     NegativeCost,
 }
