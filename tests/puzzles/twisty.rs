@@ -238,3 +238,20 @@ fn a_puzzle_keeps_its_promises() {
     let checked = fewest::check(&puzzle);
     assert!(checked.passed() && checked.is_complete(), "{checked}");
 }
+
+#[test]
+fn a_version_1_perimeter_still_loads_whole_and_saves_work() {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/cube-v1.perimeter");
+    let (cube, folder) = (cube(), tempfile::tempdir().unwrap());
+    assert_eq!(cube.identity(), "twisty-20-18-922f1dbe00cae3e8", "it names the command's file");
+    let [loaded, fresh] = [0; 2].map(|_| Solver::new(&cube));
+    loaded.load(stored, usize::MAX).unwrap();
+    let copy = folder.path().join("copy");
+    loaded.save(&copy).unwrap();
+    assert_eq!(std::fs::read(copy).unwrap(), std::fs::read(stored).unwrap());
+
+    let scrambled = cube.scrambled("R U2 F' D L2 B").unwrap();
+    let [with, without] = [&loaded, &fresh].map(|solver| Search::new(&scrambled).run(solver));
+    assert!(2 * with.stats().expanded < without.stats().expanded);
+    assert_eq!(solved(&loaded, &scrambled).unwrap(), "B' L2 D' F U2 R'");
+}
