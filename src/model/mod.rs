@@ -1,24 +1,35 @@
 //! What a user describes, and what comes back.
+//!
+//! A [`Puzzle`] is a directed graph that is given by a start *state*, the *moves* from each state in
+//! a fixed order, and a goal test. A [`Solution`] is a path to a goal. Paths are ranked by their
+//! [`Distance`], which is cost and then moves, and ties go to the earlier move. The first in that
+//! order is the *canonical* solution, which every exact strategy must return.
+//!
+//! Read `puzzle` first. `closures` makes a puzzle without a type of its own, `powers` adds optional
+//! methods to any puzzle, and `adapter` is the mechanism behind every wrapper.
 
-mod backwards;
+mod adapter;
 mod closures;
 mod cost;
+mod forms;
 mod heuristic;
+mod powers;
 mod puzzle;
 mod solution;
 mod stop;
 mod trace;
-mod wrappers;
+mod views;
 
-pub use backwards::Lack;
-pub(crate) use backwards::Reversed;
-pub use closures::{Closures, sync, unweighted, weighted};
+pub(crate) use adapter::Adapter;
+pub use adapter::With;
+pub use closures::{Closures, from_fn, sync, unweighted, weighted};
 pub use cost::{Cost, Distance, Integer, MoveCost, Unit};
 pub use heuristic::{Combined, Heuristic};
+pub use powers::{Powers, WithGuess, WithHeuristic};
 pub(crate) use puzzle::Over;
 pub use puzzle::{DenseIndex, Layering, Puzzle, has_unit_costs};
 pub use solution::{ReplayError, Solution, replay};
 pub use stop::StopReason;
 pub use trace::{Cut, Event, Traced};
-pub use wrappers::{WithGuess, WithHeuristic, from_fn};
-pub(crate) use wrappers::{blind, forward_puzzle, plain};
+pub use views::Lack;
+pub(crate) use views::{Reversed, blind, plain};

@@ -1,10 +1,9 @@
 //! Watching a search, step by step.
 
-use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Cost, Distance, Puzzle, Solution, forward_puzzle};
+use super::{Adapter, Cost, Distance, Puzzle, Solution, With};
 
 /// One step of a search. See [`Traced`].
 #[derive(Debug)]
@@ -82,43 +81,62 @@ pub enum Cut {
 /// assert!(Search::new(&traced).run(Bfs).solution().is_some());
 /// assert_eq!(order, [1, 2, 3, 6]);
 /// ```
-pub struct Traced<P, F> {
-    puzzle: P,
-    callback: Mutex<F>,
-    /// Whether the strategy tells of its own expansions.
-    is_told: AtomicBool,
-}
+pub type Traced<P, F> = With<P, Tracer<F>>;
 
 impl<P: Puzzle, F: FnMut(Event<P::State, P::Move>)> Traced<P, F> {
     /// Wraps `puzzle`, which may be a reference. The parallel strategies need a `callback` that is
     /// `Send`, and call it from each thread.
     pub fn new(puzzle: P, callback: F) -> Self {
-        Self { puzzle, callback: Mutex::new(callback), is_told: AtomicBool::new(false) }
+        Self::optional(puzzle, Some(callback))
     }
 
-    fn show(&self, event: Event<P::State, P::Move>) {
-        self.callback.lock().unwrap_or_else(PoisonError::into_inner)(event);
+    /// As [`new`](Self::new), for a program that decides at run time whether to trace. Its
+    /// strategies are then compiled once, and without a callback each step costs only a branch.
+    pub fn optional(puzzle: P, callback: Option<F>) -> Self {
+        let tracer = Tracer { callback: callback.map(Mutex::new), is_told: AtomicBool::new(false) };
+        Self::adapt(puzzle, tracer)
     }
 }
 
-impl<P: Puzzle, F: FnMut(Event<P::State, P::Move>)> Puzzle for Traced<P, F> {
-    forward_puzzle!(self => self.puzzle; lower_bound, move_pruning, guess);
+pub struct Tracer<F> {
+    callback: Option<Mutex<F>>,
+    /// Whether the strategy tells of its own expansions.
+    is_told: AtomicBool,
+}
 
-    fn successors(&self, state: &P::State) -> impl IntoIterator<Item = (P::Move, P::State)> {
-        if !self.is_told.load(Relaxed) {
+impl<F> Tracer<F> {
+    // Out of line, so that a search with no callback keeps its loop small.
+    #[inline(never)]
+    fn show<S, M>(&self, event: Event<S, M>)
+    where
+        F: FnMut(Event<S, M>),
+    {
+        if let Some(callback) = &self.callback {
+            callback.lock().unwrap_or_else(PoisonError::into_inner)(event);
+        }
+    }
+}
+
+impl<P: Puzzle, F: FnMut(Event<P::State, P::Move>)> Adapter<P> for Tracer<F> {
+    #[inline(always)]
+    fn successors(
+        &self,
+        puzzle: &P,
+        state: &P::State,
+    ) -> impl IntoIterator<Item = (P::Move, P::State)> {
+        if self.callback.is_some() && !self.is_told.load(Relaxed) {
             self.show(Event::Expand { state, distance: None, bound: None });
         }
-        self.puzzle.successors(state)
+        puzzle.successors(state)
     }
 
-    fn trace(&self, event: Event<P::State, P::Move>) {
-        self.is_told.fetch_or(matches!(event, Event::Pass { .. } | Event::Expand { .. }), Relaxed);
-        self.show(event);
-    }
-}
-
-impl<P: fmt::Debug, F> fmt::Debug for Traced<P, F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Traced").field("puzzle", &self.puzzle).finish_non_exhaustive()
+    #[inline(always)]
+    fn trace(&self, _: &P, event: Event<P::State, P::Move>) {
+        if self.callback.is_some() {
+            if matches!(event, Event::Pass { .. } | Event::Expand { .. }) {
+                self.is_told.store(true, Relaxed);
+            }
+            self.show(event);
+        }
     }
 }

@@ -8,7 +8,7 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 /// Each side goes about half as far as [`Bfs`](crate::Bfs) would, with no need for a lower bound.
 /// The puzzle must have [`goals`](Puzzle::goals), and [`predecessors`](Puzzle::predecessors) or
 /// [`Layering::Reversible`](crate::Layering::Reversible); closures get them from
-/// [`backwards`](crate::Closures::backwards). Otherwise the search stops as
+/// [`backwards`](crate::Powers::backwards). Otherwise the search stops as
 /// [`Unsupported`](crate::StopReason::Unsupported), and says what it [lacks](crate::Stopped::lack).
 ///
 /// ```

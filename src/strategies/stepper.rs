@@ -100,10 +100,9 @@ enum Run<S, M> {
 impl<P: Puzzle + Clone> Search<'_, '_, P> {
     /// Sets up a search that runs a slice at a time, as between the frames of a game.
     ///
-    /// The stepper has a clone of the puzzle, and borrows nothing. For a puzzle that is large, or
-    /// not `Clone` as one from [`from_fn`](crate::from_fn) is not, search an `Arc` of it or a
-    /// reference to it: `Search::new(&&puzzle)`. It is `Send` if the puzzle, its
-    /// states and its moves are.
+    /// The stepper has a clone of the puzzle, and borrows nothing. For a puzzle that is large or
+    /// not `Clone`, search an `Arc` of it, or a reference to it: `Search::new(&&puzzle)`. It is
+    /// `Send` if the puzzle, its states and its moves are.
     ///
     /// This search's starts, bound and budget cover the whole, with only the time inside
     /// [`step`](Stepper::step) counted. Its callbacks are not called: ask the stepper instead.

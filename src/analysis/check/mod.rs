@@ -12,9 +12,9 @@ use std::hash::Hash;
 
 pub use fault::{Fault, FaultKind};
 use inspector::Inspector;
-use narrowed::Narrowed;
+use narrowed::{Narrowed, narrowed};
 
-use crate::model::{Puzzle, Solution, StopReason, WithHeuristic, has_unit_costs, plain};
+use crate::model::{Powers, Puzzle, Solution, StopReason, has_unit_costs, plain};
 use crate::run::{Budget, Cancel, Search};
 use crate::strategies::{Anytime, Bfs};
 
@@ -80,7 +80,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
         &self,
         key: impl Fn(&P::State) -> K,
     ) -> Checked<P::State, P::Move> {
-        let puzzle = &Narrowed::new(self.puzzle);
+        let puzzle = &narrowed(self.puzzle);
         let (found, stats) =
             self.monitored(|_, monitor| backwards::false_key(puzzle, key, monitor));
         let found = self.trust(puzzle).and(found.map_err(|stopped| stopped.reason));
@@ -97,14 +97,14 @@ impl<P: Puzzle> Search<'_, '_, P> {
         if self.settings.budget.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
             return Err(StopReason::Cancelled);
         }
-        if puzzle.is_cut() { Err(StopReason::Unsupported) } else { Ok(()) }
+        if puzzle.adapter().is_cut.get() { Err(StopReason::Unsupported) } else { Ok(()) }
     }
 
     fn check_with(
         &self,
         given: Option<&Solution<P::State, P::Move>>,
     ) -> Checked<P::State, P::Move> {
-        let puzzle = &Narrowed::new(self.puzzle);
+        let puzzle = &narrowed(self.puzzle);
         let (mut inspector, trust) = (Inspector::new(puzzle), || self.trust(puzzle));
         let (explored, stats) = self.monitored(|starts, monitor| {
             inspector.explore(starts, trust, monitor)?;
@@ -115,8 +115,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
         let judged = inspector.confirm(trust()).and_then(|()| inspector.judge_lower_bounds());
         let stopped = explored.map_err(|stopped| stopped.reason).and(judged).err();
 
-        let guided =
-            WithHeuristic::new(plain(puzzle), |state: &P::State| puzzle.lower_bound(state));
+        let guided = plain(puzzle).guided_by(|state| puzzle.lower_bound(state));
         let mut search =
             Search::new(&guided).budget(self.settings.budget.clone().nodes(stats.expanded));
         search.starts = self.starts.clone();

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::columns::Columns;
 use super::runs::PRUNED;
-use crate::model::{Puzzle, forward_puzzle};
+use crate::model::{Adapter, Puzzle, With};
 
 /// An automaton that knows a puzzle's redundant runs of moves. Clones share one table. See
 /// [`Search::learn_pruning`](crate::Search::learn_pruning).
@@ -19,11 +19,7 @@ pub struct PruningRule<M> {
 }
 
 /// A puzzle with a [`PruningRule`] in place of its own, and otherwise unchanged.
-#[derive(Clone, Debug)]
-pub struct Pruned<P: Puzzle> {
-    puzzle: P,
-    rule: PruningRule<P::Move>,
-}
+pub type Pruned<P> = With<P, PruningRule<<P as Puzzle>::Move>>;
 
 impl<M: Hash> PruningRule<M> {
     pub(super) fn new(table: Vec<u32>, columns: Columns) -> Self {
@@ -33,7 +29,7 @@ impl<M: Hash> PruningRule<M> {
     /// `puzzle` with this rule. It must have the moves and contexts of the one that the rule was
     /// learned from, but may have another start, goal or lower bound.
     pub fn apply_to<P: Puzzle<Move = M>>(&self, puzzle: P) -> Pruned<P> {
-        Pruned { puzzle, rule: self.clone() }
+        With::adapt(puzzle, self.clone())
     }
 
     /// One step of the automaton, as [`Puzzle::move_pruning`] describes it. `run` is 0, or
@@ -59,11 +55,9 @@ impl<M> fmt::Debug for PruningRule<M> {
     }
 }
 
-impl<P: Puzzle<Move: Hash>> Puzzle for Pruned<P> {
-    forward_puzzle!(self => self.puzzle; successors, lower_bound, guess, trace);
-
+impl<P: Puzzle<Move: Hash>> Adapter<P> for PruningRule<P::Move> {
     #[inline(always)]
-    fn move_pruning(&self) -> Option<impl Fn(u32, &P::Move) -> Option<u32>> {
-        Some(|run, mv: &P::Move| self.rule.after(run, mv))
+    fn move_pruning(&self, _: &P) -> Option<impl Fn(u32, &P::Move) -> Option<u32>> {
+        Some(|run, mv: &P::Move| self.after(run, mv))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::deepening::Widening;
 use crate::heuristics::perimeter::{Crew, Table};
-use crate::model::{Cost, Puzzle, forward_puzzle};
+use crate::model::{Adapter, Cost, Puzzle, With};
 use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped};
 use crate::strategies::hand_overs::DeepeningRun;
 
@@ -10,24 +10,19 @@ use crate::strategies::hand_overs::DeepeningRun;
 const FIRST_TURN: u64 = 2;
 
 /// A puzzle with the higher of its own bound and the table's.
-pub(super) struct Guided<'t, P: Puzzle> {
-    puzzle: &'t P,
-    table: &'t Table<P::State>,
-}
+pub(super) type Guided<'t, P> = With<&'t P, &'t Table<<P as Puzzle>::State>>;
 
-impl<P: Puzzle> Puzzle for Guided<'_, P> {
-    forward_puzzle!(self => self.puzzle; successors, guess, move_pruning, trace);
-
+impl<P: Puzzle> Adapter<P> for &Table<P::State> {
     #[inline]
-    fn lower_bound(&self, state: &P::State) -> Option<Cost> {
-        self.lower_bound_against(state, Cost::MAX)
+    fn lower_bound(&self, puzzle: &P, state: &P::State) -> Option<Cost> {
+        self.lower_bound_against(puzzle, state, Cost::MAX)
     }
 
     #[inline(always)]
-    fn lower_bound_against(&self, state: &P::State, limit: Cost) -> Option<Cost> {
-        match self.puzzle.lower_bound_against(state, limit)? {
+    fn lower_bound_against(&self, puzzle: &P, state: &P::State, limit: Cost) -> Option<Cost> {
+        match puzzle.lower_bound_against(state, limit)? {
             own if own > limit => Some(own),
-            own => Some(own.max(self.table.bound(self.puzzle, state, limit)?)),
+            own => Some(own.max(self.bound(puzzle, state, limit)?)),
         }
     }
 }
@@ -63,11 +58,11 @@ pub(super) fn search<P: Puzzle>(
     monitor: &mut Monitor,
     mut step: impl Step<P>,
 ) -> Searched<P> {
-    let guided = &Guided { puzzle, table };
+    let guided = &Guided::adapt(puzzle, table);
     let mut run = DeepeningRun::new(guided, starts, Widening::WhenSlow, None, monitor);
     let mut nodes = FIRST_TURN;
     loop {
-        let (before, guided) = (monitor.generated(), &Guided { puzzle, table });
+        let (before, guided) = (monitor.generated(), &Guided::adapt(puzzle, table));
         let turn =
             monitor.for_nodes(nodes, &mut 0, |monitor| step(&mut run, guided, best, monitor));
         table.searched += (monitor.generated() - before) as f64;

@@ -1,8 +1,53 @@
-//! A puzzle with its moves turned around.
+//! Puzzles as the searches see them: without their bound, without any power, or backwards.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{DenseIndex, Distance, Event, Layering, MoveCost, Puzzle, has_unit_costs};
+use super::{
+    DenseIndex, Distance, Event, Layering, MoveCost, Puzzle, WithHeuristic, has_unit_costs,
+};
+
+/// `puzzle` without its lower bound.
+#[inline]
+pub(crate) fn blind<P: Puzzle>(puzzle: &P) -> impl Puzzle<State = P::State, Move = P::Move> {
+    WithHeuristic::new(puzzle, |_: &P::State| Some(0))
+}
+
+/// `puzzle` with only its moves, costs and goal test: no claim that could make a search go wrong.
+pub(crate) fn plain<P: Puzzle>(puzzle: &P) -> impl Puzzle<State = P::State, Move = P::Move> {
+    Plain(puzzle)
+}
+
+// This is no adapter, since a power that is added to `Puzzle` must stay hidden here.
+struct Plain<'p, P>(&'p P);
+
+impl<P: Puzzle> Puzzle for Plain<'_, P> {
+    type State = P::State;
+    type Move = P::Move;
+
+    fn start(&self) -> P::State {
+        self.0.start()
+    }
+
+    #[inline]
+    fn successors(&self, state: &P::State) -> impl IntoIterator<Item = (P::Move, P::State)> {
+        self.0.successors(state)
+    }
+
+    #[inline]
+    fn is_goal(&self, state: &P::State) -> bool {
+        self.0.is_goal(state)
+    }
+
+    #[inline]
+    fn cost(&self, from: &P::State, mv: &P::Move, to: &P::State) -> impl MoveCost {
+        self.0.cost(from, mv, to)
+    }
+
+    #[inline]
+    fn heap_bytes(&self, state: &P::State) -> usize {
+        self.0.heap_bytes(state)
+    }
+}
 
 /// What a puzzle needs, and does not have, to be searched backwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
