@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use crate::engine::best_first::{self, BestFirst, Kept, Status, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
-use crate::model::{Cost, Puzzle, Solution, StopReason, blind, has_unit_costs};
+use crate::model::{Cost, Puzzle, Solution, StopReason, UnitCosts, blind};
 use crate::run::{Monitor, Outcome, Search, Stats};
 use crate::storage::Id;
 
@@ -51,7 +51,7 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
         let (puzzle, mut monitor) = (self.puzzle, self.settings.monitor(None));
         let order = self.with_starts(&mut monitor, |starts, monitor| {
             let starts = starts.iter().cloned();
-            Ok(if has_unit_costs(puzzle) {
+            Ok(if P::UNIT_COSTS {
                 Order::ByMoves(BreadthFirst::new(puzzle, starts, Paths::Kept, monitor)?, 0)
             } else {
                 let order = best_first::Order::Optimal(Ties::Cost);
@@ -143,7 +143,7 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
     fn advance(&mut self) -> Result<Result<(P::State, Cost), bool>, StopReason> {
         let (puzzle, monitor) = (self.puzzle.borrow(), &mut self.monitor);
         match self.order.as_mut().map_err(|reason| *reason)? {
-            Order::ByMoves(search, given) if has_unit_costs(puzzle) => {
+            Order::ByMoves(search, given) if P::UNIT_COSTS => {
                 while *given as usize == search.states.len() {
                     if search.next == search.frontier.end {
                         search.close_layer();
@@ -158,7 +158,7 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
                 *given += 1;
                 Ok(Ok((search.states[*given - 1].clone(), cost)))
             }
-            Order::ByCost(search) if !has_unit_costs(puzzle) => {
+            Order::ByCost(search) if !P::UNIT_COSTS => {
                 let Some(id) = search.search_until(&blind(puzzle), |_| true, monitor)? else {
                     let ending = search.frontier.cutoffs.conclude(monitor)?;
                     return Ok(Err(ending == Outcome::<(), ()>::Unsolvable));

@@ -2,7 +2,7 @@
 
 use std::mem::needs_drop;
 
-use crate::model::{Distance, Puzzle, Solution, StopReason, has_unit_costs};
+use crate::model::{Distance, Puzzle, Solution, StopReason, UnitCosts, has_unit_costs};
 use crate::run::Monitor;
 use crate::storage::metered;
 
@@ -63,7 +63,7 @@ pub(crate) fn retrace<P: Puzzle>(
         let mut ways = puzzle.successors(from).into_iter().filter(|(_, next)| {
             *next == states[place] || class.is_some() && puzzle.representative(next) == class
         });
-        let cheapest = if has_unit_costs(puzzle) {
+        let cheapest = if P::UNIT_COSTS {
             ways.next()
         } else {
             // A negative cost comes first, to be refused below, and one out of range last.

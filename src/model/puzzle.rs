@@ -178,13 +178,25 @@ pub(crate) trait Over<S, M>: Puzzle<State = S, Move = M> {}
 
 impl<P: Puzzle> Over<P::State, P::Move> for P {}
 
+/// [`has_unit_costs`] as a constant. Choose between two searches by this: the compiler then never
+/// generates the other, where behind a function it would, only to optimise it away.
+pub(crate) trait UnitCosts {
+    const UNIT_COSTS: bool;
+}
+
+impl<P: Puzzle> UnitCosts for P {
+    const UNIT_COSTS: bool = returns_unit(&P::cost);
+}
+
+/// The return type of `cost` has no name, so it is read off the method itself.
+const fn returns_unit<P, S, M, C: MoveCost>(_: &impl FnOnce(P, S, M, S) -> C) -> bool {
+    C::IS_UNIT
+}
+
 /// Whether `puzzle` leaves [`Puzzle::cost`] as it is, so that every move costs 1. The compiler
 /// knows the answer.
 #[inline(always)]
+#[allow(unused_variables)]
 pub fn has_unit_costs<P: Puzzle>(puzzle: &P) -> bool {
-    // The return type of `cost` has no name, so it is read off a closure that never runs.
-    fn returns_unit<A, C: MoveCost>(_: impl FnOnce(A) -> C) -> bool {
-        C::IS_UNIT
-    }
-    returns_unit(|(state, mv)| puzzle.cost(state, mv, state))
+    P::UNIT_COSTS
 }

@@ -2,9 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{
-    DenseIndex, Distance, Event, Layering, MoveCost, Puzzle, WithHeuristic, has_unit_costs,
-};
+use super::{DenseIndex, Distance, Event, Layering, MoveCost, Puzzle, UnitCosts, WithHeuristic};
 
 /// `puzzle` without its lower bound.
 #[inline]
@@ -126,7 +124,7 @@ impl<P: Puzzle> Puzzle for Reversed<'_, P> {
             self.note_gap::<()>();
         }
         Ways::Undone(puzzle.successors(state).into_iter().filter_map(move |(mv, before)| {
-            let mv = if has_unit_costs(puzzle) { mv } else { self.move_between(&before, state)? };
+            let mv = if P::UNIT_COSTS { mv } else { self.move_between(&before, state)? };
             Some((mv, before))
         }))
     }

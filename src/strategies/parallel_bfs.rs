@@ -1,6 +1,6 @@
 use super::Bfs;
 use crate::engine::breadth_first::{BreadthFirst, Paths};
-use crate::model::{Puzzle, has_unit_costs};
+use crate::model::{Puzzle, UnitCosts};
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
 /// [`Bfs`] on several threads, with the same solution and counts for any number of them.
@@ -42,7 +42,7 @@ impl<P: Puzzle<State: Send + Sync> + Sync> Strategy<P> for ParallelBfs {
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        if !has_unit_costs(puzzle) {
+        if !P::UNIT_COSTS {
             return Bfs.search_from(puzzle, starts, best, monitor);
         }
         let mut search = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;

@@ -17,7 +17,7 @@ pub(crate) use order::{Order, Ties};
 pub(crate) use path_search::PathSearch;
 
 use super::path::keeps_moves;
-use crate::model::{Distance, Event, Over, StopReason, has_unit_costs};
+use crate::model::{Distance, Event, Over, StopReason, UnitCosts};
 use crate::run::{Monitor, Stepped};
 use crate::storage::{AmongEquals, Id, StateIds, is_light};
 
@@ -126,9 +126,9 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn expand(
+    fn expand<P: Over<S, M>>(
         &mut self,
-        puzzle: &impl Over<S, M>,
+        puzzle: &P,
         id: Id,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -136,7 +136,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         let is_batched = self.is_batched(monitor);
         let Self { states, frontier, batch, .. } = self;
         frontier.count_expansion(states.len(), monitor)?;
-        if has_unit_costs(puzzle)
+        if P::UNIT_COSTS
             && frontier.graph.kept == Kept::Children
             && states.len() > monitor.tunings().keeps_children_up_to
         {

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::walk::Walk;
 use super::{BestFirst, Kept, Order, Ties};
-use crate::model::{Cost, Over, Solution, StopReason, has_unit_costs};
+use crate::model::{Cost, Over, Solution, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 use crate::storage::Id;
 
@@ -40,9 +40,9 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         Self { search: BestFirst::empty(order, kept, monitor), walk: None, has_begun: false }
     }
 
-    pub fn step(
+    pub fn step<P: Over<S, M>>(
         &mut self,
-        puzzle: &impl Over<S, M>,
+        puzzle: &P,
         starts: &[S],
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
@@ -51,22 +51,22 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
             self.search.add_starts(puzzle, starts.iter().cloned(), monitor)?;
             self.prove_the_least_estimate(puzzle, Cost::MAX, monitor)?;
         }
-        if self.walk.is_none() || !has_unit_costs(puzzle) {
-            let outcome = match self.search.step(puzzle, |state| puzzle.is_goal(state), monitor)? {
-                None => return Ok(None),
-                Some(None) => Some(self.search.frontier.cutoffs.conclude(monitor)?),
-                Some(Some(goal)) => self.settle(puzzle, goal, best, monitor)?.map(Outcome::Solved),
-            };
-            return outcome.map(|outcome| best.vet(outcome, monitor)).transpose();
+        if P::UNIT_COSTS && self.walk.is_some() {
+            return self.walk(puzzle, starts, best, monitor);
         }
-        self.walk(puzzle, starts, best, monitor)
+        let outcome = match self.search.step(puzzle, |state| puzzle.is_goal(state), monitor)? {
+            None => return Ok(None),
+            Some(None) => Some(self.search.frontier.cutoffs.conclude(monitor)?),
+            Some(Some(goal)) => self.settle(puzzle, goal, best, monitor)?.map(Outcome::Solved),
+        };
+        outcome.map(|outcome| best.vet(outcome, monitor)).transpose()
     }
 
     /// Draws the conclusion from the first goal, unless that takes a walk.
     #[inline]
-    fn settle(
+    fn settle<P: Over<S, M>>(
         &mut self,
-        puzzle: &impl Over<S, M>,
+        puzzle: &P,
         goal: Id,
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
@@ -76,7 +76,7 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         let mut stop = (!matches!(order, Order::Optimal(_))).then_some(StopReason::GoodEnough);
         // If the lower bound was too high, no path can be proved best.
         if order == Order::Optimal(Ties::CostAndMoves) && length.cost >= monitor.lower_bound() {
-            if has_unit_costs(puzzle) {
+            if P::UNIT_COSTS {
                 self.walk = Some(Box::new((Walk::new(search, goal, monitor), goal)));
                 return Ok(None);
             }

@@ -8,7 +8,7 @@ use std::hash::Hash;
 
 use self::costs::ByCosts;
 use self::layers::ByLayers;
-use crate::model::{Over, Reversed, StopReason, has_unit_costs};
+use crate::model::{Over, Reversed, StopReason, UnitCosts};
 use crate::run::{Monitor, Outcome, Stepped};
 
 pub(crate) struct BothEnds<S, M>(Sides<S, M>);
@@ -20,8 +20,8 @@ enum Sides<S, M> {
 }
 
 impl<S: Clone + Eq + Hash, M: Clone> BothEnds<S, M> {
-    pub fn new(
-        puzzle: &impl Over<S, M>,
+    pub fn new<P: Over<S, M>>(
+        puzzle: &P,
         starts: &[S],
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
@@ -29,21 +29,22 @@ impl<S: Clone + Eq + Hash, M: Clone> BothEnds<S, M> {
         let goals = reversed.starts().map_err(|lack| monitor.lacks(lack))?;
         let has_hope = starts.iter().any(|start| puzzle.lower_bound(start).is_some());
         let goals = goals.take_while(|_| has_hope);
-        Ok(Self(match has_unit_costs(puzzle) {
-            true => Sides::ByLayers(ByLayers::new(puzzle, starts, goals, monitor)?),
-            false => Sides::ByCosts(ByCosts::new(puzzle, starts, goals, monitor)?),
+        Ok(Self(if P::UNIT_COSTS {
+            Sides::ByLayers(ByLayers::new(puzzle, starts, goals, monitor)?)
+        } else {
+            Sides::ByCosts(ByCosts::new(puzzle, starts, goals, monitor)?)
         }))
     }
 
-    pub fn step(
+    pub fn step<P: Over<S, M>>(
         &mut self,
-        puzzle: &impl Over<S, M>,
+        puzzle: &P,
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
         // The guards let the compiler drop the search that this puzzle cannot have.
         match &mut self.0 {
-            Sides::ByLayers(sides) if has_unit_costs(puzzle) => sides.step(puzzle, monitor),
-            Sides::ByCosts(sides) if !has_unit_costs(puzzle) => sides.step(puzzle, monitor),
+            Sides::ByLayers(sides) if P::UNIT_COSTS => sides.step(puzzle, monitor),
+            Sides::ByCosts(sides) if !P::UNIT_COSTS => sides.step(puzzle, monitor),
             _ => Err(StopReason::FaultyPuzzle),
         }
     }

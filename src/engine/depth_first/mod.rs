@@ -17,7 +17,7 @@ pub(crate) use transpositions::Transpositions;
 pub(crate) use visits::{Stamp, Visits};
 
 use super::cutoffs::Cutoffs;
-use crate::model::{self, Cost, Distance, Puzzle, StopReason, has_unit_costs};
+use crate::model::{self, Cost, Distance, Puzzle, StopReason, UnitCosts};
 use crate::run::Monitor;
 use crate::run::hardware::stack_pointer;
 use crate::storage::{StateIds, metered};
@@ -194,8 +194,7 @@ fn enter<P: Puzzle>(
     on_path: &mut StateIds<P::State>,
     monitor: &mut Monitor,
 ) -> Result<bool, StopReason> {
-    let is_new =
-        has_unit_costs(puzzle) || on_path.insert(puzzle, state.clone(), monitor)?.is_some();
+    let is_new = P::UNIT_COSTS || on_path.insert(puzzle, state.clone(), monitor)?.is_some();
     monitor.reserve(if is_new { puzzle.heap_bytes(state) } else { 0 })?;
     Ok(is_new)
 }
@@ -210,7 +209,7 @@ fn leave<P: Puzzle>(
     if puzzle.heap_bytes(state) > 0 {
         monitor.release(puzzle.heap_bytes(state));
     }
-    if has_unit_costs(puzzle) { Ok(()) } else { on_path.pop(puzzle, monitor) }
+    if P::UNIT_COSTS { Ok(()) } else { on_path.pop(puzzle, monitor) }
 }
 
 /// What a call tells its caller.

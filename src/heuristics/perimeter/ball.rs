@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use std::hash::Hash;
 use std::ops::Range;
 
-use crate::model::{Cost, Distance, Event, Puzzle, StopReason, has_unit_costs};
+use crate::model::{Cost, Distance, Event, Puzzle, StopReason, UnitCosts, has_unit_costs};
 use crate::run::{Monitor, Quota};
 use crate::storage::{Id, StateIds, metered};
 
@@ -128,9 +128,9 @@ impl<S: Clone + Eq + Hash> Ball<S> {
 
     /// Stores another layer or, with costs, expands as many states as it holds. Says whether that
     /// fitted in `most` bytes. If it is stopped, it can begin again.
-    pub fn grow(
+    pub fn grow<P: Puzzle<State = S>>(
         &mut self,
-        puzzle: &impl Puzzle<State = S>,
+        puzzle: &P,
         most: usize,
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
@@ -139,7 +139,7 @@ impl<S: Clone + Eq + Hash> Ball<S> {
         }
         let before = self.states.len();
         let grown = self.within(most, monitor, |ball, monitor| {
-            if has_unit_costs(puzzle) {
+            if P::UNIT_COSTS {
                 ball.add_layer(puzzle, monitor)
             } else {
                 ball.settle_more(puzzle, monitor)

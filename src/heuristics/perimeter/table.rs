@@ -6,7 +6,7 @@ use super::ball::Ball;
 use super::filter::Filter;
 use super::sweep::{Aim, Sweep, Swept};
 use crate::heuristics::stable_hash;
-use crate::model::{Cost, Layering, Puzzle, Reversed, StopReason, has_unit_costs};
+use crate::model::{Cost, Layering, Puzzle, Reversed, StopReason, UnitCosts, has_unit_costs};
 use crate::run::Monitor;
 
 /// What a search may take when its budget does not say.
@@ -201,7 +201,7 @@ impl<S: Clone + Eq + Hash> Table<S> {
             return Ok(false);
         }
         let (before, radius) = (monitor.generated(), self.radius());
-        let has_grown = if has_unit_costs(puzzle) {
+        let has_grown = if P::UNIT_COSTS {
             while self.radius() == radius
                 && self.grow_core(puzzle, Some(self.next_size().max(self.built)), monitor)?
             {

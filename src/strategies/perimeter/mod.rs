@@ -10,7 +10,7 @@ pub use parallel::ParallelPerimeter;
 
 use self::guided::Step;
 use crate::heuristics::perimeter::{Crew, PerimeterTable};
-use crate::model::{Puzzle, StopReason, has_unit_costs};
+use crate::model::{Puzzle, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
 /// IDA* with a heuristic that comes for free: the distances of the states around the goals. A state
@@ -149,7 +149,7 @@ fn search<P: Puzzle, const HAS_IDA: bool>(
 ) -> Searched<P> {
     let table = &mut shared.open(puzzle, monitor)?;
     let is_blind = || starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
-    if has_unit_costs(puzzle) && (!HAS_IDA || is_blind()) {
+    if P::UNIT_COSTS && (!HAS_IDA || is_blind()) {
         let outcome = swept::search(puzzle, starts, table, crew, monitor)?;
         best.vet(outcome, monitor)
     } else if HAS_IDA {
