@@ -5,6 +5,9 @@ use crate::run::{Incumbent, Monitor, Outcome};
 
 /// A way to solve a puzzle.
 ///
+/// Implement one of two methods: [`search`](Self::search), which is the simpler, or
+/// [`search_from`](Self::search_from), which sees all the starts and can offer unproved solutions.
+///
 /// Every strategy gives the same answer, so one of your own should return the
 /// [canonical solution](Outcome::Solved) and respect [`Monitor::max_cost`].
 /// The [`textbook`](crate::textbook) strategies are five whole ones.
@@ -21,9 +24,13 @@ pub trait Strategy<P: Puzzle> {
         puzzle: &P,
         start: P::State,
         monitor: &mut Monitor<'_>,
-    ) -> Result<Outcome<P::State, P::Move>, StopReason>;
+    ) -> Result<Outcome<P::State, P::Move>, StopReason> {
+        // Each default calls the other, so a strategy that has neither method must stop somehow.
+        monitor.descend()?;
+        self.search_from(puzzle, &[start], &mut Incumbent::default(), monitor)
+    }
 
-    /// What a [`Search`](crate::Search) calls: searches from any of `starts`, and may hand in
+    /// What a [`Search`](crate::Search) calls: searches from any of `starts`, and may offer
     /// unproved solutions to `best`.
     ///
     /// By default it calls [`search`](Self::search) for each start in turn. Override it to do
@@ -38,10 +45,6 @@ pub trait Strategy<P: Puzzle> {
     /// type Searched<P> = Result<Outcome<<P as Puzzle>::State, <P as Puzzle>::Move>, StopReason>;
     ///
     /// impl<P: Puzzle> Strategy<P> for Greedy {
-    ///     fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
-    ///         self.search_from(puzzle, &[start], &mut Incumbent::default(), monitor)
-    ///     }
-    ///
     ///     fn search_from(&self, puzzle: &P, starts: &[P::State], best: &mut Incumbent<P::State, P::Move>, monitor: &mut Monitor) -> Searched<P> {
     ///         let start = starts.first().ok_or(StopReason::Unsupported)?;
     ///         let (mut at, mut steps) = (start.clone(), Vec::new());

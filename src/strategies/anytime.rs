@@ -68,8 +68,6 @@ impl<P: Puzzle> Strategy<P> for Anytime {
         "anytime"
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,

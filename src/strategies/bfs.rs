@@ -23,8 +23,6 @@ impl<P: Puzzle> Strategy<P> for Bfs {
         "bfs"
     }
 
-    search_from_one_start!();
-
     #[inline]
     fn search_from(
         &self,

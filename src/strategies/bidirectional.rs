@@ -26,8 +26,6 @@ impl<P: Puzzle> Strategy<P> for Bidirectional {
         "bidirectional"
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,

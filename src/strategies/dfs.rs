@@ -38,8 +38,6 @@ impl<P: Puzzle> Strategy<P> for Dfs {
         "dfs"
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,

@@ -49,8 +49,6 @@ impl<P: Puzzle> Strategy<P> for FirstPath {
         "first-path"
     }
 
-    search_from_one_start!();
-
     #[inline]
     fn search_from(
         &self,

@@ -44,8 +44,6 @@ impl<P: Puzzle> Strategy<P> for IdaStar {
         "ida"
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,

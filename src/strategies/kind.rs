@@ -85,8 +85,6 @@ impl<P: Puzzle> Strategy<P> for StrategyKind {
         self.as_str()
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,

@@ -1,14 +1,5 @@
 //! The tuned strategies, the stepper, and the one place where hand-overs are decided.
 
-/// The part of `impl Strategy` for one that does all its work in `search_from`.
-macro_rules! search_from_one_start {
-    () => {
-        fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Searched<P> {
-            self.search_from(puzzle, &[start], &mut Incumbent::default(), monitor)
-        }
-    };
-}
-
 mod a_star;
 mod anytime;
 mod attempt;

@@ -33,8 +33,6 @@ impl<P: Puzzle<State: Send + Sync> + Sync> Strategy<P> for ParallelBfs {
         "parallel-bfs"
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,

@@ -40,8 +40,6 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
         "parallel-ida"
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,

@@ -45,8 +45,6 @@ impl<P: Puzzle> Strategy<P> for WeightedAStar {
         "weighted-astar"
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,
@@ -67,8 +65,6 @@ impl<P: Puzzle> Strategy<P> for Greedy {
     fn name(&self) -> &str {
         "greedy"
     }
-
-    search_from_one_start!();
 
     fn search_from(
         &self,

@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap};
 
-use super::log::{Answer, Guidance, Log, Node, search_from_one_start};
+use super::log::{Answer, Guidance, Log, Node};
 use crate::{Cost, Cut, Incumbent, Monitor, Puzzle, Solution, StopReason, Strategy};
 
 /// A* (Hart, Nilsson and Raphael 1968): always expands the open state with the lowest cost so far
@@ -17,8 +17,6 @@ impl<P: Puzzle> Strategy<P> for AStar {
     fn name(&self) -> &str {
         "textbook-astar"
     }
-
-    search_from_one_start!();
 
     fn search_from(
         &self,

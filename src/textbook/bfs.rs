@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use super::log::{Answer, Guidance, Log, Node, search_from_one_start};
+use super::log::{Answer, Guidance, Log, Node};
 use crate::{
     Cost, Cut, Event, Incumbent, Monitor, Puzzle, Solution, StopReason, Strategy, has_unit_costs,
 };
@@ -16,8 +16,6 @@ impl<P: Puzzle> Strategy<P> for Bfs {
     fn name(&self) -> &str {
         "textbook-bfs"
     }
-
-    search_from_one_start!();
 
     fn search_from(
         &self,

@@ -1,4 +1,4 @@
-use super::log::{Answer, Guidance, Log, search_from_one_start};
+use super::log::{Answer, Guidance, Log};
 use super::path::Path;
 use crate::{
     Cost, Cut, Distance, Incumbent, Monitor, Puzzle, Solution, StopReason, Strategy, has_unit_costs,
@@ -18,8 +18,6 @@ impl<P: Puzzle> Strategy<P> for Dfs {
     fn name(&self) -> &str {
         "textbook-dfs"
     }
-
-    search_from_one_start!();
 
     fn search_from(
         &self,

@@ -1,4 +1,4 @@
-use super::log::{Answer, Guidance, Log, search_from_one_start};
+use super::log::{Answer, Guidance, Log};
 use super::path::Path;
 use crate::{Cost, Cut, Distance, Incumbent, Monitor, Puzzle, Solution, StopReason, Strategy};
 
@@ -15,8 +15,6 @@ impl<P: Puzzle> Strategy<P> for IdaStar {
     fn name(&self) -> &str {
         "textbook-ida"
     }
-
-    search_from_one_start!();
 
     fn search_from(
         &self,

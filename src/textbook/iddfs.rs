@@ -1,5 +1,5 @@
 use super::dfs::dive;
-use super::log::{Answer, Guidance, Log, search_from_one_start};
+use super::log::{Answer, Guidance, Log};
 use crate::{Incumbent, Monitor, Puzzle, Strategy};
 
 /// Iterative deepening: a [`Dfs`](super::Dfs) pass for each limit in turn, from 0 up.
@@ -13,8 +13,6 @@ impl<P: Puzzle> Strategy<P> for Iddfs {
     fn name(&self) -> &str {
         "textbook-iddfs"
     }
-
-    search_from_one_start!();
 
     fn search_from(
         &self,

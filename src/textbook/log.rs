@@ -181,13 +181,3 @@ impl<'l, 'm, P: Puzzle> Log<'l, 'm, P> {
         }
     }
 }
-
-/// `Strategy::search`, for a strategy that does all its work in `search_from`.
-macro_rules! search_from_one_start {
-    () => {
-        fn search(&self, puzzle: &P, start: P::State, monitor: &mut Monitor) -> Answer<P> {
-            self.search_from(puzzle, &[start], &mut Incumbent::default(), monitor)
-        }
-    };
-}
-pub(super) use search_from_one_start;

@@ -68,15 +68,6 @@ pub struct Chosen {
 type Searched<S, M> = Result<Outcome<S, M>, StopReason>;
 
 impl<P: Playable> Strategy<P> for Chosen {
-    fn search(
-        &self,
-        puzzle: &P,
-        start: P::State,
-        monitor: &mut Monitor,
-    ) -> Searched<P::State, P::Move> {
-        self.search_from(puzzle, &[start], &mut Incumbent::default(), monitor)
-    }
-
     #[inline(never)]
     fn search_from(
         &self,

@@ -96,8 +96,6 @@ impl<P: Puzzle> Strategy<P> for Perimeter {
         "perimeter"
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,
@@ -113,8 +111,6 @@ impl<P: Puzzle, const HAS_IDA: bool> Strategy<P> for WithTable<'_, Perimeter, P:
     fn name(&self) -> &str {
         "perimeter"
     }
-
-    search_from_one_start!();
 
     fn search_from(
         &self,

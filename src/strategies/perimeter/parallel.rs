@@ -47,8 +47,6 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
         "parallel-perimeter"
     }
 
-    search_from_one_start!();
-
     fn search_from(
         &self,
         puzzle: &P,
@@ -66,8 +64,6 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync, const HAS_IDA: boo
     fn name(&self) -> &str {
         "parallel-perimeter"
     }
-
-    search_from_one_start!();
 
     fn search_from(
         &self,
