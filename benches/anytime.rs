@@ -33,9 +33,8 @@ impl Totals {
     ) {
         let (started, mut first) = (Instant::now(), None);
         let search = Search::new(puzzle).budget(time.into_iter().fold(Budget::new(), Budget::time));
-        let report = search
-            .on_improvement(|_| _ = first.get_or_insert(started.elapsed()))
-            .run(Anytime::default());
+        let report =
+            search.on_improvement(|_| _ = first.get_or_insert(started.elapsed())).run(Anytime);
         self.anytime += started.elapsed();
         let best = report.best().expect("there was time for a solution").cost();
         assert!((report.lower_bound()..=best).contains(&optimum));
@@ -44,7 +43,7 @@ impl Totals {
             (self.optimum + optimum, self.best + best, self.bound + report.lower_bound());
         if time.is_none() {
             let started = Instant::now();
-            assert!(Search::new(puzzle).run(IdaStar::default()).solution() == report.solution());
+            assert!(Search::new(puzzle).run(IdaStar).solution() == report.solution());
             self.ida += started.elapsed();
         }
     }
@@ -100,7 +99,7 @@ fn random_boards(side: usize, count: usize) -> Fallible<()> {
         if board.can_reach(&board.blank_last()) {
             let tiles = Tiles::huge(&board, &board.blank_last())?;
             let search = Search::new(&tiles).budget(Budget::new().time(Duration::from_secs(10)));
-            let report = search.run(Anytime::default().first_solution());
+            let report = search.run(Anytime.first_solution());
             times.push(report.best().map(|_| report.stats().elapsed));
         }
     }

@@ -88,7 +88,7 @@ fn scrambles<I: Iterator<Item = Sixteen>>(
 /// The lengths that IDA* finds, with its expansions and its seconds.
 fn solve_all(puzzle: &impl Puzzle<State = Sixteen>, starts: &[Sixteen]) -> (Vec<Cost>, u64, f64) {
     let solve = |&start| {
-        let report = Search::new(puzzle).start_at(start).run(IdaStar::default());
+        let report = Search::new(puzzle).start_at(start).run(IdaStar);
         (report.solution().expect("a scramble has a solution").cost(), report.stats().expanded)
     };
     let ((lengths, expanded), seconds): ((_, Vec<_>), _) =

@@ -111,7 +111,7 @@ fn main() -> Fallible<()> {
     let has_flag = |name: &str| flags.iter().any(|flag| flag == name);
     let temporary = tempfile::tempdir()?;
     let kept = flags.iter().find_map(|flag| flag.strip_prefix("--tables="));
-    let plain = IdaStar::default().table_size(0);
+    let plain = IdaStar.table_size(0);
 
     for path in paths {
         // Cargo hands a filter such as `cargo bench tiles` to every bench.
@@ -134,7 +134,7 @@ fn main() -> Fallible<()> {
             false => Partition::standard(&goal),
         };
         let patterns = tables(&partition, kept.map_or(temporary.path(), Path::new))?;
-        for (name, strategy) in [("patterns", IdaStar::default()), ("patterns, table off", plain)] {
+        for (name, strategy) in [("patterns", IdaStar), ("patterns, table off", plain)] {
             solve_all(name, &instances, |instance| solve(instance, Some(&patterns), strategy));
         }
     }

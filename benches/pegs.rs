@@ -33,7 +33,7 @@ fn problems(full: &str) -> impl Iterator<Item = (String, Pegs)> {
 fn clear(name: &str, pegs: &Pegs) -> Option<(Duration, u64)> {
     let search = Search::new(pegs).any_optimal().budget(Budget::new().nodes(20_000_000));
     let began = Instant::now();
-    let report = search.run(Anytime::default());
+    let report = search.run(Anytime);
     let work = (began.elapsed(), report.stats().expanded);
     assert!(report.stopped().is_none(), "{name} is undecided");
     assert!(!report.is_unsolvable() || work.1 == 0, "{name} took a search to refute");

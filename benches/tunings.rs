@@ -109,19 +109,16 @@ fn main() {
         )
     });
     row("IDA\\* skips its table near the limit", "the same", &|is_off| {
-        measured(
-            tuned(&tiles, is_off, &Tunings { most_skipped_slack: 0, ..USUAL })
-                .run(IdaStar::default()),
-        )
+        measured(tuned(&tiles, is_off, &Tunings { most_skipped_slack: 0, ..USUAL }).run(IdaStar))
     });
     let terrain = weighted((0, side / 2), steps, |&at| at == corner)
         .guided_by(|&(x, y)| x.abs_diff(corner.0) + y.abs_diff(corner.1));
     row("IDA\\* widens", "30 steps across terrain", &|is_off| {
         let search = Search::new(&terrain).without_hand_overs();
-        measured(if is_off { search.without_widening() } else { search }.run(IdaStar::default()))
+        measured(if is_off { search.without_widening() } else { search }.run(IdaStar))
     });
     row("IDA\\* has a table", "14 steps through a maze, no bound", &|is_off| {
-        let strategy = if is_off { IdaStar::default().table_size(0) } else { IdaStar::default() };
+        let strategy = if is_off { IdaStar.table_size(0) } else { IdaStar };
         let maze = maze(far, 0);
         let report = Search::new(&maze).max_cost(scaled(14)).run(strategy);
         (report.lower_bound(), report.stats().peak_memory)
@@ -130,7 +127,7 @@ fn main() {
     row("IDA\\* hands over to A\\*", "30,000 short jumps", &|is_off| {
         measured(
             if is_off { Search::new(&thin).without_hand_overs() } else { Search::new(&thin) }
-                .run(IdaStar::default()),
+                .run(IdaStar),
         )
     });
     let width = scaled(10_000);
@@ -141,7 +138,7 @@ fn main() {
     );
     row("a wide frame lists ahead", "10,000 successors, a node a slice", &|is_off| {
         let mut stepper =
-            tuned(&star, is_off, &Tunings { wide: u32::MAX, ..USUAL }).stepper(IdaStar::default());
+            tuned(&star, is_off, &Tunings { wide: u32::MAX, ..USUAL }).stepper(IdaStar);
         measured(
             std::iter::repeat_with(|| stepper.step(Budget::new().nodes(1)))
                 .flatten()

@@ -172,9 +172,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (moves, solved) = (moves.collect(), Cubies::of(&cube, &solved));
         let start = Cubies::of(&cube, &scrambles(&cube, 1, length(12))[0].start());
         let (plain, budget) = (PlainCube { start, solved, moves }, Budget::new().memory(1 << 30));
-        let (reports, _) = row("a user's cube", || {
-            vec![Search::new(&plain).budget(budget).run(Perimeter::default())]
-        });
+        let (reports, _) =
+            row("a user's cube", || vec![Search::new(&plain).budget(budget).run(Perimeter)]);
         let (ours, blind) =
             (reports[0].stats().expanded, blind_expansions(reports[0].lower_bound()));
         eprintln!(

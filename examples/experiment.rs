@@ -60,11 +60,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         .budget(Budget::new().nodes(30_000))
         .strategy(Bfs)
         .strategy(AStar)
-        .strategy(IdaStar::default())
+        .strategy(IdaStar)
         .configuration("astar, weaker bound", |trial| trial.search_of(&weaker).run(AStar))
-        .configuration("ida, weaker bound", |trial| {
-            trial.search_of(&weaker).run(IdaStar::default())
-        })
+        .configuration("ida, weaker bound", |trial| trial.search_of(&weaker).run(IdaStar))
         .on_progress(|status| eprint!("\r{status:60}"))
         .run_to_csv(File::create(&csv)?)?;
     println!("\n{}", results.summary());

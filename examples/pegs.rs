@@ -45,7 +45,7 @@ fn solve(arguments: &[String]) -> Result<String, Box<dyn Error>> {
     let limit = number("limit", limit)?;
     let pegs = Pegs::new(&Board::from_rows(rows)?, goal)?;
 
-    let report = Search::new(&pegs).max_cost(limit).run(IdaStar::default());
+    let report = Search::new(&pegs).max_cost(limit).run(IdaStar);
     if let Some(stopped) = report.stopped() {
         return Err(stopped.into());
     }

@@ -55,13 +55,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let guided = WithHeuristic::new(&puzzle, five_from(0)?.max(five_from(5)?).max(five_from(10)?));
 
-    let report = Search::new(&guided).run(IdaStar::default());
+    let report = Search::new(&guided).run(IdaStar);
     let solution = report.solution().ok_or_else(|| report.outcome().to_string())?;
     println!("{} spins solve it, at {:?}.", solution.cost(), solution.moves());
     println!("With the tables, that took {} expansions.", report.stats().expanded);
 
     let allowed = 100 * report.stats().expanded;
-    let blind = Search::new(&puzzle).budget(Budget::new().nodes(allowed)).run(IdaStar::default());
+    let blind = Search::new(&puzzle).budget(Budget::new().nodes(allowed)).run(IdaStar);
     println!("Without them, after {}: {}.", blind.stats().expanded, blind.outcome());
     Ok(())
 }

@@ -27,7 +27,7 @@
 //!
 //! let report = fewest::solve(&Knight);
 //! assert_eq!(report.solution().unwrap().cost(), 6);
-//! assert_eq!(report.solution(), Search::new(&Knight).run(IdaStar::default()).solution());
+//! assert_eq!(report.solution(), Search::new(&Knight).run(IdaStar).solution());
 //! ```
 //!
 //! That solution is the *canonical* one: the cheapest, then the one of fewest moves, then the one

@@ -267,5 +267,5 @@ fn ida_star<const WHO: u8, S: Clone + Eq + Hash, I: Iterator<Item = S>>(
         return theirs::idastar(&start, priced, bound, is_goal).map(|way| way.1.into());
     }
     let puzzle = unweighted(start, steps, is_goal).guided_by(bound);
-    Search::new(&puzzle).run(fewest::IdaStar::default()).solution().map(|solution| solution.cost())
+    Search::new(&puzzle).run(fewest::IdaStar).solution().map(|solution| solution.cost())
 }

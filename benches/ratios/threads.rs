@@ -9,11 +9,8 @@ use crate::harness::{Options, Timed, timed};
 /// The answer is the states expanded.
 fn exhaust<const THREADS: usize>(puzzle: &(impl Puzzle<State: Send + Sync> + Sync)) -> u64 {
     let search = Search::new(puzzle);
-    let report = if THREADS == 1 {
-        search.run(Bfs)
-    } else {
-        search.run(ParallelBfs::default().threads(THREADS))
-    };
+    let report =
+        if THREADS == 1 { search.run(Bfs) } else { search.run(ParallelBfs.threads(THREADS)) };
     report.stats().expanded
 }
 

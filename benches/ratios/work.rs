@@ -58,14 +58,14 @@ fn on_tiles(
 }
 
 pub fn ida(options: &Options) -> Timed {
-    on_tiles(options, &MEDIUM, |tiles| cost(Search::new(tiles).run(IdaStar::default())))
+    on_tiles(options, &MEDIUM, |tiles| cost(Search::new(tiles).run(IdaStar)))
 }
 
 pub fn pruned_ida(options: &Options) -> Timed {
     let rule = std::cell::OnceCell::new();
     on_tiles(options, &MEDIUM, |tiles| {
         let rule = rule.get_or_init(|| tiles.learn_pruning(12).unwrap());
-        cost(Search::new(&rule.apply_to(tiles)).run(IdaStar::default()))
+        cost(Search::new(&rule.apply_to(tiles)).run(IdaStar))
     })
 }
 
@@ -86,14 +86,14 @@ pub fn ida_on_a_budget(options: &Options) -> Timed {
     let budget = budget.cancel_on(&Cancel::new());
     on_tiles(options, &MEDIUM, |tiles| {
         let search = Search::new(tiles).budget(budget.clone());
-        cost(search.on_progress(|progress| _ = black_box(progress)).run(IdaStar::default()))
+        cost(search.on_progress(|progress| _ = black_box(progress)).run(IdaStar))
     })
 }
 
 /// Its answer is the nodes generated, so equal answers make the times a ratio of node rates.
 pub fn ida_without_table(options: &Options) -> Timed {
     on_tiles(options, &MEDIUM, |tiles| {
-        Some(Search::new(tiles).run(IdaStar::default().table_size(0)).stats().generated)
+        Some(Search::new(tiles).run(IdaStar.table_size(0)).stats().generated)
     })
 }
 
@@ -103,12 +103,12 @@ pub fn ida_by_hand(options: &Options) -> Timed {
 
 #[cfg(feature = "parallel")]
 pub fn long_ida(options: &Options) -> Timed {
-    on_tiles(options, &HARD, |tiles| cost(Search::new(tiles).run(IdaStar::default())))
+    on_tiles(options, &HARD, |tiles| cost(Search::new(tiles).run(IdaStar)))
 }
 
 #[cfg(feature = "parallel")]
 pub fn long_ida_on_two_threads(options: &Options) -> Timed {
-    let strategy = fewest::ParallelIdaStar::default().threads(2);
+    let strategy = fewest::ParallelIdaStar.threads(2);
     on_tiles(options, &HARD, |tiles| cost(Search::new(tiles).run(strategy)))
 }
 

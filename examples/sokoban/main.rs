@@ -99,7 +99,5 @@ fn run(arguments: &[String]) -> Result<(u8, String), Box<dyn Error>> {
 }
 
 fn search(game: &Sokoban, time: Duration) -> Report<State, Push> {
-    Search::new(game)
-        .budget(Budget::new().time(time).memory(MAX_SEARCH_BYTES))
-        .run(Anytime::default())
+    Search::new(game).budget(Budget::new().time(time).memory(MAX_SEARCH_BYTES)).run(Anytime)
 }

@@ -91,7 +91,7 @@ impl Budget {
 /// let cancel = Cancel::new();
 /// let search = Search::new(&endless).budget(Budget::new().cancel_on(&cancel));
 /// std::thread::spawn(move || cancel.cancel());
-/// assert_eq!(search.run(IdaStar::default()).stopped().unwrap().reason, StopReason::Cancelled);
+/// assert_eq!(search.run(IdaStar).stopped().unwrap().reason, StopReason::Cancelled);
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);

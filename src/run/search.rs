@@ -15,10 +15,10 @@ use crate::run::{
 /// use fewest::{IdaStar, Outcome, Search};
 ///
 /// let puzzle = fewest::from_fn(1, |&n| [("+1", n + 1), ("x2", n * 2)], |&n| n == 10);
-/// let report = Search::new(&puzzle).max_cost(3).run(IdaStar::default());
+/// let report = Search::new(&puzzle).max_cost(3).run(IdaStar);
 /// assert_eq!(report.outcome(), &Outcome::NoneWithinBound);
 ///
-/// let report = Search::new(&puzzle).start_at(4).run(IdaStar::default());
+/// let report = Search::new(&puzzle).start_at(4).run(IdaStar);
 /// assert_eq!(report.solution().unwrap().moves(), ["+1", "x2"]);
 /// ```
 #[must_use]

@@ -1,7 +1,8 @@
 use super::hand_overs::BestFirstRun;
+use super::stepwise::{Begun, Stepwise};
 use crate::engine::best_first::Order;
 use crate::model::Puzzle;
-use crate::run::{Incumbent, Monitor, Report, Search, Searched, Strategy};
+use crate::run::{Monitor, Report, Search};
 
 /// A*: always expands the state with the lowest cost so far plus lower bound.
 ///
@@ -18,20 +19,17 @@ use crate::run::{Incumbent, Monitor, Report, Search, Searched, Strategy};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AStar;
 
-impl<P: Puzzle> Strategy<P> for AStar {
-    fn name(&self) -> &str {
-        "astar"
-    }
+impl Stepwise for AStar {
+    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move>;
 
-    #[inline]
-    fn search_from(
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn begin<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
-        best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
-        BestFirstRun::search(puzzle, starts, Order::optimal(monitor), best, monitor)
+    ) -> Begun<Self, P> {
+        BestFirstRun::new(puzzle, starts, Order::optimal(monitor), monitor)
     }
 }
 

@@ -2,10 +2,11 @@ use std::hash::Hash;
 
 use super::attempt::Attempt;
 use super::hand_overs::DeepeningRun;
+use super::stepwise::{Begun, Resumable, Stepwise};
 use crate::engine::beam::{Beam, Event};
 use crate::engine::deepening::Widening;
 use crate::model::{Cost, Over, Puzzle, StopReason};
-use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped, Strategy};
+use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 
 /// What the beam may take if there is no memory budget.
 const DEFAULT_BEAM_BYTES: usize = 1 << 30;
@@ -27,7 +28,7 @@ const DEFAULT_BEAM_BYTES: usize = 1 << 30;
 ///
 /// let board = Board::new(4, 4, [0, 12, 9, 13, 15, 11, 10, 14, 3, 7, 5, 6, 4, 8, 2, 1])?;
 /// let tiles = Tiles::new(&board, &board.blank_last())?;
-/// let report = Search::new(&tiles).budget(Budget::new().nodes(100_000)).run(Anytime::default());
+/// let report = Search::new(&tiles).budget(Budget::new().nodes(100_000)).run(Anytime);
 /// // This board takes 80 moves, which would take far longer to prove.
 /// assert!(report.solution().is_none());
 /// assert!((report.lower_bound()..=report.best().unwrap().cost()).contains(&80));
@@ -38,6 +39,11 @@ const DEFAULT_BEAM_BYTES: usize = 1 << 30;
 pub struct Anytime {
     factor: Option<f64>,
 }
+
+// The default settings under the type's own name, so that `.run(Anytime)` reads as `.run(Bfs)` does.
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub const Anytime: Anytime = Anytime { factor: None };
 
 impl Anytime {
     /// Stops, as [`GoodEnough`](StopReason::GoodEnough), once the best solution is proved to cost
@@ -63,20 +69,20 @@ impl Anytime {
     }
 }
 
-impl<P: Puzzle> Strategy<P> for Anytime {
-    fn name(&self) -> &str {
-        "anytime"
-    }
+impl Stepwise for Anytime {
+    type Run<P: Puzzle> = AnytimeRun<P::State, P::Move>;
 
-    fn search_from(
-        &self,
-        puzzle: &P,
-        starts: &[P::State],
-        best: &mut Incumbent<P::State, P::Move>,
-        monitor: &mut Monitor,
-    ) -> Searched<P> {
-        let mut run = AnytimeRun::new(*self);
-        monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor))
+    fn begin<P: Puzzle>(&self, _: &P, _: &[P::State], _: &mut Monitor) -> Begun<Self, P> {
+        Ok(AnytimeRun {
+            settings: *self,
+            beam: Attempt::default(),
+            width: Some(1),
+            fruitless: 0,
+            prover: Attempt::default(),
+            is_provers_turn: true,
+            turn: None,
+            made: 0,
+        })
     }
 }
 
@@ -95,29 +101,15 @@ pub(super) struct AnytimeRun<S, M> {
     made: u64,
 }
 
-impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
-    pub fn new(settings: Anytime) -> Self {
-        let (beam, fruitless, prover, turn, made) = Default::default();
-        Self {
-            settings,
-            beam,
-            width: Some(1),
-            fruitless,
-            prover,
-            is_provers_turn: true,
-            turn,
-            made,
-        }
-    }
-
+impl<P: Puzzle> Resumable<P> for AnytimeRun<P::State, P::Move> {
     /// Goes on with one half's turn.
-    pub fn step(
+    fn step(
         &mut self,
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        best: &mut Incumbent<S, M>,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Stepped<Outcome<S, M>> {
+    ) -> Stepped<Outcome<P::State, P::Move>> {
         let width = self.width.filter(|_| self.beam.can_go_on(monitor));
         if width.is_none() && !self.prover.can_go_on(monitor) {
             return Err(StopReason::Memory);
@@ -160,7 +152,9 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
             Ok(None)
         }
     }
+}
 
+impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
     /// Goes on with the beam, up to its next event.
     fn improve(
         &mut self,

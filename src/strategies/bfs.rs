@@ -1,7 +1,8 @@
+use super::stepwise::{Begun, Resumable, Stepwise};
 use crate::engine::best_first::{Order, PathSearch};
 use crate::engine::breadth_first::{BreadthFirst, Paths};
-use crate::model::{Puzzle, blind, has_unit_costs};
-use crate::run::{Incumbent, Monitor, Searched, Strategy};
+use crate::model::{Puzzle, UnitCosts, blind};
+use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 
 /// Breadth-first search: every state one move away, then two, and so on.
 ///
@@ -18,30 +19,51 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bfs;
 
-impl<P: Puzzle> Strategy<P> for Bfs {
-    fn name(&self) -> &str {
-        "bfs"
-    }
+impl Stepwise for Bfs {
+    type Run<P: Puzzle> = BlindRun<P::State, P::Move>;
 
-    #[inline]
-    fn search_from(
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn begin<P: Puzzle>(
         &self,
+        puzzle: &P,
+        starts: &[P::State],
+        monitor: &mut Monitor,
+    ) -> Begun<Self, P> {
+        Ok(if P::UNIT_COSTS {
+            BlindRun::ByMoves(BreadthFirst::new(
+                puzzle,
+                starts.iter().cloned(),
+                Paths::Kept,
+                monitor,
+            )?)
+        } else {
+            BlindRun::ByCost(PathSearch::new(puzzle, starts, Order::optimal(monitor), monitor))
+        })
+    }
+}
+
+#[allow(clippy::large_enum_variant, reason = "a box would cost a tiny search an allocation")]
+pub(super) enum BlindRun<S, M> {
+    ByMoves(BreadthFirst<S, M>),
+    ByCost(PathSearch<S, M>),
+}
+
+impl<P: Puzzle> Resumable<P> for BlindRun<P::State, P::Move> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step(
+        &mut self,
         puzzle: &P,
         starts: &[P::State],
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
-        if !has_unit_costs(puzzle) {
-            let puzzle = &blind(puzzle);
-            let mut search = PathSearch::new(puzzle, starts, Order::optimal(monitor), monitor);
-            return monitor.until_done(|monitor| search.step(puzzle, starts, best, monitor));
-        }
-        let mut search =
-            BreadthFirst::<_, _>::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
-        loop {
-            if let Some(outcome) = search.step(puzzle, |_| true, monitor)? {
-                return Ok(outcome);
+    ) -> Stepped<Outcome<P::State, P::Move>> {
+        // The guards spare each puzzle the code for the search that it cannot have.
+        match self {
+            Self::ByMoves(search) if P::UNIT_COSTS => search.step(puzzle, |_| true, monitor),
+            Self::ByCost(search) if !P::UNIT_COSTS => {
+                search.step(&blind(puzzle), starts, best, monitor)
             }
+            _ => unreachable!("a run stays with its puzzle"),
         }
     }
 }

@@ -1,6 +1,7 @@
+use super::stepwise::{Begun, Resumable, Stepwise};
 use crate::engine::bidirectional::BothEnds;
 use crate::model::Puzzle;
-use crate::run::{Incumbent, Monitor, Searched, Strategy};
+use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 
 /// Searches from the start and from the goals, growing the smaller side until the two meet:
 /// breadth-first, or with costs by Dijkstra's algorithm.
@@ -21,19 +22,27 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bidirectional;
 
-impl<P: Puzzle> Strategy<P> for Bidirectional {
-    fn name(&self) -> &str {
-        "bidirectional"
-    }
+impl Stepwise for Bidirectional {
+    type Run<P: Puzzle> = BothEnds<P::State, P::Move>;
 
-    fn search_from(
+    fn begin<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
+        monitor: &mut Monitor,
+    ) -> Begun<Self, P> {
+        BothEnds::new(puzzle, starts, monitor)
+    }
+}
+
+impl<P: Puzzle> Resumable<P> for BothEnds<P::State, P::Move> {
+    fn step(
+        &mut self,
+        puzzle: &P,
+        _: &[P::State],
         _: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
-        let mut search = BothEnds::new(puzzle, starts, monitor)?;
-        monitor.until_done(|monitor| search.step(puzzle, monitor))
+    ) -> Stepped<Outcome<P::State, P::Move>> {
+        BothEnds::step(self, puzzle, monitor)
     }
 }

@@ -1,7 +1,8 @@
 use super::hand_overs::DeepeningRun;
+use super::stepwise::{Begun, Stepwise};
 use crate::engine::deepening::Widening;
 use crate::model::Puzzle;
-use crate::run::{Incumbent, Monitor, Searched, Strategy};
+use crate::run::Monitor;
 
 /// Depth-first branch and bound, in passes whose limit doubles.
 ///
@@ -16,15 +17,20 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 /// use fewest::{Dfs, Outcome, Search};
 ///
 /// let line = JumpLine::new([1, 2, 4, 1, 1, 1, 7]);
-/// let within = |depth| Search::new(&line).max_cost(depth).run(Dfs::default());
+/// let within = |depth| Search::new(&line).max_cost(depth).run(Dfs);
 /// assert_eq!(within(3).outcome(), &Outcome::NoneWithinBound);
 /// assert_eq!(within(9).solution().unwrap().cost(), 4);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct Dfs {
-    pub(super) table_size: Option<usize>,
+    table_size: Option<usize>,
 }
+
+// The default settings under the type's own name, so that `.run(Dfs)` reads as `.run(Bfs)` does.
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub const Dfs: Dfs = Dfs { table_size: None };
 
 impl Dfs {
     /// As [`IdaStar::table_size`](crate::IdaStar::table_size).
@@ -33,19 +39,15 @@ impl Dfs {
     }
 }
 
-impl<P: Puzzle> Strategy<P> for Dfs {
-    fn name(&self) -> &str {
-        "dfs"
-    }
+impl Stepwise for Dfs {
+    type Run<P: Puzzle> = DeepeningRun<P::State, P::Move>;
 
-    fn search_from(
+    fn begin<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
-        best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
-        let mut run = DeepeningRun::new(puzzle, starts, Widening::Always, self.table_size, monitor);
-        monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor))
+    ) -> Begun<Self, P> {
+        Ok(DeepeningRun::new(puzzle, starts, Widening::Always, self.table_size, monitor))
     }
 }

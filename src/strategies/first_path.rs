@@ -1,7 +1,8 @@
 use super::hand_overs::BestFirstRun;
+use super::stepwise::{Begun, Stepwise};
 use crate::engine::best_first::Order;
 use crate::model::{Puzzle, Solution, StopReason};
-use crate::run::{Incumbent, Monitor, Search, Searched, Stopped, Strategy};
+use crate::run::{Monitor, Search, Stopped};
 
 /// A solution, or `None` if there is none.
 type Found<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>::Move>>, Stopped>;
@@ -44,19 +45,16 @@ impl<P: Puzzle> Search<'_, '_, P> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FirstPath;
 
-impl<P: Puzzle> Strategy<P> for FirstPath {
-    fn name(&self) -> &str {
-        "first-path"
-    }
+impl Stepwise for FirstPath {
+    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move>;
 
-    #[inline]
-    fn search_from(
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn begin<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
-        best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
-        BestFirstRun::search(puzzle, starts, Order::AsGiven, best, monitor)
+    ) -> Begun<Self, P> {
+        BestFirstRun::new(puzzle, starts, Order::AsGiven, monitor)
     }
 }

@@ -3,10 +3,11 @@
 use std::hash::Hash;
 
 use super::attempt::Attempt;
+use super::stepwise::Resumable;
 use crate::engine::best_first::{Order, PathSearch};
 use crate::engine::breadth_first::{BreadthFirst, Paths};
 use crate::engine::deepening::{Deepening, Widening};
-use crate::model::{Over, StopReason, has_unit_costs};
+use crate::model::{Over, Puzzle, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 
 /// With unit costs and no lower bound, best-first search is breadth-first search with a queue that
@@ -20,91 +21,22 @@ pub(super) enum BestFirstRun<S, M> {
 
 impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn search(
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        order: Order,
-        best: &mut Incumbent<S, M>,
-        monitor: &mut Monitor,
-    ) -> Result<Outcome<S, M>, StopReason> {
-        if !has_unit_costs(puzzle) {
-            let mut search = PathSearch::new(puzzle, starts, order, monitor);
-            return monitor.until_done(|monitor| search.step(puzzle, starts, best, monitor));
-        }
-        let mut run = Self::new(puzzle, starts, order, monitor)?;
-        loop {
-            if let Some(outcome) = run.step(puzzle, starts, best, monitor)? {
-                return Ok(outcome);
-            }
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(
-        puzzle: &impl Over<S, M>,
+    pub fn new<P: Over<S, M>>(
+        puzzle: &P,
         starts: &[S],
         order: Order,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let hands_over = has_unit_costs(puzzle)
+        if P::UNIT_COSTS
             && monitor.terms.hands_over
             && matches!(order, Order::Optimal(_) | Order::AsGiven)
-            && starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
-        monitor.ledger.stats.handed_over |= hands_over;
-        Self::begin(puzzle, starts, order, hands_over, monitor)
-    }
-
-    /// What [`Bfs`](crate::Bfs) does, for a puzzle that has no lower bound.
-    pub fn blind(
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        monitor: &mut Monitor,
-    ) -> Result<Self, StopReason> {
-        Self::begin(puzzle, starts, Order::optimal(monitor), has_unit_costs(puzzle), monitor)
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn begin(
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        order: Order,
-        is_by_layers: bool,
-        monitor: &mut Monitor,
-    ) -> Result<Self, StopReason> {
-        if !is_by_layers {
-            return Ok(Self::Itself(PathSearch::new(puzzle, starts, order, monitor)));
+            && starts.iter().all(|start| puzzle.lower_bound(start) == Some(0))
+        {
+            monitor.ledger.stats.handed_over = true;
+            let search = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
+            return Ok(Self::Layers { search, order, has_met_a_bound: false });
         }
-        let search = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
-        Ok(Self::Layers { search, order, has_met_a_bound: false })
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn step(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        best: &mut Incumbent<S, M>,
-        monitor: &mut Monitor,
-    ) -> Stepped<Outcome<S, M>> {
-        match self {
-            Self::Itself(search) => search.step(puzzle, starts, best, monitor),
-            // This never happens, and saying so spares such puzzles the code below.
-            Self::Layers { .. } if !has_unit_costs(puzzle) => Err(StopReason::Unsupported),
-            Self::Layers { search, order, has_met_a_bound: true } if !search.is_in_layer => {
-                let order = *order;
-                self.take_back(puzzle, starts, order, monitor);
-                Ok(None)
-            }
-            Self::Layers { search, has_met_a_bound, .. } => {
-                let admits = |state: &S| {
-                    puzzle
-                        .lower_bound(state)
-                        .inspect(|&bound| *has_met_a_bound |= bound > 0)
-                        .is_some()
-                };
-                search.step(puzzle, admits, monitor)
-            }
-        }
+        Ok(Self::Itself(PathSearch::new(puzzle, starts, order, monitor)))
     }
 
     #[cold]
@@ -120,6 +52,36 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
         let itself = Self::Itself(PathSearch::new(puzzle, starts, order, monitor));
         if let Self::Layers { search, .. } = std::mem::replace(self, itself) {
             search.free(puzzle, monitor);
+        }
+    }
+}
+
+impl<P: Puzzle> Resumable<P> for BestFirstRun<P::State, P::Move> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<P::State, P::Move>> {
+        match self {
+            Self::Itself(search) => search.step(puzzle, starts, best, monitor),
+            // The guard spares a puzzle with costs the code for breadth-first search.
+            Self::Layers { search, order, has_met_a_bound } if P::UNIT_COSTS => {
+                if *has_met_a_bound && !search.is_in_layer {
+                    let order = *order;
+                    self.take_back(puzzle, starts, order, monitor);
+                    return Ok(None);
+                }
+                let admits = |state: &P::State| {
+                    let bound = puzzle.lower_bound(state);
+                    *has_met_a_bound |= bound > Some(0);
+                    bound.is_some()
+                };
+                search.step(puzzle, admits, monitor)
+            }
+            Self::Layers { .. } => unreachable!("a run stays with its puzzle"),
         }
     }
 }
@@ -150,19 +112,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DeepeningRun<S, M> {
         self.is_in_a_hurry |= self.deepening.has_many_duplicates(monitor);
     }
 
-    pub fn step(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        best: &mut Incumbent<S, M>,
-        monitor: &mut Monitor,
-    ) -> Stepped<Outcome<S, M>> {
-        self.step_by(puzzle, starts, best, monitor, |deepening, best, monitor| {
-            deepening.step(puzzle, starts, best, monitor)
-        })
-    }
-
-    /// As [`step`](Self::step), with another way to `deepen`.
+    /// As [`step`](Resumable::step), with another way to `deepen`.
     pub fn step_by(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -189,5 +139,19 @@ impl<S: Clone + Eq + Hash, M: Clone> DeepeningRun<S, M> {
         });
         monitor.ledger.stats.handed_over = self.a_star.work().is_some();
         stepped
+    }
+}
+
+impl<P: Puzzle> Resumable<P> for DeepeningRun<P::State, P::Move> {
+    fn step(
+        &mut self,
+        puzzle: &P,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Stepped<Outcome<P::State, P::Move>> {
+        self.step_by(puzzle, starts, best, monitor, |deepening, best, monitor| {
+            deepening.step(puzzle, starts, best, monitor)
+        })
     }
 }

@@ -1,7 +1,8 @@
 use super::hand_overs::DeepeningRun;
+use super::stepwise::{Begun, Stepwise};
 use crate::engine::deepening::Widening;
 use crate::model::Puzzle;
-use crate::run::{Incumbent, Monitor, Searched, Strategy};
+use crate::run::Monitor;
 
 /// Iterative-deepening A*: depth-first passes, each cut off where the cost so far plus the lower
 /// bound exceeds a rising limit.
@@ -18,14 +19,19 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 ///
 /// let board = Board::new(3, 3, [8, 1, 3, 4, 0, 2, 7, 6, 5])?;
 /// let tiles = Tiles::new(&board, &board.blank_last())?;
-/// assert_eq!(Search::new(&tiles).run(IdaStar::default()).solution().unwrap().cost(), 14);
+/// assert_eq!(Search::new(&tiles).run(IdaStar).solution().unwrap().cost(), 14);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[must_use]
 pub struct IdaStar {
-    pub(super) table_size: Option<usize>,
+    table_size: Option<usize>,
 }
+
+// The default settings under the type's own name, so that `.run(IdaStar)` reads as `.run(Bfs)` does.
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub const IdaStar: IdaStar = IdaStar { table_size: None };
 
 impl IdaStar {
     /// Lets the transposition table hold at most `entries` states; 0 turns it off.
@@ -39,20 +45,15 @@ impl IdaStar {
     }
 }
 
-impl<P: Puzzle> Strategy<P> for IdaStar {
-    fn name(&self) -> &str {
-        "ida"
-    }
+impl Stepwise for IdaStar {
+    type Run<P: Puzzle> = DeepeningRun<P::State, P::Move>;
 
-    fn search_from(
+    fn begin<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
-        best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
-        let mut run =
-            DeepeningRun::new(puzzle, starts, Widening::WhenSlow, self.table_size, monitor);
-        monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor))
+    ) -> Begun<Self, P> {
+        Ok(DeepeningRun::new(puzzle, starts, Widening::WhenSlow, self.table_size, monitor))
     }
 }

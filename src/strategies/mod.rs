@@ -1,4 +1,10 @@
-//! The tuned strategies, the stepper, and the one place where hand-overs are decided.
+//! The tuned strategies: each chooses a loop of the `engine`, and sets it up.
+//!
+//! A strategy is one file that implements `Stepwise`, which is "begin, then step", and one line in
+//! `list`. A whole run, a `Stepper` and the turns of `Anytime` all drive those same steps, so they
+//! end alike. The strategies that need threads or a table implement `Strategy` themselves.
+//!
+//! Read `a_star` first, and then `hand_overs`: the two cases in which a strategy lets another finish.
 
 mod a_star;
 mod anytime;
@@ -9,13 +15,14 @@ mod dfs;
 mod first_path;
 mod hand_overs;
 mod ida_star;
-mod kind;
+mod list;
 #[cfg(feature = "parallel")]
 mod parallel_bfs;
 #[cfg(feature = "parallel")]
 mod parallel_ida_star;
 mod perimeter;
 mod stepper;
+mod stepwise;
 mod weighted;
 
 pub use a_star::{AStar, solve};
@@ -25,7 +32,7 @@ pub use bidirectional::Bidirectional;
 pub use dfs::Dfs;
 pub use first_path::{FirstPath, find_path};
 pub use ida_star::IdaStar;
-pub use kind::{StrategyKind, UnknownStrategy};
+pub use list::{Steppable, StrategyKind, UnknownStrategy};
 #[cfg(feature = "parallel")]
 pub use parallel_bfs::ParallelBfs;
 #[cfg(feature = "parallel")]
@@ -33,5 +40,5 @@ pub use parallel_ida_star::ParallelIdaStar;
 #[cfg(feature = "parallel")]
 pub use perimeter::ParallelPerimeter;
 pub use perimeter::Perimeter;
-pub use stepper::{Steppable, Stepper};
+pub use stepper::Stepper;
 pub use weighted::{Greedy, WeightedAStar};

@@ -12,7 +12,7 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 /// use fewest::{ParallelBfs, Search};
 ///
 /// let puzzle = fewest::from_fn(1, |&n| [("+1", n + 1), ("x2", n * 2)], |&n| n == 10);
-/// let report = Search::new(&puzzle).run(ParallelBfs::default().threads(2));
+/// let report = Search::new(&puzzle).run(ParallelBfs.threads(2));
 /// assert_eq!(report.solution().unwrap().states(), [1, 2, 4, 5, 10]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,6 +20,11 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 pub struct ParallelBfs {
     threads: usize,
 }
+
+// The default settings under the type's own name, so that `.run(ParallelBfs)` reads as `.run(Bfs)` does.
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub const ParallelBfs: ParallelBfs = ParallelBfs { threads: 0 };
 
 impl ParallelBfs {
     /// Uses `count` threads. The default, 0, means one for each core.

@@ -12,7 +12,7 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 /// use fewest::{ParallelIdaStar, Search};
 ///
 /// let puzzle = fewest::from_fn(1, |&n| [("+1", n + 1), ("x2", n * 2)], |&n| n == 10);
-/// let report = Search::new(&puzzle).run(ParallelIdaStar::default().threads(4));
+/// let report = Search::new(&puzzle).run(ParallelIdaStar.threads(4));
 /// assert_eq!(report.solution().unwrap().states(), [1, 2, 4, 5, 10]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,6 +21,11 @@ pub struct ParallelIdaStar {
     threads: usize,
     table_size: Option<usize>,
 }
+
+// The default settings under the type's own name, so that `.run(ParallelIdaStar)` reads as `.run(Bfs)` does.
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub const ParallelIdaStar: ParallelIdaStar = ParallelIdaStar { threads: 0, table_size: None };
 
 impl ParallelIdaStar {
     /// Uses `count` threads. The default, 0, means one for each core.

@@ -1,19 +1,9 @@
 use std::fmt;
-use std::hash::Hash;
 
-use super::anytime::AnytimeRun;
-use super::hand_overs::{BestFirstRun, DeepeningRun};
-use super::{
-    AStar, Anytime, Bfs, Bidirectional, Dfs, FirstPath, Greedy, IdaStar, StrategyKind,
-    WeightedAStar,
-};
-use crate::engine::best_first::Order;
-use crate::engine::bidirectional::BothEnds;
-use crate::engine::deepening::Widening;
-use crate::model::{Over, Puzzle, Solution, StopReason, blind};
-use crate::run::{
-    Budget, Incumbent, Ledger, Monitor, Outcome, Progress, Report, Search, Settings, Stepped,
-};
+use super::list::{AnyRun, Steppable};
+use super::stepwise::Resumable;
+use crate::model::{Puzzle, Solution, StopReason};
+use crate::run::{Budget, Incumbent, Ledger, Monitor, Progress, Report, Search, Settings};
 
 /// A search that runs a slice at a time. See [`Search::stepper`].
 #[must_use = "it searches only when it is stepped"]
@@ -21,80 +11,11 @@ pub struct Stepper<P: Puzzle> {
     puzzle: P,
     settings: Settings,
     starts: Vec<P::State>,
-    run: Run<P::State, P::Move>,
+    /// An error in setting up is reported by the first step.
+    run: Result<AnyRun<P>, StopReason>,
     ledger: Ledger,
     best: Option<Solution<P::State, P::Move>>,
     report: Option<Report<P::State, P::Move>>,
-}
-
-/// A strategy that a [`Stepper`] can run: any built-in one that needs no threads, but for the
-/// [`textbook`](crate::textbook) ones.
-#[diagnostic::on_unimplemented(
-    note = "a stepper runs only the tuned strategies that need no threads, given by value"
-)]
-pub trait Steppable: sealed::Planned {}
-
-mod sealed {
-    #[derive(Clone, Copy)]
-    pub enum Plan {
-        Bfs,
-        AStar,
-        Bidirectional,
-        Dfs(super::Dfs),
-        IdaStar(super::IdaStar),
-        Anytime(super::Anytime),
-        FirstPath,
-        Weighted(super::WeightedAStar),
-        Greedy,
-        Stop(super::StopReason),
-    }
-
-    pub trait Planned {
-        fn plan(self) -> Plan;
-    }
-}
-use sealed::{Plan, Planned};
-
-macro_rules! steppable {
-    ($($strategy:ty => $plan:expr,)*) => {$(
-        impl Steppable for $strategy {}
-
-        impl Planned for $strategy {
-            fn plan(self) -> Plan {
-                $plan(self)
-            }
-        }
-    )*};
-}
-steppable! {
-    Bfs => |_| Plan::Bfs,
-    AStar => |_| Plan::AStar,
-    Bidirectional => |_| Plan::Bidirectional,
-    Dfs => Plan::Dfs,
-    IdaStar => Plan::IdaStar,
-    Anytime => Plan::Anytime,
-    FirstPath => |_| Plan::FirstPath,
-    WeightedAStar => Plan::Weighted,
-    Greedy => |_| Plan::Greedy,
-    &StrategyKind => |kind: &StrategyKind| (*kind).plan(),
-    StrategyKind => |kind| match kind {
-        StrategyKind::Bfs => Plan::Bfs,
-        StrategyKind::AStar => Plan::AStar,
-        StrategyKind::Bidirectional => Plan::Bidirectional,
-        StrategyKind::Dfs => Dfs::default().plan(),
-        StrategyKind::IdaStar => IdaStar::default().plan(),
-        StrategyKind::Anytime => Anytime::default().plan(),
-        _ => Plan::Stop(StopReason::Unsupported),
-    },
-}
-
-enum Run<S, M> {
-    Planned(Plan),
-    Bfs(Box<BestFirstRun<S, M>>),
-    BestFirst(Box<BestFirstRun<S, M>>),
-    Bidirectional(Box<BothEnds<S, M>>),
-    Deepening(Box<DeepeningRun<S, M>>),
-    Anytime(Box<AnytimeRun<S, M>>),
 }
 
 impl<P: Puzzle + Clone> Search<'_, '_, P> {
@@ -126,9 +47,7 @@ impl<P: Puzzle + Clone> Search<'_, '_, P> {
         Stepper {
             puzzle: self.puzzle.clone(),
             settings,
-            run: Run::Planned(
-                starts.as_ref().map_or_else(|&reason| Plan::Stop(reason), |_| strategy.plan()),
-            ),
+            run: starts.as_ref().map_err(|&reason| reason).and_then(|_| strategy.prepare()),
             starts: starts.unwrap_or_default(),
             ledger: std::mem::take(&mut monitor.ledger),
             best: None,
@@ -153,7 +72,12 @@ impl<P: Puzzle> Stepper<P> {
             monitor.resume(monitor.ledger.stats);
             let mut best = Incumbent { solution: self.best.take(), on_improvement: None };
             let step = |monitor: &mut Monitor| {
-                self.run.step(&self.puzzle, &self.starts, &mut best, monitor)
+                self.run.as_mut().map_err(|reason| *reason)?.step(
+                    &self.puzzle,
+                    &self.starts,
+                    &mut best,
+                    monitor,
+                )
             };
             match monitor.for_slice(&slice, step).transpose() {
                 Some(ended) => self.report = Some(best.report(ended, monitor)),
@@ -172,58 +96,6 @@ impl<P: Puzzle> Stepper<P> {
     /// The best solution yet, proved or not.
     pub fn best(&self) -> Option<&Solution<P::State, P::Move>> {
         self.report.as_ref().map_or(self.best.as_ref(), Report::best)
-    }
-}
-
-impl<S: Clone + Eq + Hash, M: Clone> Run<S, M> {
-    fn step(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        best: &mut Incumbent<S, M>,
-        monitor: &mut Monitor,
-    ) -> Stepped<Outcome<S, M>> {
-        match self {
-            Self::Planned(plan) => {
-                *self = Self::new(*plan, puzzle, starts, monitor)?;
-                Ok(None)
-            }
-            Self::Bfs(run) => run.step(&blind(puzzle), starts, best, monitor),
-            Self::BestFirst(run) => run.step(puzzle, starts, best, monitor),
-            Self::Bidirectional(run) => run.step(puzzle, monitor),
-            Self::Deepening(run) => run.step(puzzle, starts, best, monitor),
-            Self::Anytime(run) => run.step(puzzle, starts, best, monitor),
-        }
-    }
-
-    fn new(
-        plan: Plan,
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        monitor: &mut Monitor,
-    ) -> Result<Self, StopReason> {
-        let mut deepening = |widening, table_size| {
-            Ok(Self::Deepening(
-                DeepeningRun::new(puzzle, starts, widening, table_size, monitor).into(),
-            ))
-        };
-        let order = match plan {
-            Plan::Dfs(dfs) => return deepening(Widening::Always, dfs.table_size),
-            Plan::IdaStar(ida) => return deepening(Widening::WhenSlow, ida.table_size),
-            Plan::Bfs => {
-                return Ok(Self::Bfs(BestFirstRun::blind(&blind(puzzle), starts, monitor)?.into()));
-            }
-            Plan::Bidirectional => {
-                return Ok(Self::Bidirectional(BothEnds::new(puzzle, starts, monitor)?.into()));
-            }
-            Plan::Anytime(anytime) => return Ok(Self::Anytime(AnytimeRun::new(anytime).into())),
-            Plan::Stop(reason) => return Err(reason),
-            Plan::AStar => Order::optimal(monitor),
-            Plan::FirstPath => Order::AsGiven,
-            Plan::Weighted(weighted) => weighted.order()?,
-            Plan::Greedy => Order::Greedy,
-        };
-        Ok(Self::BestFirst(BestFirstRun::new(puzzle, starts, order, monitor)?.into()))
     }
 }
 

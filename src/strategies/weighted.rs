@@ -1,7 +1,8 @@
 use super::hand_overs::BestFirstRun;
+use super::stepwise::{Begun, Stepwise};
 use crate::engine::best_first::Order;
 use crate::model::{Puzzle, StopReason};
-use crate::run::{Incumbent, Monitor, Searched, Strategy};
+use crate::run::Monitor;
 
 /// Weighted A*: always expands the state with the lowest cost so far plus a multiple of its
 /// [guess](Puzzle::guess), which is its lower bound unless the puzzle has another.
@@ -32,27 +33,21 @@ impl WeightedAStar {
     pub fn new(weight: f64) -> Self {
         Self { weight }
     }
-
-    pub(super) fn order(self) -> Result<Order, StopReason> {
-        (self.weight >= 1.0)
-            .then_some(Order::Weighted(self.weight))
-            .ok_or(StopReason::InvalidWeight)
-    }
 }
 
-impl<P: Puzzle> Strategy<P> for WeightedAStar {
-    fn name(&self) -> &str {
-        "weighted-astar"
-    }
+impl Stepwise for WeightedAStar {
+    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move>;
 
-    fn search_from(
+    fn begin<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
-        best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
-        BestFirstRun::search(puzzle, starts, self.order()?, best, monitor)
+    ) -> Begun<Self, P> {
+        if self.weight.is_nan() || self.weight < 1.0 {
+            return Err(StopReason::InvalidWeight);
+        }
+        BestFirstRun::new(puzzle, starts, Order::Weighted(self.weight), monitor)
     }
 }
 
@@ -61,18 +56,15 @@ impl<P: Puzzle> Strategy<P> for WeightedAStar {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Greedy;
 
-impl<P: Puzzle> Strategy<P> for Greedy {
-    fn name(&self) -> &str {
-        "greedy"
-    }
+impl Stepwise for Greedy {
+    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move>;
 
-    fn search_from(
+    fn begin<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
-        best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
-        BestFirstRun::search(puzzle, starts, Order::Greedy, best, monitor)
+    ) -> Begun<Self, P> {
+        BestFirstRun::new(puzzle, starts, Order::Greedy, monitor)
     }
 }

@@ -15,7 +15,7 @@ fn pruning_saves_work_and_keeps_the_solution() {
     let board = Board::parse(BOARD, None).unwrap();
     let tiles = Tiles::new(&board, &board.blank_first()).unwrap();
     let search = Search::new(&tiles);
-    let (ida, anytime) = (search.run(IdaStar::default()), search.run(Anytime::default()));
+    let (ida, anytime) = (search.run(IdaStar), search.run(Anytime));
     for (strategy, plain) in [("ida", ida), ("anytime", anytime)] {
         let moves = plain.solution().unwrap().moves().iter().map(ToString::to_string);
         let json = fewest(&format!("{SOLVE} --strategy {strategy}"), BOARD).exits(0).json();

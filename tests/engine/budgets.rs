@@ -118,7 +118,7 @@ fn heap_memory_in_states_counts() {
 fn a_tight_memory_budget_shrinks_the_table_and_keeps_the_answer() {
     let board = Board::new(3, 3, [8, 6, 7, 2, 5, 4, 3, 0, 1]).unwrap();
     let puzzle = Tiles::new(&board, &board.blank_last()).unwrap();
-    let tight = Search::new(&puzzle).budget(Budget::new().memory(4096)).run(IdaStar::default());
+    let tight = Search::new(&puzzle).budget(Budget::new().memory(4096)).run(IdaStar);
     assert_eq!(tight.outcome(), Search::new(&puzzle).run(Bfs).outcome());
 }
 
@@ -155,7 +155,7 @@ fn threads_share_a_table_in_the_memory_that_is_enough_for_one() {
         [(Grid(10, false), 2, 30_000), (Grid(20, true), 8, 100_000), (Grid(60, true), 8, 2_000_000)]
     {
         let search = Search::new(&grid).budget(Budget::new().memory(bytes));
-        let report = search.run(fewest::ParallelIdaStar::default().threads(threads));
+        let report = search.run(fewest::ParallelIdaStar.threads(threads));
         assert_eq!(report.outcome(), Search::new(&grid).run(Bfs).outcome());
     }
 }

@@ -66,7 +66,7 @@ proptest! {
             return Ok(());
         }
         assert_eq!(search.run(StrategyKind::Bfs).passes(), search.run(StrategyKind::TextbookBfs).passes());
-        let tuned = search.run(IdaStar::default().table_size(0));
+        let tuned = search.run(IdaStar.table_size(0));
         assert_eq!(tuned.passes(), search.run(StrategyKind::TextbookIdaStar).passes());
     }
 }

@@ -251,19 +251,19 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Shareable for P {}
 pub fn strategies<P: Shareable>() -> Vec<Box<dyn Strategy<P>>> {
     let kinds = StrategyKind::ALL.iter().map(|&kind| Box::new(kind) as Box<dyn Strategy<P>>);
     #[cfg(feature = "parallel")]
-    let kinds = kinds.chain([Box::new(fewest::ParallelIdaStar::default().threads(5)) as _]);
+    let kinds = kinds.chain([Box::new(fewest::ParallelIdaStar.threads(5)) as _]);
     #[cfg(feature = "parallel")]
-    let kinds = kinds.chain([Box::new(fewest::ParallelBfs::default().threads(3)) as _]);
+    let kinds = kinds.chain([Box::new(fewest::ParallelBfs.threads(3)) as _]);
     kinds.collect()
 }
 
 /// The strategies that have a table, with one of `entries`.
 pub fn with_table<P: Shareable>(entries: usize) -> Vec<Box<dyn Strategy<P>>> {
     vec![
-        Box::new(Dfs::default().table_size(entries)),
-        Box::new(IdaStar::default().table_size(entries)),
+        Box::new(Dfs.table_size(entries)),
+        Box::new(IdaStar.table_size(entries)),
         #[cfg(feature = "parallel")]
-        Box::new(fewest::ParallelIdaStar::default().threads(1 + entries % 3).table_size(entries)),
+        Box::new(fewest::ParallelIdaStar.threads(1 + entries % 3).table_size(entries)),
     ]
 }
 

@@ -54,7 +54,7 @@ fn judge_anytime(
         let search = graph.search(puzzle, None).budget(Budget::new().nodes(nodes));
         let report = search
             .on_improvement(|found| seen.push((found.cost(), found.moves().len())))
-            .run(Anytime::default());
+            .run(Anytime);
         let cost = report.best().map(|found| found.cost());
         assert!(
             report
@@ -81,7 +81,7 @@ fn judge_anytime(
     assert_eq!(best, optimum);
 
     for factor in [1.0, 1.5, f64::INFINITY] {
-        let report = graph.search(puzzle, None).run(Anytime::default().within(factor));
+        let report = graph.search(puzzle, None).run(Anytime.within(factor));
         let cost = report.best().map(|found| found.cost());
         assert_eq!(cost.is_some(), optimum.is_some());
         assert!(
@@ -161,7 +161,7 @@ fn a_factor_is_compared_exactly() {
     let graph =
         Graph { nodes: 42, edges, goals: vec![41], bounds, is_shrunk: true, ..Graph::default() };
     for factor in [1.0, 0.5, -1.0, f64::NAN] {
-        let report = graph.search(&graph.weighted(), None).run(Anytime::default().within(factor));
+        let report = graph.search(&graph.weighted(), None).run(Anytime.within(factor));
         assert_eq!(report.best().map(|best| best.cost()), Some(optimum), "{factor}");
     }
 }
@@ -174,6 +174,6 @@ fn an_improvement_costs_what_its_moves_do() {
     let graph = Graph { nodes: 301, edges, goals: vec![2, 3], is_shrunk: true, ..Graph::default() };
     let puzzle = fewest::WithGuess::new(graph.weighted(), |_| Cost::MAX);
     let search = graph.search(&puzzle, None);
-    let report = search.run(Anytime::default().first_solution());
+    let report = search.run(Anytime.first_solution());
     assert!(graph.is_real(report.best().unwrap()), "{report:?}");
 }

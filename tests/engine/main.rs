@@ -16,6 +16,7 @@ mod interface;
 mod interruptions;
 mod patterns;
 mod perimeter;
+mod powers;
 mod properties;
 mod pruning;
 mod questions;

@@ -16,9 +16,9 @@ fn forms<'t, P: Shareable + 't>(
     table: &'t PerimeterTable<P::State>,
 ) -> Vec<Box<dyn Strategy<P> + 't>> {
     vec![
-        Box::new(Perimeter::default().with_table(table)),
+        Box::new(Perimeter.with_table(table)),
         #[cfg(feature = "parallel")]
-        Box::new(fewest::ParallelPerimeter::default().threads(3).with_table(table)),
+        Box::new(fewest::ParallelPerimeter.threads(3).with_table(table)),
     ]
 }
 
@@ -165,9 +165,7 @@ impl Puzzle for Pancakes {
 #[test]
 fn the_table_grows_with_the_search_and_is_paid_for_once() {
     let table = PerimeterTable::new();
-    let solve = |start, goal| {
-        Search::new(&Pancakes(start, goal)).run(Perimeter::default().sweeping(&table))
-    };
+    let solve = |start, goal| Search::new(&Pancakes(start, goal)).run(Perimeter.sweeping(&table));
     assert!(solve([2, 0, 1, 3, 4, 5, 6, 7, 8], SORTED).stats().expanded < 30);
     let (first, second) = (solve(MIXED, SORTED), solve(MIXED, SORTED));
     let plain = Search::new(&Pancakes(MIXED, SORTED)).run(fewest::Bfs);
@@ -183,7 +181,7 @@ fn the_table_grows_with_the_search_and_is_paid_for_once() {
 #[test]
 fn a_damaged_file_is_refused() {
     let (table, folder) = (PerimeterTable::new(), tempfile::tempdir().unwrap());
-    let _ = Search::new(&Pancakes(MIXED, SORTED)).run(Perimeter::default().sweeping(&table));
+    let _ = Search::new(&Pancakes(MIXED, SORTED)).run(Perimeter.sweeping(&table));
     let path = folder.path().join("table");
     table.save(&path, "pancakes").unwrap();
     table.load(&path, "pancakes", usize::MAX).unwrap();
@@ -201,7 +199,7 @@ fn a_damaged_file_is_refused() {
 #[test]
 fn it_needs_a_way_back_from_the_goals() {
     let one_way = fewest::from_fn(0_u8, |&n| [((), n / 2)], |&n| n == 1);
-    let report = Search::new(&one_way).run(Perimeter::default());
+    let report = Search::new(&one_way).run(Perimeter);
     let stopped = report.stopped().unwrap();
     assert_eq!((stopped.reason, stopped.lack), (StopReason::Unsupported, Some(Lack::Goals)));
 }
@@ -253,7 +251,7 @@ fn a_table_knows_what_its_start_left_out_and_keeps_to_a_budget() {
     let table = PerimeterTable::new().expecting(1000);
     let run = |puzzle: Countdown, budget| {
         let search = Search::new(&puzzle).budget(budget).on_progress(|_| _ = table.bytes());
-        search.run(Perimeter::default().sweeping(&table))
+        search.run(Perimeter.sweeping(&table))
     };
     for start in [5, 5, 5, 5, 5, 5, 9] {
         assert_eq!(

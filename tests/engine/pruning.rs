@@ -74,7 +74,7 @@ fn pruned_tiles_have_the_same_solutions() {
             for strategy in strategies().into_iter().chain(with_table(0)) {
                 assert_eq!(Search::new(&pruned).run(strategy).into_solution(), expected);
             }
-            let bare = IdaStar::default().table_size(0);
+            let bare = IdaStar.table_size(0);
             work[0] += Search::new(&pruned).run(bare).stats().generated;
             work[1] += Search::new(&tiles).run(bare).stats().generated;
         }
@@ -218,7 +218,7 @@ fn with_repeated_pieces_a_rule_is_sound_or_refused() {
         let numbered = Search::new(&flipping((0..len).collect())).learn_pruning(longest, |_| ());
         let expected = Search::new(&stack).run(fewest::Bfs).into_solution();
         for rule in own.into_iter().chain([numbered.unwrap()]) {
-            let report = Search::new(&rule.apply_to(&stack)).run(IdaStar::default().table_size(0));
+            let report = Search::new(&rule.apply_to(&stack)).run(IdaStar.table_size(0));
             assert_eq!(report.into_solution(), expected, "{:?}, {longest}", stack.start());
         }
     }

@@ -110,11 +110,11 @@ fn a_million_moves_fit_a_small_stack() {
         let reports = [
             Search::new(&chain).run(Bfs),
             Search::new(&chain).run(AStar),
-            Search::new(&chain).max_cost(LENGTH).run(Dfs::default()),
-            Search::new(&exact).run(IdaStar::default()),
-            Search::new(&Priced(&chain, |_: &u64| 1)).run(IdaStar::default().table_size(0)),
+            Search::new(&chain).max_cost(LENGTH).run(Dfs),
+            Search::new(&exact).run(IdaStar),
+            Search::new(&Priced(&chain, |_: &u64| 1)).run(IdaStar.table_size(0)),
             #[cfg(feature = "parallel")]
-            Search::new(&exact).run(fewest::ParallelIdaStar::default()),
+            Search::new(&exact).run(fewest::ParallelIdaStar),
         ];
         for report in reports {
             assert!(report.solution().unwrap().states().iter().copied().eq(0..=LENGTH));
@@ -128,7 +128,7 @@ fn large_states_do_not_overflow_the_stack() {
     let solve = || {
         let chain =
             from_fn([0_u32; 4096], |state| [((), [state[0] + 1; 4096])], |state| state[0] == 500);
-        Search::new(&chain).run(IdaStar::default()).solution().unwrap().cost()
+        Search::new(&chain).run(IdaStar).solution().unwrap().cost()
     };
     assert_eq!(
         std::thread::Builder::new().stack_size(1 << 20).spawn(solve).unwrap().join().unwrap(),
@@ -160,8 +160,7 @@ fn a_long_walk_finds_the_path_of_plain_ida_star() {
     let board = Board::new(4, 4, [13, 12, 11, 6, 4, 1, 2, 10, 7, 14, 0, 5, 8, 9, 15, 3]).unwrap();
     let tiles = Tiles::new(&board, &board.blank_first()).unwrap();
     let search = Search::new(&tiles);
-    let (canonical, plain) =
-        (fewest::solve(&tiles), search.run(fewest::IdaStar::default().table_size(0)));
+    let (canonical, plain) = (fewest::solve(&tiles), search.run(fewest::IdaStar.table_size(0)));
     assert_eq!(canonical.solution(), plain.solution());
     let before_the_walk = search.any_optimal().run(fewest::AStar).stats().expanded;
     assert!(

@@ -171,10 +171,8 @@ fn a_census_counts_classes_once_when_the_start_is_not_symmetric() {
 #[cfg(feature = "parallel")]
 #[test]
 fn a_panic_on_one_thread_stops_the_others() {
-    let strategies: [&dyn Strategy<_>; 2] = [
-        &fewest::ParallelIdaStar::default().threads(3),
-        &fewest::ParallelBfs::default().threads(3),
-    ];
+    let strategies: [&dyn Strategy<_>; 2] =
+        [&fewest::ParallelIdaStar.threads(3), &fewest::ParallelBfs.threads(3)];
     let calls = AtomicU64::new(0);
     // One endless pass: every path looks as if it could still end in 60 moves.
     let successors = |&(depth, path): &(u64, u64)| {
@@ -222,9 +220,7 @@ fn hardest() -> Tiles {
 #[test]
 fn anytime_goes_on_when_its_memory_is_full() {
     let run = |nodes| {
-        Search::new(&hardest())
-            .budget(Budget::new().memory(200_000).nodes(nodes))
-            .run(Anytime::default())
+        Search::new(&hardest()).budget(Budget::new().memory(200_000).nodes(nodes)).run(Anytime)
     };
     let (early, late) = (run(100_000), run(3_000_000));
     assert_eq!(late.stopped().unwrap().reason, StopReason::Nodes);
@@ -241,7 +237,7 @@ fn check_tests_the_bound_beyond_what_it_explores() {
     let checked = fewest::check(&inflated);
     assert!(matches!(checked.faults()[0].kind, FaultKind::Overestimate { .. }), "{checked}");
 
-    let found = Search::new(&tiles).run(Anytime::default().first_solution());
+    let found = Search::new(&tiles).run(Anytime.first_solution());
     assert_eq!(found.stopped().unwrap().reason, StopReason::GoodEnough);
     let brief = || Budget::new().nodes(1);
     assert!(Search::new(&inflated).budget(brief()).check().passed());
@@ -300,7 +296,7 @@ fn a_strategy_of_ones_own_hands_in_paths_and_takes_several_starts() {
 
 #[test]
 fn a_stepper_outlives_its_search_and_crosses_threads() {
-    let mut stepper = Search::new(&std::sync::Arc::new(hardest())).stepper(Anytime::default());
+    let mut stepper = Search::new(&std::sync::Arc::new(hardest())).stepper(Anytime);
     assert!(stepper.step(Budget::new().nodes(10)).is_none() && stepper.best().is_none());
     on_a_stack_of(1 << 20, move || {
         assert!(stepper.step(Budget::new().nodes(50_000)).is_none());

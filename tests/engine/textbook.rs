@@ -79,7 +79,7 @@ fn dfs_dives_to_a_first_solution() {
     let first = search.run(textbook::Dfs).into_best().unwrap();
     // The first solution in this order, from OEIS A141843.
     assert_eq!(first.states()[14], [0, 2, 4, 6, 11, 9, 12, 3, 13, 8, 1, 5, 7, 10]);
-    assert_eq!(search.without_widening().run(fewest::Dfs::default()).best(), Some(&first));
+    assert_eq!(search.without_widening().run(fewest::Dfs).best(), Some(&first));
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn threads_change_neither_the_solution_nor_the_counts() {
     let pancakes = fewest::from_fn(vec![1, 3, 5, 7, 0, 2, 4, 6], flips, |stack| stack.is_sorted());
     let search = Search::new(&pancakes);
     let summary = |threads| {
-        let strategy = fewest::ParallelBfs::default().threads(threads);
+        let strategy = fewest::ParallelBfs.threads(threads);
         let limited = Search::new(&pancakes).budget(fewest::Budget::new().nodes(9000));
         [search.run(strategy), limited.run(strategy)].map(|report| {
             (report.outcome().clone(), report.stats().expanded, report.stats().generated)

@@ -27,7 +27,7 @@ where
     let expected = search.run(StrategyKind::Bfs).into_solution();
     let reports = StrategyKind::ALL[1..].iter().map(|kind| search.run(kind));
     #[cfg(feature = "parallel")]
-    let reports = reports.chain([search.run(fewest::ParallelIdaStar::default().threads(3))]);
+    let reports = reports.chain([search.run(fewest::ParallelIdaStar.threads(3))]);
     for report in reports {
         match report.stopped() {
             Some(stopped) => {

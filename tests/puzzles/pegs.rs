@@ -167,7 +167,7 @@ fn padding_moves_the_coordinates_and_nothing_else() {
         let plain = Pegs::new(&board, goal).unwrap();
         let padded = Pegs::new(&pad(&board).parse().unwrap(), shift(goal)).unwrap().with_symmetry();
         let steps = |pegs: &Pegs| {
-            let solution = Search::new(pegs).run(IdaStar::default()).into_solution()?;
+            let solution = Search::new(pegs).run(IdaStar).into_solution()?;
             let steps = solution.moves().iter().zip(&solution.states()[1..]);
             Some(Vec::from_iter(steps.map(|(mv, to)| (mv.from(), mv.to(), pegs.board(to)))))
         };
@@ -185,7 +185,7 @@ fn the_guess_leads_to_a_way_to_clear_the_european_board() {
     let board = FRENCH.replace('.', "P").replacen('P', ".", 1).parse().unwrap();
     for pegs in [Pegs::new(&board, (6, 4)).unwrap(), Pegs::anywhere(&board)].map(Pegs::jumps_only) {
         let search = Search::new(&pegs).any_optimal().budget(Budget::new().nodes(50_000));
-        let solution = search.run(Anytime::default()).into_solution().unwrap();
+        let solution = search.run(Anytime).into_solution().unwrap();
         assert_eq!(solution.cost(), 35);
         assert_eq!(fewest::replay(&pegs, pegs.start(), solution.moves()), Ok(solution));
     }
@@ -212,9 +212,7 @@ fn fewest_moves_agrees_with_a_blind_search() {
 
 #[test]
 fn the_english_central_game_takes_31_jumps() {
-    let solve = |pegs: &Pegs| {
-        Search::new(pegs).budget(Budget::new().nodes(3_000_000)).run(IdaStar::default())
-    };
+    let solve = |pegs: &Pegs| Search::new(pegs).budget(Budget::new().nodes(3_000_000)).run(IdaStar);
     let solution = solve(&central_game(ENGLISH)).into_solution().unwrap();
     assert_eq!(solution.cost(), 31);
     assert_eq!(solve(&central_game(ENGLISH).with_symmetry()).solution(), Some(&solution));

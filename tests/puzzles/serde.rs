@@ -82,7 +82,7 @@ fn every_outcome_has_a_name() {
 fn reports_and_progress_hold_the_statistics() {
     let board = tiles::Board::new(3, 3, [8, 6, 7, 2, 5, 4, 3, 0, 1]).unwrap();
     let puzzle = tiles::Tiles::new(&board, &board.blank_last()).unwrap();
-    let mut stepper = Search::new(&puzzle).stepper(Anytime::default().first_solution());
+    let mut stepper = Search::new(&puzzle).stepper(Anytime.first_solution());
     let report = stepper.step(Budget::new()).unwrap();
     let (work, best, bound) = (report.stats(), report.best().unwrap(), report.lower_bound());
     let stats = json!({

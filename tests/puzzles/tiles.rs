@@ -39,13 +39,12 @@ fn plain_ida_star_generates_the_published_nodes() {
     for (tiles, length, nodes) in KORF {
         let board = Board::new(4, 4, tiles).unwrap();
         let puzzle = Tiles::new(&board, &board.blank_first()).unwrap();
-        let report = Search::new(&puzzle).run(IdaStar::default().table_size(0));
+        let report = Search::new(&puzzle).run(IdaStar.table_size(0));
         assert_eq!((report.solution().unwrap().cost(), report.stats().generated), (length, nodes));
-        assert_eq!(Search::new(&puzzle).run(IdaStar::default()).solution(), report.solution());
+        assert_eq!(Search::new(&puzzle).run(IdaStar).solution(), report.solution());
         #[cfg(feature = "parallel")]
         for threads in [1, 2, 3, 16] {
-            let parallel =
-                Search::new(&puzzle).run(fewest::ParallelIdaStar::default().threads(threads));
+            let parallel = Search::new(&puzzle).run(fewest::ParallelIdaStar.threads(threads));
             assert_eq!(parallel.solution(), report.solution());
         }
     }
@@ -211,8 +210,8 @@ fn patterns_are_admissible_everywhere_for_every_blank_cell() {
                 assert!(range.contains(&guided.lower_bound(state)), "{state:?} to\n{goal}");
             }
             let hardest = *space.hardest().next().unwrap();
-            let manhattan = Search::new(&tiles).start_at(hardest).run(IdaStar::default());
-            let faster = Search::new(&guided).start_at(hardest).run(IdaStar::default());
+            let manhattan = Search::new(&tiles).start_at(hardest).run(IdaStar);
+            let faster = Search::new(&guided).start_at(hardest).run(IdaStar);
             assert_eq!(faster.solution(), manhattan.solution());
         }
     }
@@ -388,9 +387,8 @@ fn large_patterns_give_the_manhattan_solution() {
         let patterns = Patterns::build(&goal, &mut PatternBuilder::new().threads(0)).unwrap();
         for _ in 0..20 {
             let tiles = Tiles::wide(&scrambled(&mut random, &goal, 90), &goal).unwrap();
-            let guided =
-                Search::new(&tiles.with_patterns(&patterns).unwrap()).run(IdaStar::default());
-            assert_eq!(guided.solution(), Search::new(&tiles).run(IdaStar::default()).solution());
+            let guided = Search::new(&tiles.with_patterns(&patterns).unwrap()).run(IdaStar);
+            assert_eq!(guided.solution(), Search::new(&tiles).run(IdaStar).solution());
         }
     }
 }

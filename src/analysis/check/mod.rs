@@ -122,7 +122,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
         if let Some(given) = given {
             inspector.add(along::lower_bound(puzzle, given));
         } else if stopped.is_some_and(|reason| reason != StopReason::FaultyPuzzle) {
-            let report = search.run(Anytime::default().first_solution());
+            let report = search.run(Anytime.first_solution());
             inspector.add(report.best().and_then(|found| along::lower_bound(puzzle, found)));
         }
         if !has_unit_costs(puzzle) && puzzle.move_pruning().is_some() {

@@ -13,7 +13,7 @@
 //! let results = Experiment::on_starts(&knight, starts)
 //!     .budget(Budget::new().nodes(100_000))
 //!     .strategy(Bfs)
-//!     .strategy(IdaStar::default())
+//!     .strategy(IdaStar)
 //!     .run();
 //!
 //! let summary = results.summary();

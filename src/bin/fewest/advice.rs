@@ -29,7 +29,7 @@ impl Advice {
         let suited = match (&request.task, request.manner().any_optimal) {
             (Task::Compare(_) | Task::Explore(_), _) => None,
             (_, false) if request.is_solitaire() => Some((EQUALLY_LONG, 2)),
-            _ if request.strategy() == Name::Anytime => None,
+            _ if request.strategy() == Name::ANYTIME => None,
             (_, false) => Some((ANYTIME_OR_ANY, 10)),
             (_, true) => Some((ANYTIME, 10)),
         };

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use fewest::StrategyKind;
+
 use crate::args::games::{Game, Goal, Pegs, Tiles, Twisty};
 use crate::args::{Compare, Explore, Manner, Options, Solve};
 use crate::error::Error;
@@ -10,7 +12,13 @@ use crate::output::destination;
 use crate::strategy::Name;
 
 /// Programs count on these rows. Anytime search would add little, since its proof is IDA*'s.
-const COMPARED: [Name; 5] = [Name::Bfs, Name::Dfs, Name::Ida, Name::Astar, Name::Bidirectional];
+const COMPARED: [StrategyKind; 5] = [
+    StrategyKind::Bfs,
+    StrategyKind::Dfs,
+    StrategyKind::IdaStar,
+    StrategyKind::AStar,
+    StrategyKind::Bidirectional,
+];
 
 pub struct Request {
     pub task: Task,
@@ -87,10 +95,10 @@ impl Request {
     pub fn strategy(&self) -> Name {
         match (&self.task, &self.game) {
             (Task::Solve(Solve { strategy: Some(named), .. }), _) => *named,
-            _ if self.is_solitaire() && self.manner().any_optimal => Name::Anytime,
+            _ if self.is_solitaire() && self.manner().any_optimal => Name::ANYTIME,
             (_, Game::Twisty(_)) if !self.is_traced() => Name::Perimeter,
-            (_, Game::Jump(_)) => Name::Bfs,
-            (_, Game::Pegs(_) | Game::Tiles(_) | Game::Twisty(_)) => Name::Ida,
+            (_, Game::Jump(_)) => Name::BFS,
+            (_, Game::Pegs(_) | Game::Tiles(_) | Game::Twisty(_)) => Name::IDA,
         }
     }
 
@@ -101,7 +109,7 @@ impl Request {
             _ => {
                 let parallel = (threads > 1).then_some(Name::ParallelIda);
                 let own = self.is_twisty().then_some(Name::Perimeter);
-                COMPARED.into_iter().chain(parallel).chain(own).collect()
+                COMPARED.map(Name::Kind).into_iter().chain(parallel).chain(own).collect()
             }
         }
     }

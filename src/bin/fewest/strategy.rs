@@ -1,53 +1,61 @@
 //! The strategies that can be named on the command line.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use clap::ValueEnum;
+use clap::builder::PossibleValue;
 use fewest::{
-    AStar, Anytime, Bfs, Bidirectional, Dfs, IdaStar, Incumbent, Monitor, Outcome, ParallelBfs,
-    ParallelIdaStar, StopReason, Strategy, textbook,
+    Incumbent, Monitor, Outcome, ParallelBfs, ParallelIdaStar, StopReason, Strategy, StrategyKind,
 };
 
 use crate::view::Playable;
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+/// Every [`StrategyKind`] of the library, and the strategies that take threads.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Name {
-    Bfs,
-    Dfs,
-    Ida,
-    Astar,
-    Bidirectional,
-    Anytime,
+    Kind(StrategyKind),
     ParallelBfs,
     ParallelIda,
     Perimeter,
-    TextbookBfs,
-    TextbookDfs,
-    TextbookIddfs,
-    TextbookIda,
-    TextbookAstar,
 }
 
 impl Name {
+    pub const BFS: Self = Self::Kind(StrategyKind::Bfs);
+    pub const IDA: Self = Self::Kind(StrategyKind::IdaStar);
+    pub const ANYTIME: Self = Self::Kind(StrategyKind::Anytime);
+
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Kind(kind) => kind.as_str(),
+            Self::ParallelBfs => "parallel-bfs",
+            Self::ParallelIda => "parallel-ida",
+            Self::Perimeter => "perimeter",
+        }
+    }
+
     pub fn is_textbook(self) -> bool {
-        use Name::*;
-        matches!(self, TextbookBfs | TextbookDfs | TextbookIddfs | TextbookIda | TextbookAstar)
+        matches!(self, Self::Kind(kind) if StrategyKind::TEXTBOOK.contains(&kind))
     }
 
     pub fn uses_lower_bound(self) -> bool {
-        use Name::*;
-        !matches!(self, Bfs | Bidirectional | ParallelBfs | TextbookBfs | TextbookIddfs)
+        use StrategyKind::*;
+        !matches!(
+            self,
+            Self::Kind(Bfs | Bidirectional | TextbookBfs | TextbookIddfs) | Self::ParallelBfs
+        )
     }
 
     pub fn uses_move_pruning(self) -> bool {
-        matches!(self, Self::Dfs | Self::Ida | Self::Anytime | Self::ParallelIda)
+        use StrategyKind::*;
+        matches!(self, Self::Kind(Dfs | IdaStar | Anytime) | Self::ParallelIda)
     }
 
     /// The strategy that gives the same answer on `threads` threads, if there is one.
     pub fn spread_over(self, threads: usize) -> Self {
         match self {
-            Self::Bfs if threads > 1 => Self::ParallelBfs,
-            Self::Ida if threads > 1 => Self::ParallelIda,
+            Self::BFS if threads > 1 => Self::ParallelBfs,
+            Self::IDA if threads > 1 => Self::ParallelIda,
             _ => self,
         }
     }
@@ -58,14 +66,32 @@ impl Name {
     }
 }
 
-/// One type for every strategy, so that each is compiled once for a puzzle. A trait object for
-/// each would compile both of its entry points.
+impl ValueEnum for Name {
+    fn value_variants<'a>() -> &'a [Self] {
+        static ALL: LazyLock<Vec<Name>> = LazyLock::new(|| {
+            let named = |kinds: &'static [StrategyKind]| kinds.iter().copied().map(Name::Kind);
+            let threaded = [Name::ParallelBfs, Name::ParallelIda, Name::Perimeter];
+            named(StrategyKind::ALL).chain(threaded).chain(named(StrategyKind::TEXTBOOK)).collect()
+        });
+        &ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.as_str().into())
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// A named strategy, with its threads.
 pub struct Chosen {
     name: Name,
     threads: usize,
 }
-
-type Searched<S, M> = Result<Outcome<S, M>, StopReason>;
 
 impl<P: Playable> Strategy<P> for Chosen {
     #[inline(never)]
@@ -75,34 +101,18 @@ impl<P: Playable> Strategy<P> for Chosen {
         starts: &[P::State],
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P::State, P::Move> {
-        macro_rules! run {
-            ($strategy:expr) => {
-                $strategy.search_from(puzzle, starts, best, monitor)
-            };
-        }
+    ) -> Result<Outcome<P::State, P::Move>, StopReason> {
+        let threads = self.threads;
         match self.name {
-            Name::Bfs => run!(Bfs),
-            Name::Dfs => run!(Dfs::default()),
-            Name::Ida => run!(IdaStar::default()),
-            Name::Astar => run!(AStar),
-            Name::Bidirectional => run!(Bidirectional),
-            Name::Anytime => run!(Anytime::default()),
-            Name::ParallelBfs => run!(ParallelBfs::default().threads(self.threads)),
-            Name::ParallelIda => run!(ParallelIdaStar::default().threads(self.threads)),
+            Name::Kind(kind) => kind.search_from(puzzle, starts, best, monitor),
+            Name::ParallelBfs => {
+                ParallelBfs.threads(threads).search_from(puzzle, starts, best, monitor)
+            }
+            Name::ParallelIda => {
+                ParallelIdaStar.threads(threads).search_from(puzzle, starts, best, monitor)
+            }
             // Twisty puzzles have a solver of their own for it, and the others refuse it at once.
             Name::Perimeter => Err(StopReason::Unsupported),
-            Name::TextbookBfs => run!(textbook::Bfs),
-            Name::TextbookDfs => run!(textbook::Dfs),
-            Name::TextbookIddfs => run!(textbook::Iddfs),
-            Name::TextbookIda => run!(textbook::IdaStar),
-            Name::TextbookAstar => run!(textbook::AStar),
         }
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.to_possible_value().expect("no name is hidden").get_name())
     }
 }

@@ -64,7 +64,7 @@ impl<P: Puzzle<Move: Hash>> Search<'_, '_, P> {
     /// // North then east is as good as east then north.
     /// let city = fewest::from_fn((0, 0), |&(x, y)| [('E', (x + 1, y)), ('N', (x, y + 1))], |&at| at == (9, 9));
     /// let rule = Search::new(&city).learn_pruning(2, |_| ())?;
-    /// let report = Search::new(&rule.apply_to(&city)).run(IdaStar::default().table_size(0));
+    /// let report = Search::new(&rule.apply_to(&city)).run(IdaStar.table_size(0));
     /// assert_eq!(report.solution(), fewest::solve(&city).solution());
     /// assert!(report.stats().expanded < 2000);
     /// # Ok::<(), fewest::analysis::LearnError>(())

@@ -56,7 +56,7 @@ pub fn fewest_moves(
         Relaxed::Plan(plan) if pegs.is_solved_by(&plan) => return Ok(plan.len() as i64),
         _ => {}
     }
-    let report = Search::new(&pegs).max_cost(limit).run(IdaStar::default());
+    let report = Search::new(&pegs).max_cost(limit).run(IdaStar);
     match report.stopped() {
         Some(stopped) => Err(PegsError::Stopped(stopped)),
         None => Ok(report.solution().map_or(-1, |solution| solution.moves().len() as i64)),
@@ -123,7 +123,7 @@ impl Pegs {
     ///
     /// let european: Board = "##.PP## #PPPPP# PPPPPPP PPPPPPP PPPPPPP #PPPPP# ##PPP##".parse()?;
     /// let solitaire = Pegs::anywhere(&european).jumps_only();
-    /// let report = Search::new(&solitaire).any_optimal().run(Anytime::default());
+    /// let report = Search::new(&solitaire).any_optimal().run(Anytime);
     /// assert_eq!(report.solution().unwrap().cost(), 35);
     /// # Ok::<(), fewest::puzzles::ParseError>(())
     /// ```

@@ -17,7 +17,7 @@ impl<W: Word> Tiles<W> {
     /// let board = Board::new(3, 3, [8, 6, 7, 2, 5, 4, 3, 0, 1])?;
     /// let tiles = Tiles::new(&board, &board.blank_last())?;
     /// let pruned = tiles.learn_pruning(10)?.apply_to(&tiles);
-    /// assert_eq!(Search::new(&pruned).run(IdaStar::default()).solution().unwrap().cost(), 31);
+    /// assert_eq!(Search::new(&pruned).run(IdaStar).solution().unwrap().cost(), 31);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn learn_pruning(&self, longest: usize) -> Result<PruningRule<Move>, LearnError> {

@@ -140,9 +140,9 @@ impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Sync> Form fo
         monitor: &mut Monitor,
     ) -> Searched {
         #[cfg(feature = "parallel")]
-        let perimeter = crate::ParallelPerimeter::default().threads(threads);
+        let perimeter = crate::ParallelPerimeter.threads(threads);
         #[cfg(not(feature = "parallel"))]
-        let (perimeter, _) = (crate::Perimeter::default(), threads);
+        let (perimeter, _) = (crate::Perimeter, threads);
         Ok(
             match perimeter.sweeping(&self.table).search(
                 &self.puzzle,

@@ -9,6 +9,7 @@ mod swept;
 pub use parallel::ParallelPerimeter;
 
 use self::guided::Step;
+use super::stepwise::Resumable;
 use crate::heuristics::perimeter::{Crew, PerimeterTable};
 use crate::model::{Puzzle, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
@@ -52,12 +53,11 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 /// }
 ///
 /// let stack = Pancakes([1, 3, 5, 7, 9, 0, 2, 4, 6, 8]);
-/// let report = Search::new(&stack).run(Perimeter::default());
+/// let report = Search::new(&stack).run(Perimeter);
 /// assert_eq!(report.solution().unwrap().cost(), 10);
 /// # assert_eq!(report.solution(), Search::new(&stack).run(fewest::Bidirectional).solution());
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 #[must_use]
 pub struct Perimeter;
 
@@ -72,7 +72,7 @@ impl Perimeter {
     /// for (cells, moves) in [([8, 1, 3, 4, 0, 2, 7, 6, 5], 14), ([8, 6, 7, 2, 5, 4, 3, 0, 1], 31)] {
     ///     let board = Board::new(3, 3, cells)?;
     ///     let tiles = Tiles::new(&board, &board.blank_last())?;
-    ///     let report = Search::new(&tiles).run(Perimeter::default().with_table(&table));
+    ///     let report = Search::new(&tiles).run(Perimeter.with_table(&table));
     ///     assert_eq!(report.solution().unwrap().cost(), moves);
     /// }
     /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -19,6 +19,11 @@ pub struct ParallelPerimeter {
     threads: usize,
 }
 
+// The default settings under the type's own name, so that `.run(ParallelPerimeter)` reads as `.run(Bfs)` does.
+#[doc(hidden)]
+#[allow(non_upper_case_globals)]
+pub const ParallelPerimeter: ParallelPerimeter = ParallelPerimeter { threads: 0 };
+
 impl ParallelPerimeter {
     /// Uses `count` threads. The default, 0, means one for each core.
     pub fn threads(self, count: usize) -> Self {

@@ -25,7 +25,11 @@ pub fn search<P: Playable>(
         && !name.is_textbook()
         && !context.request.manner().no_hand_overs
         && puzzle.lower_bound(&puzzle.start()).is_none();
-    let name = if hands_over { Name::Astar } else { name.spread_over(context.threads) };
+    let name = if hands_over {
+        Name::Kind(fewest::StrategyKind::AStar)
+    } else {
+        name.spread_over(context.threads)
+    };
     let mut answer = Answer::from(search.run(&name.on(context.threads) as &dyn Strategy<P>));
     answer.stats.handed_over |= hands_over;
     answer
@@ -33,7 +37,7 @@ pub fn search<P: Playable>(
 
 /// An anytime search that stops, as good enough, at its first solution.
 pub fn first_solution<P: Playable>(puzzle: &P, context: &Context) -> Answer<P::State, P::Move> {
-    context.search(puzzle, context.time_left()).run(Anytime::default().first_solution()).into()
+    context.search(puzzle, context.time_left()).run(Anytime.first_solution()).into()
 }
 
 pub fn verdict<S, M>(

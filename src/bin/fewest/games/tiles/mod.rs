@@ -41,7 +41,7 @@ pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
     if args.heuristic.is_some() && is_blind(request) {
         output::note("--heuristic changes nothing here, since no lower bound is used");
     }
-    let is_anytime = request.strategy() == Name::Anytime;
+    let is_anytime = request.strategy() == Name::ANYTIME;
     let cache = Cache::new(&context, args.heuristic, !is_anytime, count);
     let player =
         Player { is_chosen: args.heuristic.is_some(), cache, rules: Rules::new(is_anytime) };

@@ -26,7 +26,7 @@ pub struct Solver<'a, W: Word> {
 impl<W: Word + 'static> Solver<'_, W> {
     /// Gets the tables first, unless building them would keep an anytime search from an answer.
     pub fn with_chosen_tables(&self, context: &mut Context) -> Answered<W> {
-        let is_anytime = context.request.strategy() == Name::Anytime;
+        let is_anytime = context.request.strategy() == Name::ANYTIME;
         if !is_anytime || !context.wait_for(|_| self.cache.must_build(self.goal)) {
             return self.with_best_tables(context);
         }
