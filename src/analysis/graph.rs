@@ -215,15 +215,14 @@ impl Backward<'_> {
         distances: &mut [Option<Distance>],
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        monitor.aside(|monitor| {
-            let order = Order::Optimal(Ties::CostAndMoves);
-            let mut search = BestFirst::new(self, goals, order, Kept::FirstParent, monitor)?;
-            while let Some(id) = search.search_until(self, |_| true, monitor)? {
-                distances[search.states[id] as usize] =
-                    Some(search.frontier.graph.distance(self, id));
-            }
-            Ok(())
-        })
+        // These states have been counted once already, when they were explored.
+        let (helper, order) = (&mut monitor.helper(), Order::Optimal(Ties::CostAndMoves));
+        let mut search = BestFirst::new(self, goals, order, Kept::FirstParent, helper)?;
+        while let Some(id) = search.search_until(self, |_| true, helper)? {
+            distances[search.states[id] as usize] = Some(search.frontier.graph.distance(self, id));
+        }
+        monitor.note_peak(helper.ledger.stats.peak_memory);
+        Ok(())
     }
 }
 

@@ -41,7 +41,7 @@ pub(crate) struct Settings {
 impl Settings {
     #[inline]
     pub fn monitor<'a>(&self, on_progress: Option<&'a dyn Fn(&Progress)>) -> Monitor<'a> {
-        let mut monitor = Monitor::new(&self.budget, None, on_progress);
+        let mut monitor = Monitor::new(&self.budget, on_progress);
         monitor.terms = self.terms;
         monitor
     }

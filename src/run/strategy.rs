@@ -79,7 +79,8 @@ pub trait Strategy<P: Puzzle> {
             // Later starts matter only if they do as well as the best yet.
             let max_cost = best.get().map(Solution::cost).or(monitor.max_cost());
             let search = |part: &mut Monitor| self.search(puzzle, start.clone(), part);
-            let ended = monitor.briefly(|monitor| monitor.on_a_part(max_cost, search));
+            let ended =
+                monitor.with_scratch_memory(|monitor| monitor.on_subproblem(max_cost, search));
             match ended {
                 Ok(Outcome::Solved(solution)) => {
                     best.offer(solution.clone(), monitor);

@@ -34,7 +34,7 @@ impl<T> Attempt<T> {
         begin: impl FnOnce(&mut Monitor) -> T,
         step: impl FnOnce(&mut T, &mut Monitor) -> Stepped<R>,
     ) -> Stepped<R> {
-        let stepped = monitor.within(&mut self.quota, most, |monitor| match &mut self.work {
+        let stepped = monitor.with_quota(&mut self.quota, most, |monitor| match &mut self.work {
             Some(work) => step(work, monitor),
             None => step(self.work.insert(begin(monitor).into()), monitor),
         });

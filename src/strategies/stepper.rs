@@ -79,7 +79,8 @@ impl<P: Puzzle> Stepper<P> {
                     monitor,
                 )
             };
-            match monitor.for_slice(&slice, step).transpose() {
+            monitor.begin_slice(&slice);
+            match monitor.for_nodes(slice.nodes.unwrap_or(u64::MAX), &mut 0, step).transpose() {
                 Some(ended) => self.report = Some(best.report(ended, monitor)),
                 None => (self.best, _) = (best.solution, monitor.finish()),
             }

@@ -97,8 +97,8 @@ impl<S: Clone + Eq + Hash, M: Clone> Listing<S, M> {
             if let Some(ranking) = ranking {
                 let horizon = region.horizon(puzzle, monitor)?;
                 let is_next = |found| found <= limit && horizon.is_none_or(|beyond| found < beyond);
-                while let Some((route, cost)) =
-                    monitor.within(quota, usize::MAX, |part| ranking.next(region, is_next, part))?
+                while let Some((route, cost)) = monitor
+                    .with_quota(quota, usize::MAX, |part| ranking.next(region, is_next, part))?
                 {
                     *ranked += 1;
                     if ranked > given {
@@ -119,7 +119,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Listing<S, M> {
             region.grow(puzzle, monitor)?;
             let rank =
                 |part: &mut Monitor| Ranking::new(region, region.to_goal(puzzle, part)?, part);
-            *ranking = Some(monitor.within(quota, usize::MAX, rank)?);
+            *ranking = Some(monitor.with_quota(quota, usize::MAX, rank)?);
         }
     }
 }

@@ -195,7 +195,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         // A mirror image of the stored state may be on the path.
         let fork = ids.pop_if(|_| kept > 0).map(|_| &self.found.states()[kept - 1]);
         let states = fork.into_iter().chain(ids.iter().rev().map(|&id| &self.states[id]));
-        let (branch, bytes) = monitor.briefly(|monitor| {
+        let (branch, bytes) = monitor.with_scratch_memory(|monitor| {
             let left = monitor.memory_left();
             let mut states = copy_states(puzzle, states, ids.len() + 2, monitor)?;
             states.push(goal);

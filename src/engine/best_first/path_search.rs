@@ -114,8 +114,9 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         };
         if best.get().is_none() {
             let BestFirst { states, frontier, .. } = search;
-            let first = monitor
-                .briefly(|monitor| frontier.graph.path_to(puzzle, states.states(), *goal, monitor));
+            let first = monitor.with_scratch_memory(|monitor| {
+                frontier.graph.path_to(puzzle, states.states(), *goal, monitor)
+            });
             if let Ok(first) = first {
                 monitor.hold_solution(first.bytes(puzzle))?;
                 best.offer(first, monitor);

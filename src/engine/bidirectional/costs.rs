@@ -105,7 +105,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
             *left == 0 || other.states.id_of(puzzle, state).is_some()
         };
         // One side's distances prove nothing, once they are past a meeting.
-        monitor.on_a_part(monitor.max_cost(), |monitor| {
+        monitor.on_subproblem(monitor.max_cost(), |monitor| {
             if side == FORWARD {
                 return own.step(&blind(puzzle), ends_turn, monitor);
             }

@@ -61,9 +61,10 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
             }
             let mut parts = split(self.next..self.next + count.min(most) as Id, *threads);
             let (states, parents, depth) = (&self.states, self.parents.as_ref(), self.depth);
-            let expanded = monitor.share(
+            let expanded = monitor.on_threads(
                 &mut parts,
                 *threads,
+                u64::MAX,
                 |_| {},
                 |part, monitor| part.expand(puzzle, states, parents, depth, &is_wanted, monitor),
             );

@@ -126,10 +126,10 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone + Send + Sync> Crew<S, M> {
             None => {
                 // More subtrees balance the load better, but only a large pass repays making them.
                 let wanted = (expanded / 1024).clamp(4, 1024) as usize * self.threads;
-                let split = |monitor: &mut Monitor| {
-                    self.subtrees.split(deepening, puzzle, starts, wanted, monitor)
+                let Some(pass) = self.subtrees.split(deepening, puzzle, starts, wanted, monitor)?
+                else {
+                    return Ok(None);
                 };
-                let pass = monitor.in_one_turn(split)?;
                 self.workers
                     .iter_mut()
                     .for_each(|worker| (worker.data.subtree, worker.data.rank) = (None, None));
@@ -146,7 +146,7 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone + Send + Sync> Crew<S, M> {
             stats.expanded += std::mem::take(&mut pass.expanded);
             stats.generated += std::mem::take(&mut pass.generated);
         };
-        monitor.share(&mut self.workers, threads, look, |searcher, monitor| {
+        monitor.on_threads(&mut self.workers, threads, u64::MAX, look, |searcher, monitor| {
             searcher.work(puzzle, subtrees, pass, threads as u64, monitor)
         })?;
         deepening.threshold.work += monitor.expanded() - before;
@@ -185,7 +185,8 @@ impl<S: Clone + Eq + Hash, M: Clone> Subtrees<S, M> {
         &self.frames[number * (self.horizon + 1)..][..=self.horizon]
     }
 
-    /// Cuts the pass at the first depth that gives about as many subtrees as are `wanted`.
+    /// Cuts the pass at the first depth that gives about as many subtrees as are `wanted`. If the turn
+    /// ends first, the next one begins this again: turns double, so that wastes little.
     fn split(
         &mut self,
         deepening: &mut Deepening<S, M>,
@@ -193,7 +194,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Subtrees<S, M> {
         starts: &[S],
         wanted: usize,
         monitor: &mut Monitor,
-    ) -> Result<SharedPass, StopReason> {
+    ) -> Stepped<SharedPass> {
         let whole = Target {
             limit: Distance::any_costing(deepening.threshold.limit),
             ..deepening.search.target
@@ -206,7 +207,11 @@ impl<S: Clone + Eq + Hash, M: Clone> Subtrees<S, M> {
             (self.horizon, top.horizon) = (horizon, Some(horizon));
             top.begin(puzzle, Target { stamp, ..whole }, monitor)?;
             loop {
-                match monitor.until_done(|monitor| top.step(puzzle, starts, monitor))? {
+                let step = |monitor: &mut Monitor| top.step(puzzle, starts, monitor);
+                let Some(event) = monitor.for_nodes(u64::MAX, &mut 0, step)? else {
+                    return Ok(None);
+                };
+                match event {
                     // Duplicates that the table caught on the way down may now slip past it.
                     Event::Horizon if horizon > 8 && self.len() > 64 * wanted => {
                         (horizon, deepest) = (0, horizon / 2);
@@ -228,7 +233,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Subtrees<S, M> {
         }
         let (needed, cutoffs) = (self.len(), deepening.search.cutoffs);
         let target = Target { stamp: deepening.stamps(needed)?, ..whole };
-        Ok(SharedPass {
+        Ok(Some(SharedPass {
             next: 0,
             needed,
             target,
@@ -237,7 +242,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Subtrees<S, M> {
             pool: 0,
             expanded: 0,
             generated: 0,
-        })
+        }))
     }
 }
 

@@ -134,7 +134,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
                     payer.as_ref().map(|payer| move |from: &_, to: &_| payer(from, to) == table);
                 let view = View { reversed, key: |state: &_| key(table, state), pays };
                 let mut flood = Flood::new(view, expected);
-                let (ran, packed) = monitor.briefly(|monitor| {
+                let (ran, packed) = monitor.with_scratch_memory(|monitor| {
                     let ran = flood.run(goals(), &samples, monitor);
                     false_key = flood
                         .clash

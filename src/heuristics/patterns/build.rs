@@ -64,7 +64,7 @@ impl<'c> PatternBuilder<'c> {
     where
         A: Pattern<State: Send + Sync> + Sync,
     {
-        let mut monitor = Monitor::new(&self.budget, None, self.on_progress.as_deref());
+        let mut monitor = Monitor::new(&self.budget, self.on_progress.as_deref());
         monitor.resume(self.spent);
         monitor.reserve(self.table_bytes)?;
         let entries = fill(&pattern, self.threads, &mut monitor);

@@ -159,7 +159,7 @@ impl<S: Clone + Eq + Hash> Ball<S> {
         work: impl FnOnce(&mut Self, &mut Monitor) -> T,
     ) -> T {
         let (mut quota, left) = (std::mem::take(&mut self.quota), monitor.memory_left());
-        let result = monitor.within(&mut quota, most, |monitor| work(self, monitor));
+        let result = monitor.with_quota(&mut quota, most, |monitor| work(self, monitor));
         (self.quota, self.bytes) = (quota, self.bytes + left.saturating_sub(monitor.memory_left()));
         result
     }

@@ -91,7 +91,7 @@ impl<P: Puzzle> Sweep<'_, P> {
         parts: impl Iterator<Item = Range<usize>>,
         monitor: &mut Monitor,
     ) -> Result<Swept<P::State>, StopReason> {
-        monitor.briefly(|monitor| {
+        monitor.with_scratch_memory(|monitor| {
             let (mut batches, mut swept) = (Vec::new(), Swept::default());
             for part in parts {
                 self.below(part, true, &mut batches, &mut swept, monitor)?;

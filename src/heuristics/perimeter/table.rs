@@ -291,7 +291,7 @@ impl<S: Clone + Eq + Hash> Table<S> {
             crew(&sweep(&shell, entries), monitor)?;
             monitor.confirm().map(|()| shell)
         };
-        let shell = match monitor.briefly(fill) {
+        let shell = match monitor.with_scratch_memory(fill) {
             Err(StopReason::Memory) => return Ok(false),
             filled => filled?,
         };

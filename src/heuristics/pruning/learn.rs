@@ -109,7 +109,9 @@ fn learn<P: Puzzle<Move: Hash>, C: Eq + Hash>(
         // The first state tries all the runs, and each after it the shortest half of the last one's.
         let mut tried = tree.len();
         for other in others.into_iter().filter(|other| *other != root) {
-            if !monitor.briefly(|monitor| tree.holds_from(puzzle, other, tried, monitor))? {
+            if !monitor
+                .with_scratch_memory(|monitor| tree.holds_from(puzzle, other, tried, monitor))?
+            {
                 return Err(LearnError::ContextHidesEffects);
             }
             tried = LEAST_TRIED.max(tried / 2);

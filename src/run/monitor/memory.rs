@@ -49,13 +49,14 @@ impl Monitor<'_> {
     /// Counts the best solution yet, in place of the one before it.
     pub(crate) fn hold_solution(&mut self, bytes: usize) -> Result<(), StopReason> {
         let more = bytes.saturating_sub(self.ledger.memory.solution);
-        self.briefly(|monitor| monitor.reserve(more))?;
+        self.with_scratch_memory(|monitor| monitor.reserve(more))?;
         self.ledger.memory.solution = bytes;
         Ok(())
     }
 
+    /// Notes what is held now, with `extra` bytes that helpers have held beside it.
     #[inline]
-    pub(super) fn note_peak(&mut self, extra: usize) {
+    pub(crate) fn note_peak(&mut self, extra: usize) {
         let (Memory { held, elsewhere, solution }, stats) =
             (&self.ledger.memory, &mut self.ledger.stats);
         stats.peak_memory = stats.peak_memory.max(held + elsewhere + solution + extra);
@@ -73,7 +74,7 @@ impl Monitor<'_> {
     }
 
     /// Does `work`, whose memory counts only while it runs.
-    pub(crate) fn briefly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn with_scratch_memory<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let held = self.ledger.memory.held;
         let result = work(self);
         self.ledger.memory.held = held;
@@ -81,7 +82,7 @@ impl Monitor<'_> {
     }
 
     /// Does `work` as if `quota` were all that is held, and the limit were at most `most`.
-    pub(crate) fn within<T>(
+    pub(crate) fn with_quota<T>(
         &mut self,
         quota: &mut Quota,
         most: usize,

@@ -83,13 +83,9 @@ pub struct Monitor<'a> {
 
 impl<'a> Monitor<'a> {
     #[inline(always)]
-    pub(crate) fn new(
-        budget: &Budget,
-        max_cost: Option<Cost>,
-        on_progress: Option<&'a dyn Fn(&Progress)>,
-    ) -> Self {
+    pub(crate) fn new(budget: &Budget, on_progress: Option<&'a dyn Fn(&Progress)>) -> Self {
         Self {
-            terms: Terms { max_cost, ..Terms::default() },
+            terms: Terms::default(),
             ledger: Ledger::default(),
             memory_limit: budget.memory.unwrap_or(usize::MAX),
             watch: Watch::new(budget, on_progress),
@@ -100,7 +96,7 @@ impl<'a> Monitor<'a> {
 
     /// For work that no budget covers.
     pub(crate) fn unlimited() -> Self {
-        Self::new(&Budget::new(), None, None)
+        Self::new(&Budget::new(), None)
     }
 
     /// The most that a solution may cost, if the search has a bound. The strategy must keep to it:

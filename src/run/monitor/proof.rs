@@ -71,7 +71,7 @@ impl Monitor<'_> {
 
     /// Does `work` on a part of the problem, under its own bound. Nothing that it proves holds for
     /// the whole.
-    pub(crate) fn on_a_part<T>(
+    pub(crate) fn on_subproblem<T>(
         &mut self,
         max_cost: Option<Cost>,
         work: impl FnOnce(&mut Self) -> T,

@@ -88,25 +88,12 @@ impl Monitor<'_> {
         result
     }
 
-    /// Steps until there is a result, or `slice` is spent.
-    pub(crate) fn for_slice<T>(
-        &mut self,
-        slice: &Budget,
-        step: impl FnMut(&mut Self) -> Stepped<T>,
-    ) -> Stepped<T> {
+    /// Makes every turn end with the time of `slice`, or when that is cancelled. A stepper has a
+    /// new monitor for each slice, so this is never undone.
+    pub(crate) fn begin_slice(&mut self, slice: &Budget) {
         self.turn.deadline = slice.time.map(|time| self.ledger.stats.elapsed.saturating_add(time));
         self.turn.cancel = slice.cancel.clone();
         self.memory_limit = self.memory_limit.min(slice.memory.unwrap_or(usize::MAX));
-        self.for_nodes(slice.nodes.unwrap_or(u64::MAX), &mut 0, step)
-    }
-
-    /// Does `work` that cannot pause, past the end of the turn if need be.
-    #[cfg(feature = "parallel")]
-    pub(crate) fn in_one_turn<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.turn, Turn::ENDLESS);
-        let result = work(self);
-        (self.turn, self.watch.next_checkpoint) = (outer, 0);
-        result
     }
 
     /// Whether a step that would expand another state must return instead.

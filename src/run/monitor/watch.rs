@@ -171,17 +171,6 @@ impl Monitor<'_> {
         self.watch.node_limit.min(self.turn.last_expansion()).saturating_sub(self.expanded())
     }
 
-    /// Does `work` under a node budget of `nodes`, if that is less than what is left.
-    #[cfg(feature = "parallel")]
-    pub(crate) fn at_most<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.watch.node_limit;
-        self.watch.node_limit = outer.min(self.expanded().saturating_add(nodes));
-        self.watch.next_checkpoint = self.watch.next_checkpoint.min(self.watch.node_limit);
-        let result = work(self);
-        self.watch.node_limit = outer;
-        result
-    }
-
     /// Counts earlier work against the budget.
     pub(crate) fn resume(&mut self, spent: Stats) {
         (self.ledger.stats, self.watch.limits.earlier) = (spent, spent.elapsed);

@@ -30,31 +30,32 @@ impl<W> Worker<W> {
 }
 
 impl Monitor<'_> {
-    /// A monitor with counts and proofs of its own, and no bound.
-    fn helper<'h>(terms: Terms, limits: &Limits, memory: usize) -> Monitor<'h> {
-        let mut helper = Monitor::new(&Budget::new().memory(memory), None, None);
+    /// A monitor for work that is no part of the search proper. It has this one's deadline and the
+    /// memory that is left, but no node budget, and what it counts and proves is its own.
+    pub(crate) fn helper(&self) -> Monitor<'static> {
+        Self::helper_under(
+            &Budget::new().memory(self.memory_left()),
+            self.terms,
+            &self.watch.limits,
+        )
+    }
+
+    fn helper_under<'h>(budget: &Budget, terms: Terms, limits: &Limits) -> Monitor<'h> {
+        let mut helper = Monitor::new(budget, None);
         (helper.terms, helper.watch.limits) = (Terms { max_cost: None, ..terms }, limits.clone());
         helper
     }
 
-    /// Does `work` that is no part of the search proper: it proves nothing, and its expansions are
-    /// not counted.
-    pub(crate) fn aside<T>(&mut self, work: impl FnOnce(&mut Monitor) -> T) -> T {
-        let helper = &mut Self::helper(self.terms, &self.watch.limits, self.memory_left());
-        let result = work(helper);
-        self.note_peak(helper.ledger.stats.peak_memory);
-        result
-    }
-
     /// Does `job` for each of `workers`, on up to `threads` threads, and calls `look` now and then.
     ///
-    /// Each worker may take an even share of the memory that is left, and has counts of its own.
-    /// The first error stops them all.
+    /// Each worker has a [helper](Self::helper), with an even share of the memory that is left and
+    /// a node budget of `nodes`. The first error stops them all.
     #[cfg(feature = "parallel")]
-    pub(crate) fn share<W: Send>(
+    pub(crate) fn on_threads<W: Send>(
         &mut self,
         workers: &mut [Worker<W>],
         threads: usize,
+        nodes: u64,
         look: impl Fn(&mut Self),
         job: impl Fn(&mut W, &mut Monitor) -> Result<(), StopReason> + Sync,
     ) -> Result<(), StopReason> {
@@ -66,7 +67,8 @@ impl Monitor<'_> {
             self.poll()
         };
         let ended = threads::for_each(workers.iter_mut(), threads, watch, |worker, go_on| {
-            let mut own = Self::helper(terms, &limits, worker.held + spare);
+            let budget = Budget::new().memory(worker.held + spare).nodes(nodes);
+            let mut own = Self::helper_under(&budget, terms, &limits);
             own.watch.go_on = Some(go_on);
             let ended = own.reserve(worker.held).and_then(|()| job(&mut worker.data, &mut own));
             (worker.held, worker.peak) = (own.ledger.memory.held, own.ledger.stats.peak_memory);

@@ -132,8 +132,8 @@ fn share<P: Puzzle<State: Send + Sync> + Sync>(
         winner.fetch_min(*nth, Relaxed);
         Ok(())
     };
-    monitor.share(&mut workers, threads, look, |worker, monitor| {
-        monitor.briefly(|monitor| monitor.at_most(nodes, |monitor| work(worker, monitor)))
+    monitor.on_threads(&mut workers, threads, nodes, look, |worker, monitor| {
+        monitor.with_scratch_memory(|monitor| work(worker, monitor))
     })?;
     let mut all = Swept::default();
     for (swept, nth) in workers.into_iter().map(|worker| worker.release(monitor)) {
