@@ -117,20 +117,25 @@ fn shuffle_lanes<const N: usize>(bytes: &[u8; N], from: &[u8; N]) -> [u8; N] {
 #[inline]
 pub(crate) fn prefer_huge_pages<T>(array: &Vec<T>) {
     const WORTHWHILE_BYTES: usize = 4 << 20;
-    let bytes = array.capacity() * size_of::<T>();
-    if bytes >= WORTHWHILE_BYTES {
+    fn advise(start: *const u8, bytes: usize) {
         #[cfg(target_os = "linux")]
         {
             // Covering the first page too keeps the mapping in one piece, so that the allocator
             // can still grow it without a copy.
             // SAFETY: `sysconf` only reads a setting.
             let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) }.max(1) as usize;
-            let offset = array.as_ptr().addr() % page;
-            let first_page = array.as_ptr().cast::<u8>().wrapping_sub(offset).cast_mut();
+            let offset = start.addr() % page;
+            let first_page = start.wrapping_sub(offset).cast_mut();
             // SAFETY: this advice changes neither the contents nor the permissions of any page,
             // and each page in the range holds part of `array`. A refusal is harmless.
             unsafe { libc::madvise(first_page.cast(), offset + bytes, libc::MADV_HUGEPAGE) };
         }
+        #[cfg(not(target_os = "linux"))]
+        let _ = (start, bytes);
+    }
+    let bytes = array.capacity() * size_of::<T>();
+    if bytes >= WORTHWHILE_BYTES {
+        advise(array.as_ptr().cast(), bytes);
     }
 }
 

@@ -34,35 +34,51 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub(crate) fn for_each<T, E: Send>(
     items: impl Iterator<Item = T> + Send,
     threads: usize,
-    watch: impl FnMut() -> Result<(), E>,
+    mut watch: impl FnMut() -> Result<(), E>,
     job: impl Fn(T, GoOn) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
     let helpers = threads.min(items.size_hint().1.unwrap_or(threads)).saturating_sub(1);
-    let (items, watch, first_error) = (Mutex::new(items), RefCell::new(watch), Mutex::new(None));
-    let (halted, finished) = (AtomicBool::new(false), AtomicUsize::new(0));
-    let halt = |error| {
-        lock(&first_error).get_or_insert(error);
-        halted.store(true, SeqCst);
-    };
-    let is_wanted = || !halted.load(SeqCst);
-    let is_still_wanted = || is_wanted() && watch.borrow_mut()().map_err(halt).is_ok();
-    let halting_on_panic = |work: &dyn Fn()| {
-        panic::catch_unwind(AssertUnwindSafe(work)).inspect_err(|_| halted.store(true, SeqCst))
+    let (items, first_error) = (Mutex::new(items), Mutex::new(None));
+    let succeeds = |result: Result<(), E>| {
+        result.map_err(|error| _ = lock(&first_error).get_or_insert(error)).is_ok()
     };
     let take_items = |go_on: GoOn| {
         let next = || lock(&items).next();
         while let Some(item) = next().filter(|_| go_on()) {
-            job(item, go_on).unwrap_or_else(halt);
+            if !succeeds(job(item, go_on)) {
+                return false;
+            }
         }
+        true
+    };
+    run(helpers, &mut || succeeds(watch()), &take_items);
+    lock(&first_error).take().map_or(Ok(()), Err)
+}
+
+/// Does `work` on this thread and on `helpers` more. Once it or `watch` returns `false`, the others
+/// are no longer wanted. Nothing here is generic, so it is compiled only once.
+fn run(helpers: usize, watch: &mut dyn FnMut() -> bool, work: &(dyn Fn(GoOn) -> bool + Sync)) {
+    let (watch, halted, finished) =
+        (RefCell::new(watch), AtomicBool::new(false), AtomicUsize::new(0));
+    let halt_unless = |has_succeeded: bool| {
+        if !has_succeeded {
+            halted.store(true, SeqCst);
+        }
+        has_succeeded
+    };
+    let is_wanted = || !halted.load(SeqCst);
+    let is_still_wanted = || is_wanted() && halt_unless(watch.borrow_mut()());
+    let halting_on_panic = |work: &dyn Fn()| {
+        panic::catch_unwind(AssertUnwindSafe(work)).inspect_err(|_| halted.store(true, SeqCst))
     };
     if helpers == 0 {
-        take_items(&is_still_wanted);
-        return lock(&first_error).take().map_or(Ok(()), Err);
+        work(&is_still_wanted);
+        return;
     }
 
     let caller = thread::current();
     let help = || {
-        let ending = halting_on_panic(&|| take_items(&is_wanted));
+        let ending = halting_on_panic(&|| _ = halt_unless(work(&is_wanted)));
         finished.fetch_add(1, SeqCst);
         caller.unpark();
         ending
@@ -71,7 +87,7 @@ pub(crate) fn for_each<T, E: Send>(
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, help).ok();
         let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
         let own = halting_on_panic(&|| {
-            take_items(&is_still_wanted);
+            halt_unless(work(&is_still_wanted));
             while finished.load(SeqCst) < helpers.len() && is_still_wanted() {
                 thread::park_timeout(WATCH_INTERVAL);
             }
@@ -80,5 +96,4 @@ pub(crate) fn for_each<T, E: Send>(
         endings.fold(own, Result::and)
     })
     .unwrap_or_else(|cause| panic::resume_unwind(cause));
-    lock(&first_error).take().map_or(Ok(()), Err)
 }

@@ -24,6 +24,13 @@ pub(crate) struct Key<S> {
     pub representative: Option<S>,
 }
 
+/// Whether growth may be left unfinished when a stepper's slice ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pausing {
+    Allowed,
+    Never,
+}
+
 pub(super) enum Lookup {
     Hashed(IdTable),
     /// `id + 1` in each cell if ids are wanted, or else one bit for each state.
@@ -133,14 +140,6 @@ impl<const IDS: bool> Index<IDS> {
         is_slow && matches!(self.lookup, Lookup::Hashed(_))
     }
 
-    /// The code of a stored state.
-    #[inline]
-    fn code_of<P: Puzzle>(&self, puzzle: &P, id: Id, state: &P::State) -> usize {
-        self.hashes
-            .get(id as usize)
-            .map_or_else(|| self.key(puzzle, state).code, |&hash| hash as usize)
-    }
-
     /// Makes room for more than `len` states, in a dense array of `dense_count` if that pays. The
     /// states must then be [relinked](Self::relink). If memory is short, nothing changes.
     #[inline]
@@ -165,40 +164,71 @@ impl<const IDS: bool> Index<IDS> {
             self.full_at = table.full_at();
         }
         self.unlinked = 0..len as Id;
+        self.note_if_linked();
         Ok(())
     }
 
-    /// Enters the unlinked states. Now and then it asks whether it `should_yield`.
-    #[inline]
-    pub fn relink<'s, P: Puzzle<State: 's>>(
+    /// Enters the unlinked states, which lie in `old` and then in `new`.
+    #[inline(never)]
+    pub fn relink<P: Puzzle>(
         &mut self,
         puzzle: &P,
-        state_of: impl Fn(Id) -> &'s P::State,
-        mut should_yield: impl FnMut() -> Result<bool, StopReason>,
+        [old, new]: [&[P::State]; 2],
+        pausing: Pausing,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let fill_codes = |index: &Self, first: Id, codes: &mut [usize]| {
+            for (id, code) in (first..).zip(codes) {
+                *code = match index.hashes.get(id as usize) {
+                    Some(&hash) => hash as usize,
+                    None => index.key(puzzle, either(old, new, id)).code,
+                };
+                index.prefetch(*code);
+            }
+        };
+        self.link_in_batches(&fill_codes, pausing, monitor)
+    }
+
+    /// The part of [`relink`](Self::relink) that is the same for every puzzle.
+    #[inline(never)]
+    fn link_in_batches(
+        &mut self,
+        fill_codes: &dyn Fn(&Self, Id, &mut [usize]),
+        pausing: Pausing,
+        monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         const BATCH: usize = 32;
         while !self.unlinked.is_empty() {
-            let (ids, mut codes) = (self.unlinked.clone().take(BATCH), [0; BATCH]);
-            for (id, code) in ids.clone().zip(&mut codes) {
-                *code = self.code_of(puzzle, id, state_of(id));
-                self.prefetch(*code);
-            }
-            for (id, &code) in ids.zip(&codes) {
-                self.link(id, code)?;
+            let codes = &mut [0; BATCH][..self.unlinked.len().min(BATCH)];
+            fill_codes(self, self.unlinked.start, codes);
+            for &code in &*codes {
+                self.link(self.unlinked.start, code)?;
                 self.unlinked.start += 1;
             }
             // The first writes fault in a page each, which is slow.
             let done = self.unlinked.start;
             let is_due = done < 1 << 12 || done.is_multiple_of(1 << 12);
-            if is_due && !self.unlinked.is_empty() && should_yield()? {
-                return Ok(());
+            if is_due
+                && !self.unlinked.is_empty()
+                && monitor.should_yield()?
+                && pausing == Pausing::Allowed
+            {
+                break;
             }
         }
-        self.crowded_at = match &self.lookup {
-            Lookup::Hashed(table) => table.crowded_at(),
-            Lookup::Dense { .. } => usize::MAX,
-        };
+        self.note_if_linked();
         Ok(())
+    }
+
+    /// The index stays crowded while any state is unlinked, which brings the search back to finish.
+    #[inline]
+    fn note_if_linked(&mut self) {
+        if self.unlinked.is_empty() {
+            self.crowded_at = match &self.lookup {
+                Lookup::Hashed(table) => table.crowded_at(),
+                Lookup::Dense { .. } => usize::MAX,
+            };
+        }
     }
 
     pub fn free(self, monitor: &mut Monitor) {
@@ -208,4 +238,10 @@ impl<const IDS: bool> Index<IDS> {
             Lookup::Dense { cells, .. } => metered::free(cells, monitor),
         }
     }
+}
+
+/// State `id`, where the states lie in `old` and then in `new`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn either<'s, S>(old: &'s [S], new: &'s [S], id: Id) -> &'s S {
+    old.get(id as usize).unwrap_or_else(|| &new[id as usize - old.len()])
 }

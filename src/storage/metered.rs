@@ -53,40 +53,63 @@ pub(crate) fn make_room_for<T>(
 
 /// Doubles the capacity, or adds what the budget still allows. The old array counts until the
 /// new one exists, because the allocator may have to copy it.
+// This is compiled for every type of item, so its arithmetic is in a function that is not.
 #[cold]
+#[inline(never)]
 fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
     let (old, item) = (vec.capacity(), size_of::<T>().max(1));
-    let first = (FIRST_BYTES.min(monitor.memory_left() / 32) / item).max(2);
-    let new = old.saturating_mul(2).max(first).min(monitor.memory_left() / item);
-    if new <= old + old / 16 {
-        return Err(StopReason::Memory);
+    let new = reserve_growth(old, item, monitor)?;
+    if old == 0 && new * item <= TINY_BYTES {
+        *vec = Vec::with_capacity(new);
+        return Ok(());
     }
-    if old == 0 {
-        return with_capacity(new, monitor).map(|first| *vec = first);
+    if vec.try_reserve_exact(new - old).is_err() {
+        return Err(refused(new * item, monitor));
     }
-    monitor.reserve(new * item)?;
-    let grown = vec.try_reserve_exact(new - old);
-    monitor.release(if grown.is_ok() { old } else { new } * item);
+    monitor.release(old * item);
     // The last huge page of a growing array is mostly empty, which only a large one can afford.
     if new * item >= 32 << 20 {
         prefer_huge_pages(vec);
     }
-    grown.map_err(|_| StopReason::Memory)
+    Ok(())
+}
+
+/// Chooses the capacity that follows `old`, for items of `item` bytes, and reserves it.
+fn reserve_growth(old: usize, item: usize, monitor: &mut Monitor) -> Result<usize, StopReason> {
+    let left = monitor.memory_left();
+    let first = (FIRST_BYTES.min(left / 32) / item).max(2);
+    let new = old.saturating_mul(2).max(first).min(left / item);
+    // Growing by less than this would take quadratic time.
+    if new <= old + old / 16 {
+        return Err(StopReason::Memory);
+    }
+    monitor.reserve(new * item).map(|()| new)
+}
+
+/// Gives back what was reserved for an array that the system has refused.
+#[cold]
+fn refused(bytes: usize, monitor: &mut Monitor) -> StopReason {
+    monitor.release(bytes);
+    StopReason::Memory
 }
 
 /// An empty vector with room for exactly `capacity` items.
-#[inline(always)]
+#[inline]
 pub(crate) fn with_capacity<T>(
     capacity: usize,
     monitor: &mut Monitor,
 ) -> Result<Vec<T>, StopReason> {
-    allocate::<T>(capacity, monitor, || {
-        if capacity * size_of::<T>() <= TINY_BYTES {
-            return Some(Vec::with_capacity(capacity));
-        }
-        let mut vec = Vec::new();
-        vec.try_reserve_exact(capacity).ok().map(|()| vec)
-    })
+    let bytes = capacity.checked_mul(size_of::<T>()).ok_or(StopReason::Memory)?;
+    monitor.reserve(bytes)?;
+    if bytes <= TINY_BYTES {
+        return Ok(Vec::with_capacity(capacity));
+    }
+    let mut vec = Vec::new();
+    if vec.try_reserve_exact(capacity).is_err() {
+        return Err(refused(bytes, monitor));
+    }
+    prefer_huge_pages(&vec);
+    Ok(vec)
 }
 
 /// `len` items, each made by `item`.
@@ -104,31 +127,19 @@ pub(crate) fn filled<T>(
 }
 
 /// `len` zeros, which cost no time until they are touched.
-#[inline(always)]
+#[inline]
 pub(crate) fn zeroed<T: bytemuck::Zeroable>(
     len: usize,
     monitor: &mut Monitor,
 ) -> Result<Vec<T>, StopReason> {
-    if len.saturating_mul(size_of::<T>()) <= TINY_BYTES {
+    let bytes = len.checked_mul(size_of::<T>()).ok_or(StopReason::Memory)?;
+    if bytes <= TINY_BYTES {
         let mut vec = with_capacity(len, monitor)?;
         vec.resize_with(len, T::zeroed);
         return Ok(vec);
     }
-    allocate(len, monitor, || bytemuck::try_zeroed_vec(len).ok())
-}
-
-#[inline(always)]
-fn allocate<T>(
-    capacity: usize,
-    monitor: &mut Monitor,
-    allocator: impl FnOnce() -> Option<Vec<T>>,
-) -> Result<Vec<T>, StopReason> {
-    let bytes = capacity.checked_mul(size_of::<T>()).ok_or(StopReason::Memory)?;
     monitor.reserve(bytes)?;
-    let Some(vec) = allocator() else {
-        monitor.release(bytes);
-        return Err(StopReason::Memory);
-    };
+    let vec = bytemuck::try_zeroed_vec(len).map_err(|()| refused(bytes, monitor))?;
     prefer_huge_pages(&vec);
     Ok(vec)
 }

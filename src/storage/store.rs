@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::mem::needs_drop;
 use std::ops;
 
-use super::index::{Index, Key, Lookup};
+use super::index::{Index, Key, Lookup, Pausing, either};
 use super::{Id, hash, metered};
 use crate::model::{Puzzle, StopReason};
 use crate::run::hardware::prefetch;
@@ -86,7 +86,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
             let dense = self.states.first().and_then(|sample| puzzle.dense_index(sample));
             self.index.grow(self.states.len(), dense.map(|dense| dense.count), monitor)?;
         }
-        self.index.relink(puzzle, |id| &self.states[id as usize], || monitor.should_yield())?;
+        self.index.relink(puzzle, [&self.states, &[]], Pausing::Allowed, monitor)?;
         Ok(self.index.unlinked.is_empty().then_some(()))
     }
 
@@ -110,8 +110,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let dense = sample.and_then(|sample| puzzle.dense_index(sample));
-        self.index.grow(0, dense.map(|dense| dense.count), monitor)?;
-        self.index.relink(puzzle, |id| &self.states[id as usize], || Ok(false))
+        self.index.grow(0, dense.map(|dense| dense.count), monitor)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -250,11 +249,6 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
     }
 }
 
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn either<'s, S>(old: &'s [S], new: &'s [S], id: Id) -> &'s S {
-    old.get(id as usize).unwrap_or_else(|| &new[id as usize - old.len()])
-}
-
 #[cold]
 fn grow_at_once<P: Puzzle, const IDS: bool>(
     puzzle: &P,
@@ -268,7 +262,7 @@ fn grow_at_once<P: Puzzle, const IDS: bool>(
         return Err(StopReason::Memory);
     }
     index.grow(len, None, monitor)?;
-    index.relink(puzzle, |id| either(old, new, id), || monitor.poll().map(|()| false))
+    index.relink(puzzle, [old, new], Pausing::Never, monitor)
 }
 
 impl<S: Clone + Eq + Hash> StateSet<S> {
@@ -285,7 +279,7 @@ impl<S: Clone + Eq + Hash> StateSet<S> {
         // As many are likely to come again.
         self.index.grow(len, None, monitor)?;
         self.index.unlinked.end = self.index.unlinked.end.min(self.len() as Id);
-        self.index.relink(puzzle, |id| &self.states[id as usize], || monitor.poll().map(|()| false))
+        self.index.relink(puzzle, [&self.states, &[]], Pausing::Never, monitor)
     }
 }
 
