@@ -1,6 +1,7 @@
 //! The containers that searches keep states in. Each counts its memory against the budget.
 
 mod hash;
+mod heap;
 mod id_table;
 mod index;
 pub(crate) mod metered;
@@ -10,6 +11,7 @@ mod store;
 
 pub(crate) use crate::run::hardware::prefetch;
 pub(crate) use hash::hash;
+pub(crate) use heap::MinHeap;
 pub(crate) use index::Key;
 pub(crate) use open_list::{AmongEquals, OpenList, Priority};
 pub(crate) use parents::{Cursor, Parents};

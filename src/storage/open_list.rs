@@ -1,10 +1,9 @@
 //! The priority queue of best-first search.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::mem;
 
-use super::{Id, metered};
+use super::{Id, MinHeap, metered};
 use crate::model::{Cost, StopReason};
 use crate::run::Monitor;
 
@@ -76,7 +75,7 @@ pub(crate) struct OpenList {
     /// What lies below the horizon, the first last...
     run: Vec<Entry>,
     /// ...but for those entries that belong too deep in the run.
-    overflow: BinaryHeap<Reverse<Entry>>,
+    overflow: MinHeap<Entry>,
     horizon: Entry,
     base: Entry,
     buckets: Vec<Vec<Entry>>,
@@ -148,7 +147,7 @@ impl OpenList {
     /// The ids of the entries that cost no more than `most`, in no order.
     #[inline]
     pub fn within(&self, most: Cost) -> impl Iterator<Item = Id> {
-        let near = self.run.iter().chain(self.overflow.iter().map(|entry| &entry.0));
+        let near = self.run.iter().chain(self.overflow.iter());
         let entries = near.chain(self.buckets.iter().flatten());
         entries.filter(move |entry| entry.priority().cost <= most).map(|entry| entry.0 as Id)
     }
@@ -183,19 +182,13 @@ impl OpenList {
             self.run.drain(..far);
             return self.push(entry.priority(), entry.0 as Id, AmongEquals::First, monitor);
         }
-        if self.overflow.len() == self.overflow.capacity() {
-            let mut entries = mem::take(&mut self.overflow).into_vec();
-            metered::make_room(&mut entries, monitor)?;
-            self.overflow = entries.into();
-        }
-        self.overflow.push(Reverse(entry));
-        Ok(())
+        self.overflow.push(entry, monitor)
     }
 
     /// Puts the first entry of all at the end of the run.
     #[inline(never)]
     fn bring_forward(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        if let Some(&Reverse(first)) = self.overflow.peek() {
+        if let Some(&first) = self.overflow.peek() {
             if self.run.last().is_none_or(|&last| first.priority() < last.priority()) {
                 metered::push(&mut self.run, first, monitor)?;
                 self.overflow.pop();
@@ -246,12 +239,14 @@ impl OpenList {
         let Self { run, overflow, mut buckets, .. } = mem::take(self);
         buckets.drain(..).chain([run]).for_each(|entries| metered::free(entries, monitor));
         metered::free(buckets, monitor);
-        metered::free(overflow.into_vec(), monitor);
+        overflow.free(monitor);
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BinaryHeap;
+
     use super::*;
 
     #[test]

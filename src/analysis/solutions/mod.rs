@@ -3,7 +3,6 @@
 //! A* explores a [`Region`] around the starts, and a [`Ranking`] lists the solutions that lie
 //! within it. When the next one might lie outside, the region doubles and the ranking starts over.
 
-mod queue;
 mod ranking;
 mod region;
 

@@ -8,12 +8,11 @@ use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::queue::Queue;
 use super::region::{Link, Region};
 use crate::analysis::graph::ToGoal;
 use crate::model::{Cost, Distance, StopReason};
 use crate::run::Monitor;
-use crate::storage::{Id, metered};
+use crate::storage::{Id, MinHeap, metered};
 
 /// A start, and then moves.
 type Route = Arc<[Link]>;
@@ -23,14 +22,14 @@ const NOWHERE: u32 = u32::MAX;
 pub(super) struct Ranking {
     /// By state: the exact distance, and so a perfect guide until a loop is in the way.
     to_goal: Vec<Option<Distance>>,
-    branches: Queue<Branch>,
+    branches: MinHeap<Branch>,
     /// A route, and by state its place on that.
     marked: Route,
     places: Vec<u32>,
     /// For the search of one branch: by state, the least length of a solution through it so far.
     estimates: Vec<Option<Distance>>,
     touched: Vec<Id>,
-    open: Queue<(Distance, u32, Id)>,
+    open: MinHeap<(Distance, u32, Id)>,
     /// Whether a path was too dear to follow.
     pub overflowed: bool,
 }
@@ -56,12 +55,12 @@ impl Ranking {
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
         let mut ranking = Self {
-            branches: Queue::new(),
+            branches: MinHeap::default(),
             marked: Route::default(),
             places: metered::filled(distances.len(), || NOWHERE, monitor)?,
             estimates: metered::filled(distances.len(), || None, monitor)?,
             touched: Vec::new(),
-            open: Queue::new(),
+            open: MinHeap::default(),
             to_goal: distances,
             overflowed,
         };

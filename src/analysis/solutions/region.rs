@@ -3,11 +3,10 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::queue::Queue;
 use crate::analysis::graph::{Graph, ToGoal};
 use crate::model::{Cost, Distance, Puzzle, Solution, StopReason, has_unit_costs, plain};
 use crate::run::Monitor;
-use crate::storage::{Id, StateIds, metered};
+use crate::storage::{Id, MinHeap, StateIds, metered};
 
 /// A start or a move, by its number. The starts come first, and a state's moves are in order.
 pub(super) type Link = u32;
@@ -18,7 +17,7 @@ pub(super) struct Region<S, M> {
     starts: Link,
     moves: Vec<(M, Id)>,
     nodes: Vec<Node>,
-    open: Queue<(Distance, Id)>,
+    open: MinHeap<(Distance, Id)>,
     expanded: usize,
     nearest_goal: Option<Distance>,
     /// Whether a path was too dear to follow.
@@ -62,7 +61,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Region<S, M> {
         let real = &plain(puzzle);
         let mut graph = Graph::new(StateIds::for_states_like(real, starts.first(), monitor)?);
         graph.intern_all(real, starts, monitor)?;
-        let (starts, open) = (graph.states.len() as Link, Queue::new());
+        let (starts, open) = (graph.states.len() as Link, MinHeap::default());
         let (moves, nodes, expanded, nearest_goal, overflowed) = Default::default();
         let mut region =
             Self { graph, starts, moves, nodes, open, expanded, nearest_goal, overflowed };

@@ -1,14 +1,12 @@
 //! Every state within some distance of a few, stored whole: breadth-first search or Dijkstra's
 //! algorithm, a little at a time.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::hash::Hash;
 use std::ops::Range;
 
 use crate::model::{Cost, Distance, Event, Puzzle, StopReason, UnitCosts, has_unit_costs};
 use crate::run::{Monitor, Quota};
-use crate::storage::{Id, StateIds, metered};
+use crate::storage::{Id, MinHeap, StateIds, metered};
 
 /// Storing a state takes about as long as sweeping past this many.
 const STORING_COST: f64 = 8.0;
@@ -31,7 +29,7 @@ pub(crate) struct Ball<S> {
     pub rim: Range<usize>,
     pub radius: Cost,
     /// With other costs: the states that are still to be expanded.
-    open: BinaryHeap<Reverse<(Cost, Id)>>,
+    open: MinHeap<(Cost, Id)>,
     /// How many states the last three steps of growth added, the latest last.
     pub(super) sizes: [usize; 3],
     /// The last layer's successors for each parent, and the share of them that were known.
@@ -89,7 +87,7 @@ impl<S: Clone + Eq + Hash> Ball<S> {
         if has_unit_costs(puzzle) {
             (!self.rim.is_empty()).then_some(self.radius + 1)
         } else {
-            self.open.peek().map(|&Reverse((distance, _))| distance)
+            self.open.peek().map(|&(distance, _)| distance)
         }
     }
 
@@ -185,10 +183,12 @@ impl<S: Clone + Eq + Hash> Ball<S> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         for _ in 0..self.states.len() {
-            let Some(entry @ Reverse((distance, id))) = self.open.pop() else { break };
+            let Some((distance, id)) = self.open.pop() else { break };
             if distance == self.marks[id as usize].distance {
                 let expanded = self.expand(puzzle, id, monitor).and_then(|()| monitor.confirm());
-                expanded.inspect_err(|_| self.open.push(entry))?;
+                if expanded.is_err() {
+                    return self.open.push((distance, id), monitor).and(expanded);
+                }
             }
         }
         Ok(())
@@ -233,17 +233,14 @@ impl<S: Clone + Eq + Hash> Ball<S> {
             return Ok(());
         }
         // One place stays free, for a state whose expansion is cut short.
-        if !has_unit_costs(puzzle) && self.open.len() + 2 > self.open.capacity() {
-            let mut entries = std::mem::take(&mut self.open).into_vec();
-            let made = metered::make_room_for(2, &mut entries, monitor);
-            self.open = entries.into();
-            made?;
+        if !has_unit_costs(puzzle) {
+            self.open.make_room_for(2, monitor)?;
         }
         metered::make_room(&mut self.marks, monitor)?;
         let id =
             known.map_or_else(|| self.states.adder().push(puzzle, state, &key, monitor), Ok)?;
         if !has_unit_costs(puzzle) {
-            self.open.push(Reverse((mark.distance, id)));
+            self.open.push((mark.distance, id), monitor)?;
         }
         metered::put(&mut self.marks, id, mark, monitor)
     }
