@@ -84,3 +84,48 @@ pub(crate) fn retrace<P: Puzzle>(
     }
     Ok(Solution::new(moves, states, length.cost))
 }
+
+/// Completes `path` to the canonical solution of this `length`.
+///
+/// `is_on_the_way` says whether some best solution reaches a state at that distance. The canonical
+/// one is then the one that always takes the first move to such a state.
+#[inline]
+pub(crate) fn complete<P: Puzzle>(
+    puzzle: &P,
+    path: Solution<P::State, P::Move>,
+    length: Distance,
+    is_on_the_way: impl Fn(&P::State, Distance) -> bool,
+    monitor: &mut Monitor,
+) -> Result<Solution<P::State, P::Move>, StopReason> {
+    let (mut so_far, (mut moves, mut states)) = (path.distance(), path.into_parts());
+    while so_far.moves < length.moves {
+        monitor.poll_round(moves.len())?;
+        let end = &states[moves.len()];
+        let onward = puzzle.successors(end).into_iter().find_map(|(mv, next)| {
+            let there = so_far.step(puzzle.cost(end, &mv, &next)).ok()??;
+            is_on_the_way(&next, there).then_some((mv, next, there))
+        });
+        let (mv, next, there) = onward.ok_or(StopReason::FaultyPuzzle)?;
+        monitor.reserve(puzzle.heap_bytes(&next))?;
+        metered::push(&mut moves, mv, monitor)?;
+        metered::push(&mut states, next, monitor)?;
+        so_far = there;
+    }
+    // The puzzle's `goals` or `predecessors` may have misled the search.
+    if so_far != length || !puzzle.is_goal(&states[moves.len()]) {
+        return Err(StopReason::FaultyPuzzle);
+    }
+    Ok(Solution::new(moves, states, length.cost))
+}
+
+/// The path of no moves at `start`, with room to [`complete`] it to `length`.
+#[inline]
+pub(super) fn begin_at<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    length: Distance,
+    monitor: &mut Monitor,
+) -> Result<Solution<P::State, P::Move>, StopReason> {
+    let states = copy_states(puzzle, [start].into_iter(), length.moves as usize + 1, monitor)?;
+    Ok(Solution::new(metered::with_capacity(length.moves as usize, monitor)?, states, 0))
+}

@@ -120,6 +120,12 @@ impl Distance {
     /// The length of a path with no moves.
     pub const ZERO: Self = Self { cost: 0, moves: 0 };
 
+    /// The length of a path whose moves all cost 1.
+    #[inline]
+    pub(crate) fn of_moves(moves: u32) -> Self {
+        Self { cost: moves.into(), moves }
+    }
+
     /// The longest distance that costs `cost`.
     pub fn any_costing(cost: Cost) -> Self {
         Self { cost, moves: u32::MAX }

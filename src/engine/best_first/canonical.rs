@@ -4,7 +4,8 @@ use std::hash::Hash;
 
 use super::BestFirst;
 use super::graph::Status;
-use crate::model::{Distance, Over, Solution, StopReason};
+use crate::engine::path::{begin_at, complete};
+use crate::model::{Over, Solution, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, metered};
 
@@ -46,23 +47,11 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         let (optimum, is_useful) =
             (graph.distance(puzzle, goal), |&id: &Id| graph.status(id) == Status::Marked);
         let start = (0..graph.start_count).find(is_useful).ok_or(StopReason::FaultyPuzzle)?;
-        let mut states = metered::with_capacity(optimum.moves as usize + 1, monitor)?;
-        let mut moves = metered::with_capacity(optimum.moves as usize, monitor)?;
-        let (mut end, mut here) = (self.states[start].clone(), Distance::ZERO);
-        while !puzzle.is_goal(&end) {
-            monitor.poll_round(states.len())?;
-            monitor.reserve(puzzle.heap_bytes(&end))?;
-            let onward = puzzle.successors(&end).into_iter().find_map(|(mv, next)| {
-                let id = self.states.id_of(puzzle, &next).filter(is_useful)?;
-                let there = here.step(puzzle.cost(&end, &mv, &next)).ok()??;
-                (there == graph.distance(puzzle, id)).then_some((mv, next, there))
-            });
-            let (mv, next, there) = onward.ok_or(StopReason::FaultyPuzzle)?;
-            states.push(std::mem::replace(&mut end, next));
-            moves.push(mv);
-            here = there;
-        }
-        states.push(end);
-        Ok(Solution::new(moves, states, here.cost))
+        let is_on_the_way = |state: &S, so_far| {
+            let id = self.states.id_of(puzzle, state).filter(is_useful);
+            id.is_some_and(|id| graph.distance(puzzle, id) == so_far)
+        };
+        let path = begin_at(puzzle, &self.states[start], optimum, monitor)?;
+        complete(puzzle, path, optimum, is_on_the_way, monitor)
     }
 }

@@ -154,7 +154,7 @@ impl<S: Clone + Eq + Hash> Walk<S> {
         let [state, back] =
             [moves, moves.saturating_sub(1)].map(|at| path[at as usize].state(search));
         monitor.expand()?;
-        let distance = Some(Distance { cost: moves.into(), moves });
+        let distance = Some(Distance::of_moves(moves));
         puzzle.trace(Event::Expand { state, distance, bound: None });
         for (_, next) in puzzle.successors(state) {
             if next != *back {

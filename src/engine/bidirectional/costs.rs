@@ -7,7 +7,7 @@
 use std::hash::Hash;
 
 use crate::engine::best_first::{BestFirst, Kept, Order, Status};
-use crate::engine::path::retrace;
+use crate::engine::path::{begin_at, complete, retrace};
 use crate::model::{Distance, Over, Reversed, Solution, StopReason, blind};
 use crate::run::{Monitor, Outcome, Stepped};
 use crate::storage::{Id, metered};
@@ -155,12 +155,10 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         best: Distance,
         monitor: &mut Monitor,
     ) -> Result<Solution<S, M>, StopReason> {
-        let path = if monitor.any_optimal() {
-            self.first_path(puzzle, monitor)?
-        } else {
-            self.earliest_path(puzzle, best, monitor)?
-        };
-        let solution = retrace(puzzle, path, Vec::new(), monitor)?;
+        if !monitor.any_optimal() {
+            return self.earliest_path(puzzle, best, monitor);
+        }
+        let solution = retrace(puzzle, self.first_path(puzzle, monitor)?, Vec::new(), monitor)?;
         let is_real = solution.cost() == best.cost
             && solution.states().last().is_some_and(|end| puzzle.is_goal(end));
         if is_real { Ok(solution) } else { Err(StopReason::FaultyPuzzle) }
@@ -182,14 +180,14 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         Ok(path)
     }
 
-    /// The states of the canonical path. A state is on some `best` path if it leads to a meeting
+    /// The canonical solution. A state is on some `best` path if it leads to a meeting
     /// on the forward side, or has the right distance on the backward side.
     fn earliest_path(
         &mut self,
         puzzle: &impl Over<S, M>,
         best: Distance,
         monitor: &mut Monitor,
-    ) -> Result<Vec<S>, StopReason> {
+    ) -> Result<Solution<S, M>, StopReason> {
         let meetings = Vec::from_iter(self.meetings.iter().map(|ids| ids[FORWARD]));
         self.sides[FORWARD].frontier.graph.mark_useful(&meetings, monitor)?;
         let [forward, backward] = &self.sides;
@@ -203,21 +201,8 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
                 || backward.states.id_of(puzzle, state).is_some_and(is_as_near)
         };
         let starts = &forward.states.states()[..forward.frontier.graph.start_count as usize];
-        let mut next = starts
-            .iter()
-            .find(|start| is_on_the_way(start, Distance::ZERO))
-            .map(|start| (start.clone(), Distance::ZERO));
-        let mut path = metered::with_capacity(best.moves as usize + 1, monitor)?;
-        loop {
-            let (state, so_far) = next.ok_or(StopReason::FaultyPuzzle)?;
-            monitor.poll_round(path.len())?;
-            monitor.reserve(puzzle.heap_bytes(&state))?;
-            path.push(state);
-            let Some(state) = path.last().filter(|_| so_far != best) else { return Ok(path) };
-            next = puzzle.successors(state).into_iter().find_map(|(mv, onward)| {
-                let there = so_far.step(puzzle.cost(state, &mv, &onward)).ok()??;
-                is_on_the_way(&onward, there).then_some((onward, there))
-            });
-        }
+        let start = starts.iter().find(|start| is_on_the_way(start, Distance::ZERO));
+        let path = begin_at(puzzle, start.ok_or(StopReason::FaultyPuzzle)?, best, monitor)?;
+        complete(puzzle, path, best, is_on_the_way, monitor)
     }
 }

@@ -3,8 +3,8 @@
 use std::hash::Hash;
 
 use crate::engine::breadth_first::{BreadthFirst, Filter, Paths};
-use crate::engine::path::retrace;
-use crate::model::{Event, Over, Reversed, StopReason};
+use crate::engine::path::{complete, retrace};
+use crate::model::{Distance, Event, Over, Reversed, StopReason};
 use crate::run::{Monitor, Outcome, Stepped};
 use crate::storage::{Id, metered};
 
@@ -90,29 +90,15 @@ impl<S: Clone + Eq + Hash, M: Clone> ByLayers<S, M> {
         let capacity = (self.forward.depth + self.backward.depth) as usize + 2;
         let mut path = self.forward.states_to(puzzle, id, capacity, monitor)?;
         path.extend(beyond);
-        self.descend(puzzle, &mut path, monitor)?;
-        retrace(puzzle, path, Vec::new(), monitor).map(|solution| Some(Outcome::Solved(solution)))
-    }
-
-    /// Extends `path`, which ends on the backward side, by the first move nearer to a goal each time.
-    fn descend(
-        &self,
-        puzzle: &impl Over<S, M>,
-        path: &mut Vec<S>,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        let depth_of = |state: &S| {
-            let id = self.backward.states.id_of(puzzle, state)?;
-            Some(self.layer_ends.partition_point(|&end| end <= id))
+        // The sides meet in the last whole layer of the backward one.
+        let moves = (path.len() - 1 + self.layer_ends.len() - 1) as u32;
+        let is_on_the_way = |state: &S, so_far: Distance| {
+            let id = self.backward.states.id_of(puzzle, state);
+            let depth = id.map(|id| self.layer_ends.partition_point(|&end| end <= id));
+            depth == Some((moves - so_far.moves) as usize)
         };
-        for depth in (0..self.layer_ends.len() - 1).rev() {
-            monitor.poll_round(depth)?;
-            let nearer = (puzzle.successors(&path[path.len() - 1]).into_iter())
-                .find(|(_, next)| depth_of(next) == Some(depth));
-            let (_, nearer) = nearer.ok_or(StopReason::FaultyPuzzle)?;
-            monitor.reserve(puzzle.heap_bytes(&nearer))?;
-            path.push(nearer);
-        }
-        if puzzle.is_goal(&path[path.len() - 1]) { Ok(()) } else { Err(StopReason::FaultyPuzzle) }
+        let path = retrace(puzzle, path, Vec::new(), monitor)?;
+        let solution = complete(puzzle, path, Distance::of_moves(moves), is_on_the_way, monitor)?;
+        Ok(Some(Outcome::Solved(solution)))
     }
 }

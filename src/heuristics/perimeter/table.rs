@@ -5,8 +5,11 @@ use std::hash::Hash;
 use super::ball::Ball;
 use super::filter::Filter;
 use super::sweep::{Aim, Sweep, Swept};
+use crate::engine::path::{complete, retrace};
 use crate::heuristics::stable_hash;
-use crate::model::{Cost, Layering, Puzzle, Reversed, StopReason, UnitCosts, has_unit_costs};
+use crate::model::{
+    Cost, Distance, Layering, Puzzle, Reversed, Solution, StopReason, UnitCosts, has_unit_costs,
+};
 use crate::run::Monitor;
 
 /// What a search may take when its budget does not say.
@@ -327,18 +330,20 @@ impl<S: Clone + Eq + Hash> Table<S> {
         Sweep { puzzle, reversed: None, ball, moves, aim: Aim::Find(self), batch, work }
     }
 
-    /// Goes on from the end of `path`, which is in the core, by the first moves that near a goal.
-    pub fn descend(&self, puzzle: &impl Puzzle<State = S>, path: &mut Vec<S>) -> Option<()> {
-        for distance in (0..self.core.distance(puzzle, path.last()?)?).rev() {
-            let is_nearer = |next: &S| self.core.distance(puzzle, next) == Some(distance);
-            let next = puzzle
-                .successors(path.last()?)
-                .into_iter()
-                .map(|(_, next)| next)
-                .find(is_nearer)?;
-            path.push(next);
-        }
-        Some(())
+    /// The canonical solution that begins with `path`, which ends in the core.
+    pub fn complete<P: Puzzle<State = S>>(
+        &self,
+        puzzle: &P,
+        path: Vec<S>,
+        monitor: &mut Monitor,
+    ) -> Result<Solution<S, P::Move>, StopReason> {
+        let left = path.last().and_then(|end| self.core.distance(puzzle, end));
+        let cost = path.len() as Cost - 1 + left.ok_or(StopReason::FaultyPuzzle)?;
+        let is_on_the_way = |state: &S, so_far: Distance| {
+            self.core.distance(puzzle, state) == Some(cost - so_far.cost)
+        };
+        let path = retrace(puzzle, path, Vec::new(), monitor)?;
+        complete(puzzle, path, Distance::of_moves(cost as u32), is_on_the_way, monitor)
     }
 }
 

@@ -2,7 +2,7 @@
 //! table around the goals.
 
 use crate::heuristics::perimeter::{Ball, Crew, Table, memory_for};
-use crate::model::{Event, Puzzle, Solution, StopReason};
+use crate::model::{Event, Puzzle};
 use crate::run::{Monitor, Outcome, Searched};
 
 pub(super) fn search<P: Puzzle>(
@@ -45,30 +45,11 @@ pub(super) fn search<P: Puzzle>(
         let spent = (monitor.generated() - before) as f64;
         table.searched += spent;
         match swept.path {
-            Some(path) => {
-                return solution(puzzle, table, path)
-                    .map(Outcome::Solved)
-                    .ok_or(StopReason::FaultyPuzzle);
-            }
+            Some(path) => return table.complete(puzzle, path, monitor).map(Outcome::Solved),
             None if swept.ends == 0 => return Ok(Outcome::Unsolvable),
             None => {
                 (threshold, work) = (threshold + 1, spent.max(swept.ends as f64) * table.growth())
             }
         }
     }
-}
-
-/// Completes a path into the table's core. `None` if the puzzle's moves or goals belie the table.
-fn solution<P: Puzzle>(
-    puzzle: &P,
-    table: &Table<P::State>,
-    mut path: Vec<P::State>,
-) -> Option<Solution<P::State, P::Move>> {
-    table.descend(puzzle, &mut path)?;
-    let step = |pair: &[P::State]| {
-        puzzle.successors(&pair[0]).into_iter().find(|(_, next)| *next == pair[1])
-    };
-    let steps: Vec<_> = path.windows(2).map(step).collect::<Option<_>>()?;
-    Solution::from_steps(puzzle, path[0].clone(), steps)
-        .filter(|_| puzzle.is_goal(&path[path.len() - 1]))
 }
