@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::fault::{Fault, FaultKind};
+use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
 use crate::heuristics::abstraction::View;
 use crate::model::{Puzzle, Reversed, StopReason, plain};
 use crate::run::Monitor;
-use crate::storage::StateSet;
 
 /// About what an entry of a map takes beside its key and value, at its worst while the map grows.
 const ENTRY_BYTES: usize = 64;
@@ -90,20 +90,17 @@ fn first_fault<P: Puzzle>(
         &mut Monitor,
     ) -> Result<Option<(FaultKind, P::State)>, StopReason>,
 ) -> Found<P> {
-    let (bare, mut states, mut next) = (&plain(reversed), StateSet::default(), 0);
-    for (round, goal) in reversed.starts().or(Err(StopReason::Unsupported))?.enumerate() {
-        monitor.poll_round(round)?;
-        states.insert(bare, goal, monitor)?;
-    }
-    while let Some(state) = states.states().get(next).cloned() {
-        monitor.expand()?;
-        if let Some((kind, twin)) = inspect(&state, monitor)? {
-            return Ok(Some(Fault { twin: Some(twin), ..Fault::new(kind, state, Vec::new()) }));
+    let (bare, goals) = (&plain(reversed), reversed.starts().or(Err(StopReason::Unsupported))?);
+    let mut search = BreadthFirst::<_, _>::new(bare, goals, Paths::Dropped, monitor)?;
+    let mut inspected = 0;
+    while search.expand_onward(bare, &mut everything(), monitor)? {
+        for state in &search.states.states()[inspected..search.next as usize] {
+            if let Some((kind, twin)) = inspect(state, monitor)? {
+                let fault = Fault::new(kind, state.clone(), Vec::new());
+                return Ok(Some(Fault { twin: Some(twin), ..fault }));
+            }
         }
-        for (_, before) in bare.successors(&state) {
-            states.insert(bare, before, monitor)?;
-        }
-        next += 1;
+        inspected = search.next as usize;
     }
     reversed.confirm().map(|()| None).or(Err(StopReason::Unsupported))
 }

@@ -149,6 +149,23 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         (self.depth, self.is_in_layer) = (self.depth + 1, false);
     }
 
+    /// Expands the next state or the next few, in whatever layer they lie. `false` if none is left.
+    #[inline]
+    pub fn expand_onward(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        if self.next == self.frontier.end {
+            self.close_layer();
+        }
+        if self.frontier.is_empty() {
+            return Ok(false);
+        }
+        self.expand_some(puzzle, filter, monitor).map(|_| true)
+    }
+
     /// Expands the next state of the frontier, or in a large search the next few.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn expand_some(
