@@ -4,6 +4,7 @@ use std::hash::Hash;
 use std::iter;
 use std::num::NonZeroU32;
 
+use super::count::PathCounter;
 use crate::engine::best_first::{BestFirst, Kept, Order, Ties};
 use crate::model::{Cost, DenseIndex, Distance, MoveCost, Puzzle, StopReason, has_unit_costs};
 use crate::run::Monitor;
@@ -176,28 +177,19 @@ impl<S: Clone + Eq + Hash> Graph<S> {
         distances: &[Option<Distance>],
         monitor: &mut Monitor,
     ) -> Result<Vec<u128>, StopReason> {
-        let mut counts: Vec<u128> = metered::zeroed(distances.len(), monitor)?;
-        // Each move of such a solution leaves one move fewer. So a breadth-first search back along
-        // those moves comes to a state only after all that its count depends on.
-        let mut queue = metered::with_capacity(distances.iter().flatten().count(), monitor)?;
-        queue.extend(
-            (0..).zip(distances).filter_map(|(id, &left)| (left? == Distance::ZERO).then_some(id)),
-        );
-        queue.iter().for_each(|&goal: &Id| counts[goal as usize] = 1);
-        for next in 0.. {
-            monitor.poll_round(next)?;
-            let Some(&id) = queue.get(next) else { break };
-            let Some(left) = distances[id as usize] else { continue };
-            for (mv, from) in self.moves_into.of(id) {
-                if left.step(self.cost(mv))? == distances[from as usize] {
-                    queue.extend((counts[from as usize] == 0).then_some(from));
-                    counts[from as usize] =
-                        counts[from as usize].saturating_add(counts[id as usize]);
-                }
-            }
+        let mut goals = Vec::new();
+        for (id, _) in (0..).zip(distances).filter(|&(_, &left)| left == Some(Distance::ZERO)) {
+            metered::push(&mut goals, id, monitor)?;
         }
-        metered::free(queue, monitor);
-        Ok(counts)
+        let on_best_paths = |id: Id| {
+            self.moves_into.of(id).filter_map(move |(mv, from)| {
+                let through = distances[id as usize]?.step(self.cost(mv)).ok()?;
+                (through? == distances[from as usize]?).then_some(from)
+            })
+        };
+        let counts =
+            PathCounter::new(distances.len(), on_best_paths, monitor)?.count(goals, monitor)?;
+        Ok(counts.expect("each move of a best path leaves one move fewer, so they form no cycle"))
     }
 }
 

@@ -18,14 +18,14 @@
 #[cfg(feature = "experiment")]
 pub mod experiment;
 
+mod best;
 mod census;
-mod cheapest;
 pub(crate) mod check;
 mod compare;
+mod count;
 mod dot;
 mod graph;
 mod loop_free;
-mod optimal;
 mod path_dag;
 pub(crate) mod reachable;
 mod solutions;
@@ -34,11 +34,11 @@ mod text;
 mod tree;
 
 pub use crate::heuristics::pruning::{LearnError, Pruned, PruningRule};
+pub use best::{BestSolutions, CheapestSolutions, OptimalSolutions, Uncountable};
 pub use census::Census;
-pub use cheapest::{CheapestSolutions, Uncountable};
 pub use check::{Checked, Fault, FaultKind};
 pub use compare::{Comparison, Row};
-pub use optimal::{CountOverflow, OptimalSolutions};
+pub use count::CountOverflow;
 pub use reachable::Reachable;
 pub use solutions::Solutions;
 pub use space::{OwnedSpace, SolvedSpace, UnknownState};

@@ -1,5 +1,6 @@
 //! All the best solutions at once, as a graph of the moves that they make.
 
+use super::count::PathCounter;
 use crate::engine::best_first::{BestFirst, Kept, Order, Status, Ties};
 use crate::model::{Cost, Distance, Puzzle, StopReason, plain};
 use crate::run::{Monitor, Outcome};
@@ -105,40 +106,26 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
         Ok(())
     }
 
-    /// Counts the ways on from each state, once those of all its successors are known.
+    /// How many solutions end at `goals`, or `None` if they can go round a cycle.
     fn count_from(
         &self,
         goals: Vec<Id>,
         monitor: &mut Monitor,
     ) -> Result<Option<u128>, StopReason> {
-        let (len, graph) = (self.search.states.len(), &self.search.frontier.graph);
-        let mut waiting_for: Vec<u32> = metered::zeroed(len, monitor)?;
-        for id in self.useful_ids() {
-            monitor.poll_round(id as usize)?;
-            graph.parents(id).for_each(|from| waiting_for[from as usize] += 1);
-        }
+        let graph = &self.search.frontier.graph;
+        let parents = |id| graph.parents(id).take_while(move |_| self.is_useful(id));
+        let counter = PathCounter::new(self.len(), parents, monitor)?;
+        // The puzzle has been asked for these moves twice, and must have given the same ones.
         if self
             .useful_ids()
-            .any(|id| waiting_for[id as usize] as usize != self.moves_from(id).len())
+            .any(|id| counter.moves_left[id as usize] as usize != self.moves_from(id).len())
         {
             return Err(StopReason::FaultyPuzzle);
         }
-        let (mut counts, mut ready): (Vec<u128>, _) = (metered::zeroed(len, monitor)?, goals);
-        ready.iter().for_each(|&goal| counts[goal as usize] = 1);
-        for round in 0.. {
-            monitor.poll_round(round)?;
-            let Some(id) = ready.pop() else { break };
-            for from in graph.parents(id) {
-                counts[from as usize] = counts[from as usize].saturating_add(counts[id as usize]);
-                waiting_for[from as usize] -= 1;
-                if waiting_for[from as usize] == 0 {
-                    metered::push(&mut ready, from, monitor)?;
-                }
-            }
-        }
-        let total =
-            self.starts.iter().map(|&(_, id)| counts[id as usize]).fold(0, u128::saturating_add);
-        Ok(waiting_for.iter().all(|&left| left == 0).then_some(total))
+        let total = |counts: Vec<u128>| {
+            self.starts.iter().map(|&(_, id)| counts[id as usize]).fold(0, u128::saturating_add)
+        };
+        Ok(counter.count(goals, monitor)?.map(total))
     }
 
     fn is_useful(&self, id: Id) -> bool {

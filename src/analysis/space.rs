@@ -4,8 +4,8 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::marker::PhantomData;
 
+use super::count::{CountOverflow, exact};
 use super::graph::Graph;
-use super::optimal::CountOverflow;
 use crate::model::{Cost, Distance, Puzzle, StopReason};
 use crate::run::{Search, Stats, Stopped};
 use crate::storage::{Id, StateIds};
@@ -164,8 +164,7 @@ impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
         &self,
         state: &P::State,
     ) -> Result<Result<u128, CountOverflow>, UnknownState> {
-        let count = self.counts[self.id_of(state)?];
-        Ok(if count < u128::MAX { Ok(count) } else { Err(CountOverflow) })
+        Ok(exact(self.counts[self.id_of(state)?]))
     }
 
     /// The states that have exactly one optimal solution, nearest to the start first.
