@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::run::{Ending, Run, are_disputed};
 use super::text::{bytes, write_table};
 use crate::model::Puzzle;
-use crate::run::{Outcome, Report, Search, Strategy};
+use crate::run::{Report, Search, Strategy};
 
 /// One report for each strategy. It prints as a table, which marks each
 /// [hand-over](crate::Stats::handed_over). See [`Search::compare`].
@@ -64,23 +65,22 @@ impl<S, M> Comparison<S, M> {
         &self.rows
     }
 
-    /// Whether no outcome contradicts another: all that finished have the very same solution, or
-    /// all have none, and none that stopped claims a lower bound above it. That is also so if
-    /// none finished. After [`any_optimal`](Search::any_optimal), only the costs must be the same.
+    /// Whether no report contradicts another: all that are solved have the very same solution, and
+    /// none has a solution, proved or not, that another has ruled out. That is also so if none
+    /// finished. After [`any_optimal`](Search::any_optimal), only the costs must be the same.
     pub fn agrees(&self) -> bool
     where
         S: PartialEq,
         M: PartialEq,
     {
-        let reports = || self.rows.iter().map(|row| &row.report);
-        let Some(solution) = reports().find_map(Report::solution) else { return true };
-        reports().all(|report| match report.stopped() {
-            Some(stopped) => stopped.lower_bound <= solution.cost(),
-            None if self.any_optimal => {
-                report.solution().is_some_and(|own| own.cost() == solution.cost())
-            }
-            None => report.solution() == Some(solution),
-        })
+        let mut solutions = self.rows.iter().filter_map(|row| row.report.solution());
+        let first = solutions.next();
+        !are_disputed(self.runs().iter())
+            && (self.any_optimal || solutions.all(|other| Some(other) == first))
+    }
+
+    fn runs(&self) -> Vec<Run> {
+        self.rows.iter().map(|row| Run::new("", &*row.strategy, &row.report)).collect()
     }
 }
 
@@ -89,30 +89,24 @@ const HEADINGS: [&str; 7] =
 /// The columns before this one hold words, and the rest numbers.
 const FIRST_NUMBER: usize = 2;
 
-impl<S, M> Row<S, M> {
-    fn cells(&self) -> [String; 7] {
-        let (outcome, cost) = match self.report.outcome() {
-            Outcome::Solved(solution) => ("solved".into(), solution.cost().to_string()),
-            Outcome::Unsolvable => ("unsolvable".into(), "-".into()),
-            Outcome::NoneWithinBound => ("none within bound".into(), "-".into()),
-            Outcome::Stopped(stopped) if stopped.lower_bound == 0 => {
-                (stopped.reason.to_string(), "-".into())
-            }
-            Outcome::Stopped(stopped) => {
-                (stopped.reason.to_string(), format!(">= {}", stopped.lower_bound))
-            }
-        };
-        let stats = self.report.stats();
-        let outcome = outcome + if stats.handed_over { " (handed over)" } else { "" };
-        let memory = bytes(stats.peak_memory as f64);
-        let (expanded, generated) = (stats.expanded.to_string(), stats.generated.to_string());
-        let time = format!("{:.1?}", stats.elapsed);
-        [self.strategy.clone(), outcome, cost, expanded, generated, memory, time]
-    }
+fn cells(run: &Run) -> [String; HEADINGS.len()] {
+    let (outcome, cost) = match (run.ending, run.lower_bound) {
+        (Ending::Solved, cost) => ("solved".into(), cost.to_string()),
+        (Ending::Unsolvable, _) => ("unsolvable".into(), "-".into()),
+        (Ending::NoneWithinBound, _) => ("none within bound".into(), "-".into()),
+        (Ending::Stopped(reason), 0) => (reason.to_string(), "-".into()),
+        (Ending::Stopped(reason), bound) => (reason.to_string(), format!(">= {bound}")),
+    };
+    let stats = &run.stats;
+    let outcome = outcome + if stats.handed_over { " (handed over)" } else { "" };
+    let memory = bytes(stats.peak_memory as f64);
+    let (expanded, generated) = (stats.expanded.to_string(), stats.generated.to_string());
+    let time = format!("{:.1?}", stats.elapsed);
+    [run.strategy.to_string(), outcome, cost, expanded, generated, memory, time]
 }
 
 impl<S, M> fmt::Display for Comparison<S, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_table(f, HEADINGS, FIRST_NUMBER, self.rows.iter().map(Row::cells))
+        write_table(f, HEADINGS, FIRST_NUMBER, self.runs().iter().map(cells).collect())
     }
 }

@@ -28,6 +28,8 @@ mod graph;
 mod loop_free;
 mod path_dag;
 pub(crate) mod reachable;
+#[cfg_attr(not(feature = "experiment"), allow(dead_code))]
+mod run;
 mod solutions;
 mod space;
 mod text;

@@ -33,10 +33,10 @@ pub(super) fn write_table<const COLUMNS: usize>(
     f: &mut fmt::Formatter<'_>,
     headings: [&str; COLUMNS],
     word_columns: usize,
-    rows: impl Iterator<Item = [String; COLUMNS]>,
+    rows: Vec<[String; COLUMNS]>,
 ) -> fmt::Result {
     let mut lines = vec![headings.map(String::from)];
-    lines.extend(rows.map(|row| row.map(|cell| printable(&cell))));
+    lines.extend(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
     let widths: [usize; COLUMNS] = std::array::from_fn(|column| {
         lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
     });

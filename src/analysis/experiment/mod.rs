@@ -26,7 +26,6 @@
 //! with [`Csv`], and collect the runs into [`Results`].
 
 mod csv;
-mod label;
 mod plot;
 mod results;
 mod runner;
@@ -34,9 +33,9 @@ mod scramble;
 mod summary;
 
 pub use self::csv::Csv;
-pub use label::Label;
+pub use super::run::{Ending, Label, Run};
 pub use plot::Plot;
-pub use results::{Ending, Results, Run};
+pub use results::Results;
 pub use runner::{CsvError, Experiment, Status, Trial};
 pub use scramble::scramble;
 pub use summary::{Figures, Summary, Tally, UnfitBaseline};

@@ -1,73 +1,10 @@
-//! The rows of an experiment.
+//! The runs of an experiment, by strategy and instance.
 
 use std::fmt;
-use std::sync::Arc;
 
 use fxhash::FxHashMap;
 
-use super::Label;
-use crate::model::{Cost, Distance, Solution, StopReason};
-use crate::run::{Outcome, Report, Stats};
-
-/// How one strategy did on one instance.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Run {
-    /// The label of the instance.
-    pub instance: Label,
-    /// The label of the strategy or configuration.
-    pub strategy: Arc<str>,
-    /// How it ended.
-    pub ending: Ending,
-    /// The length of the [best solution](Report::best) found, proved or not.
-    pub best: Option<Distance>,
-    /// No solution costs less than this.
-    pub lower_bound: Cost,
-    /// The work that it took.
-    pub stats: Stats,
-}
-
-/// An [`Outcome`] without its solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Ending {
-    /// As [`Outcome::Solved`].
-    Solved,
-    /// As [`Outcome::Unsolvable`].
-    Unsolvable,
-    /// As [`Outcome::NoneWithinBound`].
-    NoneWithinBound,
-    /// As [`Outcome::Stopped`].
-    Stopped(StopReason),
-}
-
-impl Run {
-    /// The row for `report`.
-    pub fn new<S, M>(
-        instance: impl Into<Label>,
-        strategy: impl Into<Arc<str>>,
-        report: &Report<S, M>,
-    ) -> Self {
-        Self {
-            instance: instance.into(),
-            strategy: strategy.into(),
-            ending: match report.outcome() {
-                Outcome::Solved(_) => Ending::Solved,
-                Outcome::Unsolvable => Ending::Unsolvable,
-                Outcome::NoneWithinBound => Ending::NoneWithinBound,
-                Outcome::Stopped(stopped) => Ending::Stopped(stopped.reason),
-            },
-            best: report.best().map(Solution::distance),
-            lower_bound: report.lower_bound(),
-            stats: *report.stats(),
-        }
-    }
-
-    /// The length of its solution, if that is proved best.
-    pub fn solved(&self) -> Option<Distance> {
-        self.best.filter(|_| self.ending == Ending::Solved)
-    }
-}
+use super::Run;
 
 /// The runs of an experiment, which it can sum up and plot. Any [`Run`]s `collect` into one.
 ///
@@ -117,7 +54,7 @@ pub(super) struct Table<'r> {
 }
 
 impl<'r> Table<'r> {
-    pub fn runs_on(&self, instance: usize) -> impl Iterator<Item = &'r Run> {
+    pub fn runs_on(&self, instance: usize) -> impl Iterator<Item = &'r Run> + Clone {
         self.columns.iter().filter_map(move |(_, cells)| cells[instance])
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::results::Table;
 use super::{Ending, Results, Run};
+use crate::analysis::run::are_disputed;
 use crate::analysis::text::{bytes, printable, write_table};
 
 /// How each strategy did over all instances. It prints as a table. See [`Results::summary`].
@@ -116,13 +117,7 @@ impl Summary {
                 figures: Figures::of(&on_common(column), &base),
             }
         });
-        let is_disputed = |&instance: &usize| {
-            let cheapest = table.runs_on(instance).filter_map(|run| run.best).min();
-            cheapest.is_some_and(|cheapest| {
-                (table.runs_on(instance))
-                    .any(|run| run.lower_bound > cheapest.cost || run.ending == Ending::Unsolvable)
-            })
-        };
+        let is_disputed = |&instance: &usize| are_disputed(table.runs_on(instance));
         Self {
             tallies: tallies.collect(),
             common: common.len(),
@@ -217,7 +212,7 @@ fn three_digits(ratio: f64) -> String {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_table(f, HEADINGS, 1, self.tallies.iter().map(Tally::cells))?;
+        write_table(f, HEADINGS, 1, self.tallies.iter().map(Tally::cells).collect())?;
         match self.baseline.as_deref().filter(|_| self.common > 0).map(printable) {
             None => f.write_str("\n\nNo instance was solved by all, so there are no medians.")?,
             Some(baseline) => {
