@@ -6,6 +6,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::run::Monitor;
+use crate::storage::metered;
+
 const VERSION: u32 = 1;
 /// The magic, the version, the two lengths and the checksum.
 const FIXED_BYTES: u64 = 8 + 4 + 8 + 8 + 4;
@@ -14,6 +17,12 @@ const PIECE_BYTES: usize = 1 << 18;
 
 /// The first bytes of a file, which say what kind of table it holds.
 pub(crate) type Magic = [u8; 8];
+
+/// Where a table writes its body.
+pub(crate) type BodyWriter = BufWriter<Summed<File>>;
+
+/// The body of a file. Its `limit` is the number of bytes that are left, which the file does have.
+pub(crate) type Body<'s> = io::Take<&'s mut dyn Read>;
 
 /// Why a table could not be saved or loaded.
 #[derive(Debug, thiserror::Error)]
@@ -73,7 +82,7 @@ pub(crate) fn save(
     magic: Magic,
     identity: &str,
     body_len: usize,
-    body: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    body: impl FnOnce(&mut BodyWriter) -> io::Result<()>,
 ) -> Result<(), FileError> {
     let fill = |file| {
         let mut out = BufWriter::new(Summed::new(file));
@@ -126,16 +135,16 @@ pub(crate) fn open<T>(
     open_and_read().map_err(|problem| problem.at(path))
 }
 
-/// The identity in a file of `len` bytes, and what `body` makes of the rest.
+/// What `body` makes of a file of `len` bytes, if that is intact and has this `identity`.
 ///
-/// `body` is told how many bytes it has, and must read them all. The file does have that many, but
-/// they are verified only afterwards.
+/// `body` must read all of its bytes, which are verified only afterwards.
 pub(crate) fn read<T>(
     source: &mut dyn Read,
     len: u64,
     magic: Magic,
-    body: impl FnOnce(&mut dyn Read, usize) -> Result<T, FileProblem>,
-) -> Result<(String, T), FileProblem> {
+    identity: &str,
+    body: impl FnOnce(&mut Body) -> Result<T, FileProblem>,
+) -> Result<T, FileProblem> {
     let source = &mut Summed::new(source);
     if !magic.starts_with(&read_up_to(source, magic.len() as u64)?) {
         return Err(FileProblem::NotATable);
@@ -152,15 +161,54 @@ pub(crate) fn read<T>(
         stated if stated < len => return Err(FileProblem::Damaged),
         _ => {}
     }
-    let identity = String::from_utf8(read_up_to(source, identity_len)?);
-    let body = body(source, body_len.try_into().map_err(out_of_memory)?)?;
+    let found = String::from_utf8(read_up_to(source, identity_len)?);
+    let table = body(&mut (source as &mut dyn Read).take(body_len))?;
     if source.checksum.clone().finalize() != u32::from_le_bytes(read_array(source)?) {
         return Err(FileProblem::Damaged);
     }
-    Ok((identity.or(Err(FileProblem::Damaged))?, body))
+    match found.or(Err(FileProblem::Damaged))? {
+        found if found == identity => Ok(table),
+        found => Err(FileProblem::Foreign {
+            found: format!("{found:?}"),
+            expected: format!("{identity:?}"),
+        }),
+    }
 }
 
-pub(crate) fn read_array<const N: usize>(source: &mut dyn Read) -> io::Result<[u8; N]> {
+/// Writes integers, each given as its `to_le_bytes`.
+pub(crate) fn write_words<const BYTES: usize>(
+    out: &mut BodyWriter,
+    words: impl IntoIterator<Item = [u8; BYTES]>,
+) -> io::Result<()> {
+    words.into_iter().try_for_each(|word| out.write_all(&word))
+}
+
+/// Reads `count` little-endian integers. A count that the body cannot hold shows damage.
+pub(crate) fn read_words<T: bytemuck::Pod>(
+    body: &mut Body,
+    count: u64,
+) -> Result<Vec<T>, FileProblem> {
+    if count > body.limit() / size_of::<T>() as u64 {
+        return Err(FileProblem::Damaged);
+    }
+    let words = usize::try_from(count)
+        .ok()
+        .and_then(|len| metered::zeroed(len, &mut Monitor::unlimited()).ok());
+    let mut words = words.ok_or(FileProblem::Io(ErrorKind::OutOfMemory.into()))?;
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
+    body.read_exact(bytes)?;
+    if cfg!(target_endian = "big") {
+        bytes.chunks_mut(size_of::<T>()).for_each(<[u8]>::reverse);
+    }
+    Ok(words)
+}
+
+/// Reads the `N` numbers that head a part of the body.
+pub(crate) fn read_header<const N: usize>(body: &mut Body) -> Result<[u64; N], FileProblem> {
+    read_words(body, N as u64)?.try_into().or(Err(FileProblem::Damaged))
+}
+
+fn read_array<const N: usize>(source: &mut dyn Read) -> io::Result<[u8; N]> {
     let mut array = [0; N];
     source.read_exact(&mut array).map(|()| array)
 }
@@ -170,12 +218,8 @@ fn read_up_to(source: &mut dyn Read, len: u64) -> io::Result<Vec<u8>> {
     source.take(len).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-pub(crate) fn out_of_memory<E>(_: E) -> FileProblem {
-    FileProblem::Io(ErrorKind::OutOfMemory.into())
-}
-
 /// A reader or writer, with the checksum of all that has passed through it.
-struct Summed<T> {
+pub(crate) struct Summed<T> {
     inner: T,
     checksum: crc32fast::Hasher,
 }

@@ -52,14 +52,12 @@ impl Tables {
         Some(sum)
     }
 
-    /// The identity in a file of `len` bytes, and its tables.
-    pub fn read(source: &mut dyn Read, len: u64) -> Result<(String, Self), FileProblem> {
-        file::read(source, len, MAGIC, |body, mut left| {
+    /// The tables in a file of `len` bytes.
+    pub fn read(source: &mut dyn Read, len: u64, identity: &str) -> Result<Self, FileProblem> {
+        file::read(source, len, MAGIC, identity, |body| {
             let mut each = Vec::new();
-            while left > 0 {
-                let table = Table::read(body, left)?;
-                left -= table.stored_bytes();
-                each.push(table);
+            while body.limit() > 0 {
+                each.push(Table::read(body)?);
             }
             Ok(Self { each, ..Self::default() })
         })

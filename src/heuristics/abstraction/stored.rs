@@ -68,16 +68,14 @@ impl<P: Puzzle, F: Clone, B> Stored<'_, '_, '_, P, F, B> {
     where
         Abstraction<F, SUM>: Heuristic<P::State>,
     {
-        let (identity, tables) = Tables::read(source, len)?;
+        let tables = Tables::read(source, len, self.identity)?;
         let (count, table) = (tables.each.len(), Abstraction { key: self.key.clone(), tables });
-        let found = if identity != self.identity {
-            format!("{identity:?}")
-        } else if count > self.count || overestimates(&table, self.search.puzzle) {
-            format!("{identity:?} with other keys, moves or goals")
-        } else {
-            return Ok(table);
-        };
-        Err(FileProblem::Foreign { found, expected: format!("{:?}", self.identity) })
+        if count > self.count || overestimates(&table, self.search.puzzle) {
+            let expected = format!("{:?}", self.identity);
+            let found = format!("{expected} with other keys, moves or goals");
+            return Err(FileProblem::Foreign { found, expected });
+        }
+        Ok(table)
     }
 }
 

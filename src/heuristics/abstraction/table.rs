@@ -3,9 +3,11 @@
 //! Keys that the table cannot tell apart get the least of their distances, so a collision can only
 //! lower a bound.
 
-use std::io::{self, Read, Write};
+use std::io;
 
-use crate::heuristics::file::{FileProblem, out_of_memory, read_array};
+use crate::heuristics::file::{
+    Body, BodyWriter, FileProblem, read_header, read_words, write_words,
+};
 use crate::model::{Cost, StopReason};
 use crate::run::Monitor;
 use crate::storage::metered;
@@ -119,34 +121,21 @@ impl Table {
         4 * size_of::<u64>() + self.bytes()
     }
 
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(&self, out: &mut BodyWriter) -> io::Result<()> {
         let [levels, buckets] = [self.levels.len(), self.buckets.len()].map(|len| len as u64);
         let header = [self.beyond.is_none().into(), self.beyond.unwrap_or(0), levels, buckets];
-        header
-            .iter()
-            .chain(&self.levels)
-            .try_for_each(|word| out.write_all(&word.to_le_bytes()))?;
-        self.buckets.as_flattened().chunks(1 << 14).try_for_each(|slots| {
-            out.write_all(
-                Vec::from_iter(slots.iter().map(|slot| slot.to_le_bytes())).as_flattened(),
-            )
-        })
+        write_words(out, header.iter().chain(&self.levels).map(|word| word.to_le_bytes()))?;
+        write_words(out, self.buckets.as_flattened().iter().map(|slot| slot.to_le_bytes()))
     }
 
-    /// Reads a table from a `source` that has `left` bytes, which are not verified yet.
-    pub fn read(source: &mut dyn Read, left: usize) -> Result<Self, FileProblem> {
-        let mut word = || read_array(source).map(u64::from_le_bytes);
-        let [is_complete, beyond, levels, buckets] = [word()?, word()?, word()?, word()?];
-        if levels > MOST_LEVELS as u64
-            || buckets.saturating_mul(16).saturating_add(8 * levels + 32) > left as u64
-        {
+    pub fn read(body: &mut Body) -> Result<Self, FileProblem> {
+        let [is_complete, beyond, levels, buckets] = read_header(body)?;
+        if levels > MOST_LEVELS as u64 {
             return Err(FileProblem::Damaged);
         }
-        let levels = (0..levels).map(|_| word()).collect::<Result<_, _>>()?;
-        let mut buckets: Vec<Bucket> =
-            metered::zeroed(buckets as usize, &mut Monitor::unlimited()).map_err(out_of_memory)?;
-        source.read_exact(bytemuck::cast_slice_mut(buckets.as_flattened_mut()))?;
-        buckets.as_flattened_mut().iter_mut().for_each(|slot| *slot = u32::from_le(*slot));
+        let levels = read_words(body, levels)?;
+        let slots: Vec<u32> = read_words(body, buckets.saturating_mul(4))?;
+        let buckets: Vec<Bucket> = bytemuck::cast_vec(slots);
         // Without a bucket that has room, a lookup might never end.
         if buckets.iter().all(|&[.., last]| last != EMPTY) {
             return Err(FileProblem::Damaged);

@@ -1,14 +1,12 @@
 //! A dense table, and its file, whose body is its entries.
 
 use std::fmt;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use super::pattern::Pattern;
 use crate::heuristics::file::{self, FileError, FileProblem, Magic};
 use crate::model::{Cost, Heuristic};
-use crate::run::Monitor;
-use crate::storage::metered;
 
 const MAGIC: Magic = *b"FEWESTPT";
 /// The entry of a state that cannot reach a goal.
@@ -73,15 +71,14 @@ impl<A: fmt::Debug> fmt::Debug for PatternTable<A> {
 }
 
 fn read(pattern: &impl Pattern, source: &mut dyn Read, len: u64) -> Result<Vec<u8>, FileProblem> {
-    let (identity, entries) = file::read(source, len, MAGIC, |body, len| {
-        let mut entries =
-            metered::zeroed(len, &mut Monitor::unlimited()).map_err(file::out_of_memory)?;
-        body.read_exact(&mut entries)?;
-        Ok(entries)
-    })?;
-    let describe = |identity: &str, len: usize| format!("{identity:?} with {len} entries");
+    let identity = pattern.identity();
+    let entries =
+        file::read(source, len, MAGIC, &identity, |body| file::read_words(body, body.limit()))?;
     let keys = pattern.key(&pattern.start()).map_or(0, |key| key.count);
-    let (found, expected) =
-        (describe(&identity, entries.len()), describe(&pattern.identity(), keys));
-    if found == expected { Ok(entries) } else { Err(FileProblem::Foreign { found, expected }) }
+    if entries.len() != keys {
+        let [found, expected] =
+            [entries.len(), keys].map(|len| format!("{identity:?} with {len} entries"));
+        return Err(FileProblem::Foreign { found, expected });
+    }
+    Ok(entries)
 }

@@ -1,9 +1,12 @@
-//! A set of hashes that may hold too many, but never too few: a Bloom filter (1970), with all the
-//! bits of a hash in one word so that a lookup costs one cache miss.
+//! The outer layers of a perimeter, at a few bits a state.
+//!
+//! Each is a Bloom filter (1970): a set of hashes that may hold too many, but never too few. All the
+//! bits of a hash lie in one word, so that a lookup costs one cache miss.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::model::StopReason;
+use crate::heuristics::stable_hash;
+use crate::model::{Cost, Puzzle, StopReason};
 use crate::run::Monitor;
 use crate::run::hardware::prefetch_far;
 use crate::storage::metered;
@@ -12,6 +15,31 @@ use crate::storage::metered;
 const BITS_PER_ENTRY: u64 = 12;
 /// A filter that fits in this much of the cache may take up to 32.
 const CACHED_WORDS: u64 = 1 << 18;
+
+/// A filter for each of several distances in a row.
+#[derive(Default)]
+pub(super) struct OuterLayers {
+    /// The distance of the first.
+    pub first: Cost,
+    pub filters: Vec<Filter>,
+}
+
+impl OuterLayers {
+    #[inline]
+    pub fn at(&self, distance: Cost) -> Option<&Filter> {
+        self.filters.get(usize::try_from(distance.checked_sub(self.first)?).ok()?)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.filters.iter().map(Filter::bytes).sum()
+    }
+}
+
+/// What a filter holds for `state` and its mirror images.
+#[inline(always)]
+pub(super) fn hash_of<P: Puzzle>(puzzle: &P, state: &P::State) -> u64 {
+    stable_hash(puzzle.representative(state).as_ref().unwrap_or(state))
+}
 
 pub(super) struct Filter {
     pub words: Vec<AtomicU64>,
@@ -31,12 +59,17 @@ impl Filter {
     }
 
     pub fn new(entries: u64, words: usize, monitor: &mut Monitor) -> Result<Self, StopReason> {
-        let patterns = match (words as u64).saturating_mul(64) / entries.max(1) {
+        Ok(Self::of(entries, metered::zeroed(words, monitor)?))
+    }
+
+    pub fn of(entries: u64, words: Vec<AtomicU64>) -> Self {
+        // The fewer bits there are for an entry, the fewer it should set. This is part of the format.
+        let patterns = match (words.len() as u64).saturating_mul(64) / entries.max(1) {
             0..3 => [1, 0],
             3..6 => [1, 1],
             _ => [1 | 1 << 11, 1 | 1 << 25],
         };
-        Ok(Self { words: metered::zeroed(words, monitor)?, entries, patterns })
+        Self { words, entries, patterns }
     }
 
     pub fn bytes(&self) -> usize {

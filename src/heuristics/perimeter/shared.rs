@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 
+use super::stored;
 use super::table::Table;
 use crate::heuristics::file::FileError;
 use crate::model::{Cost, Puzzle, StopReason};
@@ -63,7 +64,8 @@ impl<S> PerimeterTable<S> {
     ///
     /// The file appears whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>, identity: &str) -> Result<(), FileError> {
-        self.lock().save(path.as_ref(), identity)
+        let table = self.lock();
+        stored::save(path.as_ref(), identity, table.fingerprint.unwrap_or(0), &table.outer)
     }
 
     /// Replaces the table with as many saved layers as fit in `max_bytes`, having verified them.
@@ -73,7 +75,9 @@ impl<S> PerimeterTable<S> {
         identity: &str,
         max_bytes: usize,
     ) -> Result<(), FileError> {
-        Table::load(path.as_ref(), identity, max_bytes).map(|table| *self.lock() = table)
+        let (fingerprint, outer) = stored::load(path.as_ref(), identity, max_bytes)?;
+        *self.lock() = Table::new(Some(fingerprint), outer);
+        Ok(())
     }
 
     fn lock(&self) -> MutexGuard<'_, Table<S>> {

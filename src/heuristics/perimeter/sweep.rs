@@ -6,8 +6,7 @@
 use std::ops::Range;
 
 use super::ball::Ball;
-use super::filter::Filter;
-use super::table::{Table, hash_of};
+use super::filter::{Filter, OuterLayers, hash_of};
 use crate::model::{Cost, Event, Puzzle, Reversed, StopReason};
 use crate::run::Monitor;
 use crate::run::hardware::with_wide_vectors;
@@ -35,7 +34,7 @@ pub(super) enum Aim<'a, S> {
     /// Insert where each path ends.
     Fill(&'a Filter),
     /// Find the first path that ends at a goal, given that no shorter one does.
-    Find(&'a Table<S>),
+    Find { core: &'a Ball<S>, outer: &'a OuterLayers },
 }
 
 pub(crate) struct Swept<S> {
@@ -125,7 +124,7 @@ impl<P: Puzzle> Sweep<'_, P> {
             let left = self.moves - depth as Cost;
             let filter = match self.aim {
                 Aim::Fill(filter) => (left == 0).then_some(filter),
-                Aim::Find(table) => table.shell(left),
+                Aim::Find { outer, .. } => outer.at(left),
             };
             batch.nodes.clear();
             match self.reversed {
@@ -180,7 +179,7 @@ impl<P: Puzzle> Sweep<'_, P> {
                     let (parent, first) = (parents.expanded as u32, children.len());
                     let back = older.last().filter(|_| rule.is_none());
                     let back = back.map(|batch| &batch.nodes[node.parent as usize].state);
-                    if let Aim::Find(_) = self.aim {
+                    if let Aim::Find { .. } = self.aim {
                         puzzle.trace(Event::Expand {
                             state: &node.state,
                             distance: None,
@@ -238,17 +237,17 @@ impl<P: Puzzle> Sweep<'_, P> {
             (Aim::Fill(_), Some(filter)) => {
                 nodes.drain(..).for_each(|node| filter.insert(node.hash, is_alone))
             }
-            (Aim::Find(_), Some(filter)) => nodes.retain(|node| filter.may_hold(node.hash)),
-            (Aim::Find(table), None) if left <= table.core.radius => {
+            (Aim::Find { .. }, Some(filter)) => nodes.retain(|node| filter.may_hold(node.hash)),
+            (Aim::Find { core, .. }, None) if left <= core.radius => {
                 let is_near = |node: &Node<_>| {
-                    table.core.distance(puzzle, &node.state).is_some_and(|to_go| to_go <= left)
+                    core.distance(puzzle, &node.state).is_some_and(|to_go| to_go <= left)
                 };
                 if let found @ Some(_) = nodes.iter().position(is_near) {
                     return found;
                 }
                 nodes.clear();
             }
-            (Aim::Find(_), None) => nodes.retain(|node| {
+            (Aim::Find { .. }, None) => nodes.retain(|node| {
                 puzzle.lower_bound_against(&node.state, left).is_some_and(|bound| bound <= left)
             }),
         }

@@ -3,10 +3,9 @@
 use std::hash::Hash;
 
 use super::ball::Ball;
-use super::filter::Filter;
+use super::filter::{Filter, OuterLayers, hash_of};
 use super::sweep::{Aim, Sweep, Swept};
 use crate::engine::path::{complete, retrace};
-use crate::heuristics::stable_hash;
 use crate::model::{
     Cost, Distance, Layering, Puzzle, Reversed, Solution, StopReason, UnitCosts, has_unit_costs,
 };
@@ -31,14 +30,13 @@ pub(crate) type Crew<'c, P> =
 /// A core of whole states and, with unit costs, a filter for each distance beyond it. A false hit
 /// in a filter only lowers a bound.
 pub(crate) struct Table<S> {
-    pub(super) core: Ball<S>,
-    pub(super) shells: Vec<Filter>,
-    /// The distance of the first shell. Only a table fresh from a file has a gap before it.
-    pub(super) first_shell: Cost,
+    core: Ball<S>,
+    /// They begin where the core ends, but for a table that is fresh from a file and has no core.
+    pub(super) outer: OuterLayers,
     /// Of the goals that it was made for.
     pub(super) fingerprint: Option<u64>,
     /// The states generated to build it, and by the searches that have used it.
-    pub(super) built: f64,
+    built: f64,
     pub searched: f64,
     /// How many searches it has been opened for, and how many are expected if that is known.
     searches: usize,
@@ -49,25 +47,8 @@ pub(crate) struct Table<S> {
 
 impl<S> Default for Table<S> {
     fn default() -> Self {
-        let (core, shells, first_shell, fingerprint, built, searched) = Default::default();
-        let (searches, expected, full_at) = Default::default();
-        Self {
-            core,
-            shells,
-            first_shell,
-            fingerprint,
-            built,
-            searched,
-            searches,
-            expected,
-            full_at,
-        }
+        Self::new(None, OuterLayers::default())
     }
-}
-
-#[inline(always)]
-pub(super) fn hash_of<P: Puzzle>(puzzle: &P, state: &P::State) -> u64 {
-    stable_hash(puzzle.representative(state).as_ref().unwrap_or(state))
 }
 
 pub(crate) fn memory_for(monitor: &Monitor) -> usize {
@@ -75,30 +56,31 @@ pub(crate) fn memory_for(monitor: &Monitor) -> usize {
 }
 
 impl<S> Table<S> {
+    pub(super) fn new(fingerprint: Option<u64>, outer: OuterLayers) -> Self {
+        let built = outer.filters.iter().map(|filter| filter.entries as f64).sum();
+        let (core, searched, searches, expected, full_at) = Default::default();
+        Self { core, outer, fingerprint, built, searched, searches, expected, full_at }
+    }
+
     pub fn bytes(&self) -> usize {
-        self.core.bytes + self.shells.iter().map(Filter::bytes).sum::<usize>()
+        self.core.bytes + self.outer.bytes()
     }
 
     /// Whether it has its goals, and no gap before its shells.
     pub(super) fn is_open(&self) -> bool {
-        let has_gap = !self.shells.is_empty() && self.core.radius + 1 < self.first_shell;
+        let has_gap = !self.outer.filters.is_empty() && self.core.radius + 1 < self.outer.first;
         self.fingerprint.is_some() && self.core.states.len() > 0 && !has_gap
     }
 
     /// With unit costs, it covers every state up to this far from a goal.
     pub fn radius(&self) -> Cost {
-        self.core.radius + self.shells.len() as Cost
-    }
-
-    #[inline]
-    pub(super) fn shell(&self, distance: Cost) -> Option<&Filter> {
-        self.shells.get(usize::try_from(distance.checked_sub(self.first_shell)?).ok()?)
+        self.core.radius + self.outer.filters.len() as Cost
     }
 
     /// The sizes of the last three layers, the outermost first.
     fn sizes(&self) -> [f64; 3] {
         let inner = self.core.sizes.into_iter().map(|size| size as u64);
-        let mut sizes = inner.chain(self.shells.iter().map(|shell| shell.entries)).rev();
+        let mut sizes = inner.chain(self.outer.filters.iter().map(|shell| shell.entries)).rev();
         std::array::from_fn(|_| sizes.next().unwrap_or(0).max(1) as f64)
     }
 
@@ -151,21 +133,22 @@ impl<S: Clone + Eq + Hash> Table<S> {
                 hashes.fold(fingerprint.wrapping_add(hash_of(puzzle, &goal)), u64::wrapping_add);
         }
         if self.fingerprint.replace(fingerprint) != Some(fingerprint) {
-            *self = Self { fingerprint: Some(fingerprint), ..Self::default() };
+            *self = Self::new(Some(fingerprint), OuterLayers::default());
         }
         // A smaller budget than the last one's costs the outermost layers.
-        while self.bytes() > monitor.memory_left() / 16 * 15 && self.shells.pop().is_some() {}
+        while self.bytes() > monitor.memory_left() / 16 * 15 && self.outer.filters.pop().is_some() {
+        }
         if monitor.reserve(self.bytes()).is_err() {
-            *self = Self { fingerprint: Some(fingerprint), ..Self::default() };
+            *self = Self::new(Some(fingerprint), OuterLayers::default());
         }
         if self.core.states.len() == 0 {
             let core = Ball::around(&reversed, goals(monitor)?, monitor)?;
             self.core = monitor.confirm().map(|()| core)?;
         }
         self.core.is_full &= memory_for(monitor) <= self.full_at;
-        while !self.shells.is_empty() && self.core.radius + 1 < self.first_shell {
+        while !self.outer.filters.is_empty() && self.core.radius + 1 < self.outer.first {
             if !self.grow_core(puzzle, None, monitor)? {
-                monitor.release(self.shells.drain(..).map(|shell| shell.bytes()).sum());
+                monitor.release(self.outer.filters.drain(..).map(|shell| shell.bytes()).sum());
             }
         }
         (self.searches, self.expected) = (self.searches + 1, expected);
@@ -179,16 +162,17 @@ impl<S: Clone + Eq + Hash> Table<S> {
         let Some(beyond) = self.core.beyond(puzzle) else {
             return self.core.distance(puzzle, state);
         };
-        if limit != Cost::MAX && limit >= beyond + self.shells.len() as Cost {
+        if limit != Cost::MAX && limit >= beyond + self.outer.filters.len() as Cost {
             return Some(0);
         }
         Some(match self.core.distance(puzzle, state) {
             Some(distance) => distance.min(beyond),
-            None if self.shells.is_empty() => beyond,
+            None if self.outer.filters.is_empty() => beyond,
             None => {
                 let hash = hash_of(puzzle, state);
                 beyond
-                    + self.shells.iter().take_while(|shell| !shell.may_hold(hash)).count() as Cost
+                    + self.outer.filters.iter().take_while(|shell| !shell.may_hold(hash)).count()
+                        as Cost
             }
         })
     }
@@ -211,7 +195,8 @@ impl<S: Clone + Eq + Hash> Table<S> {
             }
             self.radius() > radius
                 || self.core.rim.is_empty()
-                || self.shells.len() < MOST_SHELLS && self.add_shell(puzzle, crew, monitor)?
+                || self.outer.filters.len() < MOST_SHELLS
+                    && self.add_shell(puzzle, crew, monitor)?
         } else {
             self.grow_core(puzzle, None, monitor)?
         };
@@ -250,11 +235,11 @@ impl<S: Clone + Eq + Hash> Table<S> {
             self.fingerprint = None;
         }
         self.vouch_for(&reversed, monitor)?;
-        while !self.shells.is_empty()
-            && (self.first_shell <= self.core.radius || self.core.rim.is_empty())
+        while !self.outer.filters.is_empty()
+            && (self.outer.first <= self.core.radius || self.core.rim.is_empty())
         {
-            monitor.release(self.shells.remove(0).bytes());
-            self.first_shell += 1;
+            monitor.release(self.outer.filters.remove(0).bytes());
+            self.outer.first += 1;
         }
         has_grown
     }
@@ -277,7 +262,7 @@ impl<S: Clone + Eq + Hash> Table<S> {
                 puzzle,
                 reversed: (!is_its_own_reverse(puzzle)).then_some(&reversed),
                 ball: &self.core,
-                moves: self.shells.len() as Cost + 1,
+                moves: self.outer.filters.len() as Cost + 1,
                 aim: Aim::Fill(filter),
                 batch,
                 work,
@@ -300,8 +285,8 @@ impl<S: Clone + Eq + Hash> Table<S> {
         };
         self.vouch_for(&reversed, monitor)?;
         monitor.reserve(shell.bytes())?;
-        self.first_shell = self.core.radius + 1;
-        self.shells.push(shell);
+        self.outer.first = self.core.radius + 1;
+        self.outer.filters.push(shell);
         Ok(true)
     }
 
@@ -327,7 +312,8 @@ impl<S: Clone + Eq + Hash> Table<S> {
         monitor: &Monitor,
     ) -> Sweep<'a, P> {
         let batch = Sweep::<P>::batch_for(monitor);
-        Sweep { puzzle, reversed: None, ball, moves, aim: Aim::Find(self), batch, work }
+        let aim = Aim::Find { core: &self.core, outer: &self.outer };
+        Sweep { puzzle, reversed: None, ball, moves, aim, batch, work }
     }
 
     /// The canonical solution that begins with `path`, which ends in the core.
