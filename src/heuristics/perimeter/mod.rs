@@ -9,6 +9,5 @@ mod table;
 
 pub(crate) use ball::Ball;
 pub use shared::PerimeterTable;
-#[cfg(feature = "parallel")]
 pub(crate) use sweep::{Sweep, Swept};
 pub(crate) use table::{Crew, Table, memory_for};

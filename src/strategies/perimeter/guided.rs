@@ -27,28 +27,8 @@ impl<P: Puzzle> Adapter<P> for &Table<P::State> {
     }
 }
 
-/// One step of IDA*, on one thread or several.
-pub(super) trait Step<P: Puzzle>:
-    FnMut(
-    &mut DeepeningRun<P::State, P::Move>,
-    &Guided<P>,
-    &mut Incumbent<P::State, P::Move>,
-    &mut Monitor,
-) -> Stepped<Outcome<P::State, P::Move>>
-{
-}
-
-impl<P: Puzzle, F> Step<P> for F where
-    F: FnMut(
-        &mut DeepeningRun<P::State, P::Move>,
-        &Guided<P>,
-        &mut Incumbent<P::State, P::Move>,
-        &mut Monitor,
-    ) -> Stepped<Outcome<P::State, P::Move>>
-{
-}
-
 /// Lets the search and the table take turns. A bound that rises in mid-pass is still a bound.
+/// `step` makes one step of IDA*, on one thread or several.
 pub(super) fn search<P: Puzzle>(
     puzzle: &P,
     starts: &[P::State],
@@ -56,7 +36,12 @@ pub(super) fn search<P: Puzzle>(
     crew: Crew<P>,
     best: &mut Incumbent<P::State, P::Move>,
     monitor: &mut Monitor,
-    mut step: impl Step<P>,
+    mut step: impl FnMut(
+        &mut DeepeningRun<P::State, P::Move>,
+        &Guided<P>,
+        &mut Incumbent<P::State, P::Move>,
+        &mut Monitor,
+    ) -> Stepped<Outcome<P::State, P::Move>>,
 ) -> Searched<P> {
     let guided = &Guided::adapt(puzzle, table);
     let mut run = DeepeningRun::new(guided, starts, Widening::WhenSlow, None, monitor);

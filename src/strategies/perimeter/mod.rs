@@ -8,9 +8,8 @@ mod swept;
 #[cfg(feature = "parallel")]
 pub use parallel::ParallelPerimeter;
 
-use self::guided::Step;
 use super::stepwise::Resumable;
-use crate::heuristics::perimeter::{Crew, PerimeterTable};
+use crate::heuristics::perimeter::{Crew, PerimeterTable, Sweep, Swept, Table};
 use crate::model::{Puzzle, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
@@ -89,8 +88,6 @@ impl Perimeter {
     }
 }
 
-struct WithTable<'t, K, S, const HAS_IDA: bool>(K, &'t PerimeterTable<S>);
-
 impl<P: Puzzle> Strategy<P> for Perimeter {
     fn name(&self) -> &str {
         "perimeter"
@@ -107,11 +104,58 @@ impl<P: Puzzle> Strategy<P> for Perimeter {
     }
 }
 
-impl<P: Puzzle, const HAS_IDA: bool> Strategy<P> for WithTable<'_, Perimeter, P::State, HAS_IDA> {
-    fn name(&self) -> &str {
-        "perimeter"
+/// What differs between a search on one thread and on several.
+trait Threading<P: Puzzle>: Strategy<P> {
+    fn sweep(&self, sweep: &Sweep<P>, monitor: &mut Monitor)
+    -> Result<Swept<P::State>, StopReason>;
+
+    /// Calls [`guided::search`].
+    fn deepen(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        table: &mut Table<P::State>,
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P>;
+}
+
+impl<P: Puzzle> Threading<P> for Perimeter {
+    fn sweep(
+        &self,
+        sweep: &Sweep<P>,
+        monitor: &mut Monitor,
+    ) -> Result<Swept<P::State>, StopReason> {
+        sweep.alone(monitor)
     }
 
+    fn deepen(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        table: &mut Table<P::State>,
+        best: &mut Incumbent<P::State, P::Move>,
+        monitor: &mut Monitor,
+    ) -> Searched<P> {
+        let crew: Crew<P> = &|sweep, monitor| self.sweep(sweep, monitor);
+        guided::search(puzzle, starts, table, crew, best, monitor, |run, guided, best, monitor| {
+            run.step(guided, starts, best, monitor)
+        })
+    }
+}
+
+/// A [`Threading`] with its table. Without `HAS_IDA` it only sweeps.
+struct WithTable<'t, T, S, const HAS_IDA: bool>(T, &'t PerimeterTable<S>);
+
+impl<P: Puzzle, T: Threading<P>, const HAS_IDA: bool> Strategy<P>
+    for WithTable<'_, T, P::State, HAS_IDA>
+{
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    /// Sweeps are several times quicker for each state than IDA*, but follow neither costs nor a
+    /// strong bound well.
     fn search_from(
         &self,
         puzzle: &P,
@@ -119,38 +163,16 @@ impl<P: Puzzle, const HAS_IDA: bool> Strategy<P> for WithTable<'_, Perimeter, P:
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        let crew: Crew<P> = &|sweep, monitor| sweep.alone(monitor);
-        search::<P, HAS_IDA>(
-            puzzle,
-            starts,
-            self.1,
-            crew,
-            best,
-            monitor,
-            |run, guided, best, monitor| run.step(guided, starts, best, monitor),
-        )
-    }
-}
-
-/// Sweeps are several times quicker for each state than IDA*, but follow neither costs nor a
-/// strong bound well.
-fn search<P: Puzzle, const HAS_IDA: bool>(
-    puzzle: &P,
-    starts: &[P::State],
-    shared: &PerimeterTable<P::State>,
-    crew: Crew<P>,
-    best: &mut Incumbent<P::State, P::Move>,
-    monitor: &mut Monitor,
-    step: impl Step<P>,
-) -> Searched<P> {
-    let table = &mut shared.open(puzzle, monitor)?;
-    let is_blind = || starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
-    if P::UNIT_COSTS && (!HAS_IDA || is_blind()) {
-        let outcome = swept::search(puzzle, starts, table, crew, monitor)?;
-        best.vet(outcome, monitor)
-    } else if HAS_IDA {
-        guided::search(puzzle, starts, table, crew, best, monitor, step)
-    } else {
-        Err(StopReason::Unsupported)
+        let (threading, table) = (&self.0, &mut self.1.open(puzzle, monitor)?);
+        let is_blind = || starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
+        if P::UNIT_COSTS && (!HAS_IDA || is_blind()) {
+            let crew: Crew<P> = &|sweep, monitor| threading.sweep(sweep, monitor);
+            let outcome = swept::search(puzzle, starts, table, crew, monitor)?;
+            best.vet(outcome, monitor)
+        } else if HAS_IDA {
+            threading.deepen(puzzle, starts, table, best, monitor)
+        } else {
+            Err(StopReason::Unsupported)
+        }
     }
 }

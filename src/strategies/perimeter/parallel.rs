@@ -2,9 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::{WithTable, search};
+use super::{Threading, WithTable, guided};
 use crate::engine::deepening;
-use crate::heuristics::perimeter::{Crew, PerimeterTable, Sweep, Swept};
+use crate::heuristics::perimeter::{Crew, PerimeterTable, Sweep, Swept, Table};
 use crate::model::{Puzzle, StopReason};
 use crate::run::{Incumbent, Monitor, Searched, Strategy, Worker, threads};
 
@@ -63,43 +63,34 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
     }
 }
 
-impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync, const HAS_IDA: bool> Strategy<P>
-    for WithTable<'_, ParallelPerimeter, P::State, HAS_IDA>
-{
-    fn name(&self) -> &str {
-        "parallel-perimeter"
+impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Threading<P> for ParallelPerimeter {
+    fn sweep(
+        &self,
+        sweep: &Sweep<P>,
+        monitor: &mut Monitor,
+    ) -> Result<Swept<P::State>, StopReason> {
+        let is_small = sweep.work < 4.0 * monitor.tunings().solo as f64;
+        match if is_small { 1 } else { threads::count(self.threads) } {
+            1 => sweep.alone(monitor),
+            threads => share(sweep, threads, monitor),
+        }
     }
 
-    fn search_from(
+    fn deepen(
         &self,
         puzzle: &P,
         starts: &[P::State],
+        table: &mut Table<P::State>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        let threads = threads::count(self.0.threads);
-        let crew: Crew<P> = &|sweep, monitor| {
-            let is_small = sweep.work < 4.0 * monitor.tunings().solo as f64;
-            if threads == 1 || is_small {
-                sweep.alone(monitor)
-            } else {
-                share(sweep, threads, monitor)
-            }
-        };
-        let mut searchers = deepening::Crew::new(threads);
-        search::<P, HAS_IDA>(
-            puzzle,
-            starts,
-            self.1,
-            crew,
-            best,
-            monitor,
-            |run, guided, best, monitor| {
-                run.step_by(guided, starts, best, monitor, |deepening, best, monitor| {
-                    searchers.step(deepening, guided, starts, best, monitor)
-                })
-            },
-        )
+        let crew: Crew<P> = &|sweep, monitor| self.sweep(sweep, monitor);
+        let mut searchers = deepening::Crew::new(self.threads);
+        guided::search(puzzle, starts, table, crew, best, monitor, |run, guided, best, monitor| {
+            run.step_by(guided, starts, best, monitor, |deepening, best, monitor| {
+                searchers.step(deepening, guided, starts, best, monitor)
+            })
+        })
     }
 }
 
