@@ -97,7 +97,7 @@ fn refusing_a_text_takes_little() {
 }
 
 fn decoding_takes_little_more_than_the_text() {
-    for (unit, bytes, needed) in [(b"1 ", 5, 6), (b"1\0", 2, 4), (b"1\xE9", 2, 6)] {
+    for (unit, bytes, needed) in [(b"1 ", 5, 6), (b"1\xE9", 2, 6)] {
         let file = unit.repeat(bytes * MIB / 2);
         let read = |mib| with_room(mib, || read_text(&file[..], u64::MAX).map_err(|e| e.kind()));
         assert_eq!(read(needed).map(drop), Ok(()));

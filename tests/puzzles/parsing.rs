@@ -20,7 +20,6 @@ fn savings(text: &str) -> Vec<String> {
         marked.clone().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&windows, u16::to_le_bytes),
         text.replace('\n', "\r").into_bytes(),
         format!("\n\n{}\n  \n", text.replace('\n', "  \n\n")).into_bytes(),
         format!("# made by a generator\n{text} // the end\n# last remark").into_bytes(),
@@ -32,6 +31,9 @@ fn savings(text: &str) -> Vec<String> {
         format!("Puzzle 1\n{text}").into_bytes(),
         [b"R\xE4tsel des Tages\n", text.as_bytes()].concat(),
         [b"Gr\xF6\xDFe\n", text.as_bytes()].concat(),
+        [b"\xDCbung 1\n", text.as_bytes()].concat(),
+        [b"\xC7\xE0\xE4\xE0\xF7\xE0 1\n", text.as_bytes()].concat(),
+        [b"# f\xFCr dich\n", text.as_bytes(), b" // \x93\xE9t\xE9\x94"].concat(),
     ];
     files.iter().map(|bytes: &Vec<u8>| read_text(&bytes[..], 1 << 20).unwrap()).collect()
 }
@@ -383,8 +385,32 @@ fn an_error_says_what_would_mend_it() {
 }
 
 #[test]
-fn bytes_that_are_not_unicode_are_windows_1252() {
-    assert_eq!(read_text(&b"\x80 \x93\x9F\x94 3\xD73"[..], 99).unwrap(), "€ “Ÿ” 3×3");
+fn a_lost_character_within_a_puzzle_is_blamed_on_the_encoding() {
+    type Parse = fn(&str) -> Option<ParseError>;
+    let jump: Parse = |text| text.parse::<JumpLine>().err();
+    let tiles: Parse = |text| text.parse::<tiles::Board>().err();
+    let pegs: Parse = |text| text.parse::<pegs::Board>().err();
+    let twisty: Parse = |text| text.parse::<fewest::puzzles::twisty::Twisty>().err();
+    let scramble: Parse = |text| crate::twisty::cube().scrambles(text).err();
+    let unmarked = |text| utf16(text, u16::to_le_bytes);
+    for (parse, bytes) in [
+        (jump, b"1\xA02\xA04".to_vec()),
+        (jump, b"1\xA0\xA0\xA02\n4 1".to_vec()),
+        (jump, unmarked("Title\r\n1 2 4\r\n")),
+        (tiles, b"1 \x96\n3 2".to_vec()),
+        (tiles, b"2\xD72\n1 0\n3 2".to_vec()),
+        (tiles, unmarked("1 0\n3 2\n")),
+        (pegs, b"PP.\nP\xB7P".to_vec()),
+        (pegs, b"\x95\x95\x95\n\x95\x95\x95".to_vec()),
+        (pegs, unmarked("PP.\n...\n")),
+        (twisty, b"Set A 2 1\nSolved\nEnd\nMove \xC4\nA\n2 1\nEnd".to_vec()),
+        (twisty, unmarked(crate::twisty::CUBE)),
+        (scramble, b"R U\x92".to_vec()),
+    ] {
+        let error = parse(&read_text(&bytes[..], 1 << 20).unwrap());
+        let message = error.map(|error| error.to_string()).unwrap_or_default();
+        assert!(message.contains("unknown encoding"), "{}: {message}", bytes.escape_ascii());
+    }
 }
 
 #[test]

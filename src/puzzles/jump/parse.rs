@@ -21,7 +21,7 @@ fn numbers(text: &str) -> Parsed<'_, Vec<u64>> {
     let mut lines = text::lines(text, text::comment_start).peekable();
     let mut heading = None;
     // Below a column's heading, a word is a damaged number. A capital suggests a title instead.
-    let is_last = |line: &str| heads(line, 1) && !line.contains(char::is_uppercase);
+    let is_last = |line: &str| heads(line, 1) && !line.contains(may_be_capital);
     while let Some(&line) = lines.peek().filter(|_| !heading.is_some_and(is_last)) {
         match lines.clone().nth(1) {
             Some(next) if is_title(line, next, heading.is_none()) => heading = lines.next(),
@@ -56,10 +56,14 @@ fn is_title(line: &str, next: &str, is_first: bool) -> bool {
     }
     // "Level 2 of 9" is a title, but "about 2" may top a column, and "one 2 4" a wrapped list.
     let could_be_row = match text::words(next).take(MAX_TITLE_CELLS).count() {
-        1 if words_are_numbers(next) => !is_first || !cells[0].starts_with(char::is_uppercase),
+        1 if words_are_numbers(next) => !is_first || !cells[0].starts_with(may_be_capital),
         length => length == cells.len() && words_are_numbers(next),
     };
     numbers <= words + 1 && text::number(cells[0]).is_none() && !could_be_row
+}
+
+fn may_be_capital(symbol: char) -> bool {
+    symbol.is_uppercase() || symbol == text::UNDECODED
 }
 
 fn words_are_numbers(line: &str) -> bool {

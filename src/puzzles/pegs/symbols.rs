@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::puzzles::text::{is_markup, is_never_title, is_punctuation, is_stand_in, words};
+use crate::puzzles::text::{
+    UNDECODED, is_letter, is_markup, is_never_title, is_punctuation, is_stand_in, words,
+};
 
 /// Letters that often draw a board, but mean different things to different people.
 const DISPUTED: [char; 4] = ['o', 'O', 'x', 'X'];
@@ -75,7 +77,7 @@ impl Symbols {
 
     /// Whether `symbol` is a letter that nobody draws a board with.
     pub(super) fn is_plain_letter(&self, symbol: char) -> bool {
-        symbol.is_alphabetic() && self.is_foreign(symbol) && !DISPUTED.contains(&symbol)
+        is_letter(symbol) && self.is_foreign(symbol) && !DISPUTED.contains(&symbol)
     }
 
     /// Whether `line` is words, with no row before or after them.
@@ -90,7 +92,7 @@ impl Symbols {
     /// Whether `text` is words, rather than a row with a few wrong characters in it.
     fn is_prose(&self, text: &str) -> bool {
         let letters = text.chars().filter(|&symbol| self.is_plain_letter(symbol));
-        let is_varied = letters.clone().min() != letters.clone().max();
+        let is_varied = letters.clone().min() != letters.clone().max() || text.contains(UNDECODED);
         let starts_as_row =
             words(text).next().is_some_and(|word| !word.contains(|c| self.is_foreign(c)));
         is_varied && !starts_as_row && letters.count() > self.count_in(text)

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 /// The most characters of the text that a message quotes.
 const MAX_QUOTED: usize = 40;
 
+/// What stands for bytes that could not be decoded. They were most likely a letter with an accent.
+pub(crate) const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
 /// Why a text is not a puzzle, or could be more than one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: found {found}, expected {expected}")]
@@ -70,15 +73,31 @@ impl<'t> Flaw<'t> {
 
     pub fn place_in(self, text: &str) -> ParseError {
         let before = before(self.at, text);
+        let flaw = self.blaming_the_encoding();
         let last_line = before.rsplit(['\n', '\r']).next().unwrap_or_default();
         ParseError {
-            line: 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count(),
+            line: 1 + line_breaks(before),
             column: 1 + last_line.trim_start_matches('\u{FEFF}').chars().count(),
-            found: self.found.into(),
-            expected: self.expected.into(),
-            kind: self.kind,
+            found: flaw.found.into(),
+            expected: flaw.expected.into(),
+            kind: flaw.kind,
         }
     }
+
+    /// Whatever a parser makes of a character that was lost in decoding, that is the real cause.
+    /// UTF-16 with no byte-order mark shows as zeros between the characters.
+    fn blaming_the_encoding(self) -> Self {
+        if !self.at.contains([UNDECODED, '\0']) {
+            return self;
+        }
+        let found = format!("{}, which is in an unknown encoding", quoted(self.at));
+        Self::new(self.at, found, "UTF-8, or UTF-16 with a byte-order mark: save the file as UTF-8")
+    }
+}
+
+/// How many lines end in `text`, by any system's convention.
+pub(crate) fn line_breaks(text: &str) -> usize {
+    text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
 }
 
 pub(super) fn quoted(text: &str) -> String {

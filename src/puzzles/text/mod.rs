@@ -16,14 +16,14 @@ mod titles;
 pub use decode::read_text;
 pub use error::{ParseError, ParseErrorKind};
 
-pub(super) use error::{Flaw, Parsed, before};
+pub(super) use error::{Flaw, Parsed, UNDECODED, before, line_breaks};
 pub(super) use lines::{comment_start, is_markup, lines, refuse_empty_row, skipped};
 pub(super) use marks::{is_bracket, is_delimiter, is_punctuation, words};
 pub(super) use memory::push;
 pub(super) use parts::{Part, parts};
 pub(super) use rows::{MOST, Row, add_row, rows};
 pub(super) use size::SizeLine;
-pub(super) use titles::{has_word, is_never_title, is_stand_in, title_advice};
+pub(super) use titles::{has_word, is_letter, is_never_title, is_stand_in, title_advice};
 
 /// A whole number, also as a spreadsheet writes one. `1.000` may be a thousand, so it is none.
 pub(super) fn number(cell: &str) -> Option<u64> {

@@ -1,5 +1,6 @@
 //! What tells a title from a damaged first row, in any puzzle.
 
+use super::error::UNDECODED;
 use super::marks::{has_open_bracket, words};
 
 /// What programs and people put in a cell in place of its number.
@@ -18,11 +19,20 @@ pub(crate) fn is_stand_in(cell: &str) -> bool {
         || STAND_INS.split(' ').any(|word| cell.eq_ignore_ascii_case(word))
 }
 
-/// Whether `text` has three letters in a row, as a mistyped number hardly does.
+/// Whether `symbol` is a letter, or may have been one in a legacy encoding.
+pub(crate) fn is_letter(symbol: char) -> bool {
+    symbol.is_alphabetic() || symbol == UNDECODED
+}
+
+/// Whether `text` has a run of letters that takes three bytes, as a mistyped number hardly does.
 pub(crate) fn has_word(text: &str) -> bool {
-    let is_word = |run: &str| run.len() >= 3;
-    let mut cells = words(text).filter(|cell| !is_stand_in(cell));
-    cells.any(|cell| cell.split(|symbol: char| !symbol.is_alphabetic()).any(is_word))
+    // A lost letter counts as the two bytes of an accented one.
+    let is_word = |run: &str| run.len() - run.matches(UNDECODED).count() >= 3;
+    // What is lost between bare digits is more likely a space or a quote.
+    let is_numbers =
+        |cell: &str| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic);
+    let mut cells = words(text).filter(|cell| !is_stand_in(cell) && !is_numbers(cell));
+    cells.any(|cell| cell.split(|symbol| !is_letter(symbol)).any(is_word))
 }
 
 /// Whether skipping `line` is out of the question, whatever the puzzle.

@@ -116,8 +116,7 @@ fn is_title(line: &str, width: usize, cells: usize) -> bool {
     let length = read.len();
     if !text::has_word(line) {
         // Column headings, such as `A,B,C`.
-        let is_heading =
-            |cell: &str| cell.starts_with(char::is_alphabetic) && !text::is_stand_in(cell);
+        let is_heading = |cell: &str| cell.starts_with(text::is_letter) && !text::is_stand_in(cell);
         return length > 2 * tiles.len() && text::words(line).all(is_heading);
     }
     let numbered = tiles.iter().filter(|&&tile| tile > 0).count();

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::blocks::{Line, Lines, Rows, block, exactly, number, set_named};
 use super::definition::{Ban, Definition, Move, with_plain_primes};
 use super::pieces::{Piece, Set, Transform};
-use crate::puzzles::text::{Flaw, Parsed};
+use crate::puzzles::text::{Flaw, Parsed, UNDECODED};
 
 /// The longest definition, in bytes.
 pub const MAX_BYTES: u64 = 16 << 20;
@@ -19,7 +19,7 @@ const MAX_SEQUENCE: usize = 256;
 pub(super) fn definition(text: &str) -> Parsed<'_, Definition> {
     if text.len() as u64 > MAX_BYTES {
         let (found, limit) = (format!("{} bytes", text.len()), format!("at most {MAX_BYTES}"));
-        return Err(Flaw::new(text, found, limit));
+        return Err(Flaw::new(&text[..0], found, limit));
     }
     let mut reader = Reader {
         lines: Lines::of(text),
@@ -97,6 +97,7 @@ impl<'t> Reader<'t> {
     }
 
     fn set(&mut self, [name, pieces, orientations]: [&'t str; 3]) -> Parsed<'t, ()> {
+        refuse_undecoded(name)?;
         let sets = &mut self.puzzle.sets;
         if sets.iter().any(|set| set.name == name) {
             return Err(Flaw::quoting(name, "a name that no other set has"));
@@ -127,6 +128,7 @@ impl<'t> Reader<'t> {
     }
 
     fn declare(&mut self, name: &'t str, may_solve: bool) -> Parsed<'t, usize> {
+        refuse_undecoded(name)?;
         let plain = with_plain_primes(name);
         if self.names.len() == MAX_MOVES {
             return Err(Flaw::quoting(name, format!("at most {MAX_MOVES} moves")));
@@ -195,6 +197,11 @@ impl<'t> Reader<'t> {
         }
         Ok(())
     }
+}
+
+/// Two names that have each lost a character might no longer be told apart.
+fn refuse_undecoded(name: &str) -> Parsed<'_, ()> {
+    if name.contains(UNDECODED) { Err(Flaw::quoting(name, "a name")) } else { Ok(()) }
 }
 
 /// Tells `set` which kinds of piece it has, from its solved position.

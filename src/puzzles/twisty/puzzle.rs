@@ -10,7 +10,7 @@ use super::position::{Position, Turn};
 use super::pruning::Turns;
 use super::{parse, scrambles};
 use crate::puzzles::ParseError;
-use crate::puzzles::text::before;
+use crate::puzzles::text::{before, line_breaks};
 use crate::{Cost, Layering, Puzzle};
 
 /// A permutation puzzle with a start, which is the solved position until it is scrambled.
@@ -70,7 +70,7 @@ impl Twisty {
         let (mut line, mut rest) = (1, text);
         let scramble = |(at, name, start)| {
             let passed = before(at, rest);
-            line += passed.matches(['\n', '\r']).count() - passed.matches("\r\n").count();
+            line += line_breaks(passed);
             rest = &rest[passed.len()..];
             Scramble { name, line, puzzle: Self { start, ..self.clone() } }
         };
