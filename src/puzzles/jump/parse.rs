@@ -18,17 +18,14 @@ impl FromStr for JumpLine {
 }
 
 fn numbers(text: &str) -> Parsed<'_, Vec<u64>> {
-    let mut lines = text::lines(text, text::comment_start).peekable();
-    let mut heading = None;
-    // Below a column's heading, a word is a damaged number. A capital suggests a title instead.
-    let is_last = |line: &str| heads(line, 1) && !line.contains(may_be_capital);
-    while let Some(&line) = lines.peek().filter(|_| !heading.is_some_and(is_last)) {
-        match lines.clone().nth(1) {
-            Some(next) if is_title(line, next, heading.is_none()) => heading = lines.next(),
-            _ => break,
-        }
-    }
-    if lines.peek().is_none() {
+    let (lines, mut heading) = (text::lines(text, text::comment_start), None);
+    let titles = text::count_titles(lines.clone(), |line, below| {
+        let is_row = could_be_row(heading, line, below);
+        heading = if is_row { heading } else { Some(line) };
+        is_row
+    });
+    let lines = lines.skip(titles);
+    if lines.clone().next().is_none() {
         return Err(Flaw::at_end_of(text, "a list of numbers"));
     }
     let below_titles = &text[heading.map_or(0, |line| text::before(line, text).len())..];
@@ -42,32 +39,30 @@ fn numbers(text: &str) -> Parsed<'_, Vec<u64>> {
     list.finish(heading)
 }
 
-/// Whether `line` cannot be the start of the list, damaged.
-fn is_title(line: &str, next: &str, is_first: bool) -> bool {
+/// Whether `line` could be the start of the list, damaged. `title` is the line above it.
+fn could_be_row(title: Option<&str>, line: &str, below: &str) -> bool {
+    // Below a column's heading, a word is a damaged number. A capital suggests a title instead.
+    let is_in_column =
+        title.is_some_and(|title| heads(title, 1) && !title.contains(may_be_capital));
     let cells = Vec::from_iter(text::words(line).take(MAX_TITLE_CELLS));
-    let is_list = |pair: &[&str]| pair.iter().all(|cell| text::number(cell).is_some());
-    if text::is_never_title(line) || cells.windows(2).any(is_list) {
-        return false;
-    }
+    let is_number = |cell: &&str| text::number(cell).is_some();
     let words = cells.iter().filter(|cell| text::has_word(cell)).count();
-    let numbers = cells.iter().filter_map(|cell| text::number(cell)).count();
-    if words == 0 || numbers == 0 {
-        return words > 0;
+    let numbers = cells.iter().copied().filter(is_number).count();
+    if is_in_column || words == 0 || cells.windows(2).any(|pair| pair.iter().all(is_number)) {
+        return true;
     }
     // "Level 2 of 9" is a title, but "about 2" may top a column, and "one 2 4" a wrapped list.
-    let could_be_row = match text::words(next).take(MAX_TITLE_CELLS).count() {
-        1 if words_are_numbers(next) => !is_first || !cells[0].starts_with(may_be_capital),
-        length => length == cells.len() && words_are_numbers(next),
-    };
-    numbers <= words + 1 && text::number(cells[0]).is_none() && !could_be_row
+    let below = Vec::from_iter(text::words(below).take(MAX_TITLE_CELLS));
+    let is_like_below = below.iter().all(is_number)
+        && match below.len() {
+            1 => title.is_some() || !cells[0].starts_with(may_be_capital),
+            length => length == cells.len(),
+        };
+    numbers > 0 && (numbers > words + 1 || is_number(&cells[0]) || is_like_below)
 }
 
 fn may_be_capital(symbol: char) -> bool {
     symbol.is_uppercase() || symbol == text::UNDECODED
-}
-
-fn words_are_numbers(line: &str) -> bool {
-    text::words(line).take(MAX_TITLE_CELLS).all(|cell| text::number(cell).is_some())
 }
 
 /// In `1,5;2`, `1'000` and `7,"1,500"`, what would part two numbers may be within one.

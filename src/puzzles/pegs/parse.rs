@@ -47,7 +47,8 @@ struct Drawn<'t> {
 
 fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
     let lines = text::lines(text, |line| symbols.comment_start(line));
-    let mut lines = lines.skip_while(|line| symbols.is_title(line)).peekable();
+    let titles = text::count_titles(lines.clone(), |line, _| symbols.could_be_row(line));
+    let mut lines = lines.skip(titles).peekable();
     let is_size =
         |line: &&str| line.contains(|c| symbols.is_foreign(c)) && SizeLine::parse(line).is_some();
     let size_line = lines.next_if(is_size).and_then(SizeLine::parse);

@@ -2,9 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::puzzles::text::{
-    UNDECODED, is_letter, is_markup, is_never_title, is_punctuation, is_stand_in, words,
-};
+use crate::puzzles::text::{UNDECODED, is_letter, is_markup, is_punctuation, words};
 
 /// Letters that often draw a board, but mean different things to different people.
 const DISPUTED: [char; 4] = ['o', 'O', 'x', 'X'];
@@ -80,13 +78,10 @@ impl Symbols {
         is_letter(symbol) && self.is_foreign(symbol) && !DISPUTED.contains(&symbol)
     }
 
-    /// Whether `line` is words, with no row before or after them.
-    pub(super) fn is_title(&self, line: &str) -> bool {
+    /// Whether `line` could be a damaged row, or has a row before or after its words.
+    pub(super) fn could_be_row(&self, line: &str) -> bool {
         let drawn = words(line).filter(|word| !word.contains(|c| self.is_foreign(c)));
-        self.is_prose(line)
-            && drawn.flat_map(str::chars).count() < 2
-            && !is_never_title(line)
-            && !words(line).all(is_stand_in)
+        !self.is_prose(line) || drawn.flat_map(str::chars).count() >= 2
     }
 
     /// Whether `text` is words, rather than a row with a few wrong characters in it.

@@ -23,7 +23,7 @@ pub(super) use memory::push;
 pub(super) use parts::{Part, parts};
 pub(super) use rows::{MOST, Row, add_row, rows};
 pub(super) use size::SizeLine;
-pub(super) use titles::{has_word, is_letter, is_never_title, is_stand_in, title_advice};
+pub(super) use titles::{count_titles, has_word, is_letter, is_stand_in, title_advice};
 
 /// A whole number, also as a spreadsheet writes one. `1.000` may be a thousand, so it is none.
 pub(super) fn number(cell: &str) -> Option<u64> {

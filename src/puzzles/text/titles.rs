@@ -1,4 +1,7 @@
-//! What tells a title from a damaged first row, in any puzzle.
+//! Tells the titles above a puzzle from its first row.
+//!
+//! Skipping a damaged row would silently change the puzzle, so any line that might be one is kept,
+//! and the parser then refuses it.
 
 use super::error::UNDECODED;
 use super::marks::{has_open_bracket, words};
@@ -6,6 +9,20 @@ use super::marks::{has_open_bracket, words};
 /// What programs and people put in a cell in place of its number.
 const STAND_INS: &str = "nan null none nil inf true false undefined error \
     zero one two three four five six seven eight nine ten";
+
+/// How many of `lines` are titles. `could_be_row` is the puzzle's own test of a line that has
+/// words in it, given the line below. The last line is never a title.
+pub(crate) fn count_titles<'t>(
+    lines: impl Iterator<Item = &'t str> + Clone,
+    mut could_be_row: impl FnMut(&'t str, &'t str) -> bool,
+) -> usize {
+    let is_title = |&(line, below): &(&'t str, &'t str)| {
+        let is_failed_formula = words(line).next().is_some_and(|cell| cell.starts_with('#'));
+        let has_letters = words(line).any(|cell| cell.contains(is_letter) && !is_stand_in(cell));
+        has_letters && !is_failed_formula && !has_open_bracket(line) && !could_be_row(line, below)
+    };
+    lines.clone().zip(lines.skip(1)).take_while(is_title).count()
+}
 
 /// Whether `cell` is a number gone wrong, such as `NaN`, `#REF!`, `Err:502` or the date `1-Jan`.
 pub(crate) fn is_stand_in(cell: &str) -> bool {
@@ -33,11 +50,6 @@ pub(crate) fn has_word(text: &str) -> bool {
         |cell: &str| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic);
     let mut cells = words(text).filter(|cell| !is_stand_in(cell) && !is_numbers(cell));
     cells.any(|cell| cell.split(|symbol| !is_letter(symbol)).any(is_word))
-}
-
-/// Whether skipping `line` is out of the question, whatever the puzzle.
-pub(crate) fn is_never_title(line: &str) -> bool {
-    has_open_bracket(line) || words(line).next().is_some_and(|cell| cell.starts_with('#'))
 }
 
 /// How to get past a title, if `line` was taken for the first of several rows.

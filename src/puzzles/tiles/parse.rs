@@ -93,36 +93,35 @@ pub(super) fn sound_cells<'t>(lines: impl Iterator<Item = &'t str>) -> usize {
     lines.filter(|line| is_all_tiles(line)).flat_map(text::words).take(text::MOST).count()
 }
 
-/// How many of `lines` are titles, above a board of that many sound `cells`. The last never is.
+/// How many of `lines` are titles, above a board of that many sound `cells`.
 pub(super) fn count_titles<'t>(
     lines: impl Iterator<Item = &'t str> + Clone,
     cells: usize,
 ) -> usize {
-    let Some((above, last)) = lines.clone().enumerate().last() else { return 0 };
-    let width = text::words(last).count();
-    lines.take(above).take_while(|line| is_title(line, width, cells)).count()
+    let width = lines.clone().last().map_or(0, |last| text::words(last).count());
+    text::count_titles(lines, |line, _| could_be_row(line, width, cells))
 }
 
-/// Whether `line` cannot be a damaged row above `cells` sound cells in rows of `width`.
-fn is_title(line: &str, width: usize, cells: usize) -> bool {
+/// Whether `line` could be a damaged row above `cells` sound cells in rows of `width`.
+fn could_be_row(line: &str, width: usize, cells: usize) -> bool {
     let read = Vec::from_iter(text::words(line).take(text::MOST).map(tile));
     let mut tiles = Vec::from_iter(read.iter().flatten().copied());
     tiles.sort_unstable();
     tiles.dedup();
     let longest_run = read.split(Option::is_none).map(<[_]>::len).max().unwrap_or(0);
-    if text::is_never_title(line) || longest_run.min(tiles.len()) >= width.max(2) {
-        return false;
+    if longest_run.min(tiles.len()) >= width.max(2) {
+        return true;
     }
     let length = read.len();
     if !text::has_word(line) {
         // Column headings, such as `A,B,C`.
         let is_heading = |cell: &str| cell.starts_with(text::is_letter) && !text::is_stand_in(cell);
-        return length > 2 * tiles.len() && text::words(line).all(is_heading);
+        return length <= 2 * tiles.len() || !text::words(line).all(is_heading);
     }
     let numbered = tiles.iter().filter(|&&tile| tile > 0).count();
     let is_missing_below = |&tile: &u64| (cells..=cells + width).contains(&(tile as usize));
     let is_like_a_row = 2 * tiles.len() > width || tiles.iter().any(is_missing_below);
-    2 * numbered <= length && !(length == width && is_like_a_row)
+    2 * numbered > length || length == width && is_like_a_row
 }
 
 pub(super) fn tile(cell: &str) -> Option<u64> {
