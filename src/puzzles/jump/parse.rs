@@ -8,6 +8,23 @@ use crate::puzzles::text::{self, Flaw, ParseError, Parsed};
 
 const MAX_TITLE_CELLS: usize = 64;
 
+impl JumpLine {
+    /// Reads a list from each line of `text`, one by one. It ends after an error.
+    ///
+    /// ```
+    /// use fewest::puzzles::jump::JumpLine;
+    ///
+    /// let lengths = JumpLine::batch("1 2 4\n# a short one\n[1, 1]").map(|line| line.unwrap().numbers().len());
+    /// assert!(lengths.eq([3, 2]));
+    /// ```
+    pub fn batch(text: &str) -> impl Iterator<Item = Result<Self, ParseError>> + Clone + Send {
+        text::placed(
+            text::lines(text, text::comment_start).map(|line| numbers(line).map(Self::of)),
+            text,
+        )
+    }
+}
+
 /// Reads a list in any of the [usual forms](crate::guide::command#file-formats).
 impl FromStr for JumpLine {
     type Err = ParseError;

@@ -23,6 +23,37 @@ impl Board {
     pub fn parse(text: &str, symbols: &Symbols) -> Result<Self, ParseError> {
         board(text, symbols).map_err(|flaw| flaw.place_in(text))
     }
+
+    /// Reads boards that are each on one line, or in rows with blank lines between them, one by
+    /// one. It ends after an error.
+    ///
+    /// ```
+    /// use fewest::puzzles::pegs::{Board, Symbols};
+    ///
+    /// let symbols = Symbols::default();
+    /// assert!(Board::batch("PP.\n...\n\n...\n.PP", &symbols).eq(Board::batch("PP. ...\n... .PP", &symbols)));
+    /// ```
+    pub fn batch<'t>(
+        text: &'t str,
+        symbols: &'t Symbols,
+    ) -> impl Iterator<Item = Result<Self, ParseError>> + Clone + Send {
+        // A spreadsheet saves an empty row as its separators.
+        let is_blank =
+            |line: &str| line.chars().all(|c| c.is_whitespace() || ",;\u{FEFF}\x1A".contains(c));
+        let goes_on = move |block: &[&str], next: &&str| {
+            block.len() < text::MOST
+                && !text::skipped(block[block.len() - 1], next, text).any(is_blank)
+        };
+        let is_whole = |line: &&str| board(line, symbols).is_ok_and(|board| board.height() > 1);
+        let read = |block: &[&'t str]| {
+            let [start, last] =
+                [block[0], block[block.len() - 1]].map(|line| text::before(line, text).len());
+            board(&text[start..last + block[block.len() - 1].len()], symbols)
+        };
+        let blocks =
+            text::blocks(text::lines(text, |line| symbols.comment_start(line)).map(Ok), goes_on);
+        text::placed(text::puzzles(blocks, move |block| !block.iter().all(is_whole), read), text)
+    }
 }
 
 /// As [`Board::parse`], with the default symbols.

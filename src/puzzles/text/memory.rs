@@ -11,10 +11,23 @@ pub(super) fn grow<T>(items: &mut Vec<T>, least: usize) -> Result<(), TryReserve
 
 /// Adds an item that was read `at` a place in the text.
 pub(crate) fn push<'t, T>(items: &mut Vec<T>, item: T, at: &'t str) -> Parsed<'t, ()> {
-    if items.len() == items.capacity() && grow(items, 16).is_err() {
-        let flaw = Flaw::new(at, "more than there is memory for", "less input, or more memory");
-        return Err(flaw.of_kind(ParseErrorKind::OutOfMemory));
+    if items.len() == items.capacity() {
+        grow(items, 16).map_err(|_| out_of_memory(at))?;
     }
     items.push(item);
     Ok(())
+}
+
+/// Makes sure that the system has `bytes` to spare, before many small allocations that cannot fail.
+pub(crate) fn ensure_room(bytes: usize, at: &str) -> Parsed<'_, ()> {
+    let mut trial = Vec::<u8>::new();
+    let reserved = trial.try_reserve_exact(bytes);
+    // The compiler may otherwise remove an allocation that is never used.
+    std::hint::black_box(trial);
+    reserved.map_err(|_| out_of_memory(at))
+}
+
+fn out_of_memory(at: &str) -> Flaw<'_> {
+    let flaw = Flaw::new(&at[..0], "more than there is memory for", "less input, or more memory");
+    flaw.of_kind(ParseErrorKind::OutOfMemory)
 }

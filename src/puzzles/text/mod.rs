@@ -3,6 +3,7 @@
 //! Every piece stays a slice of the original text, which is how an error finds its place. Only
 //! the result grows with the text, and it grows in a way that can fail.
 
+mod batch;
 mod decode;
 mod error;
 mod lines;
@@ -16,12 +17,13 @@ mod titles;
 pub use decode::read_text;
 pub use error::{ParseError, ParseErrorKind};
 
+pub(super) use batch::{blocks, by_line, placed, puzzles};
 pub(super) use error::{Flaw, Parsed, UNDECODED, before, line_breaks};
 pub(super) use lines::{comment_start, is_markup, lines, refuse_empty_row, skipped};
 pub(super) use marks::{is_bracket, is_delimiter, is_punctuation, words};
-pub(super) use memory::push;
+pub(super) use memory::{ensure_room, push};
 pub(super) use parts::{Part, parts};
-pub(super) use rows::{MOST, Row, add_row, rows};
+pub(super) use rows::{MOST, Row, each_row, rows};
 pub(super) use size::SizeLine;
 pub(super) use titles::{count_titles, has_word, is_letter, is_stand_in, title_advice};
 

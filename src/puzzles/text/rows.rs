@@ -32,21 +32,28 @@ impl<'t> Row<'t> {
 }
 
 /// The rows of one board.
-pub(crate) fn rows<'t>(mut parts: impl Iterator<Item = Part<'t>>) -> Parsed<'t, Vec<Row<'t>>> {
+pub(crate) fn rows<'t>(parts: impl Iterator<Item = Part<'t>> + Clone) -> Parsed<'t, Vec<Row<'t>>> {
     let mut rows = Vec::new();
-    while let Some(first) = parts.next() {
-        add_row(&mut rows, first, &mut parts)?;
+    for row in each_row(parts) {
+        let row = row?;
+        let at = row.first();
+        if rows.len() == MOST {
+            return Err(too_many(at, "rows"));
+        }
+        push(&mut rows, row, at)?;
     }
     Ok(rows)
 }
 
-/// Adds the row that begins with `first`, and may go on in the `next` parts.
-pub(crate) fn add_row<'t>(
-    rows: &mut Vec<Row<'t>>,
-    first: Part<'t>,
-    next: &mut impl Iterator<Item = Part<'t>>,
-) -> Parsed<'t, ()> {
-    let too_many = |at, what| Flaw::new(at, format!("more than {MOST} {what}"), "one board");
+/// Joins `parts` into rows.
+pub(crate) fn each_row<'t>(
+    mut parts: impl Iterator<Item = Part<'t>> + Clone,
+) -> impl Iterator<Item = Parsed<'t, Row<'t>>> + Clone {
+    std::iter::from_fn(move || Some(row(parts.next()?, &mut parts)))
+}
+
+/// The row that begins with `first`, and may go on in the `next` parts.
+fn row<'t>(first: Part<'t>, next: &mut dyn Iterator<Item = Part<'t>>) -> Parsed<'t, Row<'t>> {
     let mut row = Row { line: first.line, cells: Vec::new(), is_in_brackets: first.is_in_brackets };
     let parts = std::iter::successors(Some(first), |part| (!part.ends_row).then(|| next.next())?);
     for cell in parts.flat_map(Part::cells) {
@@ -56,6 +63,9 @@ pub(crate) fn add_row<'t>(
             return Err(too_many(cell, "cells in a row"));
         }
     }
-    let at = row.first();
-    if rows.len() < MOST { push(rows, row, at) } else { Err(too_many(at, "rows")) }
+    Ok(row)
+}
+
+pub(super) fn too_many<'t>(at: &'t str, what: &str) -> Flaw<'t> {
+    Flaw::new(at, format!("more than {MOST} {what}"), "one board")
 }

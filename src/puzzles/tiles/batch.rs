@@ -1,10 +1,8 @@
 //! Reads many boards from one text, a few lines at a time.
 
-use std::iter::Peekable;
-
 use super::Board;
-use super::parse::{self, Size, by_line, is_all_tiles};
-use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Part, Row, SizeLine};
+use super::parse::{self, Size, is_all_tiles};
+use crate::puzzles::text::{self, Flaw, ParseError, Parsed, Part, Row, SizeLine, by_line};
 
 /// More rows than a board has with its titles. Boards on a line each are read this many at a time.
 const BLOCK_ROWS: usize = 128;
@@ -36,47 +34,32 @@ impl Board {
         text: &str,
         size: Option<(usize, usize)>,
     ) -> impl Iterator<Item = Result<Self, ParseError>> + Clone + Send {
-        let mut rest = Some(batch(text, size));
-        std::iter::from_fn(move || {
-            let found = match rest.as_mut()? {
-                Ok(boards) => boards.next()?,
-                Err(flaw) => Err(flaw.clone()),
-            };
-            rest.take_if(|_| found.is_err());
-            Some(found.map(|(board, _)| board).map_err(|flaw| flaw.place_in(text)))
-        })
+        let boards = batch(text, size);
+        let refused = boards.as_ref().err().cloned().map(Err);
+        let found = refused.into_iter().chain(boards.into_iter().flatten());
+        text::placed(found.map(|found| found.map(|(board, _)| board)), text)
     }
 }
 
 /// A board, and where it begins.
 type Found<'t> = Parsed<'t, (Board, &'t str)>;
 
-fn batch(text: &str, size: Size) -> Parsed<'_, impl Iterator<Item = Found<'_>> + Clone> {
+fn batch<'t>(text: &'t str, size: Size) -> Parsed<'t, impl Iterator<Item = Found<'t>> + Clone> {
     let lines = parse::lines(text);
     let titles = parse::count_titles(lines.clone(), cells_of_first_board(text));
     let parts = text::parts(lines.skip(titles))?;
     let spacing = spacing(parts.clone(), text);
-    let mut parts = parts.peekable();
-    let first = block(&mut parts.clone(), spacing, text)?;
+    let goes_on = move |rows: &[Row<'t>], next: &Row<'t>| {
+        let is_gap = text::skipped(rows[rows.len() - 1].line, next.line, text).count() > spacing;
+        rows.len() < BLOCK_ROWS && (!is_gap || is_unfinished(rows, next, text))
+    };
+    let blocks_after = |skipped| text::blocks(text::each_row(parts.clone()).skip(skipped), goes_on);
+    let first = blocks_after(0).next().transpose()?.unwrap_or_default();
     let stated = stated_size(&first, text);
-    let is_stated = |part: &Part| stated.is_some() && std::ptr::eq(part.line, first[0].line);
-    while let Some(part) = parts.next_if(is_stated) {
-        text::add_row(&mut Vec::new(), part, &mut parts)?;
-    }
-    parts.peek().ok_or_else(|| Flaw::at_end_of(text, "a board"))?;
-
-    let blocks = std::iter::from_fn(move || {
-        parts.peek()?;
-        Some(block(&mut parts, spacing, text))
-    });
-    Ok(blocks.flat_map(move |block| match block {
-        Ok(rows) if is_one_board(&rows) => vec![titled_board(&rows, size, stated, text)],
-        Ok(rows) => Vec::from_iter(by_line(&rows).map(|rows| {
-            let board = parse::board(rows, size, text)?;
-            checked(board, stated, rows)
-        })),
-        Err(flaw) => vec![Err(flaw)],
-    }))
+    let size_rows = by_line(&first).next().filter(|_| stated.is_some()).map_or(0, <[_]>::len);
+    let mut blocks = blocks_after(size_rows).peekable();
+    blocks.peek().ok_or_else(|| Flaw::at_end_of(text, "a board"))?;
+    Ok(text::puzzles(blocks, is_one_board, move |rows| titled_board(rows, size, stated, text)))
 }
 
 fn cells_of_first_board(text: &str) -> usize {
@@ -109,32 +92,12 @@ fn spacing<'t>(parts: impl Iterator<Item = Part<'t>>, text: &'t str) -> usize {
     least
 }
 
-/// The rows up to the next gap, but for a gap below a title or within a board.
-fn block<'t>(
-    parts: &mut Peekable<impl Iterator<Item = Part<'t>>>,
-    spacing: usize,
-    text: &'t str,
-) -> Parsed<'t, Vec<Row<'t>>> {
-    let goes_on = |rows: &[Row], next: &Part| {
-        let Some(above) = rows.last().filter(|above| !std::ptr::eq(above.line, next.line)) else {
-            return true;
-        };
-        let is_gap = text::skipped(above.line, next.line, text).count() > spacing;
-        rows.len() < BLOCK_ROWS && (!is_gap || is_unfinished(rows, next, text))
-    };
-    let mut rows = Vec::new();
-    while let Some(first) = parts.next_if(|next| goes_on(&rows, next)) {
-        text::add_row(&mut rows, first, parts)?;
-    }
-    Ok(rows)
-}
-
 /// Whether `rows` are only titles, or hold no board yet and lack all the tiles that come `next`.
-fn is_unfinished<'t>(rows: &[Row<'t>], next: &Part, text: &'t str) -> bool {
+fn is_unfinished<'t>(rows: &[Row<'t>], next: &Row, text: &'t str) -> bool {
     let rows = &rows[rows.iter().take_while(|row| !is_all_tiles(row.line)).count()..];
     let Some(top) = by_line(rows).next() else { return true };
     let is_new = |cell| is_all_tiles(cell) && !rows.iter().any(|row| row.cells.contains(&cell));
-    next.cells().filter(|cell| !cell.is_empty()).take(text::MOST).all(is_new)
+    next.filled().all(is_new)
         && [top, rows].iter().all(|rows| parse::board(rows, None, text).is_err())
 }
 
@@ -161,10 +124,6 @@ fn titled_board<'t>(
     let titles = parse::count_titles(lines.clone(), parse::sound_cells(lines));
     let rows = &rows[by_line(rows).take(titles).map(<[_]>::len).sum()..];
     let (board, own_size) = parse::sized_board(rows, size, text)?;
-    checked(board, own_size.or(stated), rows)
-}
-
-fn checked<'t>(board: Board, size_line: Option<SizeLine<'t>>, rows: &[Row<'t>]) -> Found<'t> {
-    size_line.map_or(Ok(()), |line| line.check(board.width(), board.height()))?;
+    own_size.or(stated).map_or(Ok(()), |line| line.check(board.width(), board.height()))?;
     Ok((board, rows[0].first()))
 }

@@ -4,7 +4,9 @@ use std::str::FromStr;
 
 use super::board::MAX_CELLS;
 use super::{Board, TilesError};
-use crate::puzzles::text::{self, Flaw, ParseError, ParseErrorKind, Parsed, Row, SizeLine};
+use crate::puzzles::text::{
+    self, Flaw, ParseError, ParseErrorKind, Parsed, Row, SizeLine, by_line,
+};
 
 /// A (width, height), if the caller knows it.
 pub(super) type Size = Option<(usize, usize)>;
@@ -77,11 +79,6 @@ pub(super) fn sized_board<'t>(
         Err(_) if is_like_a_row || size_line.cells().abs_diff(cells_below) > 1 => whole,
         Err(flaw) => Err(flaw),
     }
-}
-
-/// The rows that begin on each line.
-pub(super) fn by_line<'r, 't>(rows: &'r [Row<'t>]) -> impl Iterator<Item = &'r [Row<'t>]> {
-    rows.chunk_by(|above, below| std::ptr::eq(above.line, below.line))
 }
 
 pub(super) fn is_all_tiles(line: &str) -> bool {

@@ -22,9 +22,27 @@ pub(super) const KEYWORDS: [&str; 12] = [
 ];
 
 /// A line's first word, and the others.
-pub(super) type Line<'t> = (&'t str, Vec<&'t str>);
+pub(super) type Line<'t> = (&'t str, Words<'t>);
+
+/// The words that are left of a line. It may have millions, so they are never all held.
+#[derive(Clone)]
+pub(super) struct Words<'t>(&'t str);
+
+impl<'t> Iterator for Words<'t> {
+    type Item = &'t str;
+
+    fn next(&mut self) -> Option<&'t str> {
+        // Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
+        let is_gap = |symbol: char| symbol.is_whitespace() || ",\u{FEFF}\x1A".contains(symbol);
+        let rest = self.0.trim_start_matches(is_gap);
+        let word;
+        (word, self.0) = rest.split_at(rest.find(is_gap).unwrap_or(rest.len()));
+        (!word.is_empty()).then_some(word)
+    }
+}
 
 /// The lines of a text that hold more than a comment.
+#[derive(Clone)]
 pub(super) struct Lines<'t>(std::str::Split<'t, [char; 2]>);
 
 impl<'t> Lines<'t> {
@@ -35,7 +53,7 @@ impl<'t> Lines<'t> {
     /// The next line of the block that `opener` began, or `None` at its `End`.
     pub fn in_block(&mut self, opener: &'t str) -> Parsed<'t, Option<Line<'t>>> {
         match self.next() {
-            Some(("End", rest)) => exactly("End", &rest, "").map(|[]| None),
+            Some(("End", rest)) => exactly("End", rest, "").map(|[]| None),
             Some(line) if !KEYWORDS.contains(&line.0) => Ok(Some(line)),
             Some((next, _)) => {
                 Err(Flaw::quoting(next, format!("End, to close the {opener} above")))
@@ -49,12 +67,9 @@ impl<'t> Iterator for Lines<'t> {
     type Item = Line<'t>;
 
     fn next(&mut self) -> Option<Line<'t>> {
-        // Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
-        let is_gap = |symbol: char| symbol.is_whitespace() || ",\u{FEFF}\x1A".contains(symbol);
         self.0.find_map(|line| {
-            let content = line.split_once('#').map_or(line, |(content, _)| content);
-            let mut words = content.split(is_gap).filter(|word| !word.is_empty());
-            Some((words.next()?, words.collect()))
+            let mut words = Words(line.split_once('#').map_or(line, |(content, _)| content));
+            Some((words.next()?, words))
         })
     }
 }
@@ -62,10 +77,11 @@ impl<'t> Iterator for Lines<'t> {
 /// The `N` words after `first`, which `wanted` describes.
 pub(super) fn exactly<'t, const N: usize>(
     first: &'t str,
-    rest: &[&'t str],
+    rest: impl Iterator<Item = &'t str>,
     wanted: &'static str,
 ) -> Parsed<'t, [&'t str; N]> {
-    rest.try_into().map_err(|_| match rest.get(N) {
+    let rest = Vec::from_iter(rest.take(N + 1));
+    rest[..].try_into().map_err(|_| match rest.get(N) {
         Some(extra) => Flaw::quoting(extra, "the end of the line"),
         None => Flaw::new(first, format!("too few words after {first}"), wanted),
     })
@@ -123,12 +139,12 @@ pub(super) fn block<'t>(
 ) -> Parsed<'t, Vec<Rows<'t>>> {
     let base = usize::from(matches!(opener, "Solved" | "Move" | "Scramble"));
     let mut all: Vec<Rows> = Vec::new();
-    while let Some((first, mut words)) = lines.in_block(opener)? {
+    while let Some((first, words)) = lines.in_block(opener)? {
         let is_row =
             first.starts_with(|symbol: char| symbol.is_ascii_digit() || "?-+".contains(symbol));
-        if !is_row || words.is_empty() && sets.iter().any(|set| set.name == first) {
+        if !is_row || words.clone().next().is_none() && sets.iter().any(|set| set.name == first) {
             let set = set_named(first, sets)?;
-            let [] = exactly(first, &words, "")?;
+            let [] = exactly(first, words, "")?;
             if all.iter().any(|rows| rows.set == set) {
                 return Err(Flaw::quoting(first, "each set only once in a block"));
             }
@@ -137,13 +153,14 @@ pub(super) fn block<'t>(
         }
         let rows = all.last_mut().filter(|rows| rows.orientations.is_empty());
         let rows = rows.ok_or_else(|| Flaw::new(first, "a row", "the name of a set, or End"))?;
-        words.insert(0, first);
-        let (found, Set { name, places, .. }) = (words.len(), &sets[rows.set]);
+        let words = [first].into_iter().chain(words);
+        let (found, Set { name, places, .. }) = (words.clone().count(), &sets[rows.set]);
         if found != places.len() {
             let expected = format!("{}, one for each piece of {name}", places.len());
             return Err(Flaw::new(first, format!("a row of {found}"), expected));
         }
-        *if rows.pieces.is_empty() { &mut rows.pieces } else { &mut rows.orientations } = words;
+        *if rows.pieces.is_empty() { &mut rows.pieces } else { &mut rows.orientations } =
+            words.collect();
     }
     match all.iter().find(|rows| rows.pieces.is_empty()) {
         Some(rows) => Err(Flaw::new(rows.heading, "a set with no rows", "a row of its pieces")),

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::pieces::{Change, Set, Transform};
 use super::position::{Position, Turn};
-use crate::puzzles::text::{Flaw, Parsed};
+use crate::puzzles::text::{Flaw, Parsed, ensure_room};
 
 /// How often a move may have to be repeated to restore the puzzle.
 const MAX_ORDER: usize = 1024;
@@ -76,15 +76,17 @@ impl Definition {
     pub fn define<'t>(&mut self, index: usize, name: &'t str, once: &Transform) -> Parsed<'t, ()> {
         let identity = Transform::identity(&self.sets);
         let repeats = std::iter::successors(Some(once.clone()), |last| Some(last.then(once)));
-        let powers: Vec<_> = repeats.take_while(|all| *all != identity).take(MAX_ORDER).collect();
-        let (first, order) = (self.powers.len(), powers.len() + 1);
+        let powers = repeats.take_while(|all| *all != identity).take(MAX_ORDER);
+        let (first, order) = (self.powers.len(), powers.clone().count() + 1);
         let most = MAX_POWERS.min(MAX_SIZE / identity.0.len());
         if order > MAX_ORDER {
             return Err(Flaw::quoting(name, format!("a move whose order is at most {MAX_ORDER}")));
-        } else if first + powers.len() > most {
+        } else if first + order - 1 > most {
             return Err(Flaw::quoting(name, format!("at most {most} powers of moves in all")));
         }
-        self.moves[index].powers = first..first + powers.len();
+        // Each power has its places, and its name twice; as much again is left for reading on.
+        ensure_room(2 * order * (16 * identity.0.len() + 2 * name.len() + 256), name)?;
+        self.moves[index].powers = first..first + order - 1;
         let plain = with_plain_primes(name);
         self.names.entry(plain.clone()).or_insert((index, 1));
         for (times, transform) in (1..).zip(powers) {

@@ -57,37 +57,36 @@ impl<'t> Reader<'t> {
         match keyword {
             "Name" => Ok(()),
             "Set" if !has_solved => {
-                self.set(exactly(keyword, &rest, "a name, pieces and orientations")?)
+                self.set(exactly(keyword, rest, "a name, pieces and orientations")?)
             }
             "Solved" | "StartState" if has_sets && !has_solved => {
-                let [] = exactly(keyword, &rest, "")?;
+                let [] = exactly(keyword, rest, "")?;
                 self.solved(keyword)
             }
             _ if !has_sets => Err(Flaw::quoting(keyword, "Name or Set")),
             _ if !has_solved => Err(Flaw::quoting(keyword, "Set, Solved or StartState")),
             "Move" | "MoveTransformation" => {
-                let [name] = exactly(keyword, &rest, "a name")?;
+                let [name] = exactly(keyword, rest, "a name")?;
                 let index = self.declare(name, true)?;
                 let transform = self.transform(keyword)?;
                 self.puzzle.define(index, name, &transform)
             }
             "MoveSequence" | "MoveAlias" => {
-                let [name, _] =
-                    exactly(keyword, &rest[..rest.len().min(2)], "a name and its moves")?;
-                if let Some(extra) = rest.get(MAX_SEQUENCE + 1) {
+                let [name, _] = exactly(keyword, rest.clone().take(2), "a name and its moves")?;
+                if let Some(extra) = rest.clone().nth(MAX_SEQUENCE + 1) {
                     return Err(Flaw::quoting(
                         extra,
                         format!("at most {MAX_SEQUENCE} moves in a row"),
                     ));
                 }
                 let index = self.declare(name, keyword == "MoveSequence")?;
-                self.sequences.push((index, rest[1..].to_vec()));
+                self.sequences.push((index, rest.skip(1).collect()));
                 Ok(())
             }
             "Illegal" => {
                 let wanted = "a set, a place and pieces";
-                let [set, place, _] = exactly(keyword, &rest[..rest.len().min(3)], wanted)?;
-                self.illegal(set, place, &rest[2..])
+                let [set, place, _] = exactly(keyword, rest.clone().take(3), wanted)?;
+                self.illegal(set, place, rest.skip(2))
             }
             _ => Err(Flaw::quoting(
                 keyword,
@@ -156,7 +155,12 @@ impl<'t> Reader<'t> {
         Ok(transform)
     }
 
-    fn illegal(&mut self, set: &'t str, place: &'t str, pieces: &[&'t str]) -> Parsed<'t, ()> {
+    fn illegal(
+        &mut self,
+        set: &'t str,
+        place: &'t str,
+        pieces: impl Iterator<Item = &'t str>,
+    ) -> Parsed<'t, ()> {
         let Definition { sets, solved, bans, .. } = &mut self.puzzle;
         let set = &sets[set_named(set, sets)?];
         let place = set.places.start + number(place, "a place", 1..=set.places.len())? - 1;

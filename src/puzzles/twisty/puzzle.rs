@@ -10,7 +10,7 @@ use super::position::{Position, Turn};
 use super::pruning::Turns;
 use super::{parse, scrambles};
 use crate::puzzles::ParseError;
-use crate::puzzles::text::{before, line_breaks};
+use crate::puzzles::text::{self, Parsed};
 use crate::{Cost, Layering, Puzzle};
 
 /// A permutation puzzle with a start, which is the solved position until it is scrambled.
@@ -65,16 +65,37 @@ impl Twisty {
     /// Reads a scramble from each line of moves, and from each `Scramble`, `ScrambleState` or
     /// `ScrambleAlg` block.
     pub fn scrambles(&self, text: &str) -> Result<Vec<Scramble>, ParseError> {
-        let entries =
-            scrambles::file(&self.definition, text).map_err(|flaw| flaw.place_in(text))?;
+        let mut all = Vec::new();
+        let kept = self.read_scrambles(text).try_for_each(|found| {
+            found.and_then(|(scramble, at)| text::push(&mut all, scramble, at))
+        });
+        kept.map(|()| all).map_err(|flaw| flaw.place_in(text))
+    }
+
+    /// The [`scrambles`](Self::scrambles) one by one, in memory that does not grow with their
+    /// number. It ends after an error.
+    pub fn batch<'t>(
+        &'t self,
+        text: &'t str,
+    ) -> impl Iterator<Item = Result<Scramble, ParseError>> + Clone + Send {
+        text::placed(
+            self.read_scrambles(text).map(|found| found.map(|(scramble, _)| scramble)),
+            text,
+        )
+    }
+
+    /// Each scramble, and where it begins.
+    fn read_scrambles<'t>(
+        &'t self,
+        text: &'t str,
+    ) -> impl Iterator<Item = Parsed<'t, (Scramble, &'t str)>> + Clone {
         let (mut line, mut rest) = (1, text);
-        let scramble = |(at, name, start)| {
-            let passed = before(at, rest);
-            line += line_breaks(passed);
-            rest = &rest[passed.len()..];
-            Scramble { name, line, puzzle: Self { start, ..self.clone() } }
-        };
-        Ok(entries.into_iter().map(scramble).collect())
+        scrambles::file(&self.definition, text).map(move |entry| {
+            let (at, name, start) = entry?;
+            let passed = text::before(at, rest);
+            (line, rest) = (line + text::line_breaks(passed), &rest[passed.len()..]);
+            Ok((Scramble { name, line, puzzle: Self { start, ..self.clone() } }, at))
+        })
     }
 
     /// A turn's name, such as `R`, `R2` or `U2'`. That of another puzzle's turn may be `?`.

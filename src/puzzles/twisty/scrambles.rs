@@ -1,12 +1,16 @@
 //! Reads scrambles, as moves or as positions, and lists of moves.
 
-use super::blocks::{Lines, block};
+use super::blocks::{Line, Lines, block};
 use super::definition::Definition;
 use super::position::Position;
-use crate::puzzles::text::{Flaw, Parsed};
+use crate::puzzles::text::{Flaw, Parsed, ensure_room};
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    Lines::of(text).flat_map(|(first, rest)| [first].into_iter().chain(rest))
+    Lines::of(text).flat_map(whole)
+}
+
+fn whole((first, rest): Line<'_>) -> impl Iterator<Item = &str> {
+    [first].into_iter().chain(rest)
 }
 
 /// Where `words` lead from the solved position.
@@ -32,25 +36,36 @@ fn legal<'t>(puzzle: &Definition, position: Position, at: &'t str) -> Parsed<'t,
 /// A scramble's first word, its name if it has one, and its position.
 pub(super) type Entry<'t> = (&'t str, Option<String>, Position);
 
-pub(super) fn file<'t>(puzzle: &Definition, text: &'t str) -> Parsed<'t, Vec<Entry<'t>>> {
-    let (mut lines, mut entries) = (Lines::of(text), Vec::new());
-    while let Some((first, rest)) = lines.next() {
-        let name = (!rest.is_empty()).then(|| rest.join(" "));
-        entries.push(match first {
-            "Scramble" | "ScrambleState" | "StartState" => {
-                (first, name, position(puzzle, first, &mut lines)?)
+/// The scrambles of a file, one by one.
+pub(super) fn file<'t>(
+    puzzle: &'t Definition,
+    text: &'t str,
+) -> impl Iterator<Item = Parsed<'t, Entry<'t>>> + Clone {
+    let mut lines = Lines::of(text);
+    std::iter::from_fn(move || Some(entry(puzzle, lines.next()?, &mut lines)))
+}
+
+fn entry<'t>(
+    puzzle: &Definition,
+    (first, rest): Line<'t>,
+    lines: &mut Lines<'t>,
+) -> Parsed<'t, Entry<'t>> {
+    // A caller may keep every entry, and with it a position that is on the heap.
+    ensure_room(8 * puzzle.solved.0.len(), first)?;
+    let position = match first {
+        "Scramble" | "ScrambleState" | "StartState" => position(puzzle, first, lines)?,
+        "ScrambleAlg" => {
+            let (block, mut count) = (lines.clone(), 0);
+            while lines.in_block(first)?.is_some() {
+                count += 1;
             }
-            "ScrambleAlg" => {
-                let mut words = Vec::new();
-                while let Some((word, rest)) = lines.in_block(first)? {
-                    words.extend([word].into_iter().chain(rest));
-                }
-                (first, name, play(puzzle, words)?)
-            }
-            _ => (first, None, play(puzzle, [first].into_iter().chain(rest))?),
-        });
-    }
-    Ok(entries)
+            play(puzzle, block.take(count).flat_map(whole))?
+        }
+        _ => return Ok((first, None, play(puzzle, whole((first, rest)))?)),
+    };
+    ensure_room(3 * rest.clone().map(|word| word.len() + 1).sum::<usize>(), first)?;
+    let name = rest.map(String::from).reduce(|name, word| name + " " + &word);
+    Ok((first, name, position))
 }
 
 fn position<'t>(

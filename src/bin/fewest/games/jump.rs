@@ -5,7 +5,7 @@ use fewest::puzzles::jump::JumpLine;
 
 use crate::args::games::Jump;
 use crate::error::{Error, Status};
-use crate::input::{self, Input, pieces};
+use crate::input::{self, Input};
 use crate::request::Request;
 use crate::tasks;
 
@@ -14,12 +14,12 @@ pub fn play(args: &Jump, request: &Request) -> Result<Status, Error> {
         return tasks::run_on_one(&from_arguments(&args.numbers)?, request);
     };
     let input = Input::read(path, input::MAX_LINE_BYTES)?;
-    let read = |piece: &str| piece.parse().map_err(|error| input.error_in(piece, error, None));
+    let explain = |error| input.error(error, None);
     if request.is_batch() {
-        let lines = pieces::lines(&input.text, &str::parse::<JumpLine>);
-        return tasks::run_on_pieces(&input, lines, read, request);
+        let lines = JumpLine::batch(&input.text).map(|line| line.map_err(explain));
+        return tasks::run_on_batch(&input, lines, request);
     }
-    let line: JumpLine = read(&input.text)?;
+    let line: JumpLine = input.text.parse().map_err(explain)?;
     // The search can use the memory.
     drop(input);
     tasks::run_on_one(&line, request)

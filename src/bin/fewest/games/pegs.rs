@@ -1,32 +1,34 @@
 //! Peg boards.
 
-use fewest::puzzles::ParseErrorKind;
 use fewest::puzzles::pegs::{Board, Pegs};
+use fewest::puzzles::{ParseError, ParseErrorKind};
 
 use crate::args::Explore;
 use crate::args::games::{self, LastPeg};
 use crate::error::{Error, Status};
-use crate::input::{self, Input, pieces};
+use crate::input::{self, Input};
 use crate::request::{Request, Task};
 use crate::tasks;
 
 pub fn play(args: &games::Pegs, request: &Request) -> Result<Status, Error> {
     let input = Input::read(&args.file, input::max_board_bytes(request.is_batch()))?;
     let symbols = args.symbols.clone().unwrap_or_default();
-    let parse = |text: &str| Board::parse(text, &symbols);
-    let read = |piece: &str| {
-        let board = parse(piece).map_err(|error| {
+    let set_up = |board: Result<Board, ParseError>| {
+        let board = board.map_err(|error| {
             let hint = "--symbols xo reads x as a peg and o as an empty cell";
             let is_unnamed = args.symbols.is_none() && error.kind == ParseErrorKind::UnknownSymbol;
-            input.error_in(piece, error, is_unnamed.then_some(hint))
+            input.error(error, is_unnamed.then_some(hint))
         })?;
         puzzle(&board, args, &request.task)
     };
-    if !request.is_batch() {
-        return tasks::run_on_one(&read(&input.text)?, request);
+    if request.is_batch() {
+        return tasks::run_on_batch(
+            &input,
+            Board::batch(&input.text, &symbols).map(set_up),
+            request,
+        );
     }
-    let boards = pieces::blocks(&input.text, &parse, |board| board.height() > 1);
-    tasks::run_on_pieces(&input, boards, read, request)
+    tasks::run_on_one(&set_up(Board::parse(&input.text, &symbols))?, request)
 }
 
 fn puzzle(board: &Board, args: &games::Pegs, task: &Task) -> Result<Pegs, Error> {

@@ -26,21 +26,15 @@ pub fn run_on_one<P: Playable + View<P::State, P::Move>>(
     for_each([puzzle].into_iter(), 1, &context, |puzzle, context| run(puzzle, puzzle, context))
 }
 
-/// Does the task on the puzzle in each piece of `input`. Each is read twice, so that a flaw shows
-/// before the work starts, and yet only those at work are held.
-pub fn run_on_pieces<'t, P: Playable + View<P::State, P::Move>>(
+/// Does the task on each of the `puzzles` in `input`.
+pub fn run_on_batch<P: Playable + View<P::State, P::Move>>(
     input: &Input,
-    pieces: impl Iterator<Item = &'t str> + Clone + Send,
-    read: impl Fn(&str) -> Result<P, Error> + Sync,
+    puzzles: impl Iterator<Item = Result<P, Error>> + Clone + Send,
     request: &Request,
 ) -> Result<Status, Error> {
-    let count = pieces.clone().try_fold(0, |count, piece| read(piece).map(|_| count + 1))?;
-    if count == 0 {
-        return Err(input.empty());
-    }
-    for_each(pieces, count, &Context::new(request, DEFAULT_THREADS)?, |piece, context| {
-        let puzzle = read(piece)?;
-        run(&puzzle, &puzzle, context)
+    let count = input.count(puzzles.clone())?;
+    for_each(puzzles, count, &Context::new(request, DEFAULT_THREADS)?, |puzzle, context| {
+        puzzle.and_then(|puzzle| run(&puzzle, &puzzle, context))
     })
 }
 

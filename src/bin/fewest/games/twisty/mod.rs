@@ -25,11 +25,21 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
         return Err(Error::NoScramble);
     }
     let solved = read_definition(args)?;
-    let scrambles = read_scrambles(args, &solved)?;
+    let file = args
+        .scrambles
+        .as_deref()
+        .map(|path| Input::read(path, input::MAX_BATCH_BYTES))
+        .transpose()?;
+    let given = file.is_none().then(|| read_scramble(args, &solved)).transpose()?;
+    let listed = file.iter().flat_map(|input| {
+        solved
+            .batch(&input.text)
+            .map(|found| Ok(found.map_err(|error| input.error(error, None))?.puzzle))
+    });
+    let count = file.as_ref().map_or(Ok(1), |input| input.count(listed.clone()))?;
     let context = Context::new(request, threads::count(0))?;
     let is_shared = matches!(request.task, Task::Solve(_)) && request.strategy() == Name::Perimeter;
-    let shared =
-        is_shared.then(|| Mutex::new(Perimeter::new(&solved, scrambles.len(), context.threads)));
+    let shared = is_shared.then(|| Mutex::new(Perimeter::new(&solved, count, context.threads)));
     // In a comparison each run starts from an empty table, and pays for its own.
     let strategy = |name: Name| -> Box<dyn Strategy<Twisty>> {
         match name {
@@ -37,15 +47,23 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
             _ => Box::new(name.on(context.threads)),
         }
     };
-    let status = tasks::for_each(scrambles.iter(), scrambles.len(), &context, |puzzle, context| {
-        match (&request.task, &shared) {
-            (_, Some(shared)) => {
-                solve::verdict(&lock(shared).solve(puzzle, &mut context.clone()), puzzle, context)
+    let status = tasks::for_each(
+        given.into_iter().map(Ok).chain(listed),
+        count,
+        &context,
+        |puzzle, context| {
+            let puzzle = &puzzle?;
+            match (&request.task, &shared) {
+                (_, Some(shared)) => solve::verdict(
+                    &lock(shared).solve(puzzle, &mut context.clone()),
+                    puzzle,
+                    context,
+                ),
+                (Task::Compare(_), _) => compare::run(puzzle, puzzle, &strategy, context),
+                _ => tasks::run(puzzle, puzzle, context),
             }
-            (Task::Compare(_), _) => compare::run(puzzle, puzzle, &strategy, context),
-            _ => tasks::run(puzzle, puzzle, context),
-        }
-    });
+        },
+    );
     if let Some(shared) = shared.filter(|_| !context.cancel.is_cancelled()) {
         lock(&shared).store();
     }
@@ -63,17 +81,9 @@ fn read_definition(args: &games::Twisty) -> Result<Twisty, Error> {
     })
 }
 
-fn read_scrambles(args: &games::Twisty, solved: &Twisty) -> Result<Vec<Twisty>, Error> {
-    let Some(path) = &args.scrambles else {
-        let scrambled = solved.scrambled(&args.scramble.join(" ")).map_err(|source| {
-            let hint = input::is_one_file(&args.scramble).then_some("--scrambles reads a file");
-            Error::Argument { name: "the scramble".into(), source, hint }
-        });
-        return Ok(vec![scrambled?]);
-    };
-    let input = Input::read(path, input::MAX_BATCH_BYTES)?;
-    match solved.scrambles(&input.text).map_err(|error| input.error(error, None))? {
-        none if none.is_empty() => Err(input.empty()),
-        scrambles => Ok(scrambles.into_iter().map(|scramble| scramble.puzzle).collect()),
-    }
+fn read_scramble(args: &games::Twisty, solved: &Twisty) -> Result<Twisty, Error> {
+    solved.scrambled(&args.scramble.join(" ")).map_err(|source| {
+        let hint = input::is_one_file(&args.scramble).then_some("--scrambles reads a file");
+        Error::Argument { name: "the scramble".into(), source, hint }
+    })
 }

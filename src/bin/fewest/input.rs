@@ -1,7 +1,5 @@
 //! Reads puzzles from files and arguments.
 
-pub mod pieces;
-
 use std::fs::File;
 use std::io;
 use std::path::Path;
@@ -52,18 +50,15 @@ impl Input {
         Error::Parse { name: self.name.clone(), source, hint }
     }
 
-    /// As [`error`](Self::error), for one in `piece`, which is some whole lines of the text.
-    pub fn error_in(
+    /// How many `puzzles` it has. A batch is read once for this and again for the work, so that a
+    /// flaw shows before any search, and yet only the puzzles at work are held.
+    pub fn count<T>(
         &self,
-        piece: &str,
-        mut source: ParseError,
-        hint: Option<&'static str>,
-    ) -> Error {
-        source.line += pieces::lines_before(piece, &self.text);
-        self.error(source, hint)
-    }
-
-    pub fn empty(&self) -> Error {
-        Error::Empty(self.name.clone())
+        mut puzzles: impl Iterator<Item = Result<T, Error>>,
+    ) -> Result<usize, Error> {
+        match puzzles.try_fold(0, |count, puzzle| puzzle.map(|_| count + 1))? {
+            0 => Err(Error::Empty(self.name.clone())),
+            count => Ok(count),
+        }
     }
 }
