@@ -60,3 +60,33 @@ fn unsupported_says_what_is_lacking() {
         run.prints("unsupported").remarks("needs the moves into each state");
     }
 }
+
+#[test]
+fn a_search_of_many_small_allocations_stops_before_the_system_refuses_one() {
+    // The positions of this ring are too long to be kept off the heap.
+    let ring = |first: &str| {
+        format!("A\n{first} {}", Vec::from_iter((4..=40).map(|n| n.to_string())).join(" "))
+    };
+    let turn = Vec::from_iter((1..=40).map(|n| (n % 40 + 1).to_string())).join(" ");
+    let definition =
+        format!("Set A 40 1\nSolved\nEnd\nMove S\n{}\nEnd\nMove R\nA\n{turn}\nEnd", ring("2 1 3"));
+    let scramble = "S R3 S R7 ".repeat(9);
+    for strategy in ["bfs", "astar", "textbook-bfs", "textbook-astar"] {
+        let arguments =
+            format!("solve twisty input {scramble} --strategy {strategy} --max-memory 8GiB");
+        fewest_after("ulimit -v 80000", &arguments, definition.clone())
+            .exits(3)
+            .prints("out of memory");
+    }
+}
+
+#[test]
+fn a_large_file_of_scrambles_is_read_in_little_memory() {
+    let cube = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/cube.tws");
+    let arguments = format!("solve twisty '{cube}' --scrambles input");
+    for (text, words) in
+        [("R\n".repeat(1_000_000), "line 1000001"), ("R ".repeat(3_000_000), "column 6000001")]
+    {
+        fewest_after("ulimit -v 60000", &arguments, text + "?").exits(2).remarks(words);
+    }
+}

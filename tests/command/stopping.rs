@@ -26,13 +26,11 @@ fn a_closed_pipe_is_no_failure() {
     }
 }
 
-/// What a search that cannot finish in time prints, if it is sent `signal`.
+/// What a search that cannot finish in time prints if it is sent `signal`, and how it ends.
 #[cfg(unix)]
-fn interrupted(signal: &str, setup: &str, flags: &str) -> String {
+fn interrupted(signal: &str, setup: &str, flags: &str) -> (String, std::process::ExitStatus) {
     use std::io::{BufRead, BufReader, Read};
 
-    // Tests may run with the signal ignored. A child does not inherit that from a handler.
-    let _ = ctrlc::set_handler(|| std::process::exit(130));
     let sandbox = Sandbox::new();
     std::fs::write(sandbox.path("two.txt"), format!("1 2 3 0\n{HOPELESS}")).unwrap();
     let arguments = format!("solve tiles two.txt --batch --heuristic manhattan {flags}");
@@ -44,26 +42,34 @@ fn interrupted(signal: &str, setup: &str, flags: &str) -> String {
     let kill = format!("kill -{signal} {}", child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     stdout.read_to_string(&mut text).unwrap();
-    assert_eq!(child.wait().unwrap().code(), Some(3));
-    text
+    (text, child.wait().unwrap())
 }
 
 #[test]
 #[cfg(unix)]
-fn a_signal_stops_the_search_cleanly() {
+fn a_signal_stops_the_search_and_ctrl_c_then_ends_the_command() {
+    use std::os::unix::process::ExitStatusExt;
+
     // No system grants a thread a stack of a petabyte.
     let without_threads = "export RUST_MIN_STACK=1000000000000000";
-    for (signal, setup) in [("INT", ":"), ("TERM", ":"), ("INT", without_threads)] {
+    let (killed, stopped) = ((None, Some(signal_hook::consts::SIGINT)), (Some(3), None));
+    for (signal, setup, ending) in
+        [("INT", ":", killed), ("TERM", ":", stopped), ("INT", without_threads, killed)]
+    {
         for strategy in ["ida", "anytime"] {
-            let text = interrupted(signal, setup, &format!("--timeout 1m --strategy {strategy}"));
+            let (text, status) =
+                interrupted(signal, setup, &format!("--timeout 1m --strategy {strategy}"));
             assert!(text.contains("Stopped (cancelled): any solution takes at least"), "{text}");
+            assert_eq!((status.code(), status.signal()), ending);
         }
     }
 }
 
 #[test]
 #[cfg(unix)]
-fn an_ignored_ctrl_c_stays_ignored() {
-    let text = interrupted("INT", "trap '' INT", "--timeout 1s");
-    assert!(text.contains("Stopped (out of time)"), "{text}");
+fn an_abort_is_a_crash_and_no_clean_stop() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let (_, status) = interrupted("ABRT", "ulimit -c 0", "--timeout 1m");
+    assert_eq!(status.signal(), Some(signal_hook::consts::SIGABRT));
 }

@@ -9,11 +9,12 @@ use fewest::{Budget, Cancel, Puzzle, Search};
 use crate::advice::Advice;
 use crate::args::{Manner, Options};
 use crate::error::{Error, Status};
+use crate::machine::{self, Resources};
 use crate::output::progress::ProgressLine;
 use crate::output::record::Record;
 use crate::output::{self, Verdict};
 use crate::request::{Request, Task};
-use crate::system::{machine, signals};
+use crate::signals;
 
 #[derive(Clone)]
 pub struct Context<'r> {
@@ -39,6 +40,8 @@ impl<'r> Context<'r> {
         let options = &request.options;
         let threads = options.threads.map_or(default_threads, usize::from);
         let memory = options.max_memory.map_or_else(machine::spare_memory, |size| size.as_u64());
+        let memory = memory.try_into().unwrap_or(usize::MAX);
+        let Resources { memory, threads } = machine::granted(Resources { memory, threads });
         let record = match &request.task {
             Task::Compare(task) => {
                 let is_summed_up = request.is_batch() && !options.json && !request.prints_a_file();
@@ -49,8 +52,8 @@ impl<'r> Context<'r> {
         Ok(Self {
             request,
             options,
-            threads: threads.min(machine::max_threads()),
-            memory: memory.try_into().unwrap_or(usize::MAX),
+            threads,
+            memory,
             cancel: signals::cancel_on_request(),
             progress: ProgressLine::new(),
             advice: Advice::new(request).into(),

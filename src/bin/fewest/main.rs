@@ -9,10 +9,11 @@ mod context;
 mod error;
 mod games;
 mod input;
+mod machine;
 mod output;
 mod request;
+mod signals;
 mod strategy;
-mod system;
 mod tasks;
 #[path = "../../run/threads.rs"]
 mod threads;
@@ -27,11 +28,11 @@ use crate::error::{Error, Status};
 use crate::request::{Request, Task};
 
 fn main() -> ExitCode {
-    system::signals::exit_in_place_of_aborting();
     let status = run(Args::parse().command).unwrap_or_else(|error| {
         output::error(&error);
         Status::BadInput
     });
+    signals::die_if_interrupted();
     ExitCode::from(status as u8)
 }
 

@@ -20,8 +20,9 @@ pub(crate) fn push<'t, T>(items: &mut Vec<T>, item: T, at: &'t str) -> Parsed<'t
 
 /// Makes sure that the system has `bytes` to spare, before many small allocations that cannot fail.
 pub(crate) fn ensure_room(bytes: usize, at: &str) -> Parsed<'_, ()> {
+    // An allocator keeps small blocks for reuse, so only a large one shows that there is room.
     let mut trial = Vec::<u8>::new();
-    let reserved = trial.try_reserve_exact(bytes);
+    let reserved = trial.try_reserve_exact(bytes.saturating_add(64 << 10));
     // The compiler may otherwise remove an allocation that is never used.
     std::hint::black_box(trial);
     reserved.map_err(|_| out_of_memory(at))
