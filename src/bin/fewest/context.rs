@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use fewest::{Budget, Cancel, Puzzle, Search};
+use fewest::{Budget, Cancel, Progress, Puzzle, Search};
 
 use crate::advice::Advice;
 use crate::args::{Manner, Options};
@@ -26,6 +26,8 @@ pub struct Context<'r> {
     pub progress: ProgressLine,
     pub advice: Arc<Advice>,
     pub record: Arc<Mutex<Record>>,
+    /// How many puzzles are at work at once. `threads` and `memory` are the share of one.
+    pub workers: usize,
     /// The puzzle's place in its batch, from 1.
     pub number: usize,
     /// In a batch, what a search shows in place of its own progress.
@@ -58,6 +60,7 @@ impl<'r> Context<'r> {
             progress: ProgressLine::new(),
             advice: Advice::new(request).into(),
             record: Mutex::new(record).into(),
+            workers: 1,
             number: 1,
             show_batch: &|| {},
             started: Instant::now(),
@@ -67,7 +70,15 @@ impl<'r> Context<'r> {
     /// For one puzzle of a batch, which `workers` threads share. Its clock starts now.
     pub fn share(&self, number: usize, workers: usize, show_batch: &'r (dyn Fn() + Sync)) -> Self {
         let (threads, memory) = (self.threads / workers, self.memory / workers);
-        Self { threads, memory, number, show_batch, started: Instant::now(), ..self.clone() }
+        Self {
+            threads,
+            memory,
+            workers,
+            number,
+            show_batch,
+            started: Instant::now(),
+            ..self.clone()
+        }
     }
 
     /// Waits for what the puzzles of a batch share, without charging that to any one of them.
@@ -89,26 +100,25 @@ impl<'r> Context<'r> {
         time.into_iter().fold(budget, Budget::time)
     }
 
-    /// A search that may take `time`.
-    pub fn search<'p, P: Puzzle>(
-        &self,
-        puzzle: &'p P,
-        time: Option<Duration>,
-    ) -> Search<'p, '_, P> {
-        let mut search = Search::new(puzzle).budget(self.budget(time)).on_progress(|progress| {
-            if let Some(advice) = self.advice.after(progress.stats.elapsed) {
-                self.progress.aside(|| output::note(advice));
-            }
-            match self.request.is_batch() {
-                true => (self.show_batch)(),
-                false => self.progress.searching(progress),
-            }
-        });
+    /// A search with the options of the command line, which shows its progress.
+    pub fn search<'p, P: Puzzle>(&self, puzzle: &'p P, budget: Budget) -> Search<'p, '_, P> {
+        let mut search =
+            Search::new(puzzle).budget(budget).on_progress(|progress| self.show(progress));
         let Manner { any_optimal, no_hand_overs, no_widening } = self.request.manner();
         search = if any_optimal { search.any_optimal() } else { search };
         search = if no_hand_overs { search.without_hand_overs() } else { search };
         search = if no_widening { search.without_widening() } else { search };
         self.options.limit.into_iter().fold(search, Search::max_cost)
+    }
+
+    fn show(&self, progress: &Progress) {
+        if let Some(advice) = self.advice.after(progress.stats.elapsed) {
+            self.progress.aside(|| output::note(advice));
+        }
+        match self.request.is_batch() {
+            true => (self.show_batch)(),
+            false => self.progress.searching(progress),
+        }
     }
 
     /// Prints a puzzle's result as it is written. In a batch, the verdict holds it until its turn.

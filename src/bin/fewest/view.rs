@@ -1,7 +1,6 @@
 //! How each puzzle's states and moves look.
 
 use std::fmt::Display;
-use std::hash::Hash;
 
 use console::style;
 use fewest::Puzzle;
@@ -15,14 +14,9 @@ use serde_json::{Value, json};
 const MAX_DRAWN_NUMBERS: usize = 24;
 
 /// A puzzle that every task can run.
-pub trait Playable: Puzzle<State: Plain, Move: Plain> + Sync {}
+pub trait Playable: Puzzle<State: Send + Sync, Move: Eq + Send + Sync> + Sync {}
 
-impl<P: Puzzle<State: Plain, Move: Plain> + Sync> Playable for P {}
-
-/// A state or a move that borrows nothing.
-pub trait Plain: Eq + Hash + Send + Sync + 'static {}
-
-impl<T: Eq + Hash + Send + Sync + 'static> Plain for T {}
+impl<P: Puzzle<State: Send + Sync, Move: Eq + Send + Sync> + Sync> Playable for P {}
 
 pub type ViewOf<'v, P> = &'v dyn View<<P as Puzzle>::State, <P as Puzzle>::Move>;
 

@@ -10,6 +10,11 @@ use fewest::patterns::FileError;
 /// A temporary file that was written to more recently than this may be another run's.
 const ABANDONED_AFTER: Duration = Duration::from_secs(120);
 
+/// About how long a table takes to load, on a slow core.
+pub fn loading_time(bytes: u64) -> Duration {
+    Duration::from_nanos(bytes / 2)
+}
+
 /// `None` on a system that has no place for a cache.
 pub struct Folder(Option<PathBuf>);
 

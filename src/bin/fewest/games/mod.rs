@@ -1,8 +1,10 @@
 //! Reads the puzzles of each kind, and hands them to the task.
 
+mod aid;
 mod folder;
 mod jump;
 mod pegs;
+mod perimeter;
 mod tiles;
 mod twisty;
 

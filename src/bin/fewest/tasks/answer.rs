@@ -1,18 +1,63 @@
 //! What a search found, in words and in JSON.
+//!
+//! An [`Answer`] is not generic, so all that follows a search is compiled once for every puzzle.
 
-use fewest::{Cost, Outcome, Report, Solution, Stats, StopReason};
+use std::borrow::Cow;
+
+use fewest::analysis::experiment::Ending;
+use fewest::{Cost, Report, Solution, Stats, StopReason};
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use crate::error::Status;
 use crate::output::counted;
 use crate::view::View;
 
 /// A report that the work of several searches can be added up in.
-pub struct Answer<S, M> {
-    pub outcome: Outcome<S, M>,
-    /// The best solution of a stopped search.
-    unproved: Option<Solution<S, M>>,
+pub struct Answer<'v> {
+    pub ending: Ending,
+    /// The best solution known. It is proved best only if the search is solved.
+    pub best: Option<Box<dyn Playback + 'v>>,
+    pub lower_bound: Cost,
+    /// Whether it was stopped for the lack of a way to search backwards.
+    pub lacks_a_way_back: bool,
     pub stats: Stats,
+}
+
+/// A solution of any puzzle, shown a step at a time, since it can be too long to convert.
+pub trait Playback {
+    fn cost(&self) -> Cost;
+    fn move_count(&self) -> usize;
+    fn move_name(&self, index: usize) -> String;
+    /// The state after `step` moves.
+    fn state_json(&self, step: usize) -> Value;
+    /// The same state, as [`View::draw`] shows it.
+    fn draw(&self, step: usize) -> Vec<String>;
+}
+
+struct Viewed<'v, S: Clone, M: Clone>(Cow<'v, Solution<S, M>>, &'v dyn View<S, M>);
+
+impl<S: Clone, M: Clone> Playback for Viewed<'_, S, M> {
+    fn cost(&self) -> Cost {
+        self.0.cost()
+    }
+
+    fn move_count(&self) -> usize {
+        self.0.moves().len()
+    }
+
+    fn move_name(&self, index: usize) -> String {
+        self.1.name(&self.0.moves()[index])
+    }
+
+    fn state_json(&self, step: usize) -> Value {
+        self.1.json(&self.0.states()[step])
+    }
+
+    fn draw(&self, step: usize) -> Vec<String> {
+        let states = self.0.states();
+        self.1.draw(&states[step], &states[step.saturating_sub(1)])
+    }
 }
 
 #[derive(Serialize)]
@@ -75,30 +120,47 @@ pub fn reason_name(reason: StopReason) -> &'static str {
     }
 }
 
-impl<S: Clone, M: Clone> From<Report<S, M>> for Answer<S, M> {
-    fn from(report: Report<S, M>) -> Self {
-        let stats = *report.stats();
-        let unproved = report.stopped().and(report.best()).cloned();
-        // A solution can be too long to copy.
-        let outcome = match report.outcome() {
-            Outcome::Solved(_) => Outcome::Solved(report.into_solution().expect("it is solved")),
-            other => other.clone(),
-        };
-        Self { outcome, unproved, stats }
-    }
-}
-
-impl<S, M> From<&Outcome<S, M>> for Status {
-    fn from(outcome: &Outcome<S, M>) -> Self {
-        match outcome {
-            Outcome::Solved(_) => Self::Done,
-            Outcome::Unsolvable | Outcome::NoneWithinBound => Self::NoSolution,
+impl From<Ending> for Status {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Solved => Self::Done,
+            Ending::Unsolvable | Ending::NoneWithinBound => Self::NoSolution,
             _ => Self::Stopped,
         }
     }
 }
 
-impl<S, M> Answer<S, M> {
+impl<'v> Answer<'v> {
+    pub fn new<S: Clone, M: Clone>(report: Report<S, M>, view: &'v dyn View<S, M>) -> Self {
+        let answer = Self::without_solution(&report);
+        answer.showing(report.into_best().map(Cow::Owned), view)
+    }
+
+    pub fn borrowing<S: Clone, M: Clone>(
+        report: &'v Report<S, M>,
+        view: &'v dyn View<S, M>,
+    ) -> Self {
+        Self::without_solution(report).showing(report.best().map(Cow::Borrowed), view)
+    }
+
+    fn without_solution<S, M>(report: &Report<S, M>) -> Self {
+        Self {
+            ending: report.outcome().into(),
+            best: None,
+            lower_bound: report.lower_bound(),
+            lacks_a_way_back: report.stopped().is_some_and(|stopped| stopped.lack.is_some()),
+            stats: *report.stats(),
+        }
+    }
+
+    fn showing<S: Clone, M: Clone>(
+        self,
+        best: Option<Cow<'v, Solution<S, M>>>,
+        view: &'v dyn View<S, M>,
+    ) -> Self {
+        Self { best: best.map(|best| Box::new(Viewed(best, view)) as _), ..self }
+    }
+
     /// Adds the work, the proof and the best solution of an `earlier` search that gave up.
     pub fn after(mut self, earlier: Self) -> Self {
         self.stats.expanded += earlier.stats.expanded;
@@ -108,80 +170,70 @@ impl<S, M> Answer<S, M> {
         self.stats.handed_over |= earlier.stats.handed_over;
         self.stats.elapsed += earlier.stats.elapsed;
         self.stats.peak_memory = self.stats.peak_memory.max(earlier.stats.peak_memory);
-        if let (Outcome::Stopped(now), Outcome::Stopped(then)) =
-            (&mut self.outcome, &earlier.outcome)
-        {
-            now.lower_bound = now.lower_bound.max(then.lower_bound);
-            let found = self.unproved.into_iter().chain(earlier.unproved);
-            self.unproved = found.min_by_key(Solution::cost);
+        if self.stop_reason().is_some() {
+            self.lower_bound = self.lower_bound.max(earlier.lower_bound);
+            self.best = self.best.into_iter().chain(earlier.best).min_by_key(|found| found.cost());
         }
         self
     }
 
-    /// The best solution known, proved or not.
-    pub fn best(&self) -> Option<&Solution<S, M>> {
-        match &self.outcome {
-            Outcome::Solved(solution) => Some(solution),
-            _ => self.unproved.as_ref(),
-        }
+    pub fn best_cost(&self) -> Option<Cost> {
+        self.best.as_ref().map(|best| best.cost())
     }
 
     pub fn stop_reason(&self) -> Option<StopReason> {
-        if let Outcome::Stopped(stopped) = self.outcome { Some(stopped.reason) } else { None }
+        if let Ending::Stopped(reason) = self.ending { Some(reason) } else { None }
     }
 
     /// The outcome as a sentence, without its full stop.
     pub fn headline(&self, limit: Option<Cost>) -> String {
         let moves = |count| counted(count, "move");
-        match (&self.outcome, limit) {
-            (Outcome::Solved(solution), _) => format!("Solved in {}", moves(solution.cost())),
-            (Outcome::Unsolvable, _) => "Unsolvable: there is no solution".into(),
-            (Outcome::NoneWithinBound, Some(limit)) => {
-                format!("No solution within {}", moves(limit))
-            }
-            (Outcome::Stopped(stopped), _) => {
-                let (reason, bound) = (stopped.reason, moves(stopped.lower_bound));
-                let best = match self.unproved.as_ref().map(Solution::cost) {
+        let bound = moves(self.lower_bound);
+        match (self.ending, limit) {
+            (Ending::Solved, _) => format!("Solved in {bound}"),
+            (Ending::Unsolvable, _) => "Unsolvable: there is no solution".into(),
+            (Ending::Stopped(reason), _) => {
+                let best = match self.best_cost() {
                     None => String::new(),
-                    Some(cost) if cost == stopped.lower_bound => {
+                    Some(cost) if cost == self.lower_bound => {
                         "; this one is that short, but not proved canonical".into()
                     }
                     Some(cost) => format!("; this one, not proved shortest, takes {}", moves(cost)),
                 };
                 format!("Stopped ({reason}): any solution takes at least {bound}{best}")
             }
-            (other, _) => other.to_string(),
+            (_, limit) => format!("No solution within {}", moves(limit.unwrap_or(Cost::MAX))),
+        }
+    }
+
+    pub fn json(&self) -> impl Serialize {
+        let outcome = match self.ending {
+            Ending::Solved => "solved",
+            Ending::Unsolvable => "unsolvable",
+            Ending::NoneWithinBound => "none-within-limit",
+            _ => "stopped",
+        };
+        let (best, reason) = (self.best.as_deref(), self.stop_reason());
+        AnswerJson {
+            outcome,
+            solution: path_json(best.filter(|_| reason.is_none())),
+            reason: reason.map(reason_name),
+            lower_bound: reason.map(|_| self.lower_bound),
+            best: reason.and(best).map(|best| path_json(Some(best))),
+            stats: (&self.stats).into(),
         }
     }
 }
 
-pub fn json<'a, S, M>(
-    outcome: &'a Outcome<S, M>,
-    best: Option<&'a Solution<S, M>>,
-    stats: &Stats,
-    view: &'a dyn View<S, M>,
-) -> impl Serialize {
-    let (outcome, solution, stopped) = match outcome {
-        Outcome::Solved(solution) => ("solved", Some(solution), None),
-        Outcome::Unsolvable => ("unsolvable", None, None),
-        Outcome::NoneWithinBound => ("none-within-limit", None, None),
-        Outcome::Stopped(stopped) => ("stopped", None, Some(stopped)),
-        _ => ("stopped", None, None),
-    };
-    let path = |solution: Option<&'a Solution<S, M>>| {
-        let (moves, states) = solution.map(|s| (s.moves(), s.states())).unwrap_or_default();
-        PathJson {
-            cost: solution.map(Solution::cost),
-            moves: Streamed(moves.iter().map(move |mv| view.name(mv))),
-            states: Streamed(states.iter().map(move |state| view.json(state))),
-        }
-    };
-    AnswerJson {
-        outcome,
-        solution: path(solution),
-        reason: stopped.map(|stopped| reason_name(stopped.reason)),
-        lower_bound: stopped.map(|stopped| stopped.lower_bound),
-        best: stopped.and(best).map(|best| path(Some(best))),
-        stats: stats.into(),
+/// With no solution, the cost is `null` and the lists are empty.
+fn path_json(solution: Option<&dyn Playback>) -> impl Serialize {
+    let moves =
+        solution.into_iter().flat_map(|path| (0..path.move_count()).map(|at| path.move_name(at)));
+    let states =
+        solution.into_iter().flat_map(|path| (0..=path.move_count()).map(|at| path.state_json(at)));
+    PathJson {
+        cost: solution.map(Playback::cost),
+        moves: Streamed(moves),
+        states: Streamed(states),
     }
 }

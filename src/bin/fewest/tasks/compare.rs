@@ -1,21 +1,22 @@
 //! `fewest compare`.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use console::style;
-use fewest::Strategy;
 use fewest::analysis::Comparison;
 use fewest::analysis::experiment::Run;
+use fewest::{Budget, Report};
 use serde::Serialize;
 
-use super::answer;
+use super::answer::Answer;
 use crate::advice;
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::output::{Reader, Verdict, json_line};
 use crate::strategy::Name;
 use crate::threads::lock;
-use crate::view::{Playable, View, ViewOf};
+use crate::view::View;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -33,10 +34,10 @@ struct RowJson<'c, A> {
     answer: A,
 }
 
-pub fn run<P: Playable>(
-    puzzle: &P,
-    view: ViewOf<P>,
-    strategy: &dyn Fn(Name) -> Box<dyn Strategy<P>>,
+/// `search` runs one strategy on the puzzle.
+pub fn run<S: Clone + PartialEq, M: Clone + PartialEq>(
+    search: &dyn Fn(Name, Budget) -> Report<S, M>,
+    view: &dyn View<S, M>,
     context: &Context,
 ) -> Result<Verdict, Error> {
     if context.cancel.is_cancelled() && !context.options.json {
@@ -44,11 +45,10 @@ pub fn run<P: Playable>(
         return Ok(Verdict::new(Status::Stopped, String::new()));
     }
     let time = context.options.timeout.unwrap_or(DEFAULT_TIMEOUT);
-    let search = context.search(puzzle, Some(time));
     let mut reports = Vec::new();
     for name in context.request.compared(context.threads) {
         let has_begun = !context.cancel.is_cancelled();
-        let report = search.run(&*strategy(name));
+        let report = search(name, context.budget(Some(time)));
         if has_begun {
             let run = Run::new(context.number.to_string(), name.to_string(), &report);
             if lock(&context.record).add(run)? == Reader::Gone {
@@ -57,30 +57,31 @@ pub fn run<P: Playable>(
         }
         reports.push((name.to_string(), report));
     }
-    let has_lack =
-        reports.iter().any(|(_, report)| report.stopped().is_some_and(|stop| stop.lack.is_some()));
     let comparison = Comparison::new(reports, context.request.manner().any_optimal);
-    let note = has_lack.then(|| advice::NO_WAY_BACK.into());
-    Ok(Verdict { note, ..verdict(&comparison, view, context)? })
+    let rows =
+        comparison.rows().iter().map(|row| (&*row.strategy, Answer::borrowing(&row.report, view)));
+    let rows = Vec::from_iter(rows);
+    let note =
+        rows.iter().any(|(_, answer)| answer.lacks_a_way_back).then(|| advice::NO_WAY_BACK.into());
+    Ok(Verdict { note, ..verdict(&rows, comparison.agrees(), &comparison, context)? })
 }
 
-fn verdict<S: PartialEq, M: PartialEq>(
-    comparison: &Comparison<S, M>,
-    view: &dyn View<S, M>,
+fn verdict(
+    rows: &[(&str, Answer)],
+    agree: bool,
+    table: &dyn Display,
     context: &Context,
 ) -> Result<Verdict, Error> {
-    let (rows, agree) = (comparison.rows(), comparison.agrees());
-    let statuses = rows.iter().map(|row| Status::from(row.report.outcome()));
+    let statuses = rows.iter().map(|(_, answer)| Status::from(answer.ending));
     let best = statuses.clone().min();
     let is_sound = agree && !context.cancel.is_cancelled();
     let status = best.filter(|_| is_sound).unwrap_or(Status::Stopped);
     let finished = statuses.filter(|&status| status != Status::Stopped).count();
     if context.options.json {
         let agree = (finished > 0).then_some(agree);
-        let strategies = Vec::from_iter(rows.iter().map(|row| RowJson {
-            strategy: &row.strategy,
-            answer: answer::json(row.report.outcome(), row.report.best(), row.report.stats(), view),
-        }));
+        let strategies = Vec::from_iter(
+            rows.iter().map(|(strategy, answer)| RowJson { strategy, answer: answer.json() }),
+        );
         return context
             .verdict(status, |out| json_line(out, &ComparisonJson { agree, strategies }));
     }
@@ -94,5 +95,5 @@ fn verdict<S: PartialEq, M: PartialEq>(
         _ if finished == rows.len() => format!("All {finished} strategies agree."),
         _ => format!("The {finished} strategies that finished agree."),
     };
-    context.verdict(status, |out| writeln!(out, "{comparison}\n\n{}", style(conclusion).bold()))
+    context.verdict(status, |out| writeln!(out, "{table}\n\n{}", style(conclusion).bold()))
 }

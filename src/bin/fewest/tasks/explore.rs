@@ -50,7 +50,7 @@ pub fn run<P: Playable>(
     let mut undrawn = None;
     if let Some(path) = &task.dot {
         let budget = context.budget(context.time_left()).nodes(MAX_DRAWN_STATES);
-        let space = context.search(puzzle, None).budget(budget).solve_space();
+        let space = context.search(puzzle, budget).solve_space();
         match space.map(|space| space.to_dot(|state| view.label(state), |mv| view.name(mv))) {
             Ok(dot) => destination::save(path, &dot)?,
             Err(stopped) if stopped.reason == fewest::StopReason::Nodes => {
@@ -60,15 +60,19 @@ pub fn run<P: Playable>(
         }
     }
 
-    let census = context.search(puzzle, context.time_left()).parallel_census(context.threads);
+    let search = context.search(puzzle, context.budget(context.time_left()));
+    verdict(&search.parallel_census(context.threads), undrawn, context)
+}
+
+fn verdict(census: &Census, undrawn: Option<String>, context: &Context) -> Result<Verdict, Error> {
     let is_stopped = census.stopped().is_some() || undrawn.is_some();
     let status = if is_stopped { Status::Stopped } else { Status::Done };
     let verdict = context.verdict(status, |out| {
         if context.options.json {
-            return json_line(out, &CensusJson::from(&census));
+            return json_line(out, &CensusJson::from(census));
         }
         chart(out, census.layers())?;
-        writeln!(out, "\n{}", style(summary(&census)).bold())
+        writeln!(out, "\n{}", style(summary(census)).bold())
     })?;
     Ok(Verdict { note: undrawn, ..verdict })
 }

@@ -4,9 +4,11 @@ pub mod answer;
 mod batch;
 pub mod compare;
 pub mod explore;
+pub mod search;
 pub mod solve;
 pub mod trace;
 
+use self::search::Method;
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::input::Input;
@@ -43,12 +45,15 @@ pub fn run<P: Playable>(puzzle: &P, view: ViewOf<P>, context: &Context) -> Resul
     match &context.request.task {
         Task::Solve(task) if context.request.is_traced() => trace::run(puzzle, view, task, context),
         Task::Solve(_) => {
-            let answer = solve::search(puzzle, context.budget(context.time_left()), context);
-            solve::verdict(&answer, view, context)
+            let answer =
+                solve::search(puzzle, view, context.budget(context.time_left()), None, context);
+            solve::verdict(&answer, context)
         }
-        Task::Compare(_) => {
-            compare::run(puzzle, view, &|name| Box::new(name.on(context.threads)), context)
-        }
+        Task::Compare(_) => compare::run(
+            &|name, budget| search::run(puzzle, Method::Named(name), budget, None, context),
+            view,
+            context,
+        ),
         Task::Explore(task) => explore::run(puzzle, view, task, context),
     }
 }

@@ -3,57 +3,53 @@
 use std::io::{self, Write};
 
 use console::style;
-use fewest::{Anytime, Budget, Outcome, Solution, StopReason, Strategy};
+use fewest::{Budget, StopReason, StrategyKind};
 
-use super::answer::{self, Answer};
+use super::answer::{Answer, Playback};
+use super::search::{self, Method, OnEvent};
 use crate::advice;
 use crate::context::Context;
 use crate::error::Error;
 use crate::output::panels::side_by_side;
 use crate::output::{Verdict, counted, json_line};
 use crate::strategy::Name;
-use crate::view::{Playable, View};
+use crate::view::{Playable, ViewOf};
 
-pub fn search<P: Playable>(
+/// Runs the strategy that was asked for.
+pub fn search<'v, P: Playable>(
     puzzle: &P,
+    view: ViewOf<'v, P>,
     budget: Budget,
+    on_event: Option<OnEvent<P>>,
     context: &Context,
-) -> Answer<P::State, P::Move> {
-    let (search, name) = (context.search(puzzle, None).budget(budget), context.request.strategy());
+) -> Answer<'v> {
+    let name = context.request.strategy();
     // A blind search would not see a proof by parity, and go on until its memory ran out.
     let hands_over = !name.uses_lower_bound()
         && !name.is_textbook()
         && !context.request.manner().no_hand_overs
         && puzzle.lower_bound(&puzzle.start()).is_none();
     let name = if hands_over {
-        Name::Kind(fewest::StrategyKind::AStar)
+        Name::Kind(StrategyKind::AStar)
     } else {
         name.spread_over(context.threads)
     };
-    let mut answer = Answer::from(search.run(&name.on(context.threads) as &dyn Strategy<P>));
+    let mut answer =
+        Answer::new(search::run(puzzle, Method::Named(name), budget, on_event, context), view);
     answer.stats.handed_over |= hands_over;
     answer
 }
 
-/// An anytime search that stops, as good enough, at its first solution.
-pub fn first_solution<P: Playable>(puzzle: &P, context: &Context) -> Answer<P::State, P::Move> {
-    context.search(puzzle, context.time_left()).run(Anytime.first_solution()).into()
-}
-
-pub fn verdict<S, M>(
-    answer: &Answer<S, M>,
-    view: &dyn View<S, M>,
-    context: &Context,
-) -> Result<Verdict, Error> {
-    let (headline, solution) = (answer.headline(context.options.limit), answer.best());
-    let verdict = context.verdict((&answer.outcome).into(), |out| {
+pub fn verdict(answer: &Answer, context: &Context) -> Result<Verdict, Error> {
+    let (headline, solution) = (answer.headline(context.options.limit), answer.best.as_deref());
+    let verdict = context.verdict(answer.ending.into(), |out| {
         if context.options.json {
-            json_line(out, &answer::json(&answer.outcome, solution, &answer.stats, view))
+            json_line(out, &answer.json())
         } else if context.request.is_batch() {
-            let moves = solution.map(|solution| sequence(solution, view)).unwrap_or_default();
+            let moves = solution.map(sequence).unwrap_or_default();
             writeln!(out, "{headline}{}{moves}", if moves.is_empty() { "" } else { ": " })
         } else {
-            solution.map_or(Ok(()), |solution| draw(out, solution, view))?;
+            solution.map_or(Ok(()), |solution| draw(out, solution))?;
             let expanded = counted(answer.stats.expanded, "state");
             let aid =
                 if answer.stats.handed_over { " Handed over to another strategy." } else { "" };
@@ -61,47 +57,38 @@ pub fn verdict<S, M>(
             writeln!(out, "{} {}", style(headline + ".").bold(), style(work).dim())
         }
     })?;
-    let note = match answer.outcome {
-        Outcome::Stopped(stop) if stop.lack.is_some() => Some(advice::NO_WAY_BACK),
-        Outcome::Stopped(stop) if stop.reason == StopReason::TooDeep => Some(advice::TOO_DEEP),
-        Outcome::Stopped(stop)
-            if solution.is_some_and(|best| best.cost() == stop.lower_bound)
-                && !context.request.manner().any_optimal =>
-        {
+    let is_shortest = answer.best_cost() == Some(answer.lower_bound);
+    let note = match answer.stop_reason() {
+        None => None,
+        Some(_) if answer.lacks_a_way_back => Some(advice::NO_WAY_BACK),
+        Some(StopReason::TooDeep) => Some(advice::TOO_DEEP),
+        Some(_) if is_shortest && !context.request.manner().any_optimal => {
             context.advice.once(advice::ONLY_TIES_LEFT)
         }
-        Outcome::Stopped(_) => context.advice.when_stopped(),
-        _ => None,
+        Some(_) => context.advice.when_stopped(),
     };
     Ok(Verdict { note: note.map(String::from), ..verdict })
 }
 
-fn sequence<S, M>(solution: &Solution<S, M>, view: &dyn View<S, M>) -> String {
-    let mut names = solution.moves().iter().map(|mv| view.name(mv));
-    let first = names.next().unwrap_or_default();
-    names.fold(first, |text, name| text + " " + &name)
+fn sequence(solution: &dyn Playback) -> String {
+    let names = (0..solution.move_count()).map(|index| solution.move_name(index));
+    names.reduce(|text, name| text + " " + &name).unwrap_or_default()
 }
 
-fn draw<S, M>(
-    out: &mut dyn Write,
-    solution: &Solution<S, M>,
-    view: &dyn View<S, M>,
-) -> io::Result<()> {
-    let start = &solution.states()[0];
-    match view.draw(start, start).is_empty() {
-        true => writeln!(out, "{}", sequence(solution, view)),
-        false => side_by_side(out, solution.states().len(), |step| panel(solution, step, view)),
+fn draw(out: &mut dyn Write, solution: &dyn Playback) -> io::Result<()> {
+    if solution.draw(0).is_empty() {
+        return writeln!(out, "{}", sequence(solution));
     }
+    side_by_side(out, solution.move_count() + 1, |step| panel(solution, step))
 }
 
 /// The state after `step` moves, under a caption.
-fn panel<S, M>(solution: &Solution<S, M>, step: usize, view: &dyn View<S, M>) -> Vec<String> {
+fn panel(solution: &dyn Playback, step: usize) -> Vec<String> {
     let caption = match step {
         0 => "start".into(),
-        _ => format!("{step}. {}", view.name(&solution.moves()[step - 1])),
+        _ => format!("{step}. {}", solution.move_name(step - 1)),
     };
-    let states = solution.states();
-    let mut lines = view.draw(&states[step], &states[step.saturating_sub(1)]);
+    let mut lines = solution.draw(step);
     lines.insert(0, style(caption).cyan().to_string());
     lines
 }

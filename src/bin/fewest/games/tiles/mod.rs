@@ -1,19 +1,16 @@
 //! Sets up sliding puzzles, and gives each to its task.
 
-mod aided;
 mod cache;
-mod rules;
+mod cost;
 mod solver;
 
 use std::collections::BTreeMap;
 
-use fewest::puzzles::tiles::{Board, Tiles, Word};
+use fewest::puzzles::tiles::{Board, Tiles};
 use fewest::puzzles::{ParseError, ParseErrorKind};
 
-use self::aided::aided;
 use self::cache::Cache;
-use self::rules::Rules;
-use self::solver::Solver;
+use self::solver::{Guidance, Solver};
 use crate::args::games::{self, Goal};
 use crate::context::Context;
 use crate::error::{Error, Status};
@@ -21,7 +18,7 @@ use crate::input::{self, Input};
 use crate::output::{self, Verdict};
 use crate::request::{Request, Task};
 use crate::strategy::Name;
-use crate::tasks::{self, solve};
+use crate::tasks;
 use crate::threads;
 
 /// A width and a height.
@@ -29,13 +26,12 @@ type Size = (usize, usize);
 
 pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
     let input = Input::read(&args.file, input::max_board_bytes(request.is_batch()))?;
-    // A batch is read twice, so that a flaw shows before the work starts, and yet it is never held.
-    let (mut count, mut by_size) = (0, BTreeMap::new());
-    for board in boards(&input, args.size, request.is_batch()) {
-        let board = board?;
-        count += 1;
-        by_size.entry(size(&board)).or_insert(board);
-    }
+    let mut by_size = BTreeMap::new();
+    let count = input.count(boards(&input, args.size, request.is_batch()).inspect(|board| {
+        if let Ok(board) = board {
+            by_size.entry(size(board)).or_insert_with(|| board.clone());
+        }
+    }))?;
     let goals = read_goals(&args.goal, by_size)?;
     let context = Context::new(request, threads::count(0))?;
     if args.heuristic.is_some() && is_blind(request) {
@@ -43,17 +39,18 @@ pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
     }
     let is_anytime = request.strategy() == Name::ANYTIME;
     let cache = Cache::new(&context, args.heuristic, !is_anytime, count);
-    let player =
-        Player { is_chosen: args.heuristic.is_some(), cache, rules: Rules::new(is_anytime) };
-    tasks::for_each(
-        boards(&input, args.size, request.is_batch()),
-        count,
-        &context,
-        |board, context| {
-            let board = board?;
-            player.play(&board, &goals[&size(&board)], context)
-        },
-    )
+    let solvers =
+        goals.into_iter().map(|(size, goal)| (size, Solver::new(goal, &cache, is_anytime)));
+    let solvers = BTreeMap::from_iter(solvers);
+    let guidance = match args.heuristic {
+        _ if is_blind(request) => Guidance::Unneeded,
+        Some(_) => Guidance::Chosen,
+        None => Guidance::AsNeeded,
+    };
+    let boards = boards(&input, args.size, request.is_batch());
+    tasks::for_each(boards, count, &context, |board, context| {
+        board.and_then(|board| play_board(&board, &solvers[&size(&board)], guidance, context))
+    })
 }
 
 fn size(board: &Board) -> Size {
@@ -110,57 +107,25 @@ fn is_blind(request: &Request) -> bool {
     }
 }
 
-struct Player<'a> {
-    /// Whether the user has named the lower bound.
-    is_chosen: bool,
-    cache: Cache<'a>,
-    rules: Rules,
-}
-
-impl Player<'_> {
-    fn play(&self, board: &Board, goal: &Board, context: &Context) -> Result<Verdict, Error> {
-        let (is_solvable, context) = (board.can_reach(goal), &mut context.clone());
-        let mut verdict = match board.tiles().len() {
-            ..=16 => self.run(&Tiles::new(board, goal)?, goal, is_solvable, context),
-            17..=25 => self.run(&Tiles::wide(board, goal)?, goal, is_solvable, context),
-            _ => self.run(&Tiles::huge(board, goal)?, goal, is_solvable, context),
-        }?;
-        if !is_solvable && !matches!(context.request.task, Task::Explore(_)) {
-            let conventions =
-                [("blank-last", board.blank_last()), ("blank-first", board.blank_first())];
-            let other = conventions.into_iter().find(|(_, other)| board.can_reach(other));
-            verdict.note =
-                other.map(|(name, _)| format!("this board is solvable with --goal {name}"));
-        }
-        Ok(verdict)
+fn play_board(
+    board: &Board,
+    solver: &Solver,
+    guidance: Guidance,
+    context: &Context,
+) -> Result<Verdict, Error> {
+    let (goal, context) = (&solver.goal, &mut context.clone());
+    let is_solvable = board.can_reach(goal);
+    let guidance = if is_solvable { guidance } else { Guidance::Unneeded };
+    let mut verdict = match board.tiles().len() {
+        ..=16 => solver.run(&Tiles::new(board, goal)?, guidance, context),
+        17..=25 => solver.run(&Tiles::wide(board, goal)?, guidance, context),
+        _ => solver.run(&Tiles::huge(board, goal)?, guidance, context),
+    }?;
+    if !is_solvable && !matches!(context.request.task, Task::Explore(_)) {
+        let conventions =
+            [("blank-last", board.blank_last()), ("blank-first", board.blank_first())];
+        let other = conventions.into_iter().find(|(_, other)| board.can_reach(other));
+        verdict.note = other.map(|(name, _)| format!("this board is solvable with --goal {name}"));
     }
-
-    fn run<W: Word + 'static>(
-        &self,
-        tiles: &Tiles<W>,
-        goal: &Board,
-        is_solvable: bool,
-        context: &mut Context,
-    ) -> Result<Verdict, Error> {
-        let is_guided = is_solvable && !is_blind(context.request);
-        // A traced or textbook search never starts again with better tables or rules.
-        let is_single = context.request.is_traced() || context.request.strategy().is_textbook();
-        let rule = match &context.request.task {
-            Task::Compare(_) => self.rules.best(tiles, goal),
-            Task::Solve(_) if !is_single => {
-                let solver = Solver { tiles, goal, cache: &self.cache, rules: &self.rules };
-                let answer = match (is_guided, self.is_chosen) {
-                    (false, _) => solver.search(None, context.time_left(), context),
-                    (true, true) => solver.with_chosen_tables(context),
-                    (true, false) => solver.with_tables_if_hard(context),
-                }?;
-                return solve::verdict(&answer, tiles, context);
-            }
-            Task::Solve(_) | Task::Explore(_) => self.rules.ready(tiles, goal, None).0,
-        };
-        let tables =
-            (is_guided && self.is_chosen).then(|| self.cache.best(goal, context)).flatten();
-        let context = &self.cache.beside(tables.as_ref(), context);
-        tasks::run(&aided(tiles, &rule, tables.as_ref())?, tiles, context)
-    }
+    Ok(verdict)
 }

@@ -1,99 +1,205 @@
-//! Solves a sliding puzzle, starting again with tables or a pruning rule once they are worth having.
+//! Solves the sliding puzzles of one size, with the tables and the pruning rule that are worth having.
 
+use std::sync::OnceLock;
 use std::time::Duration;
 
+use fewest::analysis::PruningRule;
 use fewest::puzzles::tiles::{Board, Move, State, Tiles, Word};
-use fewest::{Budget, StopReason};
+use fewest::{Budget, Cost, Powers, Puzzle, StopReason};
 
-use super::aided::aided;
-use super::cache::{Cache, Tables};
-use super::rules::{Rule, Rules};
+use super::cache::{Cache, Choice, Tables};
 use crate::context::Context;
 use crate::error::Error;
+use crate::games::aid::{Aid, Allowance};
+use crate::output::Verdict;
+use crate::request::Task;
 use crate::strategy::Name;
 use crate::tasks::answer::Answer;
-use crate::tasks::solve;
+use crate::tasks::search::{self, Method};
+use crate::tasks::{self, solve};
+use crate::view::Playable;
 
-type Answered<W> = Result<Answer<State<W>, Move>, Error>;
+/// Runs this short are learned at once, and prune only the move straight back.
+const SHORT_RUNS: usize = 2;
+/// Two moves more would take four times as long to learn, and save about a tenth.
+const LONG_RUNS: usize = 10;
+/// A search with less time than this would lose more by learning than it gained.
+const MIN_TIME_PER_CELL: Duration = Duration::from_millis(10);
 
-pub struct Solver<'a, W: Word> {
-    pub tiles: &'a Tiles<W>,
-    pub goal: &'a Board,
-    pub cache: &'a Cache<'a>,
-    pub rules: &'a Rules,
+type Rule = PruningRule<Move>;
+
+/// Which lower bound a search is to have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Guidance {
+    /// It uses none, or parity has the answer already.
+    Unneeded,
+    /// The user has named one.
+    Chosen,
+    /// Tables, if the puzzle proves too hard without them.
+    AsNeeded,
 }
 
-impl<W: Word + 'static> Solver<'_, W> {
-    /// Gets the tables first, unless building them would keep an anytime search from an answer.
-    pub fn with_chosen_tables(&self, context: &mut Context) -> Answered<W> {
-        let is_anytime = context.request.strategy() == Name::ANYTIME;
-        if !is_anytime || !context.wait_for(|_| self.cache.must_build(self.goal)) {
-            return self.with_best_tables(context);
+pub struct Solver<'a> {
+    pub goal: Board,
+    cache: &'a Cache<'a>,
+    choice: OnceLock<Choice>,
+    rule: Aid<Rule>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(goal: Board, cache: &'a Cache<'a>, is_anytime: bool) -> Self {
+        // These take about as long as learning does. A beam's expansions are slower.
+        let head_start = goal.tiles().len() as u64 * if is_anytime { 3_000 } else { 30_000 };
+        let rule = Aid::new(learn(&goal, SHORT_RUNS), Some(Allowance::expansions(head_start)));
+        Self { goal, cache, choice: OnceLock::new(), rule }
+    }
+
+    /// Does the task on one board.
+    pub fn run<W: Word>(
+        &self,
+        tiles: &Tiles<W>,
+        guidance: Guidance,
+        context: &mut Context,
+    ) -> Result<Verdict, Error> {
+        // A traced or textbook search never starts again with better tables or rules.
+        let is_single = context.request.is_traced() || context.request.strategy().is_textbook();
+        let rule = match &context.request.task {
+            Task::Solve(_) if !is_single => {
+                return solve::verdict(&self.solve(tiles, guidance, context), context);
+            }
+            Task::Compare(_) => self.rule.best(|_| learn(&self.goal, LONG_RUNS)),
+            Task::Solve(_) | Task::Explore(_) => self.rule.at_hand(),
+        };
+        let tables = (guidance == Guidance::Chosen).then(|| self.best_tables(context)).flatten();
+        tasks::run(&aided(tiles, &rule, tables.as_ref()), tiles, &beside(tables.as_ref(), context))
+    }
+
+    fn solve<'v>(
+        &self,
+        tiles: &'v dyn AnyWidth,
+        guidance: Guidance,
+        context: &mut Context,
+    ) -> Answer<'v> {
+        let search = |tables: &Option<Tables>, allowed, context: &mut Context| {
+            self.search(tiles, tables.as_ref(), allowed, context)
+        };
+        let unlimited = Allowance::default();
+        if guidance == Guidance::Unneeded {
+            return search(&None, unlimited, context);
         }
-        let (rule, _) = context.wait_for(|_| self.rules.ready(self.tiles, self.goal, None));
-        let first = solve::first_solution(&aided(self.tiles, &rule, None)?, context);
+        let choice = context.wait_for(|_| self.choice());
+        if guidance == Guidance::AsNeeded {
+            let upgrade = |at_hand, puzzle: &Context| self.cache.upgrade(choice, at_hand, puzzle);
+            return choice.tables.search(unlimited, context, upgrade, search);
+        }
+        let with_best_tables = |context: &mut Context| {
+            search(&context.wait_for(|puzzle| self.best_tables(puzzle)), unlimited, context)
+        };
+        // Building the tables must not keep an anytime search from having an answer.
+        if context.request.strategy() != Name::ANYTIME
+            || !context.wait_for(|_| self.cache.must_build(choice))
+        {
+            return with_best_tables(context);
+        }
+        let first = tiles.first_solution(&context.wait_for(|_| self.rule.at_hand()), context);
         match first.stop_reason() {
             Some(StopReason::GoodEnough | StopReason::Memory) => {
-                Ok(self.with_best_tables(context)?.after(first))
+                with_best_tables(context).after(first)
             }
-            _ => Ok(first),
+            _ => first,
         }
     }
 
-    /// Builds tables, or loads large ones, only if the puzzle proves too hard without them.
-    pub fn with_tables_if_hard(&self, context: &mut Context) -> Answered<W> {
-        let (tables, head_start) = context.wait_for(|_| self.cache.ready(self.goal));
-        let time = head_start.into_iter().chain(context.time_left()).min();
-        let answer = self.search(tables, time, context)?;
-        if head_start.is_some() {
-            context.wait_for(|puzzle| self.cache.charge(self.goal, answer.stats.elapsed, puzzle));
-            let is_hard = answer.stop_reason().is_some_and(|why| why != StopReason::Cancelled);
-            if is_hard && context.time_left() != Some(Duration::ZERO) {
-                return Ok(self.with_best_tables(context)?.after(answer));
-            }
-        }
-        Ok(answer)
-    }
-
-    fn with_best_tables(&self, context: &mut Context) -> Answered<W> {
-        let tables = context.wait_for(|puzzle| self.cache.best(self.goal, puzzle));
-        self.search(tables, context.time_left(), context)
-    }
-
-    /// Searches for up to `time`. A depth-first search that proves hard goes on with a better rule.
-    pub fn search(
+    /// A depth-first search that proves hard goes on with a better rule.
+    fn search<'v>(
         &self,
-        tables: Option<Tables>,
-        time: Option<Duration>,
+        tiles: &'v dyn AnyWidth,
+        tables: Option<&Tables>,
+        allowed: Allowance,
         context: &mut Context,
-    ) -> Answered<W> {
-        let Self { tiles, goal, rules, .. } = *self;
-        let (rule, head_start) =
-            context.wait_for(|puzzle| rules.ready(tiles, goal, puzzle.time_left()));
-        let head_start = head_start.filter(|_| context.request.strategy().uses_move_pruning());
-        let answer = self.search_once(&rule, tables.as_ref(), time, head_start, context)?;
-        if head_start.is_some() {
-            context.wait_for(|_| rules.charge(tiles, goal, answer.stats.expanded));
+    ) -> Answer<'v> {
+        let search = |rule: &Rule, allowed: Allowance, context: &mut Context| {
+            let context = &beside(tables, context);
+            tiles.solve(rule, tables, allowed.budget(context), context)
+        };
+        let least_time = MIN_TIME_PER_CELL * self.goal.tiles().len() as u32;
+        let has_time = context.time_left().is_none_or(|time| time > least_time);
+        if has_time && context.request.strategy().uses_move_pruning() {
+            self.rule.search(allowed, context, |_, _| learn(&self.goal, LONG_RUNS), search)
+        } else {
+            search(&context.wait_for(|_| self.rule.at_hand()), allowed, context)
         }
-        if answer.stop_reason() != Some(StopReason::Nodes) {
-            return Ok(answer);
-        }
-        let rule = context.wait_for(|_| rules.best(tiles, goal));
-        let rest = time.map(|time| time.saturating_sub(answer.stats.elapsed));
-        let time = rest.into_iter().chain(context.time_left()).min();
-        Ok(self.search_once(&rule, tables.as_ref(), time, None, context)?.after(answer))
     }
 
-    fn search_once(
+    fn choice(&self) -> &Choice {
+        self.choice.get_or_init(|| self.cache.choice(&self.goal))
+    }
+
+    fn best_tables(&self, puzzle: &Context) -> Option<Tables> {
+        let choice = self.choice();
+        choice.tables.best(|at_hand| self.cache.upgrade(choice, at_hand, puzzle))
+    }
+}
+
+/// A rule serves every packing of the tiles, so only the learner for the widest is compiled.
+fn learn(goal: &Board, longest: usize) -> Rule {
+    let tiles = Tiles::huge(goal, goal).expect("every board fits the widest packing");
+    tiles.learn_pruning(longest).expect("the blank's cell decides the moves, and they all differ")
+}
+
+/// `puzzle`, less its share of the memory that any `tables` take.
+fn beside<'p>(tables: Option<&Tables>, puzzle: &Context<'p>) -> Context<'p> {
+    let mut beside = puzzle.clone();
+    beside.memory =
+        puzzle.memory.saturating_sub(tables.map_or(0, |tables| tables.bytes) / puzzle.workers);
+    beside
+}
+
+/// [`Tiles`] in any packing, so that the choices above are compiled once.
+trait AnyWidth {
+    fn solve(
         &self,
         rule: &Rule,
         tables: Option<&Tables>,
-        time: Option<Duration>,
-        nodes: Option<u64>,
+        budget: Budget,
         context: &Context,
-    ) -> Answered<W> {
-        let context = &self.cache.beside(tables, context);
-        let budget = nodes.into_iter().fold(context.budget(time), Budget::nodes);
-        Ok(solve::search(&aided(self.tiles, rule, tables)?, budget, context))
+    ) -> Answer<'_>;
+    fn first_solution(&self, rule: &Rule, context: &Context) -> Answer<'_>;
+}
+
+impl<W: Word> AnyWidth for Tiles<W> {
+    fn solve(
+        &self,
+        rule: &Rule,
+        tables: Option<&Tables>,
+        budget: Budget,
+        context: &Context,
+    ) -> Answer<'_> {
+        solve::search(&aided(self, rule, tables), self, budget, None, context)
     }
+
+    fn first_solution(&self, rule: &Rule, context: &Context) -> Answer<'_> {
+        let (puzzle, budget) = (&aided(self, rule, None), context.budget(context.time_left()));
+        Answer::new(search::run(puzzle, Method::FirstSolution, budget, None, context), self)
+    }
+}
+
+/// The type is the same with tables and without, so that the strategies are compiled only once.
+fn aided<'a, W: Word>(
+    tiles: &'a Tiles<W>,
+    rule: &Rule,
+    tables: Option<&'a Tables>,
+) -> impl Playable<State = State<W>, Move = Move> + use<'a, W> {
+    let guided =
+        tables.map(|tables| tiles.with_patterns(&tables.patterns).expect("they are for this goal"));
+    rule.apply_to(tiles.clone().guided_by(move |state| match &guided {
+        None => tiles.lower_bound(state),
+        Some(guided) => look_up(guided, *state),
+    }))
+}
+
+/// Out of line and by value, so that a search without tables keeps its states in registers.
+#[inline(never)]
+fn look_up<P: Puzzle>(guided: &P, state: P::State) -> Option<Cost> {
+    guided.lower_bound(&state)
 }

@@ -1,21 +1,17 @@
 //! Permutation puzzles from definition files.
 
-mod perimeter;
-
-use std::sync::Mutex;
-
-use fewest::Strategy;
 use fewest::puzzles::twisty::{MAX_BYTES, Solver, Twisty};
 
-use self::perimeter::Perimeter;
+use super::perimeter::Perimeter;
 use crate::args::games;
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::input::{self, Input};
 use crate::request::{Request, Task};
 use crate::strategy::Name;
+use crate::tasks::search::{self, Method};
 use crate::tasks::{self, compare, solve};
-use crate::threads::{self, lock};
+use crate::threads;
 
 pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
     if args.scramble.is_empty()
@@ -39,33 +35,31 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
     let count = file.as_ref().map_or(Ok(1), |input| input.count(listed.clone()))?;
     let context = Context::new(request, threads::count(0))?;
     let is_shared = matches!(request.task, Task::Solve(_)) && request.strategy() == Name::Perimeter;
-    let shared = is_shared.then(|| Mutex::new(Perimeter::new(&solved, count, context.threads)));
-    // In a comparison each run starts from an empty table, and pays for its own.
-    let strategy = |name: Name| -> Box<dyn Strategy<Twisty>> {
-        match name {
-            Name::Perimeter => Box::new(Solver::new(&solved).threads(context.threads)),
-            _ => Box::new(name.on(context.threads)),
-        }
-    };
+    let shared = is_shared.then(|| Perimeter::new(&solved, count, context.threads));
     let status = tasks::for_each(
         given.into_iter().map(Ok).chain(listed),
         count,
         &context,
         |puzzle, context| {
             let puzzle = &puzzle?;
+            // In a comparison each run starts from an empty table, and pays for its own.
+            let search = |name, budget| match name {
+                Name::Perimeter => context
+                    .search(puzzle, budget)
+                    .run(&Solver::new(puzzle).threads(context.threads)),
+                _ => search::run(puzzle, Method::Named(name), budget, None, context),
+            };
             match (&request.task, &shared) {
-                (_, Some(shared)) => solve::verdict(
-                    &lock(shared).solve(puzzle, &mut context.clone()),
-                    puzzle,
-                    context,
-                ),
-                (Task::Compare(_), _) => compare::run(puzzle, puzzle, &strategy, context),
+                (_, Some(shared)) => {
+                    solve::verdict(&shared.solve(puzzle, &mut context.clone()), context)
+                }
+                (Task::Compare(_), _) => compare::run(&search, puzzle, context),
                 _ => tasks::run(puzzle, puzzle, context),
             }
         },
     );
     if let Some(shared) = shared.filter(|_| !context.cancel.is_cancelled()) {
-        lock(&shared).store();
+        shared.store();
     }
     status
 }

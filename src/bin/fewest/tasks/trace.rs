@@ -1,15 +1,12 @@
 //! `solve --trace` and `solve --dot`: a search, step by step.
 
-mod erased;
-
 use std::io::Write;
 
 use fewest::analysis::SearchTree;
-use fewest::{Cost, Cut, Event, Traced};
+use fewest::{Cost, Cut, Event};
 use serde::Serialize;
 use serde_json::Value;
 
-use self::erased::{AnyPuzzle, Erased, ErasedView, Item};
 use super::solve;
 use crate::args::Solve;
 use crate::context::Context;
@@ -33,19 +30,10 @@ pub fn run<P: Playable>(
     task: &Solve,
     context: &Context,
 ) -> Result<Verdict, Error> {
-    run_erased(puzzle, &ErasedView(view), task, context)
-}
-
-fn run_erased(
-    puzzle: &dyn AnyPuzzle,
-    view: &dyn View<Item, Item>,
-    task: &Solve,
-    context: &Context,
-) -> Result<Verdict, Error> {
     let mut lines = task.trace.as_deref().map(destination::create).transpose()?;
-    let mut tree = task.dot.as_ref().map(|_| SearchTree::new(Erased(puzzle)));
+    let mut tree = task.dot.as_ref().map(|_| SearchTree::new(puzzle));
     let mut written = Ok(());
-    let traced = Traced::new(Erased(puzzle), |event| {
+    let mut on_event = |event: Event<_, _>| {
         tree.iter_mut().for_each(|tree| tree.record(&event));
         if let (Some(out), Ok(())) = (&mut lines, &written) {
             written = json(&event, view).map_or(Ok(()), |event| json_line(out, &event));
@@ -53,11 +41,12 @@ fn run_erased(
                 context.cancel.cancel();
             }
         }
-    });
+    };
     // Steps on several threads would have no order.
     let mut alone = context.clone();
     alone.threads = 1;
-    let answer = solve::search(&traced, context.budget(context.time_left()), &alone);
+    let budget = context.budget(context.time_left());
+    let answer = solve::search(puzzle, view, budget, Some(&mut on_event), &alone);
     context.progress.finish();
     if let Some((path, mut out)) = task.trace.as_ref().zip(lines) {
         destination::written(path, written.and_then(|()| out.flush()))?;
@@ -65,10 +54,10 @@ fn run_erased(
     if let Some((path, tree)) = task.dot.as_ref().zip(tree) {
         destination::save(path, &tree.to_dot(|state| view.label(state), |mv| view.name(mv)))?;
     }
-    solve::verdict(&answer, view, context)
+    solve::verdict(&answer, context)
 }
 
-fn json(event: &Event<Item, Item>, view: &dyn View<Item, Item>) -> Option<EventJson> {
+fn json<S, M>(event: &Event<S, M>, view: &dyn View<S, M>) -> Option<EventJson> {
     Some(match *event {
         Event::Pass { threshold } => EventJson::Pass { threshold },
         Event::Expand { state, distance, bound } => {

@@ -1,9 +1,6 @@
-//! Decides which pattern tables a goal gets and when, and loads or builds them.
+//! Finds which pattern tables a goal can have, and loads or builds them.
 
-mod cost;
-
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -11,11 +8,12 @@ use fewest::StopReason;
 use fewest::patterns::{BuildError, FileError, PatternBuilder, PatternTable};
 use fewest::puzzles::tiles::{Board, Group, Partition, Patterns};
 
+use super::cost;
 use crate::args::games::Heuristic;
 use crate::context::Context;
-use crate::games::folder::Folder;
+use crate::games::aid::{Aid, Allowance};
+use crate::games::folder::{Folder, loading_time};
 use crate::output;
-use crate::threads::lock;
 
 /// On larger boards the groups are so small that their tables are used only when asked for.
 const MAX_CELLS_UNASKED: usize = 25;
@@ -30,25 +28,20 @@ pub struct Cache<'a> {
     context: &'a Context<'a>,
     /// How many puzzles the run has, and so how many time limits a build can draw on.
     puzzles: u32,
-    by_goal: Mutex<HashMap<Board, Plan>>,
 }
 
 #[derive(Clone)]
 pub struct Tables {
     pub patterns: Arc<Patterns>,
     /// What they take from the memory for searching. Only large tables count.
-    bytes: usize,
+    pub bytes: usize,
 }
 
 /// What a goal has, and what it could get.
-#[derive(Default)]
-struct Plan {
-    ready: Option<Tables>,
+pub struct Choice {
+    pub tables: Aid<Option<Tables>>,
     /// Better tables, to be tried in this order until some can be had.
     upgrades: Vec<Source>,
-    /// How much longer to search without those. Waiting for as long as they would take to get is
-    /// never more than twice as slow as the better choice.
-    head_start: Duration,
 }
 
 struct Source {
@@ -77,71 +70,46 @@ impl<'a> Cache<'a> {
         puzzles: usize,
     ) -> Self {
         let (folder, puzzles) = (Folder::open(), puzzles.try_into().unwrap_or(u32::MAX));
-        Self { folder, heuristic, builds_unasked, context, puzzles, by_goal: Mutex::default() }
+        Self { folder, heuristic, builds_unasked, context, puzzles }
     }
 
-    /// The tables that can be had at once and, if there are better ones, how long to search first.
-    pub fn ready(&self, goal: &Board) -> (Option<Tables>, Option<Duration>) {
-        self.with_plan(goal, |plan| {
-            (plan.ready.clone(), (!plan.upgrades.is_empty()).then_some(plan.head_start))
-        })
+    /// Whether [`upgrade`](Self::upgrade) would have to build tables.
+    pub fn must_build(&self, choice: &Choice) -> bool {
+        choice.tables.can_improve()
+            && choice.upgrades.first().is_some_and(|source| !self.missing(source).is_empty())
     }
 
-    /// Takes a search off the head start, which the puzzles of a batch share.
-    pub fn charge(&self, goal: &Board, searched: Duration, puzzle: &Context) {
-        let share = searched.mul_f64(puzzle.threads as f64 / self.context.threads as f64);
-        self.with_plan(goal, |plan| plan.head_start = plan.head_start.saturating_sub(share));
-    }
-
-    /// Whether [`best`](Self::best) would have to build tables.
-    pub fn must_build(&self, goal: &Board) -> bool {
-        self.with_plan(goal, |plan| {
-            plan.upgrades.first().is_some_and(|source| !self.missing(source).is_empty())
-        })
-    }
-
-    /// The best tables that the time and the memory allow.
-    pub fn best(&self, goal: &Board, puzzle: &Context) -> Option<Tables> {
-        self.with_plan(goal, |plan| {
-            let mut upgrades = std::mem::take(&mut plan.upgrades).into_iter();
-            while let Some(source) = upgrades.next() {
-                let obtained = self.obtain(&source, puzzle);
-                self.context.progress.show(String::new());
-                let instead = match upgrades.len() > 0 || plan.ready.is_some() {
-                    true => "smaller pattern tables",
-                    false => "the Manhattan distance in place of pattern tables",
-                };
-                match obtained {
-                    Ok(tables) => return Some(plan.ready.insert(tables).clone()),
-                    Err(Failure::Build(BuildError::Stopped(StopReason::Cancelled))) => break,
-                    Err(failure) => self.warn(format!("{failure}; using {instead}")),
-                }
+    /// The best tables that the time and the memory allow, or else those `at_hand`.
+    pub fn upgrade(
+        &self,
+        choice: &Choice,
+        at_hand: Option<Tables>,
+        puzzle: &Context,
+    ) -> Option<Tables> {
+        for (tried, source) in (1..).zip(&choice.upgrades) {
+            let obtained = self.obtain(source, puzzle);
+            self.context.progress.show(String::new());
+            let instead = match tried < choice.upgrades.len() || at_hand.is_some() {
+                true => "smaller pattern tables",
+                false => "the Manhattan distance in place of pattern tables",
+            };
+            match obtained {
+                Ok(tables) => return Some(tables),
+                Err(Failure::Build(BuildError::Stopped(StopReason::Cancelled))) => break,
+                Err(failure) => self.warn(format!("{failure}; using {instead}")),
             }
-            plan.ready.clone()
-        })
+        }
+        at_hand
     }
 
-    /// `puzzle`, less its share of the memory that any `tables` take.
-    pub fn beside<'p>(&self, tables: Option<&Tables>, puzzle: &Context<'p>) -> Context<'p> {
-        let share =
-            tables.map_or(0, |tables| tables.bytes) / (self.context.threads / puzzle.threads);
-        let mut beside = puzzle.clone();
-        beside.memory = puzzle.memory.saturating_sub(share);
-        beside
-    }
-
-    fn with_plan<T>(&self, goal: &Board, task: impl FnOnce(&mut Plan) -> T) -> T {
-        let mut by_goal = lock(&self.by_goal);
-        task(by_goal.entry(goal.clone()).or_insert_with(|| self.plan(goal)))
-    }
-
-    fn plan(&self, goal: &Board) -> Plan {
+    pub fn choice(&self, goal: &Board) -> Choice {
+        let mut at_hand = None;
         let standard =
             |may_build| Source { partition: Partition::standard(goal), is_large: false, may_build };
         let large = |may_build| {
             Some(Source { partition: Partition::large(goal)?, is_large: true, may_build })
         };
-        let upgrades = match self.heuristic {
+        let upgrades: Vec<Source> = match self.heuristic {
             Some(Heuristic::Manhattan) => Vec::new(),
             Some(Heuristic::Patterns) => vec![standard(true)],
             Some(Heuristic::LargePatterns) => {
@@ -156,24 +124,21 @@ impl<'a> Cache<'a> {
             }
             None if goal.tiles().len() > MAX_CELLS_UNASKED => Vec::new(),
             None => {
-                let ready = self.obtain(&standard(false), self.context).ok();
+                at_hand = self.obtain(&standard(false), self.context).ok();
                 let large = large(false).filter(|large| {
                     self.missing(large).is_empty()
                         && cost::bytes(&large.groups()) <= self.context.memory / 2
                 });
-                let upgrades = Vec::from_iter(
-                    large
-                        .into_iter()
-                        .chain((ready.is_none() && self.builds_unasked).then(|| standard(true))),
-                );
-                let head_start = upgrades.first().map_or(Duration::ZERO, |source| {
-                    cost::loading(&source.groups())
-                        + cost::building(&self.missing(source), self.context.threads)
-                });
-                return Plan { ready, upgrades, head_start: head_start.max(MIN_HEAD_START) };
+                let may_build = at_hand.is_none() && self.builds_unasked;
+                large.into_iter().chain(may_build.then(|| standard(true))).collect()
             }
         };
-        Plan { upgrades, ..Plan::default() }
+        let head_start = upgrades.first().map(|source| {
+            let loading = loading_time(cost::bytes(&source.groups()) as u64);
+            let building = cost::building(&self.missing(source), self.context.threads);
+            Allowance::time(MIN_HEAD_START.max(loading + building))
+        });
+        Choice { tables: Aid::new(at_hand, head_start), upgrades }
     }
 
     fn missing(&self, source: &Source) -> Vec<Group> {

@@ -8,7 +8,6 @@ use fewest::patterns::Pattern;
 use fewest::puzzles::tiles::Group;
 
 const BUILDING_SECONDS_PER_BYTE: f64 = 200e-9;
-const LOADING_SECONDS_PER_BYTE: f64 = 0.5e-9;
 
 /// The size of the tables, in memory and on disk.
 pub fn bytes(groups: &[Group]) -> usize {
@@ -18,10 +17,6 @@ pub fn bytes(groups: &[Group]) -> usize {
 /// How many states building the table visits.
 pub fn states(group: &Group) -> usize {
     group.dense_index(&group.start()).map_or(0, |index| index.count)
-}
-
-pub fn loading(groups: &[Group]) -> Duration {
-    Duration::from_secs_f64(bytes(groups) as f64 * LOADING_SECONDS_PER_BYTE)
 }
 
 pub fn building(groups: &[Group], threads: usize) -> Duration {
