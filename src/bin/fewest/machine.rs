@@ -33,10 +33,16 @@ pub fn spare_memory() -> u64 {
 /// As much of what is `wanted` as the system grants, which is less under a limit such as
 /// `ulimit -v`. A budget that is known to be there stops a search before an allocation can fail.
 pub fn granted(wanted: Resources) -> Resources {
+    // Windows has no such limit, and would take a reservation out of what other programs can have.
+    if cfg!(windows) {
+        return wanted;
+    }
+    // The threads may take half of the room, and a quarter of the rest is for what no budget counts.
     let helpers = wanted.threads - 1;
     let for_helpers = helpers.saturating_mul(THREAD_BYTES);
-    let room = reservable(wanted.memory.saturating_add(for_helpers).saturating_mul(2));
-    // The threads may take half, and a quarter of the rest is for what no budget counts.
+    let room = reservable(
+        wanted.memory.div_ceil(3).saturating_mul(4).max(for_helpers).saturating_add(for_helpers),
+    );
     let helpers = helpers.min(room / 2 / THREAD_BYTES);
     let memory = wanted.memory.min((room - helpers * THREAD_BYTES) / 4 * 3);
     Resources { memory, threads: helpers + 1 }
