@@ -4,9 +4,12 @@
 
 pub mod jump;
 pub mod pegs;
+#[cfg(feature = "tiles")]
 pub mod tiles;
+#[cfg(feature = "twisty")]
 pub mod twisty;
 
+#[cfg_attr(not(all(feature = "tiles", feature = "twisty")), allow(dead_code, unused_imports))]
 mod text;
 
 pub use text::{ParseError, ParseErrorKind, read_text};
