@@ -89,6 +89,7 @@ const HEADINGS: [&str; 7] =
 /// The columns before this one hold words, and the rest numbers.
 const FIRST_NUMBER: usize = 2;
 
+#[inline]
 fn cells(run: &Run) -> [String; HEADINGS.len()] {
     let (outcome, cost) = match (run.ending, run.lower_bound) {
         (Ending::Solved, cost) => ("solved".into(), cost.to_string()),

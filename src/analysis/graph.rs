@@ -201,6 +201,7 @@ struct Backward<'g> {
 }
 
 impl Backward<'_> {
+    #[inline]
     fn measure(
         &self,
         goals: Vec<Id>,

@@ -112,6 +112,7 @@ fn unless_refused(synced: io::Result<()>) -> io::Result<()> {
 }
 
 /// A new file in the folder of `path`, under a temporary name that no other writer has.
+#[inline]
 pub(super) fn create_beside(path: &Path) -> io::Result<(File, PathBuf)> {
     loop {
         let digits = RandomState::new().hash_one(path) % 1_000_000;
@@ -213,6 +214,7 @@ fn read_array<const N: usize>(source: &mut dyn Read) -> io::Result<[u8; N]> {
     source.read_exact(&mut array).map(|()| array)
 }
 
+#[inline]
 fn read_up_to(source: &mut dyn Read, len: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(len).read_to_end(&mut bytes).map(|_| bytes)

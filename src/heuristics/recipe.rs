@@ -95,6 +95,7 @@ fn is_replaceable(problem: &FileProblem) -> bool {
 }
 
 /// Makes sure that a file can be written at `path`.
+#[inline]
 fn prepare(path: &Path) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let (_, trial) = file::create_beside(path)?;

@@ -201,6 +201,7 @@ impl Ranking {
         Ok(None)
     }
 
+    #[inline]
     fn enqueue(&mut self, arrival: Arrival, monitor: &mut Monitor) -> Result<(), StopReason> {
         let (id, estimate) = arrival;
         if let Some(left) = self.to_goal[id as usize]

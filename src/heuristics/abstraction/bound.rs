@@ -53,6 +53,7 @@ impl Tables {
     }
 
     /// The tables in a file of `len` bytes.
+    #[inline]
     pub fn read(source: &mut dyn Read, len: u64, identity: &str) -> Result<Self, FileProblem> {
         file::read(source, len, MAGIC, identity, |body| {
             let mut each = Vec::new();

@@ -121,6 +121,7 @@ impl Table {
         4 * size_of::<u64>() + self.bytes()
     }
 
+    #[inline]
     pub fn write(&self, out: &mut BodyWriter) -> io::Result<()> {
         let [levels, buckets] = [self.levels.len(), self.buckets.len()].map(|len| len as u64);
         let header = [self.beyond.is_none().into(), self.beyond.unwrap_or(0), levels, buckets];
@@ -128,6 +129,7 @@ impl Table {
         write_words(out, self.buckets.as_flattened().iter().map(|slot| slot.to_le_bytes()))
     }
 
+    #[inline]
     pub fn read(body: &mut Body) -> Result<Self, FileProblem> {
         let [is_complete, beyond, levels, buckets] = read_header(body)?;
         if levels > MOST_LEVELS as u64 {

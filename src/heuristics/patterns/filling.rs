@@ -39,6 +39,7 @@ pub enum BuildError {
     Stopped(#[from] StopReason),
 }
 
+#[inline]
 pub(super) fn unreached(len: usize, monitor: &mut Monitor) -> Result<Vec<AtomicU8>, StopReason> {
     metered::filled(len, || AtomicU8::new(UNREACHABLE), monitor)
 }

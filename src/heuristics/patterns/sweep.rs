@@ -66,6 +66,7 @@ impl Layer {
         8 * states.div_ceil(64) + states.div_ceil(CHUNK_STATES)
     }
 
+    #[inline]
     fn new(states: usize) -> Option<Self> {
         // Any thread may get here, so the calling one counts the bytes later.
         let monitor = &mut Monitor::unlimited();

@@ -58,6 +58,7 @@ impl Filter {
         (words > entries / 40).then_some(words as usize)
     }
 
+    #[inline]
     pub fn new(entries: u64, words: usize, monitor: &mut Monitor) -> Result<Self, StopReason> {
         Ok(Self::of(entries, metered::zeroed(words, monitor)?))
     }

@@ -43,6 +43,7 @@ pub(super) struct Columns {
 }
 
 impl Columns {
+    #[inline]
     pub fn for_names(
         names: &HashSet<u64>,
         monitor: &mut Monitor,

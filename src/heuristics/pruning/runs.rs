@@ -23,6 +23,7 @@ pub(super) struct Runs {
 impl Runs {
     pub const EMPTY: Run = 0;
 
+    #[inline]
     pub fn new(columns: usize, monitor: &mut Monitor) -> Result<Self, StopReason> {
         Ok(Self { longer: metered::zeroed(columns, monitor)?, columns })
     }
@@ -56,6 +57,7 @@ impl Runs {
 
     /// The table of a [`PruningRule`](super::PruningRule). Its states are the runs that a redundant
     /// one begins with, and it is always in the longest of those that the path ends with.
+    #[inline]
     pub fn into_automaton(mut self, monitor: &mut Monitor) -> Result<Vec<u32>, StopReason> {
         let count = self.longer.len() / self.columns;
         // By run: its parent, the longest shorter run that it ends with, and whether it is a state.

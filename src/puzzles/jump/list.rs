@@ -44,6 +44,7 @@ impl<'t> List<'t> {
         Self { text, has_lines, ..Self::default() }
     }
 
+    #[inline]
     pub fn push(&mut self, part: Part<'t>) -> Parsed<'t, ()> {
         let line = part.line;
         let mut row =
@@ -74,6 +75,7 @@ impl<'t> List<'t> {
         Ok(())
     }
 
+    #[inline]
     fn begin_row(&self, row: &Row<'t>, is_in_brackets: bool) -> Parsed<'t, ()> {
         let is_outside = !is_in_brackets && self.runs.first().is_some_and(|top| top.is_in_brackets);
         if self.is_finished || is_outside {
@@ -83,6 +85,7 @@ impl<'t> List<'t> {
         above.map_or(Ok(()), |above| text::refuse_empty_row(above, row.line, self.text))
     }
 
+    #[inline]
     fn end_row(&mut self, &Row { line, first_cell, width, .. }: &Row<'t>, last: Part<'t>) {
         let Part { is_in_brackets, is_closed, .. } = last;
         if let Some(above) = self.last_line.replace(line).filter(|&at| !std::ptr::eq(at, line)) {
@@ -99,12 +102,14 @@ impl<'t> List<'t> {
     }
 
     /// Whether `above` ends as a line of a wrapped list would not: with no comma, or with a gap.
+    #[inline]
     fn breaks_off(&self, above: &str, line: &str) -> bool {
         let content = above.trim();
         content.contains(text::is_delimiter) && !content.ends_with(text::is_delimiter)
             || text::skipped(above, line, self.text).next().is_some()
     }
 
+    #[inline]
     pub fn finish(mut self, heading: Option<&str>) -> Parsed<'t, Vec<u64>> {
         let Some((top, below)) = self.runs.split_first() else { return Ok(self.numbers) };
         let others = self.numbers.len() - 1;

@@ -29,11 +29,13 @@ impl JumpLine {
 impl FromStr for JumpLine {
     type Err = ParseError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, ParseError> {
         numbers(text).map(Self::of).map_err(|flaw| flaw.place_in(text))
     }
 }
 
+#[inline]
 fn numbers(text: &str) -> Parsed<'_, Vec<u64>> {
     let (lines, mut heading) = (text::lines(text, text::comment_start), None);
     let titles = text::count_titles(lines.clone(), |line, below| {
@@ -57,6 +59,7 @@ fn numbers(text: &str) -> Parsed<'_, Vec<u64>> {
 }
 
 /// Whether `line` could be the start of the list, damaged. `title` is the line above it.
+#[inline]
 fn could_be_row(title: Option<&str>, line: &str, below: &str) -> bool {
     // Below a column's heading, a word is a damaged number. A capital suggests a title instead.
     let is_in_column =
@@ -83,6 +86,7 @@ fn may_be_capital(symbol: char) -> bool {
 }
 
 /// In `1,5;2`, `1'000` and `7,"1,500"`, what would part two numbers may be within one.
+#[inline]
 fn refuse_split_number(line: &str) -> Parsed<'_, ()> {
     let has_digits_around = |field: &str, mark: char| {
         let is_digits = |part: &str| part.parse::<u64>().is_ok();

@@ -12,6 +12,7 @@ pub(super) struct Untidiness {
 
 impl Untidiness {
     /// A peg scores 1 for each step to the nearest goal, and 1 for each side on the board's edge.
+    #[inline]
     pub fn new(cells: u64, goals: u64) -> Self {
         let near = std::iter::successors(Some(goals), |&near| Some(near | bits::neighbours(near)));
         let beyond = near.map(|near| cells & !near).take_while(|&far| far != 0);

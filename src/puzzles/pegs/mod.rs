@@ -94,6 +94,7 @@ impl State {
 
 impl Pegs {
     /// The puzzle of leaving one peg at `goal`: a (row, column), counted from 0.
+    #[inline]
     pub fn new(board: &Board, goal: (usize, usize)) -> Result<Self, PegsError> {
         let (row, column) = goal;
         if !board.has_cell(goal) {
@@ -103,10 +104,12 @@ impl Pegs {
     }
 
     /// The puzzle of leaving one peg, on any cell.
+    #[inline]
     pub fn anywhere(board: &Board) -> Self {
         Self::ending_on(board, board.cells)
     }
 
+    #[inline]
     fn ending_on(&board: &Board, goals: u64) -> Self {
         let (bound, untidiness) = (Bound::new(goals), Untidiness::new(board.cells, goals));
         Self { board, goals, bound, untidiness, allows_steps: true, symmetries: None }
@@ -145,6 +148,7 @@ impl Pegs {
     }
 
     /// Whether the moves of `plan` can be put in an order that solves the puzzle.
+    #[inline]
     fn is_solved_by(&self, plan: &[(u64, u64)]) -> bool {
         let plan = Vec::from_iter(plan.iter().map(|(from, to)| {
             Move::between(self.board.corner, from.trailing_zeros(), to.trailing_zeros())

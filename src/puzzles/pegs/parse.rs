@@ -20,6 +20,7 @@ impl Board {
     /// assert_eq!(board, "PP.\n...".parse()?);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline]
     pub fn parse(text: &str, symbols: &Symbols) -> Result<Self, ParseError> {
         board(text, symbols).map_err(|flaw| flaw.place_in(text))
     }
@@ -60,6 +61,7 @@ impl Board {
 impl FromStr for Board {
     type Err = ParseError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, ParseError> {
         Self::parse(text, &Symbols::default())
     }
@@ -76,6 +78,7 @@ struct Drawn<'t> {
     pitch: Option<usize>,
 }
 
+#[inline]
 fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
     let lines = text::lines(text, |line| symbols.comment_start(line));
     let titles = text::count_titles(lines.clone(), |line, _| symbols.could_be_row(line));
@@ -118,6 +121,7 @@ fn too_wide(at: &str, width: usize) -> Flaw<'_> {
     Flaw::new(at, format!("a board {width} cells wide"), ONE_BOARD)
 }
 
+#[inline]
 fn refuse_foreign_symbols<'t>(row: &Row<'t>, symbols: &Symbols, is_top: bool) -> Parsed<'t, ()> {
     let foreign = row.filled().flat_map(|cell| cell.matches(|c| symbols.is_foreign(c))).next();
     foreign.map_or(Ok(()), |symbol| {
@@ -130,6 +134,7 @@ fn refuse_foreign_symbols<'t>(row: &Row<'t>, symbols: &Symbols, is_top: bool) ->
 }
 
 /// Adds `row` to `drawn`: as one row if its cells are single symbols, or else each as a row.
+#[inline]
 fn draw<'t>(
     row: &Row<'t>,
     symbols: &Symbols,
@@ -183,6 +188,7 @@ fn is_space(symbol: char) -> bool {
 
 /// Fills out short rows with cells that are off the board. Only an indented row may be short: any
 /// other has more likely lost a cell.
+#[inline]
 fn pad<'t>(drawn: &[Drawn<'t>]) -> Parsed<'t, Vec<String>> {
     let margin = drawn.iter().map(|row| row.indent).min().unwrap_or(0);
     let full_rows = || drawn.iter().filter(|row| row.indent == margin);

@@ -25,6 +25,7 @@ pub(super) enum Relaxed {
     Unknown,
 }
 
+#[inline]
 pub(super) fn solve(pegs: u64, cells: u64, goal: u64, limit: Cost) -> Relaxed {
     let Some(spare) = limit.checked_sub(Cost::from(pegs.count_ones()) - 1) else {
         return Relaxed::BeyondLimit;
@@ -70,6 +71,7 @@ fn landings(a: u64, b: u64) -> u64 {
 
 impl Table {
     /// Allows one step more, and returns where all the pegs together can end.
+    #[inline]
     fn add_step(&mut self, homes: &[u64]) -> u64 {
         let steps = self.ends.len();
         let mut ends = vec![0; self.fewest.len()];
@@ -101,6 +103,7 @@ impl Table {
     }
 
     /// Adds the moves that bring `group` down to one peg on `end`, which takes it `steps` steps.
+    #[inline]
     fn trace(&self, group: Group, steps: usize, end: u64, moves: &mut Vec<Move>) {
         for (jumper, jumped) in splits(group).flat_map(|(a, b)| [(a, b), (b, a)]) {
             for (for_jumper, for_jumped) in self.shares(jumper, jumped, steps) {

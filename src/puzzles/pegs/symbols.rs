@@ -36,6 +36,7 @@ impl Default for Symbols {
 impl FromStr for Symbols {
     type Err = InvalidSymbols;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, InvalidSymbols> {
         let mut symbols: Vec<char> = text.chars().filter(|&symbol| symbol != ',').collect();
         if symbols.len() == 2 && !symbols.contains(&'#') {
@@ -60,6 +61,7 @@ impl Symbols {
     }
 
     /// What a message says that it expected.
+    #[inline]
     pub(super) fn describe(&self) -> String {
         let kinds = [('P', "a peg"), ('.', "an empty cell"), ('#', "off the board")];
         let described = kinds.into_iter().filter_map(|(kind, name)| {
@@ -79,12 +81,14 @@ impl Symbols {
     }
 
     /// Whether `line` could be a damaged row, or has a row before or after its words.
+    #[inline]
     pub(super) fn could_be_row(&self, line: &str) -> bool {
         let drawn = words(line).filter(|word| !word.contains(|c| self.is_foreign(c)));
         !self.is_prose(line) || drawn.flat_map(str::chars).count() >= 2
     }
 
     /// Whether `text` is words, rather than a row with a few wrong characters in it.
+    #[inline]
     fn is_prose(&self, text: &str) -> bool {
         let letters = text.chars().filter(|&symbol| self.is_plain_letter(symbol));
         let is_varied = letters.clone().min() != letters.clone().max() || text.contains(UNDECODED);
@@ -94,6 +98,7 @@ impl Symbols {
     }
 
     /// Where a comment starts. A line of nothing but symbols has none, nor has a damaged row.
+    #[inline]
     pub(super) fn comment_start(&self, line: &str) -> Option<usize> {
         let is_foreign = |symbol| symbol != '#' && self.is_foreign(symbol);
         let drawn = &line[..line.find(is_foreign)?];

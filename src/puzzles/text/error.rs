@@ -71,6 +71,7 @@ impl<'t> Flaw<'t> {
         Self::new(&text[text.len()..], "the end of the input", expected)
     }
 
+    #[inline]
     pub fn place_in(self, text: &str) -> ParseError {
         let before = before(self.at, text);
         let flaw = self.blaming_the_encoding();
@@ -96,6 +97,7 @@ impl<'t> Flaw<'t> {
 }
 
 /// How many lines end in `text`, by any system's convention.
+#[inline]
 pub(crate) fn line_breaks(text: &str) -> usize {
     text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
 }

@@ -20,12 +20,14 @@ pub(crate) fn lines(
 }
 
 /// Where a `#` comment starts, for puzzles that have no other use for that sign.
+#[inline]
 pub(crate) fn comment_start(line: &str) -> Option<usize> {
     let sign = line.find('#').filter(|&at| !line[..at].ends_with(|symbol| !is_punctuation(symbol)));
     is_markup(line).then_some(0).or(sign)
 }
 
 /// Whether `line` is a Markdown code fence or a spreadsheet's `sep=;`, which count as comments.
+#[inline]
 pub(crate) fn is_markup(line: &str) -> bool {
     let is_language = |name: &str| {
         name.is_empty() || name.starts_with(char::is_alphabetic) && !name.contains(is_punctuation)
@@ -39,6 +41,7 @@ pub(crate) fn is_markup(line: &str) -> bool {
 
 /// Whether a `#` at `start` begins what a spreadsheet writes for a failed formula, in any
 /// language: `#REF!`, `#NV`, `###`. Taken for a comment, that would drop cells.
+#[inline]
 fn starts_cell(line: &str, start: usize) -> bool {
     let (left, rest) = line.split_at(start);
     if !rest.starts_with('#') {
@@ -58,6 +61,7 @@ fn starts_cell(line: &str, start: usize) -> bool {
 }
 
 /// The lines of `text` that were skipped between two others.
+#[inline]
 pub(crate) fn skipped<'t>(
     above: &str,
     below: &str,
@@ -70,6 +74,7 @@ pub(crate) fn skipped<'t>(
 
 /// Refuses a spreadsheet's empty row between two others, since skipping it would move the rest.
 /// Within brackets, such a line is only a separator.
+#[inline]
 pub(crate) fn refuse_empty_row<'t>(above: &str, below: &str, text: &'t str) -> Parsed<'t, ()> {
     let is_empty_row = |line: &&str| line.contains([',', ';']) && line.chars().all(is_punctuation);
     match skipped(above, below, text).find(is_empty_row) {

@@ -34,6 +34,7 @@ pub(super) fn number(cell: &str) -> Option<u64> {
 
 /// The length that most of the first few rows have, so that the odd row out gets the blame even if
 /// it is the first. The longer one wins a tie.
+#[inline]
 pub(super) fn commonest(lengths: &[usize]) -> usize {
     let first_few = || lengths.iter().copied().take(16);
     let votes = |length| first_few().filter(|&other| other == length).count();

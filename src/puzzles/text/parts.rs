@@ -73,6 +73,7 @@ fn refuse_lone_bracket<'t>(brackets: impl Iterator<Item = &'t str> + Clone) -> P
 }
 
 /// The `;` of `1 2; 3 4`: a delimiter that parts equal groups of cells.
+#[inline]
 fn row_delimiter(text: &str) -> Option<char> {
     words(text).nth(3)?;
     DELIMITERS.into_iter().filter(|&delimiter| text.contains(delimiter)).find(|&delimiter| {

@@ -53,6 +53,7 @@ pub(crate) fn each_row<'t>(
 }
 
 /// The row that begins with `first`, and may go on in the `next` parts.
+#[inline]
 fn row<'t>(first: Part<'t>, next: &mut dyn Iterator<Item = Part<'t>>) -> Parsed<'t, Row<'t>> {
     let mut row = Row { line: first.line, cells: Vec::new(), is_in_brackets: first.is_in_brackets };
     let parts = std::iter::successors(Some(first), |part| (!part.ends_row).then(|| next.next())?);

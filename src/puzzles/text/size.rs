@@ -13,6 +13,7 @@ pub(crate) struct SizeLine<'t> {
 }
 
 impl<'t> SizeLine<'t> {
+    #[inline]
     pub fn parse(line: &'t str) -> Option<Self> {
         let parts = words(line).flat_map(|word| word.split(['x', 'X', '×']));
         // A side such as `-1` or `2.5` is 0, which fits no board.
@@ -25,6 +26,7 @@ impl<'t> SizeLine<'t> {
     }
 
     /// The line of `row`, unless that is within the brackets around a board.
+    #[inline]
     pub fn of(row: &Row<'t>) -> Option<Self> {
         let is_apart = !row.is_in_brackets || row.line.contains(is_bracket);
         Self::parse(row.line).filter(|_| is_apart && !has_open_bracket(row.line))

@@ -25,6 +25,7 @@ pub(crate) fn count_titles<'t>(
 }
 
 /// Whether `cell` is a number gone wrong, such as `NaN`, `#REF!`, `Err:502` or the date `1-Jan`.
+#[inline]
 pub(crate) fn is_stand_in(cell: &str) -> bool {
     let is_code = |(left, right): (&str, &str)| {
         let [digits, letters] =
@@ -42,6 +43,7 @@ pub(crate) fn is_letter(symbol: char) -> bool {
 }
 
 /// Whether `text` has a run of letters that takes three bytes, as a mistyped number hardly does.
+#[inline]
 pub(crate) fn has_word(text: &str) -> bool {
     // A lost letter counts as the two bytes of an accented one.
     let is_word = |run: &str| run.len() - run.matches(UNDECODED).count() >= 3;
@@ -53,6 +55,7 @@ pub(crate) fn has_word(text: &str) -> bool {
 }
 
 /// How to get past a title, if `line` was taken for the first of several rows.
+#[inline]
 pub(crate) fn title_advice(line: &str) -> &'static str {
     let is_word = |cell: &str| cell.starts_with(char::is_alphabetic);
     if (words(line).next().is_some_and(is_word) || has_word(line)) && !has_open_bracket(line) {

@@ -18,6 +18,7 @@ impl Board {
     /// assert_eq!(in_rows, Board::parse_batch("1 2 3 0\n0 1 2 3", None)?);
     /// # Ok::<(), fewest::puzzles::ParseError>(())
     /// ```
+    #[inline]
     pub fn parse_batch(text: &str, size: Option<(usize, usize)>) -> Result<Vec<Self>, ParseError> {
         let all = || {
             batch(text, size)?.try_fold(Vec::new(), |mut all, found| {
@@ -30,6 +31,7 @@ impl Board {
 
     /// The boards of [`parse_batch`](Self::parse_batch) one by one, in memory that does not grow
     /// with their number. It ends after an error.
+    #[inline]
     pub fn batch(
         text: &str,
         size: Option<(usize, usize)>,
@@ -44,6 +46,7 @@ impl Board {
 /// A board, and where it begins.
 type Found<'t> = Parsed<'t, (Board, &'t str)>;
 
+#[inline]
 fn batch<'t>(text: &'t str, size: Size) -> Parsed<'t, impl Iterator<Item = Found<'t>> + Clone> {
     let lines = parse::lines(text);
     let titles = parse::count_titles(lines.clone(), cells_of_first_board(text));
@@ -62,6 +65,7 @@ fn batch<'t>(text: &'t str, size: Size) -> Parsed<'t, impl Iterator<Item = Found
     Ok(text::puzzles(blocks, is_one_board, move |rows| titled_board(rows, size, stated, text)))
 }
 
+#[inline]
 fn cells_of_first_board(text: &str) -> usize {
     let lines = parse::lines(text).skip_while(|line| !is_all_tiles(line));
     let is_next = |(above, below): &(&str, &str)| text::skipped(above, below, text).count() == 0;
@@ -70,6 +74,7 @@ fn cells_of_first_board(text: &str) -> usize {
 }
 
 /// The size line above all the boards, unless it may be a row of the `first` one.
+#[inline]
 fn stated_size<'t>(first: &[Row<'t>], text: &'t str) -> Option<SizeLine<'t>> {
     let mut widths = by_line(first).map(|rows| rows.iter().flat_map(Row::filled).count());
     let is_like_a_row = widths.next().is_some_and(|top| top <= 2 && widths.next() == Some(top));
@@ -93,6 +98,7 @@ fn spacing<'t>(parts: impl Iterator<Item = Part<'t>>, text: &'t str) -> usize {
 }
 
 /// Whether `rows` are only titles, or hold no board yet and lack all the tiles that come `next`.
+#[inline]
 fn is_unfinished<'t>(rows: &[Row<'t>], next: &Row, text: &'t str) -> bool {
     let rows = &rows[rows.iter().take_while(|row| !is_all_tiles(row.line)).count()..];
     let Some(top) = by_line(rows).next() else { return true };
@@ -103,6 +109,7 @@ fn is_unfinished<'t>(rows: &[Row<'t>], next: &Row, text: &'t str) -> bool {
 
 /// A line that is a whole board has at least three tiles, and none higher than their number. On a
 /// board of several lines, at least a quarter of the tiles break that rule.
+#[inline]
 fn is_one_board(rows: &[Row]) -> bool {
     let (mut cells, mut high) = (0, 0);
     for rows in by_line(rows).filter(|rows| is_all_tiles(rows[0].line)) {
@@ -114,6 +121,7 @@ fn is_one_board(rows: &[Row]) -> bool {
     high > 0 && 4 * high >= cells
 }
 
+#[inline]
 fn titled_board<'t>(
     rows: &[Row<'t>],
     size: Size,

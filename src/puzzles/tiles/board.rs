@@ -135,6 +135,7 @@ impl Board {
     /// # Ok::<(), fewest::puzzles::tiles::TilesError>(())
     /// ```
     #[must_use]
+    #[inline]
     pub fn spiral(&self) -> Self {
         let mut tiles = vec![0; self.tiles().len()];
         let mut headings = [Move::Right, Move::Down, Move::Left, Move::Up].into_iter().cycle();
@@ -152,6 +153,7 @@ impl Board {
     }
 
     /// Whether sliding can turn this board into `goal`. Half of all layouts can.
+    #[inline]
     pub fn can_reach(&self, goal: &Self) -> bool {
         if self.grid() != goal.grid() {
             return false;

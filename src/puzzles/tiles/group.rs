@@ -46,6 +46,7 @@ impl Group {
     }
 
     /// The name under which [`Patterns::save`](super::Patterns::save) stores this group's table.
+    #[inline]
     pub fn file_name(&self) -> String {
         self.identity() + ".pattern"
     }
@@ -72,6 +73,7 @@ impl Puzzle for Group {
     type State = Placement;
     type Move = ();
 
+    #[inline]
     fn start(&self) -> Placement {
         let cells = std::array::from_fn(|tile| self.homes.get(tile).copied().unwrap_or(NO_CELL));
         let order = self.orders.rank(&reading_order(&cells)) as u16;
@@ -107,6 +109,7 @@ impl Puzzle for Group {
 }
 
 impl Pattern for Group {
+    #[inline]
     fn identity(&self) -> String {
         let homes: Vec<String> = self.homes.iter().map(u8::to_string).collect();
         let Grid { width, height } = self.grid;

@@ -59,6 +59,7 @@ struct Slides<W> {
 
 impl Tiles {
     /// The puzzle for boards of up to 16 cells.
+    #[inline]
     pub fn new(start: &Board, goal: &Board) -> Result<Self, TilesError> {
         Self::packed(start, goal)
     }
@@ -66,6 +67,7 @@ impl Tiles {
 
 impl Tiles<u128> {
     /// The puzzle for boards of up to 25 cells, with larger and slower states.
+    #[inline]
     pub fn wide(start: &Board, goal: &Board) -> Result<Self, TilesError> {
         Self::packed(start, goal)
     }
@@ -73,6 +75,7 @@ impl Tiles<u128> {
 
 impl Tiles<[u64; 6]> {
     /// The puzzle for boards of up to 64 cells, with the largest states.
+    #[inline]
     pub fn huge(start: &Board, goal: &Board) -> Result<Self, TilesError> {
         Self::packed(start, goal)
     }

@@ -26,6 +26,7 @@ impl Board {
     /// assert_eq!(board, "1 2 3\n4 0 5".parse()?);
     /// # Ok::<(), fewest::puzzles::ParseError>(())
     /// ```
+    #[inline]
     pub fn parse(text: &str, size: Option<(usize, usize)>) -> Result<Self, ParseError> {
         one_board(text, size).map_err(|flaw| flaw.place_in(text))
     }
@@ -35,11 +36,13 @@ impl Board {
 impl FromStr for Board {
     type Err = ParseError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, ParseError> {
         Self::parse(text, None)
     }
 }
 
+#[inline]
 fn one_board(text: &str, size: Size) -> Parsed<'_, Board> {
     let lines = lines(text);
     let titles = count_titles(lines.clone(), sound_cells(lines.clone()));
@@ -57,6 +60,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> + Clone {
 }
 
 /// The board in `rows`, and the line that states its size if they begin with one.
+#[inline]
 pub(super) fn sized_board<'t>(
     rows: &[Row<'t>],
     size: Size,
@@ -100,6 +104,7 @@ pub(super) fn count_titles<'t>(
 }
 
 /// Whether `line` could be a damaged row above `cells` sound cells in rows of `width`.
+#[inline]
 fn could_be_row(line: &str, width: usize, cells: usize) -> bool {
     let read = Vec::from_iter(text::words(line).take(text::MOST).map(tile));
     let mut tiles = Vec::from_iter(read.iter().flatten().copied());
@@ -126,6 +131,7 @@ pub(super) fn tile(cell: &str) -> Option<u64> {
     text::number(cell).or_else(|| is_blank().then_some(0))
 }
 
+#[inline]
 pub(super) fn board<'t>(rows: &[Row<'t>], size: Size, text: &'t str) -> Parsed<'t, Board> {
     let first = rows.first().ok_or_else(|| Flaw::at_end_of(text, "a board"))?;
     if let Some(cell) = rows.iter().flat_map(Row::filled).find(|cell| tile(cell).is_none()) {
@@ -170,6 +176,7 @@ pub(super) fn board<'t>(rows: &[Row<'t>], size: Size, text: &'t str) -> Parsed<'
 }
 
 /// The cells and the width of a board that is written as one row or one column.
+#[inline]
 fn list<'t>(rows: &[Row<'t>], size: Size) -> Parsed<'t, (Vec<&'t str>, usize)> {
     let width_for = |count: usize| match size {
         Some((width, height)) => (width.checked_mul(height) == Some(count)).then_some(width),
@@ -205,6 +212,7 @@ fn list<'t>(rows: &[Row<'t>], size: Size) -> Parsed<'t, (Vec<&'t str>, usize)> {
 }
 
 /// The cells and the width of a board that is written in rows.
+#[inline]
 fn grid<'t>(rows: &[Row<'t>]) -> Parsed<'t, (Vec<&'t str>, usize)> {
     let lengths = Vec::from_iter(rows.iter().map(|row| row.filled().count()));
     let width = text::commonest(&lengths);

@@ -89,6 +89,7 @@ impl Partition {
 
     /// Groups whose tables take seconds at most to build: 6-6-3 on a 4×4 board, and up to 5 tiles
     /// on larger ones. [`Patterns::build`](super::Patterns::build) uses these.
+    #[inline]
     pub fn standard(goal: &Board) -> Self {
         let grid = goal.grid();
         let mut cells: Vec<u8> = (1..grid.cells() as u8).collect();
@@ -109,6 +110,7 @@ impl Partition {
 
     /// Korf and Felner's groups: 7-8 on a 4×4 board, with 550 MiB of tables, and 6-6-6-6 on a 5×5
     /// board, with 243 MiB if the blank's home is a corner. Other sizes have none.
+    #[inline]
     pub fn large(goal: &Board) -> Option<Self> {
         let groups: &[&[u8]] = match (goal.width(), goal.height()) {
             (4, 4) => &[&[1, 2, 3, 4, 5, 6, 7], &[8, 9, 10, 11, 12, 13, 14, 15]],
@@ -137,6 +139,7 @@ impl Partition {
 
     /// From each group's goal cells on the upright board. The first of several groups names their
     /// table, which keeps the names that stored tables have.
+    #[inline]
     fn from_homes(goal: &Board, all_homes: Vec<Vec<u8>>) -> Self {
         let (grid, upright) = (goal.grid(), Symmetry::upright(goal));
         let blank = upright.of(goal.cell_of(0) as u8);

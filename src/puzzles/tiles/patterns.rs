@@ -34,6 +34,7 @@ pub struct Patterns {
 
 impl Patterns {
     /// Takes a table for each of [`Partition::distinct_groups`], in that order, however they were come by.
+    #[inline]
     pub fn new(
         partition: &Partition,
         tables: Vec<PatternTable<Group>>,
@@ -47,6 +48,7 @@ impl Patterns {
 
     /// Builds the [standard](Partition::standard) tables for `goal`. For a 4×4 board that takes
     /// about a second, and they hold 11 MiB.
+    #[inline]
     pub fn build(goal: &Board, builder: &mut PatternBuilder<'_>) -> Result<Self, BuildError> {
         Self::standard(goal, |group| builder.build(group))
     }

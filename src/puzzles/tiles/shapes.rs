@@ -90,6 +90,7 @@ struct Step {
 }
 
 impl Shapes {
+    #[inline]
     pub fn new(grid: Grid, homes: &[u8], blank_home: u8) -> Self {
         let (regions, tiles) = (Regions::new(grid), homes.len() as u8);
         let goal = (set_of(homes), regions.around(blank_home, set_of(homes)));

@@ -31,6 +31,7 @@ pub(super) struct Words<'t>(&'t str);
 impl<'t> Iterator for Words<'t> {
     type Item = &'t str;
 
+    #[inline]
     fn next(&mut self) -> Option<&'t str> {
         // Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
         let is_gap = |symbol: char| symbol.is_whitespace() || ",\u{FEFF}\x1A".contains(symbol);
@@ -51,6 +52,7 @@ impl<'t> Lines<'t> {
     }
 
     /// The next line of the block that `opener` began, or `None` at its `End`.
+    #[inline]
     pub fn in_block(&mut self, opener: &'t str) -> Parsed<'t, Option<Line<'t>>> {
         match self.next() {
             Some(("End", rest)) => exactly("End", rest, "").map(|[]| None),
@@ -66,6 +68,7 @@ impl<'t> Lines<'t> {
 impl<'t> Iterator for Lines<'t> {
     type Item = Line<'t>;
 
+    #[inline]
     fn next(&mut self) -> Option<Line<'t>> {
         self.0.find_map(|line| {
             let mut words = Words(line.split_once('#').map_or(line, |(content, _)| content));
@@ -118,6 +121,7 @@ impl<'t> Rows<'t> {
     }
 
     /// The rows as a position, in which pieces may repeat and an orientation may be `?`.
+    #[inline]
     pub fn position(&self, set: &Set) -> Parsed<'t, Vec<Piece>> {
         let piece = |(place, word)| {
             let number = number(word, "a piece", self.base..=u16::MAX.into())? + 1 - self.base;
@@ -132,6 +136,7 @@ impl<'t> Rows<'t> {
 }
 
 /// Reads up to the `End` of the block that `opener` began.
+#[inline]
 pub(super) fn block<'t>(
     opener: &'t str,
     lines: &mut Lines<'t>,

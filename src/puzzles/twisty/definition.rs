@@ -73,6 +73,7 @@ impl Definition {
     }
 
     /// Works out the powers of the `index`th move, and names them.
+    #[inline]
     pub fn define<'t>(&mut self, index: usize, name: &'t str, once: &Transform) -> Parsed<'t, ()> {
         let identity = Transform::identity(&self.sets);
         let repeats = std::iter::successors(Some(once.clone()), |last| Some(last.then(once)));
@@ -107,11 +108,13 @@ impl Definition {
     }
 
     /// The move with exactly this name, and how often the name repeats it.
+    #[inline]
     pub fn named(&self, word: &str) -> Option<(usize, usize)> {
         self.names.get(&with_plain_primes(word)).copied()
     }
 
     /// As [`named`](Self::named), with any count: on a cube, `R3` and `R2'` too.
+    #[inline]
     pub fn meant_by<'t>(&self, word: &'t str) -> Parsed<'t, (usize, usize)> {
         let counted = || {
             let word = with_plain_primes(word);
@@ -130,6 +133,7 @@ impl Definition {
         self.named(word).or_else(counted).ok_or_else(|| self.unknown(word))
     }
 
+    #[inline]
     pub fn unknown<'t>(&self, word: &'t str) -> Flaw<'t> {
         let firsts = self.moves.iter().filter_map(|mv| mv.repeated(1));
         let mut names: Vec<&str> = firsts.map(|turn| &*self.power(turn).name).take(13).collect();
@@ -139,6 +143,7 @@ impl Definition {
 }
 
 /// Word processors and phones replace an apostrophe with one of these.
+#[inline]
 pub(super) fn with_plain_primes(word: &str) -> String {
     word.replace(['’', '′', '‘', 'ʼ', '´'], "'")
 }

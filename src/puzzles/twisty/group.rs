@@ -28,6 +28,7 @@ struct Level {
 }
 
 impl Group {
+    #[inline]
     pub fn of(puzzle: &Twisty) -> Self {
         let (definition, mut places) = (puzzle.definition.clone(), Vec::new());
         for (index, Set { places: own, oriented, .. }) in definition.sets.iter().enumerate() {
@@ -47,6 +48,7 @@ impl Group {
     }
 
     /// `false` if no turns lead between `position` and the solved one.
+    #[inline]
     pub fn may_reach(&self, position: &Position) -> bool {
         let Definition { sets, solved, .. } = &*self.definition;
         let source = |&(place, index): &(usize, usize)| {
@@ -91,6 +93,7 @@ impl Group {
         (first..self.levels.len()).try_fold(transform, reduce).is_some()
     }
 
+    #[inline]
     fn add(&mut self, level: usize, generator: Transform) {
         if self.contains(level, generator.clone()) {
             return;

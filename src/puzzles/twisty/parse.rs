@@ -16,6 +16,7 @@ const MAX_MOVES: usize = 512;
 /// The moves in one `MoveSequence`.
 const MAX_SEQUENCE: usize = 256;
 
+#[inline]
 pub(super) fn definition(text: &str) -> Parsed<'_, Definition> {
     if text.len() as u64 > MAX_BYTES {
         let (found, limit) = (format!("{} bytes", text.len()), format!("at most {MAX_BYTES}"));
@@ -51,6 +52,7 @@ struct Reader<'t> {
 }
 
 impl<'t> Reader<'t> {
+    #[inline]
     fn statement(&mut self, (keyword, rest): Line<'t>) -> Parsed<'t, ()> {
         let (has_sets, has_solved) =
             (!self.puzzle.sets.is_empty(), !self.puzzle.solved.0.is_empty());
@@ -95,6 +97,7 @@ impl<'t> Reader<'t> {
         }
     }
 
+    #[inline]
     fn set(&mut self, [name, pieces, orientations]: [&'t str; 3]) -> Parsed<'t, ()> {
         refuse_undecoded(name)?;
         let sets = &mut self.puzzle.sets;
@@ -111,6 +114,7 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
+    #[inline]
     fn solved(&mut self, opener: &'t str) -> Parsed<'t, ()> {
         let block = block(opener, &mut self.lines, &self.puzzle.sets)?;
         for (index, set) in self.puzzle.sets.iter_mut().enumerate() {
@@ -126,6 +130,7 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
+    #[inline]
     fn declare(&mut self, name: &'t str, may_solve: bool) -> Parsed<'t, usize> {
         refuse_undecoded(name)?;
         let plain = with_plain_primes(name);
@@ -141,6 +146,7 @@ impl<'t> Reader<'t> {
         Ok(self.names.len() - 1)
     }
 
+    #[inline]
     fn transform(&mut self, opener: &'t str) -> Parsed<'t, Transform> {
         let sets = &self.puzzle.sets;
         let mut transform = Transform::identity(sets);
@@ -183,6 +189,7 @@ impl<'t> Reader<'t> {
         Ok(())
     }
 
+    #[inline]
     fn define_sequences(&mut self) -> Parsed<'t, ()> {
         let Self { puzzle, names, sequences, .. } = self;
         while !sequences.is_empty() {
@@ -204,11 +211,13 @@ impl<'t> Reader<'t> {
 }
 
 /// Two names that have each lost a character might no longer be told apart.
+#[inline]
 fn refuse_undecoded(name: &str) -> Parsed<'_, ()> {
     if name.contains(UNDECODED) { Err(Flaw::quoting(name, "a name")) } else { Ok(()) }
 }
 
 /// Tells `set` which kinds of piece it has, from its solved position.
+#[inline]
 fn learn_kinds<'t>(set: &mut Set, pieces: &[Piece], at: &'t str) -> Parsed<'t, ()> {
     let mut is_oriented = BTreeMap::new();
     for &Piece { number, orientation } in pieces {
@@ -229,6 +238,7 @@ fn learn_kinds<'t>(set: &mut Set, pieces: &[Piece], at: &'t str) -> Parsed<'t, (
 }
 
 /// A move's first row, counted from 0.
+#[inline]
 fn permutation<'t>(rows: &Rows<'t>) -> Parsed<'t, Vec<usize>> {
     let mut is_taken = vec![false; rows.pieces.len()];
     let place = |word: &&'t str| {

@@ -62,6 +62,7 @@ pub(super) struct Source {
 pub(super) struct Transform(pub Vec<Source>);
 
 impl Transform {
+    #[inline]
     pub fn identity(sets: &[Set]) -> Self {
         let stay = |set: &Set| {
             let orientations = set.orientations;
@@ -97,6 +98,7 @@ impl Transform {
     }
 
     /// What it does to the bytes of a position, with the twists first.
+    #[inline]
     pub fn changes(&self, sets: &[Set]) -> Vec<Change> {
         let places = sets.iter().flat_map(|set| set.places.clone().map(move |to| (set, to)));
         let change = |(set, to): (&Set, usize)| {

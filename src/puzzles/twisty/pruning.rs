@@ -42,6 +42,7 @@ impl Turns {
     }
 }
 
+#[inline]
 fn automaton(puzzle: &Definition, faces: &[Face]) -> Vec<u32> {
     let swappable = |a: &Face| faces.iter().map(|b| can_swap(puzzle, a[0], b[0])).collect();
     let swaps: Vec<Vec<bool>> = faces.iter().map(swappable).collect();
@@ -70,6 +71,7 @@ fn automaton(puzzle: &Definition, faces: &[Face]) -> Vec<u32> {
 
 /// Whether two turns have the same effect in either order, and are legal in both or in neither. If
 /// only one of them touches a place, it holds nothing in between that it lacks at both ends.
+#[inline]
 fn can_swap(puzzle: &Definition, a: Turn, b: Turn) -> bool {
     let [a, b] = [a, b].map(|turn| &puzzle.power(turn).transform);
     a.commutes_with(b)

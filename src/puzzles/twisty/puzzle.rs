@@ -39,6 +39,7 @@ pub struct Scramble {
 impl FromStr for Twisty {
     type Err = ParseError;
 
+    #[inline]
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let definition = parse::definition(text).map_err(|flaw| flaw.place_in(text))?;
         let steps = definition.moves.iter().map(|mv| mv.is_for_solving.then_some(1));
@@ -50,6 +51,7 @@ impl FromStr for Twisty {
 impl Twisty {
     /// The puzzle with only these moves and their multiples, such as `"U R F2"` or `"U,R"`.
     /// Scrambles may still use all moves.
+    #[inline]
     pub fn with_moves(&self, moves: &str) -> Result<Self, ParseError> {
         let steps =
             scrambles::subset(&self.definition, moves).map_err(|flaw| flaw.place_in(moves))?;
@@ -57,6 +59,7 @@ impl Twisty {
     }
 
     /// The puzzle that starts where `moves` lead from the solved position.
+    #[inline]
     pub fn scrambled(&self, moves: &str) -> Result<Self, ParseError> {
         let start = scrambles::play(&self.definition, scrambles::words(moves));
         Ok(Self { start: start.map_err(|flaw| flaw.place_in(moves))?, ..self.clone() })
@@ -64,6 +67,7 @@ impl Twisty {
 
     /// Reads a scramble from each line of moves, and from each `Scramble`, `ScrambleState` or
     /// `ScrambleAlg` block.
+    #[inline]
     pub fn scrambles(&self, text: &str) -> Result<Vec<Scramble>, ParseError> {
         let mut all = Vec::new();
         let kept = self.read_scrambles(text).try_for_each(|found| {
@@ -105,6 +109,7 @@ impl Twisty {
 
     /// A position on one line, such as `EDGE 2 1/1 3; TIP 1/?`: each set with its pieces, counted
     /// from 1, and after a stroke any orientation but 0.
+    #[inline]
     pub fn describe(&self, position: &Position) -> String {
         let describe = |set: &Set| {
             let bytes = position.0.get(set.places.clone()).unwrap_or_default();
@@ -120,6 +125,7 @@ impl Twisty {
 
     /// A name for the puzzle's tables, fit for a file. It follows from the solved position, the
     /// bans, and what the turns do: not from the start, nor from names or comments.
+    #[inline]
     pub fn identity(&self) -> String {
         let Definition { solved, bans, .. } = &*self.definition;
         let changes = self.turns.all.iter().flat_map(|&turn| {
@@ -142,6 +148,7 @@ impl Twisty {
 }
 
 impl fmt::Debug for Twisty {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let turns: Vec<_> = self.turns.all.iter().map(|&turn| self.name(turn)).collect();
         f.debug_struct("Twisty")

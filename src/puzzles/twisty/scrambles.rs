@@ -45,6 +45,7 @@ pub(super) fn file<'t>(
     std::iter::from_fn(move || Some(entry(puzzle, lines.next()?, &mut lines)))
 }
 
+#[inline]
 fn entry<'t>(
     puzzle: &Definition,
     (first, rest): Line<'t>,
@@ -68,6 +69,7 @@ fn entry<'t>(
     Ok((first, name, position))
 }
 
+#[inline]
 fn position<'t>(
     puzzle: &Definition,
     opener: &'t str,
@@ -91,6 +93,7 @@ fn position<'t>(
 }
 
 /// For each move, the least power of it that `text` allows.
+#[inline]
 pub(super) fn subset<'t>(puzzle: &Definition, text: &'t str) -> Parsed<'t, Vec<Option<usize>>> {
     let mut steps = vec![None; puzzle.moves.len()];
     for word in words(text) {

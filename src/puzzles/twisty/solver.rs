@@ -57,6 +57,7 @@ impl Solver {
     }
 
     /// As [`PerimeterTable::expecting`].
+    #[inline]
     pub fn expecting(mut self, scrambles: usize) -> Self {
         self.form.expect(scrambles);
         self
@@ -91,6 +92,7 @@ impl Strategy<Twisty> for Solver {
         "perimeter"
     }
 
+    #[inline]
     fn search(&self, puzzle: &Twisty, start: Position, monitor: &mut Monitor) -> Searched {
         if puzzle.identity() != self.identity {
             return Err(StopReason::Unsupported);
