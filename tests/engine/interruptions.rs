@@ -139,7 +139,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(256))]
 
     #[test]
     fn so_it_is_on_longer_searches(seed: u64, dearest in 1..40_u64) {

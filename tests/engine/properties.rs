@@ -110,7 +110,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(100))]
+    #![proptest_config(seeded(300))]
 
     /// Long enough for the bound to widen and overshoot, and too large for brute force. BFS, which
     /// the smaller graphs vouch for, gives the answer.
