@@ -142,7 +142,7 @@ impl<P: Puzzle> CheapestSolutions<'_, P> {
     /// How many of them meet no state twice: as many as [`iter`](Self::iter) gives.
     ///
     /// That is [`count`](Self::count), unless they are endless. Then it has to try every path
-    /// within each tangle of free cycles, which can take exponential time, so it runs under the
+    /// within each group of states that free moves join in cycles, which can take exponential time, so it runs under the
     /// search's budget anew.
     ///
     /// ```

@@ -13,13 +13,13 @@ use crate::storage::{Id, StateIds, metered};
 /// For each state, a linked list of the moves that lead to it.
 #[derive(Default)]
 pub(super) struct MovesInto {
-    newest: Vec<Option<Link>>,
+    newest: Vec<Option<MoveLink>>,
     /// By move: its source, and the move into the same state that was added before it.
-    moves: Vec<(Id, Option<Link>)>,
+    moves: Vec<(Id, Option<MoveLink>)>,
 }
 
 /// One more than a move's number.
-type Link = NonZeroU32;
+type MoveLink = NonZeroU32;
 
 impl MovesInto {
     /// Makes sure that there is a list for each of `len` states.
@@ -28,9 +28,9 @@ impl MovesInto {
     }
 
     /// Makes sure that the next [`add`](Self::add) succeeds, and returns its link.
-    fn make_room(&mut self, monitor: &mut Monitor) -> Result<Link, StopReason> {
+    fn make_room(&mut self, monitor: &mut Monitor) -> Result<MoveLink, StopReason> {
         metered::make_room(&mut self.moves, monitor)?;
-        u32::try_from(self.moves.len() + 1).ok().and_then(Link::new).ok_or(StopReason::Memory)
+        u32::try_from(self.moves.len() + 1).ok().and_then(MoveLink::new).ok_or(StopReason::Memory)
     }
 
     fn add(&mut self, from: Id, to: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
@@ -41,7 +41,7 @@ impl MovesInto {
 
     /// The number and the source of each move into `id`, newest first.
     pub fn of(&self, id: Id) -> impl Iterator<Item = (usize, Id)> {
-        let number = |link: Link| link.get() as usize - 1;
+        let number = |link: MoveLink| link.get() as usize - 1;
         let newest = self.newest[id as usize].map(number);
         iter::successors(newest, move |&at| self.moves[at].1.map(number))
             .map(|at| (at, self.moves[at].0))

@@ -1,7 +1,7 @@
 //! All the best solutions at once, as a graph of the moves that they make.
 
 use super::count::PathCounter;
-use crate::engine::best_first::{BestFirst, Kept, Order, Status, Ties};
+use crate::engine::best_first::{BestFirst, Kept, NodeStatus, Order, Ties};
 use crate::model::{Cost, Distance, Puzzle, StopReason, plain};
 use crate::run::{Monitor, Outcome};
 use crate::storage::{Id, StateSet, metered};
@@ -21,7 +21,7 @@ pub(super) struct PathDag<'p, P: Puzzle> {
 }
 
 /// A move, with the real state that it leads to and that state's id.
-pub(super) type Step<P> = (<P as Puzzle>::Move, <P as Puzzle>::State, Id);
+pub(super) type Successor<P> = (<P as Puzzle>::Move, <P as Puzzle>::State, Id);
 
 impl<'p, P: Puzzle> PathDag<'p, P> {
     /// Finds the solutions that tie with the best. A solution ends at its first goal.
@@ -129,7 +129,7 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
     }
 
     fn is_useful(&self, id: Id) -> bool {
-        self.search.frontier.graph.status(id) == Status::Marked
+        self.search.frontier.graph.status(id) == NodeStatus::Marked
     }
 
     fn useful_id(&self, state: &P::State) -> Option<Id> {
@@ -155,7 +155,7 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
     }
 
     /// The moves from `state` that stay on a best solution, as the puzzle lists them.
-    fn ask_for_steps(&self, state: &P::State, id: Id) -> impl Iterator<Item = Step<P>> {
+    fn ask_for_steps(&self, state: &P::State, id: Id) -> impl Iterator<Item = Successor<P>> {
         let (puzzle, frontier) = (self.puzzle, &self.search.frontier);
         let here = frontier.graph.distance(puzzle, id);
         puzzle.successors(state).into_iter().filter_map(move |(mv, next)| {
@@ -171,7 +171,7 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
     }
 
     /// The steps on from `state`, the first last. It fails if they are not those that were counted.
-    pub fn steps(&self, state: &P::State, id: Id) -> Result<Vec<Step<P>>, StopReason> {
+    pub fn steps(&self, state: &P::State, id: Id) -> Result<Vec<Successor<P>>, StopReason> {
         let kept = self.moves_from(id);
         if self.puzzle.representative(state).is_none() || kept.is_empty() {
             let step =

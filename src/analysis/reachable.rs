@@ -5,7 +5,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
-use crate::engine::best_first::{self, BestFirst, Kept, Status, Ties};
+use crate::engine::best_first::{self, BestFirst, Kept, NodeStatus, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
 use crate::model::{Cost, Puzzle, Solution, StopReason, UnitCosts, blind};
 use crate::run::{Monitor, Outcome, Search, Stats};
@@ -18,14 +18,14 @@ use crate::storage::Id;
 pub struct Reachable<'p, P: Puzzle, Held = &'p P> {
     puzzle: Held,
     borrow: PhantomData<&'p ()>,
-    order: Result<Order<P::State, P::Move>, StopReason>,
+    order: Result<Traversal<P::State, P::Move>, StopReason>,
     /// Once it has ended: whether it gave every state, or else why it was stopped.
     ending: Option<Result<bool, StopReason>>,
     monitor: Monitor<'static>,
 }
 
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
-enum Order<S, M> {
+enum Traversal<S, M> {
     /// The search, and how many of its states have been given.
     ByMoves(BreadthFirst<S, M, true>, Id),
     ByCost(BestFirst<S, M>),
@@ -52,10 +52,10 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
         let order = self.with_starts(&mut monitor, |starts, monitor| {
             let starts = starts.iter().cloned();
             Ok(if P::UNIT_COSTS {
-                Order::ByMoves(BreadthFirst::new(puzzle, starts, Paths::Kept, monitor)?, 0)
+                Traversal::ByMoves(BreadthFirst::new(puzzle, starts, Paths::Kept, monitor)?, 0)
             } else {
                 let order = best_first::Order::Optimal(Ties::Cost);
-                Order::ByCost(BestFirst::new(
+                Traversal::ByCost(BestFirst::new(
                     &blind(puzzle),
                     starts,
                     order,
@@ -87,11 +87,11 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
     pub fn path_to(&self, state: &P::State) -> Option<Solution<P::State, P::Move>> {
         let (puzzle, unlimited) = (self.puzzle.borrow(), &mut Monitor::unlimited());
         match self.given(state)? {
-            (Order::ByMoves(search, _), id) => {
+            (Traversal::ByMoves(search, _), id) => {
                 let states = search.states_to(puzzle, id, 0, unlimited).ok()?;
                 search.path_through(puzzle, states, unlimited).ok()
             }
-            (Order::ByCost(BestFirst { states, frontier, .. }), id) => {
+            (Traversal::ByCost(BestFirst { states, frontier, .. }), id) => {
                 frontier.graph.path_to(puzzle, states.states(), id, unlimited).ok()
             }
         }
@@ -101,8 +101,8 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
     /// start, and for a state that this has not given.
     pub fn parent(&self, state: &P::State) -> Option<&P::State> {
         Some(match self.given(state)? {
-            (Order::ByMoves(search, _), id) => &search.states[search.parent(id)?],
-            (Order::ByCost(search), id) => {
+            (Traversal::ByMoves(search, _), id) => &search.states[search.parent(id)?],
+            (Traversal::ByCost(search), id) => {
                 &search.states[search.frontier.graph.first_parent(id)?]
             }
         })
@@ -110,15 +110,15 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
 
     /// Where `state` is stored, if it has been given.
     #[allow(clippy::type_complexity, reason = "it is only a pair")]
-    fn given(&self, state: &P::State) -> Option<(&Order<P::State, P::Move>, Id)> {
+    fn given(&self, state: &P::State) -> Option<(&Traversal<P::State, P::Move>, Id)> {
         let (puzzle, order) = (self.puzzle.borrow(), self.order.as_ref().ok()?);
         let id = match order {
-            Order::ByMoves(search, _) => search.states.id_of(puzzle, state),
-            Order::ByCost(search) => search.states.id_of(puzzle, state),
+            Traversal::ByMoves(search, _) => search.states.id_of(puzzle, state),
+            Traversal::ByCost(search) => search.states.id_of(puzzle, state),
         };
         let is_given = |&id: &Id| match order {
-            Order::ByMoves(_, given) => id < *given,
-            Order::ByCost(search) => search.frontier.graph.status(id) == Status::Closed,
+            Traversal::ByMoves(_, given) => id < *given,
+            Traversal::ByCost(search) => search.frontier.graph.status(id) == NodeStatus::Closed,
         };
         Some((order, id.filter(is_given)?))
     }
@@ -143,7 +143,7 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
     fn advance(&mut self) -> Result<Result<(P::State, Cost), bool>, StopReason> {
         let (puzzle, monitor) = (self.puzzle.borrow(), &mut self.monitor);
         match self.order.as_mut().map_err(|reason| *reason)? {
-            Order::ByMoves(search, given) if P::UNIT_COSTS => {
+            Traversal::ByMoves(search, given) if P::UNIT_COSTS => {
                 while *given as usize == search.states.len() {
                     if search.next == search.frontier.end {
                         search.close_layer();
@@ -158,14 +158,14 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
                 *given += 1;
                 Ok(Ok((search.states[*given - 1].clone(), cost)))
             }
-            Order::ByCost(search) if !P::UNIT_COSTS => {
+            Traversal::ByCost(search) if !P::UNIT_COSTS => {
                 let Some(id) = search.search_until(&blind(puzzle), |_| true, monitor)? else {
                     let ending = search.frontier.cutoffs.conclude(monitor)?;
                     return Ok(Err(ending == Outcome::<(), ()>::Unsolvable));
                 };
                 let graph = &mut search.frontier.graph;
                 // One that is not given must not count as closed.
-                monitor.confirm().inspect_err(|_| graph.set_status(id, Status::Open))?;
+                monitor.confirm().inspect_err(|_| graph.set_status(id, NodeStatus::Open))?;
                 Ok(Ok((search.states[id].clone(), graph.distance(puzzle, id).cost)))
             }
             // This never happens. The guards spare each puzzle the code for the other kind.

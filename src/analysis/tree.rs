@@ -34,13 +34,13 @@ const HEADER: &str = "digraph search {
 /// ```
 pub struct SearchTree<P: Puzzle> {
     puzzle: P,
-    nodes: Vec<Node<P::State, P::Move>>,
+    nodes: Vec<TreeNode<P::State, P::Move>>,
     /// The nodes that may yet be expanded.
-    waiting: FxHashMap<Place<P>, usize>,
+    waiting: FxHashMap<NodeKey<P>, usize>,
     /// The node that was expanded last at each depth, which is the one that generates the next.
     parents: FxHashMap<u32, usize>,
     /// For a strategy that tells of no moves: those from the first `listed` nodes that are unused.
-    untold: FxHashMap<Place<P>, VecDeque<Edge<P::Move>>>,
+    untold: FxHashMap<NodeKey<P>, VecDeque<Edge<P::Move>>>,
     listed: usize,
     expansions: usize,
     thresholds: Vec<Cost>,
@@ -51,11 +51,11 @@ pub struct SearchTree<P: Puzzle> {
     is_cut_short: bool,
 }
 
-type Place<P> = (<P as Puzzle>::State, Distance);
+type NodeKey<P> = (<P as Puzzle>::State, Distance);
 /// A parent, and the move from it.
 type Edge<M> = (usize, M);
 
-struct Node<S, M> {
+struct TreeNode<S, M> {
     state: S,
     parent: Option<Edge<M>>,
     distance: Option<Distance>,
@@ -117,7 +117,7 @@ impl<P: Puzzle> SearchTree<P> {
     /// The last node waits only once it is clear that it is not cut off.
     fn enqueue_fresh(&mut self) {
         if let Some(at) = self.fresh() {
-            let Node { state, distance, .. } = &self.nodes[at];
+            let TreeNode { state, distance, .. } = &self.nodes[at];
             self.waiting.extend(distance.map(|distance| ((state.clone(), distance), at)));
         }
     }
@@ -131,7 +131,16 @@ impl<P: Puzzle> SearchTree<P> {
     ) -> usize {
         self.enqueue_fresh();
         let (state, pass, number, cut) = (state.clone(), self.thresholds.len(), None, None);
-        self.nodes.push(Node { state, parent, distance, bound, pass, number, cut, is_goal: false });
+        self.nodes.push(TreeNode {
+            state,
+            parent,
+            distance,
+            bound,
+            pass,
+            number,
+            cut,
+            is_goal: false,
+        });
         self.nodes.len() - 1
     }
 
@@ -157,7 +166,7 @@ impl<P: Puzzle> SearchTree<P> {
             }
             return None;
         }
-        for (at, Node { state: from, distance, .. }) in
+        for (at, TreeNode { state: from, distance, .. }) in
             self.nodes.iter().enumerate().skip(self.listed)
         {
             for (mv, to) in self.puzzle.successors(from).into_iter().take(MOST_NODES) {
@@ -236,7 +245,7 @@ impl<P: Puzzle> SearchTree<P> {
     }
 }
 
-impl<S, M> Node<S, M> {
+impl<S, M> TreeNode<S, M> {
     fn label(&self, state: &str) -> String {
         let mut label =
             self.number.map(|number| format!("#{number}\n")).unwrap_or_default() + state;

@@ -10,6 +10,6 @@ pub(crate) mod breadth_first;
 mod cutoffs;
 pub(crate) mod deepening;
 mod depth_first;
-mod draft;
-mod pacing;
+mod incumbent;
+mod lookup_policy;
 pub(crate) mod path;

@@ -8,7 +8,7 @@ use crate::run::{Monitor, Outcome, Report};
 /// Is told of each better solution.
 pub(crate) type OnImprovement<'a, S, M> = dyn Fn(&Solution<S, M>) + 'a;
 
-/// Where a [`Strategy`](crate::Strategy) hands in solutions that it has not proved best. If the
+/// Where a [`Strategy`](crate::Strategy) offers solutions that it has not proved best. If the
 /// search is stopped, the best of them becomes [`Report::best`].
 pub struct Incumbent<'a, S, M> {
     pub(crate) solution: Option<Solution<S, M>>,
@@ -28,7 +28,7 @@ impl<S, M> fmt::Debug for Incumbent<'_, S, M> {
 }
 
 impl<S, M> Incumbent<'_, S, M> {
-    /// The best solution handed in so far.
+    /// The best solution offered so far.
     pub fn get(&self) -> Option<&Solution<S, M>> {
         self.solution.as_ref()
     }
@@ -49,7 +49,7 @@ impl<S, M> Incumbent<'_, S, M> {
 
     /// Turns a proof that rests on the lower bound into a stop, if a solution contradicts it.
     #[inline]
-    pub(crate) fn vet(
+    pub(crate) fn verify(
         &mut self,
         outcome: Outcome<S, M>,
         monitor: &mut Monitor,
@@ -65,7 +65,7 @@ impl<S, M> Incumbent<'_, S, M> {
         Err(StopReason::FaultyPuzzle)
     }
 
-    /// Ends a search. No claim stands that a solution handed in refutes, nor any after a
+    /// Ends a search. No claim stands that a solution offered refutes, nor any after a
     /// cancellation.
     #[inline]
     pub(crate) fn report(

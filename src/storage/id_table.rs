@@ -21,17 +21,17 @@ const HUGE: usize = 1 << 22;
 /// general-purpose table lets a caller prefetch a slot, or grow in steps and with no second copy.
 #[derive(Default)]
 pub(super) struct IdTable {
-    groups: Vec<Group>,
+    groups: Vec<SlotGroup>,
     /// One less than the number of slots; also the bits of a slot that hold the id.
     mask: u32,
 }
 
 /// Slots that are probed at once. They fill from the front.
-type Group = [u32; 4];
+type SlotGroup = [u32; 4];
 
 /// One bit for each of `slots` whose bits under `mask` are `wanted`, found without a branch.
 #[inline(always)]
-fn matching(slots: &Group, mask: u32, wanted: u32) -> u32 {
+fn matching(slots: &SlotGroup, mask: u32, wanted: u32) -> u32 {
     slots.iter().rfold(0, |bits, slot| bits << 1 | u32::from(slot & mask == wanted))
 }
 

@@ -3,7 +3,7 @@ use std::hash::Hash;
 use super::attempt::Attempt;
 use super::hand_overs::DeepeningRun;
 use super::stepwise::{Begun, Resumable, Stepwise};
-use crate::engine::beam::{Beam, Event};
+use crate::engine::beam::{Beam, BeamEvent};
 use crate::engine::deepening::Widening;
 use crate::model::{Cost, Over, Puzzle, StopReason};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
@@ -178,12 +178,12 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
         )?;
         match event {
             None => {}
-            Some(Event::Improved) => self.fruitless = 0,
-            Some(Event::Ended) => {
+            Some(BeamEvent::Improved) => self.fruitless = 0,
+            Some(BeamEvent::Ended) => {
                 (self.fruitless, self.width) = (self.fruitless + 1, Some(width.saturating_mul(2)));
                 self.beam.end(monitor);
             }
-            Some(Event::Exhausted(cutoffs)) => match monitor.best_cost() {
+            Some(BeamEvent::Exhausted(cutoffs)) => match monitor.best_cost() {
                 Some(cost) => {
                     monitor.prove(cost);
                     self.retire_beam(monitor);

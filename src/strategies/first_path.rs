@@ -5,7 +5,7 @@ use crate::model::{Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Search, Stopped};
 
 /// A solution, or `None` if there is none.
-type Found<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>::Move>>, Stopped>;
+type FoundPath<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>::Move>>, Stopped>;
 
 /// The first path that the puzzle's heuristic leads to, as other libraries' A* gives it.
 ///
@@ -22,14 +22,14 @@ type Found<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>::Move
 /// assert_eq!(fewest::find_path(&route)?.unwrap().cost(), 42);
 /// # Ok::<(), fewest::Stopped>(())
 /// ```
-pub fn find_path<P: Puzzle>(puzzle: &P) -> Found<P> {
+pub fn find_path<P: Puzzle>(puzzle: &P) -> FoundPath<P> {
     Search::new(puzzle).find_path()
 }
 
 impl<P: Puzzle> Search<'_, '_, P> {
     /// As [`find_path`], from this search's starts and under its budget. `None` says that no path is
     /// within [`max_cost`](Self::max_cost).
-    pub fn find_path(&self) -> Found<P> {
+    pub fn find_path(&self) -> FoundPath<P> {
         let report = self.run(FirstPath);
         match report.stopped() {
             Some(stopped) if stopped.reason != StopReason::GoodEnough => Err(stopped),

@@ -126,7 +126,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DeepeningRun<S, M> {
         ) -> Stepped<Outcome<S, M>>,
     ) -> Stepped<Outcome<S, M>> {
         let is_due = monitor.terms.hands_over
-            && (self.is_in_a_hurry || self.deepening.is_churning())
+            && (self.is_in_a_hurry || self.deepening.keeps_re_expanding())
             && self.a_star.can_go_on(monitor);
         let Some(room) = self.deepening.ample_room(monitor).filter(|_| is_due) else {
             return deepen(&mut self.deepening, best, monitor);

@@ -1,5 +1,5 @@
 use super::hand_overs::DeepeningRun;
-use crate::engine::deepening::{Crew, Widening};
+use crate::engine::deepening::{ParallelPasses, Widening};
 use crate::model::Puzzle;
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
@@ -54,10 +54,10 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
     ) -> Searched<P> {
         let mut run =
             DeepeningRun::new(puzzle, starts, Widening::WhenSlow, self.table_size, monitor);
-        let mut crew = Crew::new(self.threads);
+        let mut passes = ParallelPasses::new(self.threads);
         monitor.until_done(|monitor| {
             run.step_by(puzzle, starts, best, monitor, |deepening, best, monitor| {
-                crew.step(deepening, puzzle, starts, best, monitor)
+                passes.step(deepening, puzzle, starts, best, monitor)
             })
         })
     }

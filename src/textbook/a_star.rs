@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeSet, HashMap};
 
-use super::log::{Answer, Guidance, Log, Node};
+use super::log::{Guidance, Log, Node, Searched};
 use crate::{Cost, Cut, Incumbent, Monitor, Puzzle, Solution, StopReason, Strategy};
 
 /// A* (Hart, Nilsson and Raphael 1968): always expands the open state with the lowest cost so far
@@ -24,7 +24,7 @@ impl<P: Puzzle> Strategy<P> for AStar {
         starts: &[P::State],
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Answer<P> {
+    ) -> Searched<P> {
         let log = Log::new(puzzle, Guidance::LowerBound, monitor);
         let mut search =
             Graph { log, records: Vec::new(), places: HashMap::new(), open: BTreeSet::new() };

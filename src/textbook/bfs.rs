@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use super::log::{Answer, Guidance, Log, Node};
+use super::log::{Guidance, Log, Node, Searched};
 use crate::{
     Cost, Cut, Event, Incumbent, Monitor, Puzzle, Solution, StopReason, Strategy, has_unit_costs,
 };
@@ -23,7 +23,7 @@ impl<P: Puzzle> Strategy<P> for Bfs {
         starts: &[P::State],
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Answer<P> {
+    ) -> Searched<P> {
         let log = Log::new(puzzle, Guidance::Blind, monitor);
         let mut search = Layers { log, best, queue: Vec::new(), seen: HashMap::new(), found: None };
         for start in starts {

@@ -1,4 +1,4 @@
-use super::log::{Answer, Guidance, Log};
+use super::log::{Guidance, Log, Searched};
 use super::path::Path;
 use crate::{
     Cost, Cut, Distance, Incumbent, Monitor, Puzzle, Solution, StopReason, Strategy, has_unit_costs,
@@ -25,7 +25,7 @@ impl<P: Puzzle> Strategy<P> for Dfs {
         starts: &[P::State],
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Answer<P> {
+    ) -> Searched<P> {
         let limit = monitor.cost_limit();
         let mut log = Log::new(puzzle, Guidance::LowerBound, monitor);
         log.prove(log.least_estimate(starts));

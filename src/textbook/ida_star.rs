@@ -1,4 +1,4 @@
-use super::log::{Answer, Guidance, Log};
+use super::log::{Guidance, Log, Searched};
 use super::path::Path;
 use crate::{Cost, Cut, Distance, Incumbent, Monitor, Puzzle, Solution, StopReason, Strategy};
 
@@ -22,7 +22,7 @@ impl<P: Puzzle> Strategy<P> for IdaStar {
         starts: &[P::State],
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Answer<P> {
+    ) -> Searched<P> {
         let max_cost = monitor.cost_limit();
         let mut log = Log::new(puzzle, Guidance::LowerBound, monitor);
         let mut threshold = log.least_estimate(starts).min(max_cost);

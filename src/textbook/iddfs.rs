@@ -1,5 +1,5 @@
 use super::dfs::dive;
-use super::log::{Answer, Guidance, Log};
+use super::log::{Guidance, Log, Searched};
 use crate::{Incumbent, Monitor, Puzzle, Strategy};
 
 /// Iterative deepening: a [`Dfs`](super::Dfs) pass for each limit in turn, from 0 up.
@@ -20,7 +20,7 @@ impl<P: Puzzle> Strategy<P> for Iddfs {
         starts: &[P::State],
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Answer<P> {
+    ) -> Searched<P> {
         let (mut limit, max_cost) = (0, monitor.cost_limit());
         let mut log = Log::new(puzzle, Guidance::Blind, monitor);
         loop {

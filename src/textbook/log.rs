@@ -5,7 +5,8 @@ use crate::{
     has_unit_costs,
 };
 
-pub(super) type Answer<P> = Result<Outcome<<P as Puzzle>::State, <P as Puzzle>::Move>, StopReason>;
+pub(super) type Searched<P> =
+    Result<Outcome<<P as Puzzle>::State, <P as Puzzle>::Move>, StopReason>;
 
 /// A state, as one path reaches it.
 #[derive(Clone)]
@@ -167,7 +168,7 @@ impl<'l, 'm, P: Puzzle> Log<'l, 'm, P> {
         self,
         found: Option<Solution<P::State, P::Move>>,
         best: &mut Incumbent<P::State, P::Move>,
-    ) -> Answer<P> {
+    ) -> Searched<P> {
         match found {
             Some(solution) if solution.cost() >= self.proved => Ok(Outcome::Solved(solution)),
             // The lower bound was too high, so nothing is proved.

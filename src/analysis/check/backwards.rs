@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::fault::{Fault, FaultKind};
 use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
-use crate::heuristics::abstraction::View;
+use crate::heuristics::abstraction::AbstractView;
 use crate::model::{Puzzle, Reversed, StopReason, plain};
 use crate::run::Monitor;
 
@@ -14,7 +14,7 @@ const ENTRY_BYTES: usize = 64;
 /// Far more states may lead to a goal than a start reaches, even in a check that has no budget.
 const MOST_INDEXED: u64 = 1 << 21;
 
-type Found<P> = Result<Option<Fault<<P as Puzzle>::State, <P as Puzzle>::Move>>, StopReason>;
+type Inspected<P> = Result<Option<Fault<<P as Puzzle>::State, <P as Puzzle>::Move>>, StopReason>;
 
 /// The first state that has been met with each key.
 pub(super) struct Owners<K, S>(HashMap<K, S>);
@@ -44,7 +44,7 @@ impl<K: Eq + Hash, S: Clone + Eq> Owners<K, S> {
 }
 
 /// Two states that share a dense index.
-pub(super) fn collision<P: Puzzle>(puzzle: &P, monitor: &mut Monitor) -> Found<P> {
+pub(super) fn collision<P: Puzzle>(puzzle: &P, monitor: &mut Monitor) -> Inspected<P> {
     if puzzle.dense_index(&puzzle.start()).is_none()
         || puzzle.predecessors(&puzzle.start()).is_none()
     {
@@ -68,9 +68,9 @@ pub(super) fn false_key<P: Puzzle, K: Eq + Hash>(
     puzzle: &P,
     key: impl Fn(&P::State) -> K,
     monitor: &mut Monitor,
-) -> Found<P> {
+) -> Inspected<P> {
     let (reversed, mut owners) = (&Reversed::new(puzzle), Owners::default());
-    let view = View { reversed, key: &key, pays: None::<fn(&_, &_) -> bool> };
+    let view = AbstractView { reversed, key: &key, pays: None::<fn(&_, &_) -> bool> };
     first_fault(reversed, monitor, |state, monitor| {
         match owners.twin(puzzle, key(state), state, monitor)? {
             Some(twin) if !view.are_alike(twin, state)? => {
@@ -89,7 +89,7 @@ fn first_fault<P: Puzzle>(
         &P::State,
         &mut Monitor,
     ) -> Result<Option<(FaultKind, P::State)>, StopReason>,
-) -> Found<P> {
+) -> Inspected<P> {
     let (bare, goals) = (&plain(reversed), reversed.starts().or(Err(StopReason::Unsupported))?);
     let mut search = BreadthFirst::<_, _>::new(bare, goals, Paths::Dropped, monitor)?;
     let mut inspected = 0;

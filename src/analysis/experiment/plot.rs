@@ -8,7 +8,7 @@ use std::time::Duration;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::results::Table;
+use super::results::RunMatrix;
 use super::summary::median;
 use super::{Results, Run};
 use crate::analysis::text::printable;
@@ -65,7 +65,7 @@ impl Results {
     }
 }
 
-fn draw(table: &Table, plots: &[Plot], svg: &mut String) -> Drawn {
+fn draw(table: &RunMatrix, plots: &[Plot], svg: &mut String) -> Drawn {
     let panels = plots.len().max(1);
     let width = PANEL.0 * panels as u32;
     let legend = Legend::new(table.columns.iter().map(|&(label, _)| label), width);
@@ -82,7 +82,7 @@ fn draw(table: &Table, plots: &[Plot], svg: &mut String) -> Drawn {
     Ok(page.present()?)
 }
 
-fn solved_by_time(table: &Table) -> Panel {
+fn solved_by_time(table: &RunMatrix) -> Panel {
     let time = |run: &Run| (run.stats.elapsed.as_nanos().max(1) as f64).log10();
     let all = table.columns.iter().flat_map(|(_, runs)| runs).flatten().map(|run| time(run));
     // Past the longest run, nothing is known of those that were stopped.
@@ -106,7 +106,7 @@ fn solved_by_time(table: &Table) -> Panel {
     }
 }
 
-fn nodes_by_length(table: &Table) -> Panel {
+fn nodes_by_length(table: &RunMatrix) -> Panel {
     let nodes = |run: &Run| run.stats.generated.max(1) as f64;
     let series = Vec::from_iter(table.columns.iter().map(|(_, runs)| {
         // An instance that it did not solve has the length that another strategy found.

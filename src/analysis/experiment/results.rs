@@ -22,8 +22,8 @@ impl Results {
         &self.runs
     }
 
-    pub(super) fn table(&self) -> Table<'_> {
-        let mut table = Table::default();
+    pub(super) fn table(&self) -> RunMatrix<'_> {
+        let mut table = RunMatrix::default();
         let (mut columns, mut rows) = (FxHashMap::default(), FxHashMap::default());
         let mut repeats = FxHashMap::default();
         for run in &self.runs {
@@ -47,13 +47,13 @@ impl Results {
 
 /// Runs by strategy and instance, each in order of first appearance.
 #[derive(Default)]
-pub(super) struct Table<'r> {
+pub(super) struct RunMatrix<'r> {
     pub instances: Vec<&'r str>,
     /// Each strategy, with its run on each instance.
     pub columns: Vec<(&'r str, Vec<Option<&'r Run>>)>,
 }
 
-impl<'r> Table<'r> {
+impl<'r> RunMatrix<'r> {
     pub fn runs_on(&self, instance: usize) -> impl Iterator<Item = &'r Run> + Clone {
         self.columns.iter().filter_map(move |(_, cells)| cells[instance])
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::results::Table;
+use super::results::RunMatrix;
 use super::{Ending, Results, Run};
 use crate::analysis::run::are_disputed;
 use crate::analysis::text::{bytes, printable, write_table};
@@ -96,7 +96,7 @@ fn solved_any(runs: &[Option<&Run>]) -> bool {
 }
 
 impl Summary {
-    fn of(table: &Table, baseline: Option<usize>) -> Self {
+    fn of(table: &RunMatrix, baseline: Option<usize>) -> Self {
         let instances = 0..table.instances.len();
         let mut common = Vec::from_iter(instances.clone().filter(|_| baseline.is_some()));
         for (_, runs) in table.columns.iter().filter(|(_, runs)| solved_any(runs)) {

@@ -1,6 +1,6 @@
 //! Every loop-free solution, best first.
 //!
-//! A* explores a [`Region`] around the starts, and a [`Ranking`] lists the solutions that lie
+//! A* explores a [`Region`] around the starts, and a [`PathRanking`] lists the solutions that lie
 //! within it. When the next one might lie outside, the region doubles and the ranking starts over.
 
 mod ranking;
@@ -10,7 +10,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::iter::FusedIterator;
 
-use ranking::Ranking;
+use ranking::PathRanking;
 use region::Region;
 
 use crate::model::{Distance, Puzzle, Solution, StopReason};
@@ -27,7 +27,7 @@ pub struct Solutions<'p, P: Puzzle> {
 
 struct Listing<S, M> {
     region: Region<S, M>,
-    ranking: Option<Ranking>,
+    ranking: Option<PathRanking>,
     /// The ranking's memory.
     quota: Quota,
     /// How many solutions have been given, and how many this ranking has listed.
@@ -117,7 +117,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Listing<S, M> {
             quota.release(monitor);
             region.grow(puzzle, monitor)?;
             let rank =
-                |part: &mut Monitor| Ranking::new(region, region.to_goal(puzzle, part)?, part);
+                |part: &mut Monitor| PathRanking::new(region, region.to_goal(puzzle, part)?, part);
             *ranking = Some(monitor.with_quota(quota, usize::MAX, rank)?);
         }
     }

@@ -19,7 +19,7 @@ type Route = Arc<[Link]>;
 /// The place of a state that is not on the route.
 const NOWHERE: u32 = u32::MAX;
 
-pub(super) struct Ranking {
+pub(super) struct PathRanking {
     /// By state: the exact distance, and so a perfect guide until a loop is in the way.
     to_goal: Vec<Option<Distance>>,
     branches: MinHeap<Branch>,
@@ -46,9 +46,9 @@ struct Branch {
 }
 
 /// A state that a path has reached, with the least length of a solution that begins so.
-type Arrival = (Id, Distance);
+type Reached = (Id, Distance);
 
-impl Ranking {
+impl PathRanking {
     pub fn new<S, M>(
         region: &Region<S, M>,
         ToGoal { distances, overflowed }: ToGoal,
@@ -118,10 +118,10 @@ impl Ranking {
     fn step<S, M>(
         &mut self,
         region: &Region<S, M>,
-        (from, estimate): Arrival,
+        (from, estimate): Reached,
         link: Link,
         fork: u32,
-    ) -> Option<Arrival> {
+    ) -> Option<Reached> {
         let (to, step) = region.follow(link);
         let after = self.to_goal[to as usize].filter(|_| self.places[to as usize] >= fork)?;
         let before = self.to_goal[from as usize]?;
@@ -162,7 +162,7 @@ impl Ranking {
     /// Notes an arrival, and says whether it is better than any before.
     fn improves(
         &mut self,
-        (id, estimate): Arrival,
+        (id, estimate): Reached,
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
         match self.estimates[id as usize] {
@@ -178,7 +178,7 @@ impl Ranking {
     fn least_length<S, M>(
         &mut self,
         region: &Region<S, M>,
-        first: Arrival,
+        first: Reached,
         fork: u32,
         monitor: &mut Monitor,
     ) -> Result<Option<Distance>, StopReason> {
@@ -202,7 +202,7 @@ impl Ranking {
     }
 
     #[inline]
-    fn enqueue(&mut self, arrival: Arrival, monitor: &mut Monitor) -> Result<(), StopReason> {
+    fn enqueue(&mut self, arrival: Reached, monitor: &mut Monitor) -> Result<(), StopReason> {
         let (id, estimate) = arrival;
         if let Some(left) = self.to_goal[id as usize]
             && self.improves(arrival, monitor)?
@@ -223,7 +223,7 @@ impl Ranking {
     ) -> Result<Route, StopReason> {
         let links = length.moves as usize + 1;
         monitor.reserve(links * size_of::<Link>() + 2 * size_of::<usize>())?;
-        let mut path: Vec<(Link, Arrival, Range<Link>)> = metered::with_capacity(links, monitor)?;
+        let mut path: Vec<(Link, Reached, Range<Link>)> = metered::with_capacity(links, monitor)?;
         let first = region.follow(branch.link).0;
         path.push((branch.link, (first, branch.length), region.links_from(first)));
         while let Some((_, here, untried)) = path.last_mut()

@@ -16,7 +16,7 @@ pub(super) struct Region<S, M> {
     graph: Graph<S>,
     starts: Link,
     moves: Vec<(M, Id)>,
-    nodes: Vec<Node>,
+    nodes: Vec<RegionNode>,
     open: MinHeap<(Distance, Id)>,
     expanded: usize,
     nearest_goal: Option<Distance>,
@@ -24,7 +24,7 @@ pub(super) struct Region<S, M> {
     pub overflowed: bool,
 }
 
-struct Node {
+struct RegionNode {
     from_start: Option<Distance>,
     /// `None` at a dead end.
     bound: Option<Cost>,
@@ -124,7 +124,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Region<S, M> {
         for state in &self.graph.states.states()[self.nodes.len()..] {
             monitor.poll_round(self.nodes.len())?;
             let (bound, is_goal) = (puzzle.lower_bound(state), puzzle.is_goal(state));
-            let node = Node { from_start: None, bound, is_goal, links: None };
+            let node = RegionNode { from_start: None, bound, is_goal, links: None };
             metered::push(&mut self.nodes, node, monitor)?;
         }
         Ok(())
@@ -172,7 +172,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Region<S, M> {
         monitor: &mut Monitor,
     ) -> Result<ToGoal, StopReason> {
         let to_goal = self.graph.to_goal(puzzle, monitor)?;
-        let overestimates = |(node, left): (&Node, &Option<Distance>)| {
+        let overestimates = |(node, left): (&RegionNode, &Option<Distance>)| {
             left.is_some_and(|left| node.bound.is_none_or(|bound| bound > left.cost))
         };
         let is_faulty = self.nodes.iter().zip(&to_goal.distances).any(overestimates);
@@ -188,7 +188,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Region<S, M> {
     }
 }
 
-impl Node {
+impl RegionNode {
     /// The least length of a solution through it. States that an inconsistent bound has reopened go
     /// by their distance alone, which keeps the work from being exponential.
     fn priority(&self, puzzle: &impl Puzzle) -> Option<Distance> {

@@ -113,7 +113,7 @@ impl<'r> Context<'r> {
 
     fn show(&self, progress: &Progress) {
         if let Some(advice) = self.advice.after(progress.stats.elapsed) {
-            self.progress.aside(|| output::note(advice));
+            self.progress.suspend(|| output::note(advice));
         }
         match self.request.is_batch() {
             true => (self.show_batch)(),

@@ -3,9 +3,9 @@
 use std::hash::Hash;
 
 use super::cutoffs::Cutoffs;
-use super::draft::Draft;
+use super::incumbent::LocalIncumbent;
 use super::path::{copy_states, retrace};
-use crate::model::{self, Cost, Distance, MoveCost, Over, StopReason, has_unit_costs};
+use crate::model::{Cost, Distance, Event, MoveCost, Over, StopReason, has_unit_costs};
 use crate::run::{Incumbent, Monitor, Stepped};
 use crate::storage::{AmongEquals, Id, Key, OpenList, Priority, StateIds, metered};
 
@@ -14,8 +14,8 @@ const BATCH: usize = 32;
 /// The fewest layers that a beam may go without getting nearer to a goal, once it ever has.
 const PATIENCE: u32 = 64;
 
-pub(crate) enum Event {
-    /// It has handed in a better solution, and can go on.
+pub(crate) enum BeamEvent {
+    /// It has offered a better solution, and can go on.
     Improved,
     /// It has ended, having left some states out.
     Ended,
@@ -42,7 +42,7 @@ pub(crate) struct Beam<S, M> {
     cutoffs: Cutoffs,
     /// The lowest guess of any candidate, and the depth at which it was met.
     nearest: (Cost, u32),
-    found: Draft<S, M>,
+    found: LocalIncumbent<S, M>,
     /// The id and the cost of each state before the goal of that solution.
     found_by: Vec<(Id, Cost)>,
 }
@@ -69,7 +69,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
             has_left_out: false,
             cutoffs: Cutoffs::default(),
             nearest: (Cost::MAX, 0),
-            found: Draft::default(),
+            found: LocalIncumbent::default(),
             found_by: Vec::new(),
         }
     }
@@ -80,7 +80,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         starts: &[S],
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
-    ) -> Stepped<Event> {
+    ) -> Stepped<BeamEvent> {
         let known = monitor.best_cost();
         if self.depth == 0 && !self.is_selecting {
             for start in starts {
@@ -98,9 +98,9 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
                 let earned = if progress > 0 { progress.max(PATIENCE) } else { 0 };
                 let patience = earned as usize + self.width;
                 if self.layer.is_empty() && !self.has_left_out {
-                    return Ok(Some(Event::Exhausted(self.cutoffs)));
+                    return Ok(Some(BeamEvent::Exhausted(self.cutoffs)));
                 } else if self.layer.is_empty() || (self.depth - progress) as usize > patience {
-                    return Ok(Some(Event::Ended));
+                    return Ok(Some(BeamEvent::Ended));
                 }
             }
             if monitor.is_turn_over() {
@@ -108,7 +108,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
             }
             self.expand_next(puzzle, best, monitor)?;
         }
-        Ok(Some(Event::Improved))
+        Ok(Some(BeamEvent::Improved))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -124,7 +124,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         let (state, back) = (self.states[id].clone(), self.parents[id as usize].unwrap_or(id));
         let moves = self.depth - 1;
         let so_far = Distance { cost: self.cost(puzzle, id, moves as usize), moves };
-        puzzle.trace(model::Event::Expand { state: &state, distance: Some(so_far), bound: None });
+        puzzle.trace(Event::Expand { state: &state, distance: Some(so_far), bound: None });
         for (mv, next) in puzzle.successors(&state) {
             let distance = so_far.step(puzzle.cost(&state, &mv, &next))?;
             if self.states[back] != next {
@@ -140,7 +140,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         if has_unit_costs(puzzle) { moves as Cost } else { self.costs[id as usize] }
     }
 
-    /// Makes `state` a candidate for the next layer, or hands it in if it is a goal.
+    /// Makes `state` a candidate for the next layer, or offers it if it is a goal.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn consider(
         &mut self,
@@ -160,7 +160,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         };
         if puzzle.is_goal(&state) {
             self.keep_goal(puzzle, state, parent, monitor)?;
-            return self.found.hand_in(best, monitor);
+            return self.found.offer_to(best, monitor);
         }
         let guess = puzzle.guess(&state).unwrap_or(estimate - cost);
         if guess < self.nearest.0 {

@@ -6,7 +6,7 @@ use std::mem::needs_drop;
 
 use super::BestFirst;
 use super::frontier::{Arrival, Frontier};
-use super::graph::Status;
+use super::graph::NodeStatus;
 use crate::model::{Over, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Adder, AmongEquals, metered};
@@ -67,7 +67,7 @@ impl<M: Clone> Frontier<M> {
         for arrival in batch.drain(..) {
             // A parent that has been reopened meanwhile will send better arrivals.
             if let Some((parent, _)) = arrival.step
-                && self.graph.status(parent) == Status::Closed
+                && self.graph.status(parent) == NodeStatus::Closed
             {
                 self.relax(puzzle, states, arrival, AmongEquals::First, monitor)?;
             }

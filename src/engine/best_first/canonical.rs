@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::BestFirst;
-use super::graph::Status;
+use super::graph::NodeStatus;
 use crate::engine::path::{begin_at, complete};
 use crate::model::{Over, Solution, StopReason};
 use crate::run::Monitor;
@@ -45,7 +45,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     ) -> Result<Solution<S, M>, StopReason> {
         let graph = &self.frontier.graph;
         let (optimum, is_useful) =
-            (graph.distance(puzzle, goal), |&id: &Id| graph.status(id) == Status::Marked);
+            (graph.distance(puzzle, goal), |&id: &Id| graph.status(id) == NodeStatus::Marked);
         let start = (0..graph.start_count).find(is_useful).ok_or(StopReason::FaultyPuzzle)?;
         let is_on_the_way = |state: &S, so_far| {
             let id = self.states.id_of(puzzle, state).filter(is_useful);

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::hash::Hash;
 
-use super::graph::{Kept, SearchGraph, Status, Step};
+use super::graph::{Kept, LastMove, NodeStatus, SearchGraph};
 use super::order::{Order, Reopening, Ties};
 use crate::engine::cutoffs::Cutoffs;
 use crate::model::{Distance, Over, StopReason};
@@ -22,18 +22,18 @@ pub(crate) struct Frontier<M> {
     pub cutoffs: Cutoffs,
     /// Of the state chosen last.
     pub(super) priority: Priority,
-    status: Status,
+    status: NodeStatus,
     /// The first expansions, less the repeated ones.
     credit: i64,
-    /// How many entries of the queue a better path has made void.
-    void: usize,
+    /// How many entries of the queue a better path has made stale.
+    stale: usize,
 }
 
 /// A path that reaches `state`, and has yet to be looked up.
 pub(super) struct Arrival<S, M> {
     pub state: S,
     pub key: Key<S>,
-    pub step: Step<M>,
+    pub step: LastMove<M>,
     pub distance: Distance,
 }
 
@@ -48,9 +48,9 @@ impl<M: Clone> Frontier<M> {
             limit: Distance::any_costing(monitor.cost_limit()),
             cutoffs: Cutoffs::default(),
             priority: Priority { cost: 0, tie: 0 },
-            status: Status::Open,
+            status: NodeStatus::Open,
             credit: 0,
-            void: 0,
+            stale: 0,
         }
     }
 
@@ -73,10 +73,10 @@ impl<M: Clone> Frontier<M> {
             // A state is queued again for each better path, and the best comes out first.
             let status = self.graph.status(id);
             if !status.is_open() {
-                self.void = self.void.saturating_sub(1);
+                self.stale = self.stale.saturating_sub(1);
             } else if (Distance { cost: estimate, ..self.graph.distance(puzzle, id) }) <= self.limit
             {
-                self.graph.set_status(id, Status::Closed);
+                self.graph.set_status(id, NodeStatus::Closed);
                 (self.priority, self.status) = (priority, status);
                 monitor.prove(estimate);
                 return Ok(Some(id));
@@ -113,9 +113,9 @@ impl<M: Clone> Frontier<M> {
             match if counts_moves { distance.cmp(&best) } else { distance.cost.cmp(&best.cost) } {
                 Ordering::Greater => return Ok(()),
                 Ordering::Equal => return self.graph.tie(*parent, id, monitor),
-                Ordering::Less => self.void += usize::from(self.graph.status(id).is_open()),
+                Ordering::Less => self.stale += usize::from(self.graph.status(id).is_open()),
             }
-            if self.graph.status(id) != Status::Open {
+            if self.graph.status(id) != NodeStatus::Open {
                 reopening = if self.credit < 0 { Reopening::Heavy } else { Reopening::Light };
             }
         }
@@ -131,7 +131,7 @@ impl<M: Clone> Frontier<M> {
         };
         self.graph.open(puzzle, id, step, distance, monitor)?;
         if reopening != Reopening::No {
-            self.graph.set_status(id, Status::Reopened);
+            self.graph.set_status(id, NodeStatus::Reopened);
             self.graph.has_reopened = true;
         }
         self.open.push(priority, id, among, monitor)
@@ -157,30 +157,30 @@ impl<M: Clone> Frontier<M> {
         state_count: usize,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        if self.status == Status::Reopened {
+        if self.status == NodeStatus::Reopened {
             monitor.reopen();
             self.credit -= 1;
         } else {
             self.credit += 1;
         }
-        if self.void > state_count { self.drop_void_entries(monitor) } else { Ok(()) }
+        if self.stale > state_count { self.drop_stale_entries(monitor) } else { Ok(()) }
     }
 
     /// Leaves each open state one entry, so that memory follows the states and not their paths.
     #[cold]
     #[inline(never)]
-    fn drop_void_entries(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+    fn drop_stale_entries(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let mut live = Vec::new();
         for round in 0.. {
             monitor.poll_round(round)?;
             let Some((priority, id)) = self.open.pop(monitor)? else { break };
             if self.graph.status(id).is_open() {
                 metered::push(&mut live, (priority, id, self.graph.status(id)), monitor)?;
-                self.graph.set_status(id, Status::Closed);
+                self.graph.set_status(id, NodeStatus::Closed);
             }
         }
         self.open.clear(monitor);
-        self.void = 0;
+        self.stale = 0;
         for &(priority, id, status) in &live {
             self.graph.set_status(id, status);
             self.open.push(priority, id, AmongEquals::ById, monitor)?;

@@ -6,7 +6,7 @@ use crate::run::Monitor;
 use crate::storage::{Id, metered, prefetch};
 
 /// How a path ends: in a parent and, if moves are kept, the move from it. `None` for a start.
-pub(crate) type Step<M> = Option<(Id, Option<M>)>;
+pub(crate) type LastMove<M> = Option<(Id, Option<M>)>;
 
 /// Ids and places in the list of edges leave this bit free for a mark.
 const MARK: u32 = 1 << 31;
@@ -14,7 +14,7 @@ const MARK: u32 = 1 << 31;
 const STATUS_SHIFT: u32 = 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Status {
+pub(crate) enum NodeStatus {
     Open,
     /// Open again, since a better path was found after it had been closed.
     Reopened,
@@ -23,7 +23,7 @@ pub(crate) enum Status {
     Marked,
 }
 
-impl Status {
+impl NodeStatus {
     #[inline(always)]
     pub fn is_open(self) -> bool {
         matches!(self, Self::Open | Self::Reopened)
@@ -40,7 +40,7 @@ pub(crate) enum Kept {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct NodeRecord {
     moves_and_status: u32,
     /// The first parent or, if marked, the place of the state's newest edge.
     link: u32,
@@ -48,7 +48,7 @@ struct Node {
 
 /// The best distance to each stored state, by id, and the moves that achieve it.
 pub(crate) struct SearchGraph<M> {
-    nodes: Vec<Node>,
+    nodes: Vec<NodeRecord>,
     /// Empty with unit costs.
     costs: Vec<Cost>,
     /// The move from each state's first parent, if moves are kept.
@@ -56,7 +56,7 @@ pub(crate) struct SearchGraph<M> {
     pub kept: Kept,
     /// A further parent or a child, and the link that it replaced.
     edges: Vec<(Id, u32)>,
-    /// Links the edges that a better path has made void, so that they are used again.
+    /// Links the edges that a better path has made stale, so that they are used again.
     spare: u32,
     pub has_reopened: bool,
     pub start_count: Id,
@@ -85,17 +85,17 @@ impl<M: Clone> SearchGraph<M> {
     }
 
     #[inline(always)]
-    pub fn status(&self, id: Id) -> Status {
+    pub fn status(&self, id: Id) -> NodeStatus {
         match self.nodes[id as usize].moves_and_status >> STATUS_SHIFT {
-            0 => Status::Open,
-            1 => Status::Reopened,
-            2 => Status::Closed,
-            _ => Status::Marked,
+            0 => NodeStatus::Open,
+            1 => NodeStatus::Reopened,
+            2 => NodeStatus::Closed,
+            _ => NodeStatus::Marked,
         }
     }
 
     #[inline(always)]
-    pub fn set_status(&mut self, id: Id, status: Status) {
+    pub fn set_status(&mut self, id: Id, status: NodeStatus) {
         let word = &mut self.nodes[id as usize].moves_and_status;
         *word = *word % (1 << STATUS_SHIFT) + ((status as u32) << STATUS_SHIFT);
     }
@@ -114,7 +114,7 @@ impl<M: Clone> SearchGraph<M> {
         &mut self,
         puzzle: &impl Puzzle<Move = M>,
         id: Id,
-        step: Step<M>,
+        step: LastMove<M>,
         Distance { cost, moves }: Distance,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -136,14 +136,14 @@ impl<M: Clone> SearchGraph<M> {
         if !has_unit_costs(puzzle) {
             metered::put(&mut self.costs, id, cost, monitor)?;
         }
-        let node = Node { moves_and_status: moves, link };
+        let node = NodeRecord { moves_and_status: moves, link };
         let Some(old) = self.nodes.get_mut(id as usize) else {
             return metered::push(&mut self.nodes, node, monitor);
         };
-        let mut void = std::mem::replace(old, node).link;
-        while let Some(place) = void.checked_sub(MARK) {
+        let mut stale = std::mem::replace(old, node).link;
+        while let Some(place) = stale.checked_sub(MARK) {
             let next = std::mem::replace(&mut self.edges[place as usize].1, self.spare);
-            (self.spare, void) = (void, next);
+            (self.spare, stale) = (stale, next);
         }
         Ok(())
     }
@@ -221,8 +221,8 @@ impl<M: Clone> SearchGraph<M> {
         for round in 0.. {
             monitor.poll_round(round)?;
             let Some(id) = unmarked.pop() else { break };
-            if self.status(id) != Status::Marked {
-                self.set_status(id, Status::Marked);
+            if self.status(id) != NodeStatus::Marked {
+                self.set_status(id, NodeStatus::Marked);
                 self.parents(id)
                     .try_for_each(|parent| metered::push(&mut unmarked, parent, monitor))?;
             }
@@ -290,23 +290,27 @@ impl<M: Clone> SearchGraph<M> {
     pub fn mark_open_states_but(&mut self, spared: impl Iterator<Item = Id>) {
         for id in 0..self.nodes.len() as Id {
             let status = self.status(id);
-            self.set_status(id, if status.is_open() { Status::Marked } else { status });
+            self.set_status(id, if status.is_open() { NodeStatus::Marked } else { status });
         }
         for id in spared {
             let status = self.status(id);
-            self.set_status(id, if status == Status::Marked { Status::Open } else { status });
+            self.set_status(
+                id,
+                if status == NodeStatus::Marked { NodeStatus::Open } else { status },
+            );
         }
     }
 
     /// Marks `id` as reached in this many `moves`. Its parent stays as it is.
     #[inline(always)]
     pub fn mark_at(&mut self, id: Id, moves: u32) {
-        self.nodes[id as usize].moves_and_status = moves | (Status::Marked as u32) << STATUS_SHIFT;
+        self.nodes[id as usize].moves_and_status =
+            moves | (NodeStatus::Marked as u32) << STATUS_SHIFT;
     }
 
     /// Adds an open state that no path is to be traced through.
     #[inline(always)]
     pub fn add_loose(&mut self, moves: u32, monitor: &mut Monitor) -> Result<(), StopReason> {
-        metered::push(&mut self.nodes, Node { moves_and_status: moves, link: 0 }, monitor)
+        metered::push(&mut self.nodes, NodeRecord { moves_and_status: moves, link: 0 }, monitor)
     }
 }

@@ -12,7 +12,7 @@ mod walk;
 use std::hash::Hash;
 
 use frontier::{Arrival, Frontier};
-pub(crate) use graph::{Kept, Status};
+pub(crate) use graph::{Kept, NodeStatus};
 pub(crate) use order::{Order, Ties};
 pub(crate) use path_search::PathSearch;
 

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::walk::Walk;
+use super::walk::EarliestPath;
 use super::{BestFirst, Kept, Order, Ties};
 use crate::model::{Cost, Over, Solution, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
@@ -14,7 +14,7 @@ const LONG: u32 = 1 << 15;
 pub(crate) struct PathSearch<S, M> {
     search: BestFirst<S, M>,
     /// With the first goal, whose path is the one to show until the walk has found the earliest.
-    walk: Option<Box<(Walk<S>, Id)>>,
+    walk: Option<Box<(EarliestPath<S>, Id)>>,
     has_begun: bool,
 }
 
@@ -59,7 +59,7 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
             Some(None) => Some(self.search.frontier.cutoffs.conclude(monitor)?),
             Some(Some(goal)) => self.settle(puzzle, goal, best, monitor)?.map(Outcome::Solved),
         };
-        outcome.map(|outcome| best.vet(outcome, monitor)).transpose()
+        outcome.map(|outcome| best.verify(outcome, monitor)).transpose()
     }
 
     /// Draws the conclusion from the first goal, unless that takes a walk.
@@ -77,7 +77,7 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         // If the lower bound was too high, no path can be proved best.
         if order == Order::Optimal(Ties::CostAndMoves) && length.cost >= monitor.lower_bound() {
             if P::UNIT_COSTS {
-                self.walk = Some(Box::new((Walk::new(search, goal, monitor), goal)));
+                self.walk = Some(Box::new((EarliestPath::new(search, goal, monitor), goal)));
                 return Ok(None);
             }
             match search.earliest_of_the_ties(puzzle, goal, monitor) {
@@ -109,7 +109,7 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
             return Ok(None);
         };
         let unfinished = match walk.step(puzzle, search, starts, monitor) {
-            Ok(Some(solution)) => return best.vet(Outcome::Solved(solution), monitor).map(Some),
+            Ok(Some(solution)) => return best.verify(Outcome::Solved(solution), monitor).map(Some),
             other => other.map(|_| None),
         };
         if best.get().is_none() {

@@ -6,29 +6,29 @@
 
 use std::hash::Hash;
 
-use super::{BestFirst, Kept, Status};
-use crate::engine::pacing::Pacing;
+use super::{BestFirst, Kept, NodeStatus};
+use crate::engine::lookup_policy::LookupPolicy;
 use crate::engine::path::{copy_states, repeated, retrace};
 use crate::model::{Cost, Distance, Event, Over, Solution, StopReason};
 use crate::run::{Monitor, Stepped};
 use crate::storage::{Id, metered};
 
-pub(super) struct Walk<S> {
+pub(super) struct EarliestPath<S> {
     optimum: Cost,
     next_start: usize,
-    path: Vec<Place<S>>,
+    path: Vec<WalkedState<S>>,
     /// Successors of the states on the path, each with its number of moves, the next last.
-    untried: Vec<(Place<S>, u32)>,
-    pacing: Pacing,
+    untried: Vec<(WalkedState<S>, u32)>,
+    policy: LookupPolicy,
 }
 
-enum Place<S> {
+enum WalkedState<S> {
     Stored(Id),
     /// With how far its estimate lies below the optimum.
     Loose(S, u32),
 }
 
-impl<S: Clone + Eq + Hash> Walk<S> {
+impl<S: Clone + Eq + Hash> EarliestPath<S> {
     /// Takes over from `search`, which has just chosen its first goal.
     #[inline]
     pub fn new<M: Clone>(search: &mut BestFirst<S, M>, goal: Id, monitor: &mut Monitor) -> Self {
@@ -37,14 +37,14 @@ impl<S: Clone + Eq + Hash> Walk<S> {
         if graph.kept == Kept::Children {
             graph.mark_open_states_but(open.within(optimum));
         }
-        graph.set_status(goal, Status::Open);
+        graph.set_status(goal, NodeStatus::Open);
         open.clear(monitor);
         Self {
             optimum,
             next_start: 0,
             path: Vec::new(),
             untried: Vec::new(),
-            pacing: Pacing::new(),
+            policy: LookupPolicy::new(),
         }
     }
 
@@ -80,7 +80,7 @@ impl<S: Clone + Eq + Hash> Walk<S> {
             if let Some(id) = listed {
                 let mut children = search.frontier.graph.neighbours(id);
                 children.try_for_each(|id| {
-                    metered::push(&mut self.untried, (Place::Stored(id), moves + 1), monitor)
+                    metered::push(&mut self.untried, (WalkedState::Stored(id), moves + 1), monitor)
                 })?;
             } else if puzzle.is_goal(self.path[moves as usize].state(search)) {
                 let states = self.path.iter().map(|place| place.state(search));
@@ -101,26 +101,28 @@ impl<S: Clone + Eq + Hash> Walk<S> {
         &mut self,
         puzzle: &impl Over<S, M>,
         BestFirst { states, frontier, .. }: &mut BestFirst<S, M>,
-        place: &mut Place<S>,
+        place: &mut WalkedState<S>,
         moves: u32,
         monitor: &mut Monitor,
     ) -> Result<Option<Option<Id>>, StopReason> {
         let graph = &mut frontier.graph;
         let (id, slack) = match *place {
-            Place::Stored(id) => (id, None),
-            Place::Loose(_, slack)
-                if !self.pacing.is_worth_asking(slack.into(), monitor.generated()) =>
+            WalkedState::Stored(id) => (id, None),
+            WalkedState::Loose(_, slack)
+                if !self.policy.is_worth_asking(slack.into(), monitor.generated()) =>
             {
                 return Ok(Some(None));
             }
-            Place::Loose(ref state, slack) => {
+            WalkedState::Loose(ref state, slack) => {
                 let key = states.key(puzzle, state);
                 if let Some(id) = states.find(puzzle, state, &key) {
                     (id, Some(slack))
                 } else {
                     let id = states.len() as Id;
                     monitor.release(place.heap_bytes(puzzle));
-                    if let Place::Loose(state, _) = std::mem::replace(place, Place::Stored(id)) {
+                    if let WalkedState::Loose(state, _) =
+                        std::mem::replace(place, WalkedState::Stored(id))
+                    {
                         states.adder().push(puzzle, state, &key, monitor)?;
                     }
                     graph.add_loose(moves, monitor).map(|()| (id, Some(slack)))?
@@ -128,16 +130,16 @@ impl<S: Clone + Eq + Hash> Walk<S> {
             }
         };
         let (known, status) = (graph.moves(id), graph.status(id));
-        let is_duplicate = known < moves || known == moves && status == Status::Marked;
+        let is_duplicate = known < moves || known == moves && status == NodeStatus::Marked;
         if let Some(slack) = slack {
-            self.pacing.observe(slack.into(), monitor.generated(), is_duplicate, monitor.tunings());
+            self.policy.observe(slack.into(), monitor.generated(), is_duplicate, monitor.tunings());
         }
         if is_duplicate {
             return Ok(None);
         }
         graph.mark_at(id, moves);
         let has_children =
-            known == moves && status == Status::Closed && graph.kept == Kept::Children;
+            known == moves && status == NodeStatus::Closed && graph.kept == Kept::Children;
         Ok(Some(has_children.then_some(id)))
     }
 
@@ -181,11 +183,11 @@ impl<S: Clone + Eq + Hash> Walk<S> {
             puzzle.lower_bound_against(&state, left).and_then(|bound| left.checked_sub(bound));
         let Some(slack) = slack else { return Ok(()) };
         monitor.reserve(puzzle.heap_bytes(&state))?;
-        metered::push(&mut self.untried, (Place::Loose(state, slack as u32), moves), monitor)
+        metered::push(&mut self.untried, (WalkedState::Loose(state, slack as u32), moves), monitor)
     }
 }
 
-impl<S> Place<S> {
+impl<S> WalkedState<S> {
     #[inline(always)]
     fn state<'s, M>(&'s self, search: &'s BestFirst<S, M>) -> &'s S {
         match self {

@@ -6,7 +6,7 @@
 
 use std::hash::Hash;
 
-use crate::engine::best_first::{BestFirst, Kept, Order, Status};
+use crate::engine::best_first::{BestFirst, Kept, NodeStatus, Order};
 use crate::engine::path::{begin_at, complete, retrace};
 use crate::model::{Distance, Over, Reversed, Solution, StopReason, blind};
 use crate::run::{Monitor, Outcome, Stepped};
@@ -193,7 +193,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         let [forward, backward] = &self.sides;
         let is_on_the_way = |state: &S, so_far: Distance| {
             let is_marked = |id| {
-                forward.frontier.graph.status(id) == Status::Marked
+                forward.frontier.graph.status(id) == NodeStatus::Marked
                     && self.distance(puzzle, FORWARD, id) == so_far
             };
             let is_as_near = |id| so_far.plus(self.distance(puzzle, BACKWARD, id)) == Some(best);

@@ -7,12 +7,12 @@ mod threshold;
 use std::hash::Hash;
 
 #[cfg(feature = "parallel")]
-pub(crate) use parallel::Crew;
+pub(crate) use parallel::ParallelPasses;
 use threshold::Threshold;
 pub(crate) use threshold::Widening;
 
-use super::depth_first::{DepthFirst, Event, Stamp, Target, Visits};
-use crate::model::{self, Distance, Over, StopReason, has_unit_costs};
+use super::depth_first::{DepthFirst, PassEvent, Stamp, Target, TranspositionTable};
+use crate::model::{Distance, Event, Over, StopReason, has_unit_costs};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 
 pub(crate) struct Deepening<S, M> {
@@ -22,11 +22,11 @@ pub(crate) struct Deepening<S, M> {
     stamps_used: u32,
     /// In the passes before this one.
     expanded: u64,
-    is_churning: bool,
+    keeps_re_expanding: bool,
 }
 
 /// How a pass ended.
-enum Ending {
+enum PassEnding {
     /// It has found the best solution within its limit, or that there is none.
     Whole,
     /// It used up its allowance, and proved nothing.
@@ -45,14 +45,14 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
         let lowest = starts.iter().filter_map(|start| puzzle.lower_bound(start)).min();
         monitor.prove(lowest.unwrap_or(0));
         let threshold = Threshold::new(lowest, widening, monitor);
-        let search = DepthFirst::new(Visits::new(table_size));
+        let search = DepthFirst::new(TranspositionTable::new(table_size));
         Self {
             threshold,
             search,
             is_in_pass: false,
             stamps_used: 0,
             expanded: 0,
-            is_churning: false,
+            keeps_re_expanding: false,
         }
     }
 
@@ -65,7 +65,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
         if let Some(outcome) = self.begin_pass(puzzle, monitor)? {
-            return best.vet(outcome, monitor).map(Some);
+            return best.verify(outcome, monitor).map(Some);
         }
         let Some(ending) = self.go_on(puzzle, starts, best, monitor)? else { return Ok(None) };
         self.end_pass(ending, best, monitor)
@@ -88,7 +88,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
             return Ok(Some(Outcome::NoneWithinBound));
         };
         monitor.begin_pass(threshold)?;
-        puzzle.trace(model::Event::Pass { threshold });
+        puzzle.trace(Event::Pass { threshold });
         // A pruning rule spares only the canonical path, so the table must spare that one too.
         let ranks_by_cost =
             has_unit_costs(puzzle) || monitor.any_optimal() && puzzle.move_pruning().is_none();
@@ -105,35 +105,35 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
         starts: &[S],
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
-    ) -> Stepped<Ending> {
+    ) -> Stepped<PassEnding> {
         let (Self { threshold, search, .. }, stretch) = (&mut *self, monitor.tunings().stretch);
         let (before, nodes) = (threshold.work, stretch - threshold.work % stretch);
         let step = |monitor: &mut Monitor| search.step(puzzle, starts, monitor);
         match monitor.for_nodes(nodes.min(threshold.allowance()), &mut threshold.work, step)? {
-            Some(Event::Goal(length)) if search.target.tighten(length) => {
-                search.found.hand_in(best, monitor)?
+            Some(PassEvent::Goal(length)) if search.target.tighten(length) => {
+                search.found.offer_to(best, monitor)?
             }
-            Some(_) => return Ok(Some(Ending::Whole)),
+            Some(_) => return Ok(Some(PassEnding::Whole)),
             None => {}
         }
         if self.threshold.work == before + nodes {
-            self.look_for_churn(monitor);
+            self.look_for_re_expansion(monitor);
         }
-        Ok((self.threshold.allowance() == 0).then_some(Ending::Abandoned))
+        Ok((self.threshold.allowance() == 0).then_some(PassEnding::Abandoned))
     }
 
     fn end_pass(
         &mut self,
-        ending: Ending,
+        ending: PassEnding,
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
         self.is_in_pass = false;
-        self.look_for_churn(monitor);
+        self.look_for_re_expansion(monitor);
         let (cutoffs, found) = (self.search.cutoffs, &mut self.search.found);
         let is_solved = found.distance().is_some_and(|found| found.cost <= self.threshold.limit);
         let outcome = match (ending, cutoffs.cheapest()) {
-            (Ending::Abandoned, _) => {
+            (PassEnding::Abandoned, _) => {
                 self.threshold.retreat();
                 None
             }
@@ -144,7 +144,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
             }
             (_, None) => Some(cutoffs.conclude(monitor)?),
         };
-        outcome.map(|outcome| best.vet(outcome, monitor)).transpose()
+        outcome.map(|outcome| best.verify(outcome, monitor)).transpose()
     }
 
     /// The first of `count` new stamps.
@@ -156,24 +156,24 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
     }
 
     /// Only counts decide when this is called, so that no slicing changes what a search does.
-    fn look_for_churn(&mut self, monitor: &Monitor) {
+    fn look_for_re_expansion(&mut self, monitor: &Monitor) {
         let expanded = self.expanded + self.threshold.work;
-        self.is_churning |=
-            self.search.table.repeats.is_churn(expanded, monitor.tunings().evidence);
+        self.keeps_re_expanding |=
+            self.search.duplicates.repeats.are_mostly_repeats(expanded, monitor.tunings().evidence);
     }
 
     /// Whether the table has shown the passes going over the same few states again and again.
-    pub fn is_churning(&self) -> bool {
-        self.is_churning
+    pub fn keeps_re_expanding(&self) -> bool {
+        self.keeps_re_expanding
     }
 
     /// Whether it has shown that many states are reached by several paths.
     pub fn has_many_duplicates(&self, monitor: &Monitor) -> bool {
-        self.search.table.repeats.has_many_duplicates(monitor.tunings().evidence)
+        self.search.duplicates.repeats.has_many_duplicates(monitor.tunings().evidence)
     }
 
     /// The bytes that the table may take, if the states so far are far from filling them.
     pub fn ample_room(&self, monitor: &Monitor) -> Option<usize> {
-        self.search.table.visits.ample_room(self.search.table.repeats.first, monitor)
+        self.search.duplicates.table.ample_room(self.search.duplicates.repeats.first, monitor)
     }
 }

@@ -6,9 +6,9 @@
 use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 
-use super::{Deepening, Ending};
+use super::{Deepening, PassEnding};
 use crate::engine::cutoffs::Cutoffs;
-use crate::engine::depth_first::{DepthFirst, Event, Frame, Target, Visits};
+use crate::engine::depth_first::{DepthFirst, Frame, PassEvent, Target, TranspositionTable};
 use crate::model::{Distance, Over, StopReason};
 use crate::run::threads::{self, lock};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped, Worker};
@@ -20,7 +20,7 @@ const TURN: u64 = 1 << 13;
 const MAX_HORIZON: usize = 64;
 
 /// Threads that take over the passes of a [`Deepening`], once those are large.
-pub(crate) struct Crew<S, M> {
+pub(crate) struct ParallelPasses<S, M> {
     threads: usize,
     workers: Vec<Worker<Searcher<S, M>>>,
     subtrees: Subtrees<S, M>,
@@ -63,7 +63,7 @@ struct Searcher<S, M> {
     rank: Option<Rank>,
 }
 
-impl<S: Clone + Eq + Hash + Send + Sync, M: Clone + Send + Sync> Crew<S, M> {
+impl<S: Clone + Eq + Hash + Send + Sync, M: Clone + Send + Sync> ParallelPasses<S, M> {
     /// 0 `threads` means one for each core.
     pub fn new(threads: usize) -> Self {
         let subtrees = Subtrees { frames: Vec::new(), horizon: 0 };
@@ -85,27 +85,27 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone + Send + Sync> Crew<S, M> {
                 let step = |monitor: &mut Monitor| deepening.step(puzzle, starts, best, monitor);
                 return monitor.for_nodes(solo - work, &mut 0, step);
             }
-            self.hire(&deepening.search.table.visits, monitor);
+            self.start_workers(&deepening.search.duplicates.table, monitor);
         }
         if let Some(outcome) = deepening.begin_pass(puzzle, monitor)? {
-            return best.vet(outcome, monitor).map(Some);
+            return best.verify(outcome, monitor).map(Some);
         }
         let ending = self.go_on(deepening, puzzle, starts, monitor);
         if !matches!(ending, Ok(None)) {
             self.collect(&mut deepening.search);
         }
-        if !matches!(ending, Ok(None | Some(Ending::Whole))) {
-            deepening.search.found.hand_in(best, monitor)?;
+        if !matches!(ending, Ok(None | Some(PassEnding::Whole))) {
+            deepening.search.found.offer_to(best, monitor)?;
         }
         ending?.map_or(Ok(None), |ending| deepening.end_pass(ending, best, monitor))
     }
 
-    fn hire(&mut self, like: &Visits<S>, monitor: &Monitor) {
+    fn start_workers(&mut self, like: &TranspositionTable<S>, monitor: &Monitor) {
         self.threads = threads::count(self.threads);
         let parts: Arc<[_]> = like.pooled(self.threads, monitor).map(Mutex::new).collect();
         let searcher = |_| {
-            let mut search = DepthFirst::new(Visits::new(like.is_off().then_some(0)));
-            search.table.shared = Some(parts.clone());
+            let mut search = DepthFirst::new(TranspositionTable::new(like.is_off().then_some(0)));
+            search.duplicates.shared = Some(parts.clone());
             Worker::new(Searcher { search, subtree: None, rank: None })
         };
         self.workers = (0..self.threads).map(searcher).collect();
@@ -118,7 +118,7 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone + Send + Sync> Crew<S, M> {
         puzzle: &(impl Over<S, M> + Sync),
         starts: &[S],
         monitor: &mut Monitor,
-    ) -> Stepped<Ending> {
+    ) -> Stepped<PassEnding> {
         let (expanded, before) =
             (deepening.expanded + deepening.threshold.work, monitor.expanded());
         let pass = match &mut self.pass {
@@ -151,15 +151,19 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone + Send + Sync> Crew<S, M> {
         })?;
         deepening.threshold.work += monitor.expanded() - before;
         for worker in &mut self.workers {
-            deepening.search.table.repeats.take_from(&mut worker.data.search.table.repeats);
+            deepening
+                .search
+                .duplicates
+                .repeats
+                .take_from(&mut worker.data.search.duplicates.repeats);
         }
-        deepening.look_for_churn(monitor);
+        deepening.look_for_re_expansion(monitor);
         let SharedPass { next, needed, .. } = *lock(pass);
         let mut begun = self.workers.iter().filter_map(|worker| worker.data.subtree);
         Ok(if next >= needed && begun.all(|subtree| subtree >= needed) {
-            Some(Ending::Whole)
+            Some(PassEnding::Whole)
         } else {
-            (deepening.threshold.allowance() == 0).then_some(Ending::Abandoned)
+            (deepening.threshold.allowance() == 0).then_some(PassEnding::Abandoned)
         })
     }
 
@@ -213,21 +217,21 @@ impl<S: Clone + Eq + Hash, M: Clone> Subtrees<S, M> {
                 };
                 match event {
                     // Duplicates that the table caught on the way down may now slip past it.
-                    Event::Horizon if horizon > 8 && self.len() > 64 * wanted => {
+                    PassEvent::Horizon if horizon > 8 && self.len() > 64 * wanted => {
                         (horizon, deepest) = (0, horizon / 2);
                         break;
                     }
-                    Event::Horizon => top.path().iter().try_for_each(|frame| {
+                    PassEvent::Horizon => top.path().iter().try_for_each(|frame| {
                         monitor.reserve(frame.heap_bytes(puzzle))?;
                         metered::push(&mut self.frames, frame.clone(), monitor)
                     })?,
-                    Event::Goal(length) => {
+                    PassEvent::Goal(length) => {
                         best = Some((whole.rank(length), 2 * self.len()));
                         if !top.target.tighten(length) {
                             break;
                         }
                     }
-                    Event::Exhausted => break,
+                    PassEvent::Exhausted => break,
                 }
             }
         }
@@ -280,7 +284,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Searcher<S, M> {
             pass.generated += monitor.generated() - generated;
             match event? {
                 None => {}
-                Some(Event::Goal(length)) => {
+                Some(PassEvent::Goal(length)) => {
                     let rank = *self.rank.insert((target.rank(length), 2 * subtree + 1));
                     self.subtree = self.subtree.filter(|_| self.search.target.tighten(length));
                     if pass.best.is_none_or(|best| rank < best) {

@@ -5,9 +5,12 @@
 
 use std::hash::Hash;
 
-use super::{Flow, Frame, Node, Recursion, Target, Transpositions, Unwinding, Visits, leave};
+use super::{
+    DuplicateDetector, Flow, Frame, PathEnd, Recursion, Target, TranspositionTable, Unwinding,
+    leave,
+};
 use crate::engine::cutoffs::Cutoffs;
-use crate::engine::draft::Draft;
+use crate::engine::incumbent::LocalIncumbent;
 use crate::model::{Distance, Over, Puzzle, StopReason};
 use crate::run::hardware::stack_pointer;
 use crate::run::{Monitor, Stepped};
@@ -16,7 +19,7 @@ use crate::storage::{StateIds, metered};
 /// In [`Frame::tried`]: it has no successors left.
 const ALL: u32 = u32::MAX;
 
-pub(crate) enum Event {
+pub(crate) enum PassEvent {
     /// A solution within the limit, and so better than any before it, is [found](DepthFirst::found).
     Goal(Distance),
     /// The path is as long as the horizon, and what lies below is left to the caller.
@@ -27,8 +30,8 @@ pub(crate) enum Event {
 pub(crate) struct DepthFirst<S, M> {
     pub target: Target,
     pub cutoffs: Cutoffs,
-    pub table: Transpositions<S>,
-    pub found: Draft<S, M>,
+    pub duplicates: DuplicateDetector<S>,
+    pub found: LocalIncumbent<S, M>,
     /// Paths of this many moves are handed to the caller, not searched.
     pub horizon: Option<usize>,
     next_start: usize,
@@ -43,14 +46,14 @@ pub(crate) struct DepthFirst<S, M> {
 
 impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
     #[inline]
-    pub fn new(visits: Visits<S>) -> Self {
-        let (target, table) = (Target::NONE, Transpositions::new(visits));
+    pub fn new(table: TranspositionTable<S>) -> Self {
+        let (target, duplicates) = (Target::NONE, DuplicateDetector::new(table));
         let (cutoffs, found, horizon, next_start, frames, unchanged, waiting, on_path) =
             Default::default();
         Self {
             target,
             cutoffs,
-            table,
+            duplicates,
             found,
             horizon,
             next_start,
@@ -86,10 +89,10 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
         puzzle: &impl Over<S, M>,
         starts: &[S],
         monitor: &mut Monitor,
-    ) -> Stepped<Event> {
+    ) -> Stepped<PassEvent> {
         for round in 1_u64.. {
             if round.is_multiple_of(1 << 10) && monitor.should_yield()?
-                || !self.table.visits.has_room(puzzle, monitor)?
+                || !self.duplicates.table.has_room(puzzle, monitor)?
             {
                 return Ok(None);
             }
@@ -104,7 +107,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
                 }
                 Some(top) if is_at_horizon => {
                     top.tried = ALL;
-                    return Ok(Some(Event::Horizon));
+                    return Ok(Some(PassEvent::Horizon));
                 }
                 _ => self.recurse(puzzle, starts, monitor)?,
             };
@@ -115,7 +118,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
                 Unwinding::ToHeap => {}
             }
         }
-        Ok(Some(Event::Exhausted))
+        Ok(Some(PassEvent::Exhausted))
     }
 
     /// Searches on from the top frame, or else from the next start, and notes where that ended.
@@ -136,7 +139,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
             puzzle,
             target: self.target,
             cutoffs: self.cutoffs,
-            table: &mut self.table,
+            duplicates: &mut self.duplicates,
             frames: &mut self.frames,
             on_path: &mut self.on_path,
             monitor,
@@ -165,14 +168,14 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
         &mut self,
         puzzle: &impl Over<S, M>,
         monitor: &mut Monitor,
-    ) -> Result<Event, StopReason> {
+    ) -> Result<PassEvent, StopReason> {
         let moves = self.frames.len() - 1;
         let (cost, kept) = (self.frames[moves].cost, self.unchanged);
         let tail = self.frames[kept..].iter().map(|frame| (frame.mv.as_ref(), &frame.state));
         self.found.rewrite(puzzle, kept, tail, cost, monitor)?;
         self.frames.pop();
         self.unchanged = moves;
-        Ok(Event::Goal(Distance { cost, moves: moves as u32 }))
+        Ok(PassEvent::Goal(Distance { cost, moves: moves as u32 }))
     }
 }
 
@@ -182,7 +185,7 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         if let Some((distance, estimate)) =
             self.cutoffs.admit(self.puzzle, zero, bound, self.target.limit)
         {
-            self.follow(None, start.clone(), start, Node::new(distance, 0), estimate);
+            self.follow(None, start.clone(), start, PathEnd::new(distance, 0), estimate);
         }
     }
 
@@ -197,13 +200,13 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         waiting: &mut Vec<(usize, P::Move, P::State)>,
     ) -> Result<(), StopReason> {
         let (puzzle, state, parent) = (self.puzzle, &*state, parent.unwrap_or(state));
-        let node = Node::new(Distance { cost: *cost, moves: place as u32 }, *run);
+        let end = PathEnd::new(Distance { cost: *cost, moves: place as u32 }, *run);
         let skipped = *tried as usize;
         let rest = || puzzle.successors(state).into_iter().skip(skipped);
-        if *tried == 0 && !self.may_expand(state, node) {
+        if *tried == 0 && !self.may_expand(state, end) {
             return Ok(());
         } else if *tried < self.monitor.tunings().wide {
-            let flow = self.try_listed(state, parent, node, &mut rest());
+            let flow = self.try_listed(state, parent, end, &mut rest());
             *tried = if flow == Flow::Done { ALL } else { *tried + self.tried };
             return Ok(());
         }
@@ -220,7 +223,7 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         let mut freed = 0;
         let own = std::iter::from_fn(|| waiting.pop_if(|next| next.0 == place));
         let own = own.inspect(|(_, _, next)| freed += puzzle.heap_bytes(next));
-        self.try_listed(state, parent, node, &mut own.map(|(_, mv, next)| (mv, next)));
+        self.try_listed(state, parent, end, &mut own.map(|(_, mv, next)| (mv, next)));
         self.monitor.release(freed);
         Ok(())
     }
@@ -230,17 +233,17 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         &mut self,
         state: &P::State,
         parent: &P::State,
-        node: Node,
+        end: PathEnd,
         successors: &mut dyn Iterator<Item = (P::Move, P::State)>,
     ) -> Flow {
-        self.try_moves(state, parent, node, successors)
+        self.try_moves(state, parent, end, successors)
     }
 }
 
 /// Handing parts of a pass from one search to another.
 #[cfg(feature = "parallel")]
 impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
-    /// The path at the [horizon](Event::Horizon).
+    /// The path at the [horizon](PassEvent::Horizon).
     pub fn path(&self) -> &[Frame<S, M>] {
         &self.frames
     }

@@ -6,18 +6,18 @@
 //! The recursion keeps no path. When it must stop, each call notes where it was on its way out, and
 //! [`DepthFirst`] goes on from those frames.
 
+mod duplicates;
 mod frames;
+mod table;
 mod target;
-mod transpositions;
-mod visits;
 
-pub(crate) use frames::{DepthFirst, Event};
+pub(crate) use duplicates::DuplicateDetector;
+pub(crate) use frames::{DepthFirst, PassEvent};
+pub(crate) use table::{Stamp, TranspositionTable};
 pub(crate) use target::Target;
-pub(crate) use transpositions::Transpositions;
-pub(crate) use visits::{Stamp, Visits};
 
 use super::cutoffs::Cutoffs;
-use crate::model::{self, Cost, Distance, Puzzle, StopReason, UnitCosts};
+use crate::model::{Cost, Distance, Event, Puzzle, StopReason, UnitCosts};
 use crate::run::Monitor;
 use crate::run::hardware::stack_pointer;
 use crate::storage::{StateIds, metered};
@@ -26,7 +26,7 @@ struct Recursion<'r, 'm, P: Puzzle> {
     puzzle: &'r P,
     target: Target,
     cutoffs: Cutoffs,
-    table: &'r mut Transpositions<P::State>,
+    duplicates: &'r mut DuplicateDetector<P::State>,
     frames: &'r mut Vec<Frame<P::State, P::Move>>,
     on_path: &'r mut StateIds<P::State>,
     monitor: &'r mut Monitor<'m>,
@@ -38,13 +38,13 @@ struct Recursion<'r, 'm, P: Puzzle> {
 }
 
 impl<P: Puzzle> Recursion<'_, '_, P> {
-    fn expand(&mut self, state: &P::State, parent: &P::State, node: Node) -> Flow {
+    fn expand(&mut self, state: &P::State, parent: &P::State, end: PathEnd) -> Flow {
         if stack_pointer() <= self.stack_floor {
             return self.unwind(Unwinding::ToHeap);
-        } else if !self.may_expand(state, node) {
+        } else if !self.may_expand(state, end) {
             return Flow::Unwind;
         }
-        self.try_moves(state, parent, node, self.puzzle.successors(state))
+        self.try_moves(state, parent, end, self.puzzle.successors(state))
     }
 
     #[inline(always)]
@@ -52,19 +52,19 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         &mut self,
         state: &P::State,
         parent: &P::State,
-        node: Node,
+        end: PathEnd,
         successors: impl IntoIterator<Item = (P::Move, P::State)>,
     ) -> Flow {
         let (puzzle, mut tried) = (self.puzzle, 0_u32);
         let rule = puzzle.move_pruning();
         for (mv, next) in successors {
             tried = tried.wrapping_add(1);
-            let distance = match node.distance().step(puzzle.cost(state, &mv, &next)) {
+            let distance = match end.distance().step(puzzle.cost(state, &mv, &next)) {
                 Ok(distance) => distance,
                 Err(reason) => return self.unwind(Unwinding::Stop(reason)),
             };
             let run = match &rule {
-                Some(rule) => rule(node.run(), &mv),
+                Some(rule) => rule(end.run(), &mv),
                 // Going straight back is the one redundant run that every puzzle has.
                 None => (next != *parent).then_some(0),
             };
@@ -74,7 +74,7 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
             let left = distance.map_or(0, |so_far| limit.cost.saturating_sub(so_far.cost));
             let bound = puzzle.lower_bound_against(&next, left);
             if let Some((distance, estimate)) = self.cutoffs.admit(puzzle, distance, bound, limit)
-                && self.follow(Some(mv), next, state, Node::new(distance, run), estimate)
+                && self.follow(Some(mv), next, state, PathEnd::new(distance, run), estimate)
                     == Flow::Unwind
             {
                 self.tried = tried;
@@ -91,12 +91,12 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         mv: Option<P::Move>,
         state: P::State,
         parent: &P::State,
-        node: Node,
+        end: PathEnd,
         estimate: Cost,
     ) -> Flow {
-        match self.visit(&state, parent, node, estimate) {
+        match self.visit(&state, parent, end, estimate) {
             Ok(Flow::Done) => Flow::Done,
-            Ok(Flow::Unwind) => self.note(mv, state, node),
+            Ok(Flow::Unwind) => self.note(mv, state, end),
             Err(reason) => self.unwind(Unwinding::Stop(reason)),
         }
     }
@@ -107,7 +107,7 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         &mut self,
         state: &P::State,
         parent: &P::State,
-        node: Node,
+        end: PathEnd,
         estimate: Cost,
     ) -> Result<Flow, StopReason> {
         let puzzle = self.puzzle;
@@ -115,15 +115,15 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
             return Ok(self.unwind(Unwinding::Goal));
         }
         let slack = self.target.limit.cost - estimate;
-        if self.table.is_worth_asking(slack, self.monitor)
-            && self.is_duplicate(state, node, slack)?
+        if self.duplicates.is_worth_asking(slack, self.monitor)
+            && self.is_duplicate(state, end, slack)?
         {
             return Ok(Flow::Done);
         }
         if !enter(puzzle, state, self.on_path, self.monitor)? {
             return Ok(Flow::Done);
         }
-        let flow = self.expand(state, parent, node);
+        let flow = self.expand(state, parent, end);
         if flow == Flow::Done {
             leave(puzzle, state, self.on_path, self.monitor)?;
         }
@@ -134,12 +134,13 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
     fn is_duplicate(
         &mut self,
         state: &P::State,
-        node: Node,
+        end: PathEnd,
         slack: Cost,
     ) -> Result<bool, StopReason> {
-        let visit = (self.target.rank(node.distance()), self.target.stamp);
-        let is_duplicate = self.table.is_duplicate(self.puzzle, state, visit, slack, self.monitor);
-        if self.table.visits.is_crowded(self.monitor) {
+        let visit = (self.target.rank(end.distance()), self.target.stamp);
+        let is_duplicate =
+            self.duplicates.is_duplicate(self.puzzle, state, visit, slack, self.monitor);
+        if self.duplicates.table.is_crowded(self.monitor) {
             // Growing the table may pause, which only the frames allow.
             self.stack_floor = usize::MAX;
         }
@@ -148,13 +149,13 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
 
     /// Counts an expansion, unless the turn or the budget is over.
     #[inline(always)]
-    fn may_expand(&mut self, state: &P::State, node: Node) -> bool {
+    fn may_expand(&mut self, state: &P::State, end: PathEnd) -> bool {
         if self.monitor.checkpoint_is_due() && self.must_stop() {
             return false;
         }
         self.monitor.count_expanded();
-        let distance = Some(node.distance());
-        self.puzzle.trace(model::Event::Expand { state, distance, bound: None });
+        let distance = Some(end.distance());
+        self.puzzle.trace(Event::Expand { state, distance, bound: None });
         true
     }
 
@@ -177,8 +178,8 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
 
     #[cold]
     #[inline(never)]
-    fn note(&mut self, mv: Option<P::Move>, state: P::State, node: Node) -> Flow {
-        let frame = Frame { state, mv, cost: node.cost, run: node.run(), tried: self.tried };
+    fn note(&mut self, mv: Option<P::Move>, state: P::State, end: PathEnd) -> Flow {
+        let frame = Frame { state, mv, cost: end.cost, run: end.run(), tried: self.tried };
         if let Err(reason) = metered::push(self.frames, frame, self.monitor) {
             self.unwinding = Unwinding::Stop(reason);
         }
@@ -243,12 +244,12 @@ pub(crate) struct Frame<S, M> {
 
 /// How a path reaches its last state, in two words so that it is passed in registers.
 #[derive(Clone, Copy)]
-struct Node {
+struct PathEnd {
     cost: Cost,
     moves_and_run: u64,
 }
 
-impl Node {
+impl PathEnd {
     /// `run` is where the puzzle's [pruning rule](Puzzle::move_pruning) stands.
     #[inline(always)]
     fn new(Distance { cost, moves }: Distance, run: u32) -> Self {

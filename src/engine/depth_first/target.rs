@@ -1,6 +1,6 @@
 //! What a pass looks for.
 
-use super::visits::Stamp;
+use super::table::Stamp;
 use crate::model::{Cost, Distance};
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::io::Read;
 use std::path::Path;
 
-use super::table::Table;
+use super::table::DistanceTable;
 use crate::heuristics::file::{self, FileError, FileProblem, Magic};
 use crate::heuristics::stable_hash::stable_hash;
 use crate::model::{Cost, Heuristic, StopReason};
@@ -23,19 +23,19 @@ const TOGETHER: usize = 4;
 #[derive(Clone)]
 pub struct Abstraction<F, const SUM: bool = false> {
     pub(super) key: F,
-    pub(super) tables: Tables,
+    pub(super) tables: DistanceTables,
 }
 
 /// All of an abstraction but its closure.
 #[derive(Clone, Default)]
-pub(super) struct Tables {
+pub(super) struct DistanceTables {
     /// One that there was no budget for is left out, with those after it.
-    pub each: Vec<Table>,
+    pub each: Vec<DistanceTable>,
     pub stopped: Option<StopReason>,
     pub stats: Stats,
 }
 
-impl Tables {
+impl DistanceTables {
     #[inline(always)]
     pub fn sum<K: Hash>(&self, key: impl Fn(usize) -> K) -> Option<Cost> {
         let mut sum: Cost = 0;
@@ -58,7 +58,7 @@ impl Tables {
         file::read(source, len, MAGIC, identity, |body| {
             let mut each = Vec::new();
             while body.limit() > 0 {
-                each.push(Table::read(body)?);
+                each.push(DistanceTable::read(body)?);
             }
             Ok(Self { each, ..Self::default() })
         })
@@ -78,19 +78,19 @@ impl<F, const SUM: bool> Abstraction<F, SUM> {
 
     /// Counts the keys that it has a distance for.
     pub fn key_count(&self) -> usize {
-        self.tables.each.iter().map(Table::len).sum()
+        self.tables.each.iter().map(DistanceTable::len).sum()
     }
 
     /// The memory that it holds.
     pub fn bytes(&self) -> usize {
-        self.tables.each.iter().map(Table::bytes).sum()
+        self.tables.each.iter().map(DistanceTable::bytes).sum()
     }
 
     /// Writes it to `path`, for a [`Recipe`](crate::patterns::Recipe) of the same `identity` to
     /// load. The file appears whole or not at all, and replaces any that is there.
     pub fn save(&self, path: impl AsRef<Path>, identity: &str) -> Result<(), FileError> {
         let mut tables = self.tables.each.iter();
-        let len = tables.clone().map(Table::stored_bytes).sum();
+        let len = tables.clone().map(DistanceTable::stored_bytes).sum();
         file::save(path.as_ref(), MAGIC, identity, len, |out| {
             tables.try_for_each(|table| table.write(out))
         })

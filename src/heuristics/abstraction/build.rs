@@ -2,9 +2,9 @@
 
 use std::hash::Hash;
 
-use super::bound::{Abstraction, Tables};
-use super::flood::Flood;
-use super::view::View;
+use super::bound::{Abstraction, DistanceTables};
+use super::search::BackwardSearch;
+use super::view::AbstractView;
 use crate::heuristics::sample::sample;
 use crate::model::{Lack, Puzzle, Reversed, StopReason, plain};
 use crate::run::{Monitor, Search};
@@ -120,9 +120,9 @@ impl<P: Puzzle> Search<'_, '_, P> {
         count: usize,
         key: impl Fn(usize, &P::State) -> (K, C),
         payer: Option<impl Fn(&P::State, &P::State) -> usize>,
-    ) -> Result<Tables, AbstractionError<P::State>> {
+    ) -> Result<DistanceTables, AbstractionError<P::State>> {
         let (reversed, mut tables, mut false_key) =
-            (&Reversed::new(self.puzzle), Tables::default(), None);
+            (&Reversed::new(self.puzzle), DistanceTables::default(), None);
         reversed.starts().map(drop)?;
         let goals = || reversed.starts().into_iter().flatten();
         let (ended, stats) = self.monitored(|starts, monitor| {
@@ -132,16 +132,16 @@ impl<P: Puzzle> Search<'_, '_, P> {
             for table in 0..count {
                 let pays =
                     payer.as_ref().map(|payer| move |from: &_, to: &_| payer(from, to) == table);
-                let view = View { reversed, key: |state: &_| key(table, state), pays };
-                let mut flood = Flood::new(view, expected);
+                let view = AbstractView { reversed, key: |state: &_| key(table, state), pays };
+                let mut search = BackwardSearch::new(view, expected);
                 let (ran, packed) = monitor.with_scratch_memory(|monitor| {
-                    let ran = flood.run(goals(), &samples, monitor);
-                    false_key = flood
+                    let ran = search.run(goals(), &samples, monitor);
+                    false_key = search
                         .clash
                         .take()
                         .map(|[first, second]| AbstractionError::FalseKey { first, second, table });
-                    expected = flood.key_count();
-                    (ran, flood.pack(monitor))
+                    expected = search.key_count();
+                    (ran, search.pack(monitor))
                 });
                 // A table that has filled the memory leaves most of it to the next.
                 match ran {

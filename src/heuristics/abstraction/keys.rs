@@ -25,12 +25,12 @@ struct Entry<K> {
 
 /// A key's hash, and the number of a context.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Mark {
+pub(super) struct HashedKey {
     pub hash: u64,
     pub context: u32,
 }
 
-impl Mark {
+impl HashedKey {
     #[inline(always)]
     fn code(self) -> u32 {
         const ODD: u32 = 0x9e37_79b9;
@@ -69,8 +69,8 @@ impl<K: Eq> Keys<K> {
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, mark: Mark) {
-        prefetch(&self.slots, self.home(mark.code()));
+    pub fn prefetch(&self, hashed: HashedKey) {
+        prefetch(&self.slots, self.home(hashed.code()));
     }
 
     /// The slot that has `key`, or the empty one where it belongs.
@@ -88,16 +88,16 @@ impl<K: Eq> Keys<K> {
 
     /// Notes that `key` has been met at `level`. There must be room.
     #[inline(always)]
-    pub fn meet(&mut self, key: K, mark: Mark, level: Level) -> News {
-        let bit = NonZeroU32::new(1 << (mark.context % u32::BITS)).unwrap_or(NonZeroU32::MIN);
-        match self.slot(&key, mark.code()) {
+    pub fn meet(&mut self, key: K, hashed: HashedKey, level: Level) -> News {
+        let bit = NonZeroU32::new(1 << (hashed.context % u32::BITS)).unwrap_or(NonZeroU32::MIN);
+        match self.slot(&key, hashed.code()) {
             Some(entry) if entry.contexts | bit == entry.contexts => News::Nothing,
             Some(entry) => {
                 entry.contexts |= bit;
                 News::Context
             }
             empty => {
-                *empty = Some(Entry { key, code: mark.code(), contexts: bit, level });
+                *empty = Some(Entry { key, code: hashed.code(), contexts: bit, level });
                 self.len += 1;
                 News::Entry
             }

@@ -1,16 +1,16 @@
 //! Lower bounds from a key that forgets part of the state.
 //!
-//! There is no abstract puzzle. `flood` searches backwards over real states, and expands one for
+//! There is no abstract puzzle. `search` searches backwards over real states, and expands one for
 //! each key. `table` then keeps the distances, without the keys.
 
 mod bound;
 mod build;
-mod flood;
 mod keys;
+mod search;
 mod stored;
 mod table;
 mod view;
 
 pub use bound::Abstraction;
 pub use build::AbstractionError;
-pub(crate) use view::View;
+pub(crate) use view::AbstractView;

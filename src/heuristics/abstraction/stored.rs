@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::io::Read;
 use std::path::Path;
 
-use super::bound::{Abstraction, Tables};
+use super::bound::{Abstraction, DistanceTables};
 use super::build::AbstractionError;
 use crate::heuristics::file::{self, FileError, FileProblem};
 use crate::heuristics::recipe::Recipe;
@@ -68,7 +68,7 @@ impl<P: Puzzle, F: Clone, B> Stored<'_, '_, '_, P, F, B> {
     where
         Abstraction<F, SUM>: Heuristic<P::State>,
     {
-        let tables = Tables::read(source, len, self.identity)?;
+        let tables = DistanceTables::read(source, len, self.identity)?;
         let (count, table) = (tables.each.len(), Abstraction { key: self.key.clone(), tables });
         if count > self.count || overestimates(&table, self.search.puzzle) {
             let expected = format!("{:?}", self.identity);

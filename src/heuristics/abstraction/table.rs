@@ -22,7 +22,7 @@ const EMPTY: u32 = 0;
 type Bucket = [u32; 4];
 
 #[derive(Clone)]
-pub(super) struct Table {
+pub(super) struct DistanceTable {
     buckets: Vec<Bucket>,
     /// The distance that each level stands for, in rising order.
     levels: Vec<Cost>,
@@ -31,7 +31,7 @@ pub(super) struct Table {
     pub beyond: Option<Cost>,
 }
 
-impl Table {
+impl DistanceTable {
     /// A table of `len` pairs of a hash and a place in `levels`, which has the distances in order.
     pub fn new(
         entries: impl Iterator<Item = (u64, u32)>,
@@ -158,7 +158,8 @@ mod tests {
             let mut entry = || (!(random.u64(..4) << 60 | random.u64(..12) << 20), random.u32(..9));
             let entries: Vec<_> = (0..40).map(|_| entry()).collect();
             let (listed, monitor) = (entries.iter().copied(), &mut Monitor::unlimited());
-            let table = Table::new(listed, 40, Vec::from_iter(0..9), None, monitor).unwrap();
+            let table =
+                DistanceTable::new(listed, 40, Vec::from_iter(0..9), None, monitor).unwrap();
             for (hash, distance) in entries {
                 assert!(
                     table.get(hash).is_some_and(|bound| bound <= distance.into()),

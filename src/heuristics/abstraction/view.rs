@@ -9,14 +9,14 @@ use crate::model::{Cost, Distance, Puzzle, Reversed, StopReason};
 /// States with more moves into them than this are not compared, since there may be no end to them.
 const WIDEST: usize = 1 << 14;
 
-pub(crate) struct View<'a, P, F, G> {
+pub(crate) struct AbstractView<'a, P, F, G> {
     pub reversed: &'a Reversed<'a, P>,
     pub key: F,
     /// Whether the table pays for the move from one state to another. `None` if it pays for all.
     pub pays: Option<G>,
 }
 
-impl<P, K, F, G> View<'_, P, F, G>
+impl<P, K, F, G> AbstractView<'_, P, F, G>
 where
     P: Puzzle,
     K: Eq + Hash,

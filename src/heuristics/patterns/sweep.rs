@@ -33,14 +33,14 @@ pub(super) fn fill<A: Pattern + Sync>(
     monitor: &mut Monitor,
 ) -> Result<(), BuildError> {
     let mut closed: Vec<u64> = metered::zeroed(states.div_ceil(64), monitor)?;
-    let mut sweep = Sweep {
+    let mut sweep = BitSweep {
         pattern,
         states,
         watched: Watched::new(states, usize::MAX),
         entries,
         layers: [const { OnceLock::new() }; LAYERS],
         affordable_layers: monitor.memory_left() / Layer::bytes(states).max(1),
-        tally: Tally::default(),
+        unreported: Unreported::default(),
     };
     for (round, goal) in goals.into_iter().enumerate() {
         monitor.poll_round(round)?;
@@ -107,14 +107,14 @@ impl Layer {
 
 /// The threads' work, until the calling thread tells the monitor of it.
 #[derive(Default)]
-struct Tally {
+struct Unreported {
     expanded: AtomicUsize,
     /// Every layer that has been allocated, and how many of those the monitor knows of.
     layers: AtomicUsize,
     reported_layers: AtomicUsize,
 }
 
-struct Sweep<'a, A> {
+struct BitSweep<'a, A> {
     pattern: &'a A,
     states: usize,
     watched: Watched,
@@ -122,14 +122,15 @@ struct Sweep<'a, A> {
     /// By distance. One is allocated when a move first leads there; `None` if that failed.
     layers: [OnceLock<Option<Layer>>; LAYERS],
     affordable_layers: usize,
-    tally: Tally,
+    unreported: Unreported,
 }
 
-impl<A: Pattern + Sync> Sweep<'_, A> {
+impl<A: Pattern + Sync> BitSweep<'_, A> {
     #[inline]
     fn layer(&self, distance: u8) -> Result<&Layer, StopReason> {
         let allocate = || {
-            let is_affordable = self.tally.layers.fetch_add(1, Relaxed) < self.affordable_layers;
+            let is_affordable =
+                self.unreported.layers.fetch_add(1, Relaxed) < self.affordable_layers;
             is_affordable.then(|| Layer::new(self.states))?
         };
         self.layers[usize::from(distance)].get_or_init(allocate).as_ref().ok_or(StopReason::Memory)
@@ -168,7 +169,7 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
     }
 
     fn report(&self, distance: u8, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let Tally { expanded, layers, reported_layers } = &self.tally;
+        let Unreported { expanded, layers, reported_layers } = &self.unreported;
         if expanded.load(Relaxed) > 0 {
             monitor.prove(distance.into());
             for _ in 0..expanded.swap(0, Relaxed) {
@@ -197,7 +198,7 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
 
     /// This lists them again, since the sweep itself may never work out more than their indexes.
     #[inline(never)]
-    fn vet_predecessors(&self, index: usize) -> Result<(), BuildError> {
+    fn verify_predecessors(&self, index: usize) -> Result<(), BuildError> {
         let state = self.pattern.state_at(index).ok_or(BuildError::Missing("state_at"))?;
         let mut predecessors = self.pattern.predecessors(&state).into_iter().flatten();
         predecessors.try_for_each(|(_, before)| self.own_index(&before).map(drop))
@@ -206,7 +207,7 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
     /// Enters the states with these `indexes` at `distance`, and has their predecessors wait.
     fn expand(&self, indexes: Vec<usize>, distance: u8, go_on: GoOn) -> Result<(), BuildError> {
         let pattern = self.pattern;
-        self.tally.expanded.fetch_add(indexes.len(), Relaxed);
+        self.unreported.expanded.fetch_add(indexes.len(), Relaxed);
         let next =
             has_unit_costs(pattern).then(|| self.layer(further(distance, 1)?)).transpose()?;
         let mut keys = Vec::with_capacity(indexes.len());
@@ -230,7 +231,7 @@ impl<A: Pattern + Sync> Sweep<'_, A> {
             }
         }
         let watched = indexes.iter().filter(|&&index| self.watched.block_of(index).is_some());
-        watched.take_while(|_| go_on()).try_for_each(|&index| self.vet_predecessors(index))?;
+        watched.take_while(|_| go_on()).try_for_each(|&index| self.verify_predecessors(index))?;
         // A loop of its own lets the cache misses overlap. Threads that race write the same value.
         for entry in keys.into_iter().map(|key| &self.entries[key]) {
             entry.store(entry.load(Relaxed).min(distance), Relaxed);

@@ -21,17 +21,17 @@ const CACHED_WORDS: u64 = 1 << 18;
 pub(super) struct OuterLayers {
     /// The distance of the first.
     pub first: Cost,
-    pub filters: Vec<Filter>,
+    pub filters: Vec<BloomFilter>,
 }
 
 impl OuterLayers {
     #[inline]
-    pub fn at(&self, distance: Cost) -> Option<&Filter> {
+    pub fn at(&self, distance: Cost) -> Option<&BloomFilter> {
         self.filters.get(usize::try_from(distance.checked_sub(self.first)?).ok()?)
     }
 
     pub fn bytes(&self) -> usize {
-        self.filters.iter().map(Filter::bytes).sum()
+        self.filters.iter().map(BloomFilter::bytes).sum()
     }
 }
 
@@ -41,7 +41,7 @@ pub(super) fn hash_of<P: Puzzle>(puzzle: &P, state: &P::State) -> u64 {
     stable_hash(puzzle.representative(state).as_ref().unwrap_or(state))
 }
 
-pub(super) struct Filter {
+pub(super) struct BloomFilter {
     pub words: Vec<AtomicU64>,
     /// How many it was made for.
     pub entries: u64,
@@ -49,7 +49,7 @@ pub(super) struct Filter {
     patterns: [u64; 2],
 }
 
-impl Filter {
+impl BloomFilter {
     /// The words for `entries` within `bytes`, unless half of all lookups would then be false hits.
     pub fn words_for(entries: u64, bytes: usize) -> Option<usize> {
         let wanted =

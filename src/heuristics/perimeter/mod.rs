@@ -1,13 +1,13 @@
 //! The states around the goals, as a heuristic (Dillenburg and Nelson 1994; Manzini 1995).
 
-mod ball;
 mod filter;
+mod layers;
 mod shared;
 mod stored;
 mod sweep;
 mod table;
 
-pub(crate) use ball::Ball;
+pub(crate) use layers::StoredLayers;
 pub use shared::PerimeterTable;
 pub(crate) use sweep::{Sweep, Swept};
-pub(crate) use table::{Crew, Table, memory_for};
+pub(crate) use table::{GoalDistances, RunSweep, memory_for};

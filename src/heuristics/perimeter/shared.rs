@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Duration;
 
 use super::stored;
-use super::table::Table;
+use super::table::GoalDistances;
 use crate::heuristics::file::FileError;
 use crate::model::{Cost, Puzzle, StopReason};
 use crate::run::Monitor;
@@ -24,7 +24,7 @@ use crate::run::Monitor;
 /// It counts against the memory budget of each search. A search holds it to the end, so other
 /// searches wait, and its own callbacks may ask only for [`bytes`](Self::bytes).
 pub struct PerimeterTable<S> {
-    table: Mutex<Table<S>>,
+    table: Mutex<GoalDistances<S>>,
     expected: usize,
     /// When it was last free.
     bytes: AtomicUsize,
@@ -76,15 +76,15 @@ impl<S> PerimeterTable<S> {
         max_bytes: usize,
     ) -> Result<(), FileError> {
         let (fingerprint, outer) = stored::load(path.as_ref(), identity, max_bytes)?;
-        *self.lock() = Table::new(Some(fingerprint), outer);
+        *self.lock() = GoalDistances::new(Some(fingerprint), outer);
         Ok(())
     }
 
-    fn lock(&self) -> MutexGuard<'_, Table<S>> {
+    fn lock(&self) -> MutexGuard<'_, GoalDistances<S>> {
         self.table.lock().unwrap_or_else(|poisoned| self.renew(poisoned))
     }
 
-    fn try_lock(&self) -> Option<MutexGuard<'_, Table<S>>> {
+    fn try_lock(&self) -> Option<MutexGuard<'_, GoalDistances<S>>> {
         match self.table.try_lock() {
             Err(TryLockError::Poisoned(poisoned)) => Some(self.renew(poisoned)),
             tried => tried.ok(),
@@ -94,10 +94,10 @@ impl<S> PerimeterTable<S> {
     /// A panic in the puzzle may have left the table half grown, so it begins again.
     fn renew<'t>(
         &self,
-        poisoned: PoisonError<MutexGuard<'t, Table<S>>>,
-    ) -> MutexGuard<'t, Table<S>> {
+        poisoned: PoisonError<MutexGuard<'t, GoalDistances<S>>>,
+    ) -> MutexGuard<'t, GoalDistances<S>> {
         let mut table = poisoned.into_inner();
-        *table = Table::default();
+        *table = GoalDistances::default();
         self.table.clear_poison();
         table
     }
@@ -109,7 +109,7 @@ impl<S: Clone + Eq + Hash> PerimeterTable<S> {
         &self,
         puzzle: &impl Puzzle<State = S>,
         monitor: &mut Monitor,
-    ) -> Result<MutexGuard<'_, Table<S>>, StopReason> {
+    ) -> Result<MutexGuard<'_, GoalDistances<S>>, StopReason> {
         let mut table = loop {
             match self.try_lock() {
                 Some(table) => break table,

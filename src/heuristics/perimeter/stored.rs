@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::filter::{Filter, OuterLayers};
+use super::filter::{BloomFilter, OuterLayers};
 use crate::heuristics::file::{self, Body, FileError, FileProblem, Magic};
 
 const MAGIC: Magic = *b"FEWESTPM";
@@ -20,7 +20,7 @@ pub(super) fn save(
     let len = 16 + 16 * layers.filters.len() + layers.bytes();
     file::save(path, MAGIC, identity, len, |out| {
         file::write_words(out, [fingerprint, layers.first].map(u64::to_le_bytes))?;
-        for Filter { words, entries, .. } in &layers.filters {
+        for BloomFilter { words, entries, .. } in &layers.filters {
             file::write_words(out, [*entries, words.len() as u64].map(u64::to_le_bytes))?;
             file::write_words(out, words.iter().map(|word| word.load(Relaxed).to_le_bytes()))?;
         }
@@ -48,7 +48,7 @@ pub(super) fn load(
                 break;
             }
             let words = file::read_words(body, words)?.into_iter().map(AtomicU64::new);
-            layers.filters.push(Filter::of(entries, words.collect()));
+            layers.filters.push(BloomFilter::of(entries, words.collect()));
         }
         Ok((fingerprint, layers))
     };

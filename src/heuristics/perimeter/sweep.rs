@@ -1,12 +1,12 @@
-//! Follows every path of some length from the rim of a ball, to fill a filter or to find a goal.
+//! Follows every path of some length from the frontier of some stored layers, to fill a filter or to find a goal.
 //!
 //! It is a depth-first search whose steps are batches of states, so that their cache misses
 //! overlap. Batches keep their order, and so the first path that it finds is the canonical one.
 
 use std::ops::Range;
 
-use super::ball::Ball;
-use super::filter::{Filter, OuterLayers, hash_of};
+use super::filter::{BloomFilter, OuterLayers, hash_of};
+use super::layers::StoredLayers;
 use crate::model::{Cost, Event, Puzzle, Reversed, StopReason};
 use crate::run::Monitor;
 use crate::run::hardware::with_wide_vectors;
@@ -20,8 +20,8 @@ pub(crate) struct Sweep<'a, P: Puzzle> {
     pub(super) puzzle: &'a P,
     /// To follow in place of the puzzle's own moves.
     pub(super) reversed: Option<&'a Reversed<'a, P>>,
-    pub(super) ball: &'a Ball<P::State>,
-    /// The length of the paths, beyond the rim.
+    pub(super) layers: &'a StoredLayers<P::State>,
+    /// The length of the paths, beyond the frontier.
     pub(super) moves: Cost,
     pub(super) aim: Aim<'a, P::State>,
     pub(super) batch: usize,
@@ -32,30 +32,30 @@ pub(crate) struct Sweep<'a, P: Puzzle> {
 
 pub(super) enum Aim<'a, S> {
     /// Insert where each path ends.
-    Fill(&'a Filter),
+    Fill(&'a BloomFilter),
     /// Find the first path that ends at a goal, given that no shorter one does.
-    Find { core: &'a Ball<S>, outer: &'a OuterLayers },
+    Find { inner: &'a StoredLayers<S>, outer: &'a OuterLayers },
 }
 
 pub(crate) struct Swept<S> {
     /// How many states were inserted, looked up or ruled out.
     pub ends: u64,
-    /// From a centre of the ball into the core of the table.
+    /// From a source into the inner layers of the table.
     pub path: Option<Vec<S>>,
 }
 
-struct Node<S> {
+struct SweepNode<S> {
     state: S,
     /// Only where a filter needs it.
     hash: u64,
-    /// Its place in the batch above, or a root's id in the ball.
+    /// Its place in the batch above, or a root's id in the stored layers.
     parent: u32,
     run: u32,
 }
 
 /// The states at one depth.
 pub(crate) struct Batch<S> {
-    nodes: Vec<Node<S>>,
+    nodes: Vec<SweepNode<S>>,
     expanded: usize,
     /// The most that its states have owned.
     bytes: usize,
@@ -70,12 +70,12 @@ impl<S> Default for Swept<S> {
 impl<P: Puzzle> Sweep<'_, P> {
     /// The states in a batch. Each depth has one, so a small budget gets small ones.
     pub(super) fn batch_for(monitor: &Monitor) -> usize {
-        BATCH_BYTES.min(monitor.memory_limit() / 256) / size_of::<Node<P::State>>() + 1
+        BATCH_BYTES.min(monitor.memory_limit() / 256) / size_of::<SweepNode<P::State>>() + 1
     }
 
-    /// The `nth` stretch of the rim, if it is cut into about `count` or more.
+    /// The `nth` stretch of the frontier, if it is cut into about `count` or more.
     pub fn part(&self, nth: usize, count: usize) -> Option<Range<usize>> {
-        let Range { start, end } = self.ball.rim;
+        let Range { start, end } = self.layers.frontier;
         let len = ((end - start) / count).clamp(1, self.batch);
         Some(start + nth * len..end.min(start + (nth + 1) * len)).filter(|part| !part.is_empty())
     }
@@ -102,7 +102,7 @@ impl<P: Puzzle> Sweep<'_, P> {
         })
     }
 
-    /// Sweeps from one part of the rim, and adds to `swept`.
+    /// Sweeps from one part of the frontier, and adds to `swept`.
     pub fn below(
         &self,
         part: Range<usize>,
@@ -151,10 +151,10 @@ impl<P: Puzzle> Sweep<'_, P> {
         }
     }
 
-    fn root(&self, id: usize, filter: Option<&Filter>) -> Node<P::State> {
-        let state = self.ball.states[id as Id].clone();
+    fn root(&self, id: usize, filter: Option<&BloomFilter>) -> SweepNode<P::State> {
+        let state = self.layers.states[id as Id].clone();
         let hash = filter.map_or(0, |_| hash_of(self.puzzle, &state));
-        Node { state, hash, parent: id as u32, run: self.ball.marks[id].run }
+        SweepNode { state, hash, parent: id as u32, run: self.layers.paths[id].run }
     }
 
     /// Expands the last batch of `above` until `children` is a batch too. The search spends nearly
@@ -163,8 +163,8 @@ impl<P: Puzzle> Sweep<'_, P> {
         &self,
         puzzle: &impl Puzzle<State = P::State>,
         above: &mut [Batch<P::State>],
-        children: &mut Vec<Node<P::State>>,
-        filter: Option<&Filter>,
+        children: &mut Vec<SweepNode<P::State>>,
+        filter: Option<&BloomFilter>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let Some((parents, older)) = above.split_last_mut() else { return Ok(()) };
@@ -195,7 +195,11 @@ impl<P: Puzzle> Sweep<'_, P> {
                             continue;
                         };
                         if back != Some(&state) {
-                            metered::push(children, Node { state, hash: 0, parent, run }, monitor)?;
+                            metered::push(
+                                children,
+                                SweepNode { state, hash: 0, parent, run },
+                                monitor,
+                            )?;
                         }
                     }
                     if let Some(filter) = filter {
@@ -225,9 +229,9 @@ impl<P: Puzzle> Sweep<'_, P> {
     #[inline]
     fn sift(
         &self,
-        nodes: &mut Vec<Node<P::State>>,
+        nodes: &mut Vec<SweepNode<P::State>>,
         left: Cost,
-        filter: Option<&Filter>,
+        filter: Option<&BloomFilter>,
         is_alone: bool,
         ends: &mut u64,
     ) -> Option<usize> {
@@ -238,9 +242,9 @@ impl<P: Puzzle> Sweep<'_, P> {
                 nodes.drain(..).for_each(|node| filter.insert(node.hash, is_alone))
             }
             (Aim::Find { .. }, Some(filter)) => nodes.retain(|node| filter.may_hold(node.hash)),
-            (Aim::Find { core, .. }, None) if left <= core.radius => {
-                let is_near = |node: &Node<_>| {
-                    core.distance(puzzle, &node.state).is_some_and(|to_go| to_go <= left)
+            (Aim::Find { inner, .. }, None) if left <= inner.radius => {
+                let is_near = |node: &SweepNode<_>| {
+                    inner.distance(puzzle, &node.state).is_some_and(|to_go| to_go <= left)
                 };
                 if let found @ Some(_) = nodes.iter().position(is_near) {
                     return found;
@@ -261,7 +265,7 @@ impl<P: Puzzle> Sweep<'_, P> {
             upwards.push(batch.nodes[place].state.clone());
             place = batch.nodes[place].parent as usize;
         }
-        let mut path = self.ball.path_to(place as Id);
+        let mut path = self.layers.path_to(place as Id);
         path.extend(upwards.into_iter().rev().skip(1));
         path
     }

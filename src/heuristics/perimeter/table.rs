@@ -2,8 +2,8 @@
 
 use std::hash::Hash;
 
-use super::ball::Ball;
-use super::filter::{Filter, OuterLayers, hash_of};
+use super::filter::{BloomFilter, OuterLayers, hash_of};
+use super::layers::StoredLayers;
 use super::sweep::{Aim, Sweep, Swept};
 use crate::engine::path::{complete, retrace};
 use crate::model::{
@@ -17,21 +17,21 @@ const DEFAULT_MEMORY: usize = 1 << 30;
 const SAMPLES: usize = 101;
 const LEAST_STRIDE: usize = 13;
 /// More would mean that the paths have all but stopped branching.
-const MOST_SHELLS: usize = 32;
+const MOST_FILTERS: usize = 32;
 /// Later searches may be easier than this one, so the table is grown for no more of them than this.
 const FORESIGHT: usize = 16;
 /// A pass ends early if it finds a goal.
 const LIKELY_SHARE: f64 = 0.5;
 
 /// Carries out a sweep, on one thread or several.
-pub(crate) type Crew<'c, P> =
+pub(crate) type RunSweep<'c, P> =
     &'c dyn Fn(&Sweep<P>, &mut Monitor) -> Result<Swept<<P as Puzzle>::State>, StopReason>;
 
-/// A core of whole states and, with unit costs, a filter for each distance beyond it. A false hit
+/// Inner layers of whole states and, with unit costs, a filter for each distance beyond it. A false hit
 /// in a filter only lowers a bound.
-pub(crate) struct Table<S> {
-    core: Ball<S>,
-    /// They begin where the core ends, but for a table that is fresh from a file and has no core.
+pub(crate) struct GoalDistances<S> {
+    inner: StoredLayers<S>,
+    /// They begin where the inner layers end, but for a table that is fresh from a file and has none of those.
     pub(super) outer: OuterLayers,
     /// Of the goals that it was made for.
     pub(super) fingerprint: Option<u64>,
@@ -45,7 +45,7 @@ pub(crate) struct Table<S> {
     full_at: usize,
 }
 
-impl<S> Default for Table<S> {
+impl<S> Default for GoalDistances<S> {
     fn default() -> Self {
         Self::new(None, OuterLayers::default())
     }
@@ -55,32 +55,32 @@ pub(crate) fn memory_for(monitor: &Monitor) -> usize {
     if monitor.memory_limit() == usize::MAX { DEFAULT_MEMORY } else { monitor.memory_limit() }
 }
 
-impl<S> Table<S> {
+impl<S> GoalDistances<S> {
     pub(super) fn new(fingerprint: Option<u64>, outer: OuterLayers) -> Self {
         let built = outer.filters.iter().map(|filter| filter.entries as f64).sum();
-        let (core, searched, searches, expected, full_at) = Default::default();
-        Self { core, outer, fingerprint, built, searched, searches, expected, full_at }
+        let (inner, searched, searches, expected, full_at) = Default::default();
+        Self { inner, outer, fingerprint, built, searched, searches, expected, full_at }
     }
 
     pub fn bytes(&self) -> usize {
-        self.core.bytes + self.outer.bytes()
+        self.inner.bytes + self.outer.bytes()
     }
 
-    /// Whether it has its goals, and no gap before its shells.
+    /// Whether it has its goals, and no gap before its filters.
     pub(super) fn is_open(&self) -> bool {
-        let has_gap = !self.outer.filters.is_empty() && self.core.radius + 1 < self.outer.first;
-        self.fingerprint.is_some() && self.core.states.len() > 0 && !has_gap
+        let has_gap = !self.outer.filters.is_empty() && self.inner.radius + 1 < self.outer.first;
+        self.fingerprint.is_some() && self.inner.states.len() > 0 && !has_gap
     }
 
     /// With unit costs, it covers every state up to this far from a goal.
     pub fn radius(&self) -> Cost {
-        self.core.radius + self.outer.filters.len() as Cost
+        self.inner.radius + self.outer.filters.len() as Cost
     }
 
     /// The sizes of the last three layers, the outermost first.
     fn sizes(&self) -> [f64; 3] {
-        let inner = self.core.sizes.into_iter().map(|size| size as u64);
-        let mut sizes = inner.chain(self.outer.filters.iter().map(|shell| shell.entries)).rev();
+        let inner = self.inner.sizes.into_iter().map(|size| size as u64);
+        let mut sizes = inner.chain(self.outer.filters.iter().map(|filter| filter.entries)).rev();
         std::array::from_fn(|_| sizes.next().unwrap_or(0).max(1) as f64)
     }
 
@@ -108,7 +108,7 @@ impl<S> Table<S> {
     }
 }
 
-impl<S: Clone + Eq + Hash> Table<S> {
+impl<S: Clone + Eq + Hash> GoalDistances<S> {
     /// Makes the table ready for one more search, whose budget it counts against. A table that was
     /// made for other goals begins again.
     pub(super) fn open<P: Puzzle<State = S>>(
@@ -141,14 +141,14 @@ impl<S: Clone + Eq + Hash> Table<S> {
         if monitor.reserve(self.bytes()).is_err() {
             *self = Self::new(Some(fingerprint), OuterLayers::default());
         }
-        if self.core.states.len() == 0 {
-            let core = Ball::around(&reversed, goals(monitor)?, monitor)?;
-            self.core = monitor.confirm().map(|()| core)?;
+        if self.inner.states.len() == 0 {
+            let inner = StoredLayers::around(&reversed, goals(monitor)?, monitor)?;
+            self.inner = monitor.confirm().map(|()| inner)?;
         }
-        self.core.is_full &= memory_for(monitor) <= self.full_at;
-        while !self.outer.filters.is_empty() && self.core.radius + 1 < self.outer.first {
-            if !self.grow_core(puzzle, None, monitor)? {
-                monitor.release(self.outer.filters.drain(..).map(|shell| shell.bytes()).sum());
+        self.inner.is_full &= memory_for(monitor) <= self.full_at;
+        while !self.outer.filters.is_empty() && self.inner.radius + 1 < self.outer.first {
+            if !self.grow_inner(puzzle, None, monitor)? {
+                monitor.release(self.outer.filters.drain(..).map(|filter| filter.bytes()).sum());
             }
         }
         (self.searches, self.expected) = (self.searches + 1, expected);
@@ -159,19 +159,19 @@ impl<S: Clone + Eq + Hash> Table<S> {
     /// say less where the answer cannot be above `limit`.
     #[inline]
     pub fn bound(&self, puzzle: &impl Puzzle<State = S>, state: &S, limit: Cost) -> Option<Cost> {
-        let Some(beyond) = self.core.beyond(puzzle) else {
-            return self.core.distance(puzzle, state);
+        let Some(beyond) = self.inner.beyond(puzzle) else {
+            return self.inner.distance(puzzle, state);
         };
         if limit != Cost::MAX && limit >= beyond + self.outer.filters.len() as Cost {
             return Some(0);
         }
-        Some(match self.core.distance(puzzle, state) {
+        Some(match self.inner.distance(puzzle, state) {
             Some(distance) => distance.min(beyond),
             None if self.outer.filters.is_empty() => beyond,
             None => {
                 let hash = hash_of(puzzle, state);
                 beyond
-                    + self.outer.filters.iter().take_while(|shell| !shell.may_hold(hash)).count()
+                    + self.outer.filters.iter().take_while(|filter| !filter.may_hold(hash)).count()
                         as Cost
             }
         })
@@ -181,24 +181,24 @@ impl<S: Clone + Eq + Hash> Table<S> {
     pub fn grow<P: Puzzle<State = S>>(
         &mut self,
         puzzle: &P,
-        crew: Crew<P>,
+        run_sweep: RunSweep<P>,
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
-        if memory_for(monitor) <= self.full_at || self.core.beyond(puzzle).is_none() {
+        if memory_for(monitor) <= self.full_at || self.inner.beyond(puzzle).is_none() {
             return Ok(false);
         }
         let (before, radius) = (monitor.generated(), self.radius());
         let has_grown = if P::UNIT_COSTS {
             while self.radius() == radius
-                && self.grow_core(puzzle, Some(self.next_size().max(self.built)), monitor)?
+                && self.grow_inner(puzzle, Some(self.next_size().max(self.built)), monitor)?
             {
             }
             self.radius() > radius
-                || self.core.rim.is_empty()
-                || self.outer.filters.len() < MOST_SHELLS
-                    && self.add_shell(puzzle, crew, monitor)?
+                || self.inner.frontier.is_empty()
+                || self.outer.filters.len() < MOST_FILTERS
+                    && self.add_filter(puzzle, run_sweep, monitor)?
         } else {
-            self.grow_core(puzzle, None, monitor)?
+            self.grow_inner(puzzle, None, monitor)?
         };
         self.built += (monitor.generated() - before) as f64;
         if !has_grown {
@@ -208,35 +208,35 @@ impl<S: Clone + Eq + Hash> Table<S> {
     }
 
     /// If a sweep of so much `work` is to come, it grows only if that pays.
-    fn grow_core<P: Puzzle<State = S>>(
+    fn grow_inner<P: Puzzle<State = S>>(
         &mut self,
         puzzle: &P,
         work: Option<f64>,
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
         fn grow<P: Puzzle>(
-            core: &mut Ball<P::State>,
+            inner: &mut StoredLayers<P::State>,
             puzzle: &P,
             work: Option<f64>,
             monitor: &mut Monitor,
         ) -> Result<bool, StopReason> {
             match work {
-                Some(work) => core.grow_for(puzzle, work, memory_for(monitor), monitor),
-                None => core.grow(puzzle, memory_for(monitor) / 2, monitor),
+                Some(work) => inner.grow_for(puzzle, work, memory_for(monitor), monitor),
+                None => inner.grow(puzzle, memory_for(monitor) / 2, monitor),
             }
         }
-        let (reversed, before) = (Reversed::new(puzzle), self.core.states.len());
+        let (reversed, before) = (Reversed::new(puzzle), self.inner.states.len());
         let has_grown = match is_its_own_reverse(puzzle) {
-            true => grow(&mut self.core, puzzle, work, monitor),
-            false => grow(&mut self.core, &reversed, work, monitor),
+            true => grow(&mut self.inner, puzzle, work, monitor),
+            false => grow(&mut self.inner, &reversed, work, monitor),
         };
         // A puzzle that cancels its search may return what it likes.
-        if self.core.states.len() > before && monitor.confirm().is_err() {
+        if self.inner.states.len() > before && monitor.confirm().is_err() {
             self.fingerprint = None;
         }
-        self.vouch_for(&reversed, monitor)?;
+        self.confirm_moves(&reversed, monitor)?;
         while !self.outer.filters.is_empty()
-            && (self.outer.first <= self.core.radius || self.core.rim.is_empty())
+            && (self.outer.first <= self.inner.radius || self.inner.frontier.is_empty())
         {
             monitor.release(self.outer.filters.remove(0).bytes());
             self.outer.first += 1;
@@ -244,10 +244,10 @@ impl<S: Clone + Eq + Hash> Table<S> {
         has_grown
     }
 
-    fn add_shell<P: Puzzle<State = S>>(
+    fn add_filter<P: Puzzle<State = S>>(
         &mut self,
         puzzle: &P,
-        crew: Crew<P>,
+        run_sweep: RunSweep<P>,
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
         // The rest is for the search.
@@ -261,37 +261,37 @@ impl<S: Clone + Eq + Hash> Table<S> {
             let sweep = |filter, work| Sweep {
                 puzzle,
                 reversed: (!is_its_own_reverse(puzzle)).then_some(&reversed),
-                ball: &self.core,
+                layers: &self.inner,
                 moves: self.outer.filters.len() as Cost + 1,
                 aim: Aim::Fill(filter),
                 batch,
                 work,
             };
-            let (rim, sink) = (self.core.rim.clone(), Filter::new(1, 1, monitor)?);
-            let samples = rim
+            let (frontier, sink) = (self.inner.frontier.clone(), BloomFilter::new(1, 1, monitor)?);
+            let samples = frontier
                 .clone()
-                .step_by(rim.len().div_ceil(SAMPLES).max(LEAST_STRIDE))
+                .step_by(frontier.len().div_ceil(SAMPLES).max(LEAST_STRIDE))
                 .map(|id| id..id + 1);
-            let share = samples.len() as f64 / rim.len() as f64;
+            let share = samples.len() as f64 / frontier.len() as f64;
             let entries = sweep(&sink, 0.0).over(samples, monitor)?.ends as f64 / share;
-            let words = Filter::words_for(entries as u64, room).ok_or(StopReason::Memory)?;
-            let shell = Filter::new(entries as u64, words, monitor)?;
-            crew(&sweep(&shell, entries), monitor)?;
-            monitor.confirm().map(|()| shell)
+            let words = BloomFilter::words_for(entries as u64, room).ok_or(StopReason::Memory)?;
+            let filter = BloomFilter::new(entries as u64, words, monitor)?;
+            run_sweep(&sweep(&filter, entries), monitor)?;
+            monitor.confirm().map(|()| filter)
         };
-        let shell = match monitor.with_scratch_memory(fill) {
+        let filter = match monitor.with_scratch_memory(fill) {
             Err(StopReason::Memory) => return Ok(false),
             filled => filled?,
         };
-        self.vouch_for(&reversed, monitor)?;
-        monitor.reserve(shell.bytes())?;
-        self.outer.first = self.core.radius + 1;
-        self.outer.filters.push(shell);
+        self.confirm_moves(&reversed, monitor)?;
+        monitor.reserve(filter.bytes())?;
+        self.outer.first = self.inner.radius + 1;
+        self.outer.filters.push(filter);
         Ok(true)
     }
 
     /// A table that lacks some moves proves nothing, now or later.
-    fn vouch_for(
+    fn confirm_moves(
         &mut self,
         reversed: &Reversed<impl Puzzle>,
         monitor: &mut Monitor,
@@ -302,31 +302,31 @@ impl<S: Clone + Eq + Hash> Table<S> {
             .inspect_err(|_| self.fingerprint = None)
     }
 
-    /// The sweep that looks for a solution of `moves` beyond the rim of `ball`.
+    /// The sweep that looks for a solution of `moves` beyond the frontier of `layers`.
     pub fn sweep<'a, P: Puzzle<State = S>>(
         &'a self,
         puzzle: &'a P,
-        ball: &'a Ball<S>,
+        layers: &'a StoredLayers<S>,
         moves: Cost,
         work: f64,
         monitor: &Monitor,
     ) -> Sweep<'a, P> {
         let batch = Sweep::<P>::batch_for(monitor);
-        let aim = Aim::Find { core: &self.core, outer: &self.outer };
-        Sweep { puzzle, reversed: None, ball, moves, aim, batch, work }
+        let aim = Aim::Find { inner: &self.inner, outer: &self.outer };
+        Sweep { puzzle, reversed: None, layers, moves, aim, batch, work }
     }
 
-    /// The canonical solution that begins with `path`, which ends in the core.
+    /// The canonical solution that begins with `path`, which ends in the inner layers.
     pub fn complete<P: Puzzle<State = S>>(
         &self,
         puzzle: &P,
         path: Vec<S>,
         monitor: &mut Monitor,
     ) -> Result<Solution<S, P::Move>, StopReason> {
-        let left = path.last().and_then(|end| self.core.distance(puzzle, end));
+        let left = path.last().and_then(|end| self.inner.distance(puzzle, end));
         let cost = path.len() as Cost - 1 + left.ok_or(StopReason::FaultyPuzzle)?;
         let is_on_the_way = |state: &S, so_far: Distance| {
-            self.core.distance(puzzle, state) == Some(cost - so_far.cost)
+            self.inner.distance(puzzle, state) == Some(cost - so_far.cost)
         };
         let path = retrace(puzzle, path, Vec::new(), monitor)?;
         complete(puzzle, path, Distance::of_moves(cost as u32), is_on_the_way, monitor)

@@ -5,34 +5,34 @@ use crate::run::Monitor;
 use crate::storage::metered;
 
 /// A run's number in the trie.
-pub(super) type Run = u32;
+pub(super) type RunId = u32;
 
 /// The entry for a move that ends a redundant run.
-pub(super) const PRUNED: Run = Run::MAX;
+pub(super) const PRUNED: RunId = RunId::MAX;
 /// The entry for a run that no context has made.
-const UNTRIED: Run = 0;
+const UNTRIED: RunId = 0;
 
 /// The runs that are the best to their state in some context. A run that has only ever been beaten
 /// is redundant, and its entry is [`PRUNED`].
 pub(super) struct Runs {
     /// For each run, a row with what each move makes of it.
-    longer: Vec<Run>,
+    longer: Vec<RunId>,
     columns: usize,
 }
 
 impl Runs {
-    pub const EMPTY: Run = 0;
+    pub const EMPTY: RunId = 0;
 
     #[inline]
     pub fn new(columns: usize, monitor: &mut Monitor) -> Result<Self, StopReason> {
         Ok(Self { longer: metered::zeroed(columns, monitor)?, columns })
     }
 
-    fn place(&self, run: Run, column: usize) -> usize {
+    fn place(&self, run: RunId, column: usize) -> usize {
         run as usize * self.columns + column
     }
 
-    pub fn note_beaten(&mut self, run: Run, column: usize) {
+    pub fn note_beaten(&mut self, run: RunId, column: usize) {
         let place = self.place(run, column);
         if self.longer[place] == UNTRIED {
             self.longer[place] = PRUNED;
@@ -41,16 +41,16 @@ impl Runs {
 
     pub fn note_best(
         &mut self,
-        run: Run,
+        run: RunId,
         column: usize,
         monitor: &mut Monitor,
-    ) -> Result<Run, StopReason> {
+    ) -> Result<RunId, StopReason> {
         let (place, len) = (self.place(run, column), self.longer.len());
         if let UNTRIED | PRUNED = self.longer[place] {
             u32::try_from(len + self.columns).map_err(|_| StopReason::Memory)?;
             metered::make_room_for(self.columns, &mut self.longer, monitor)?;
             self.longer.resize(len + self.columns, UNTRIED);
-            self.longer[place] = (len / self.columns) as Run;
+            self.longer[place] = (len / self.columns) as RunId;
         }
         Ok(self.longer[place])
     }
@@ -61,7 +61,8 @@ impl Runs {
     pub fn into_automaton(mut self, monitor: &mut Monitor) -> Result<Vec<u32>, StopReason> {
         let count = self.longer.len() / self.columns;
         // By run: its parent, the longest shorter run that it ends with, and whether it is a state.
-        let mut runs: Vec<(Run, Run, bool)> = metered::filled(count, Default::default, monitor)?;
+        let mut runs: Vec<(RunId, RunId, bool)> =
+            metered::filled(count, Default::default, monitor)?;
         let mut shortest_first = metered::with_capacity(count, monitor)?;
         shortest_first.push(Self::EMPTY);
         for next in 0..count {

@@ -16,15 +16,15 @@ pub(super) struct List<'t> {
     has_lines: bool,
     last_line: Option<&'t str>,
     numbers: Vec<u64>,
-    row: Option<Row<'t>>,
+    row: Option<OpenRow<'t>>,
     /// The first three runs of like rows, which are enough to tell the shape.
-    runs: Vec<Run<'t>>,
+    runs: Vec<LikeRows<'t>>,
     is_finished: bool,
     has_break: bool,
 }
 
 /// The row that is being read.
-struct Row<'t> {
+struct OpenRow<'t> {
     line: &'t str,
     first_cell: &'t str,
     width: usize,
@@ -32,7 +32,7 @@ struct Row<'t> {
     gap: Option<&'t str>,
 }
 
-struct Run<'t> {
+struct LikeRows<'t> {
     first_cell: &'t str,
     width: usize,
     rows: usize,
@@ -48,7 +48,7 @@ impl<'t> List<'t> {
     pub fn push(&mut self, part: Part<'t>) -> Parsed<'t, ()> {
         let line = part.line;
         let mut row =
-            self.row.take().unwrap_or(Row { line, first_cell: line, width: 0, gap: None });
+            self.row.take().unwrap_or(OpenRow { line, first_cell: line, width: 0, gap: None });
         for cell in part.cells() {
             if cell.is_empty() {
                 row.gap.get_or_insert(cell);
@@ -76,7 +76,7 @@ impl<'t> List<'t> {
     }
 
     #[inline]
-    fn begin_row(&self, row: &Row<'t>, is_in_brackets: bool) -> Parsed<'t, ()> {
+    fn begin_row(&self, row: &OpenRow<'t>, is_in_brackets: bool) -> Parsed<'t, ()> {
         let is_outside = !is_in_brackets && self.runs.first().is_some_and(|top| top.is_in_brackets);
         if self.is_finished || is_outside {
             return Err(Flaw::new(row.first_cell, "a second list", ONE_LIST));
@@ -86,7 +86,7 @@ impl<'t> List<'t> {
     }
 
     #[inline]
-    fn end_row(&mut self, &Row { line, first_cell, width, .. }: &Row<'t>, last: Part<'t>) {
+    fn end_row(&mut self, &OpenRow { line, first_cell, width, .. }: &OpenRow<'t>, last: Part<'t>) {
         let Part { is_in_brackets, is_closed, .. } = last;
         if let Some(above) = self.last_line.replace(line).filter(|&at| !std::ptr::eq(at, line)) {
             self.has_break |= width > 1 && self.breaks_off(above, line);
@@ -97,7 +97,7 @@ impl<'t> List<'t> {
                 run.rows += 1
             }
             [_, _, _] => {}
-            _ => self.runs.push(Run { first_cell, width, rows: 1, is_in_brackets }),
+            _ => self.runs.push(LikeRows { first_cell, width, rows: 1, is_in_brackets }),
         }
     }
 
@@ -132,7 +132,7 @@ impl<'t> List<'t> {
             (1, _, [wider, ..]) => {
                 return Err(Flaw::new(wider.first_cell, "several numbers in a column", ONE_LIST));
             }
-            (_, _, [Run { width: 1, rows: 2.., .. }, ..]) => {
+            (_, _, [LikeRows { width: 1, rows: 2.., .. }, ..]) => {
                 return flaw("several numbers in a column", ONE_LIST);
             }
             (width @ 2.., 2.., []) if self.is_table(width, heading) => {

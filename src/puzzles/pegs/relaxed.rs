@@ -12,14 +12,14 @@ const MAX_PEGS: u32 = 11;
 const MAX_STEPS: usize = 16;
 
 /// A subset of the pegs, one bit each.
-type Group = usize;
+type PegSet = usize;
 
 /// The cell that a peg leaves, and the cell where it lands.
-type Move = (u64, u64);
+type PlannedMove = (u64, u64);
 
 pub(super) enum Relaxed {
     /// The moves of a shortest solution, in no useful order.
-    Plan(Vec<Move>),
+    Plan(Vec<PlannedMove>),
     BeyondLimit,
     /// Finding out would take longer than a search.
     Unknown,
@@ -35,11 +35,12 @@ pub(super) fn solve(pegs: u64, cells: u64, goal: u64, limit: Cost) -> Relaxed {
     }
     let homes: Vec<u64> = bits::each(pegs).collect();
     let everyone = (1 << homes.len()) - 1;
-    let mut table = Table { cells, ends: Vec::new(), fewest: vec![MAX_STEPS + 1; everyone + 1] };
+    let mut endings =
+        Endings { cells, ends: Vec::new(), fewest: vec![MAX_STEPS + 1; everyone + 1] };
     for steps in 0..=MAX_STEPS {
-        if table.add_step(&homes) & goal != 0 {
+        if endings.add_step(&homes) & goal != 0 {
             let mut moves = Vec::new();
-            table.trace(everyone, steps, goal, &mut moves);
+            endings.trace(everyone, steps, goal, &mut moves);
             return Relaxed::Plan(moves);
         } else if steps as Cost == spare {
             return Relaxed::BeyondLimit;
@@ -48,7 +49,7 @@ pub(super) fn solve(pegs: u64, cells: u64, goal: u64, limit: Cost) -> Relaxed {
     Relaxed::Unknown
 }
 
-struct Table {
+struct Endings {
     cells: u64,
     /// By steps allowed, then by group: the cells on which the group can end as one peg.
     ends: Vec<Vec<u64>>,
@@ -57,7 +58,7 @@ struct Table {
 }
 
 /// Each way to split `group` in two, once.
-fn splits(group: Group) -> impl Iterator<Item = (Group, Group)> {
+fn splits(group: PegSet) -> impl Iterator<Item = (PegSet, PegSet)> {
     let others = group & (group - 1);
     let parts =
         std::iter::successors(Some(others), move |part| Some(part.checked_sub(1)? & others));
@@ -69,7 +70,7 @@ fn landings(a: u64, b: u64) -> u64 {
     SHIFTS.iter().fold(0, |cells, shift| cells | shift(shift(a) & b | shift(b) & a))
 }
 
-impl Table {
+impl Endings {
     /// Allows one step more, and returns where all the pegs together can end.
     #[inline]
     fn add_step(&mut self, homes: &[u64]) -> u64 {
@@ -97,14 +98,14 @@ impl Table {
     }
 
     /// The ways to share `steps` between two groups so that each can end somewhere.
-    fn shares(&self, a: Group, b: Group, steps: usize) -> impl Iterator<Item = (usize, usize)> {
+    fn shares(&self, a: PegSet, b: PegSet, steps: usize) -> impl Iterator<Item = (usize, usize)> {
         (self.fewest[a]..(steps + 1).saturating_sub(self.fewest[b]))
             .map(move |for_a| (for_a, steps - for_a))
     }
 
     /// Adds the moves that bring `group` down to one peg on `end`, which takes it `steps` steps.
     #[inline]
-    fn trace(&self, group: Group, steps: usize, end: u64, moves: &mut Vec<Move>) {
+    fn trace(&self, group: PegSet, steps: usize, end: u64, moves: &mut Vec<PlannedMove>) {
         for (jumper, jumped) in splits(group).flat_map(|(a, b)| [(a, b), (b, a)]) {
             for (for_jumper, for_jumped) in self.shares(jumper, jumped, steps) {
                 for shift in SHIFTS {

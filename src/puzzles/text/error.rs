@@ -43,18 +43,18 @@ pub enum ParseErrorKind {
 #[derive(Clone)]
 pub(crate) struct Flaw<'t> {
     at: &'t str,
-    found: Words,
-    expected: Words,
+    found: Phrase,
+    expected: Phrase,
     kind: ParseErrorKind,
 }
 
 /// Fixed words take no memory, which may be what has run out.
-type Words = Cow<'static, str>;
+type Phrase = Cow<'static, str>;
 
 pub(crate) type Parsed<'t, T> = Result<T, Flaw<'t>>;
 
 impl<'t> Flaw<'t> {
-    pub fn new(at: &'t str, found: impl Into<Words>, expected: impl Into<Words>) -> Self {
+    pub fn new(at: &'t str, found: impl Into<Phrase>, expected: impl Into<Phrase>) -> Self {
         Self { at, found: found.into(), expected: expected.into(), kind: ParseErrorKind::Malformed }
     }
 
@@ -63,7 +63,7 @@ impl<'t> Flaw<'t> {
     }
 
     /// A flaw that quotes what it found.
-    pub fn quoting(at: &'t str, expected: impl Into<Words>) -> Self {
+    pub fn quoting(at: &'t str, expected: impl Into<Phrase>) -> Self {
         Self::new(at, quoted(at), expected)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::board::Grid;
-use super::ranking::Ranking;
+use super::ranking::GroupRanking;
 use super::shapes::{NO_CELL, Shapes, reading_order};
 use crate::patterns::Pattern;
 use crate::{DenseIndex, Puzzle};
@@ -17,8 +17,8 @@ pub struct Group {
     grid: Grid,
     homes: Vec<u8>,
     blank_home: u8,
-    keys: Ranking,
-    orders: Ranking,
+    keys: GroupRanking,
+    orders: GroupRanking,
     /// Only building needs these, and they take far longer to find than a small table to load.
     shapes: OnceLock<Arc<Shapes>>,
 }
@@ -41,7 +41,8 @@ impl Placement {
 
 impl Group {
     pub(super) fn new(grid: Grid, homes: Vec<u8>, blank_home: u8) -> Self {
-        let [keys, orders] = [grid.cells(), homes.len()].map(|len| Ranking::new(len, homes.len()));
+        let [keys, orders] =
+            [grid.cells(), homes.len()].map(|len| GroupRanking::new(len, homes.len()));
         Self { grid, homes, blank_home, keys, orders, shapes: OnceLock::new() }
     }
 

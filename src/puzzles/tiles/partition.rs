@@ -1,7 +1,7 @@
 //! Splits the tiles into groups, and finds which groups can share a table.
 
 use super::board::{Grid, MAX_CELLS};
-use super::ranking::{MAX_TILES, Ranking, placements};
+use super::ranking::{GroupRanking, MAX_TILES, placements};
 use super::shapes::{Regions, members, set_of};
 use super::{Board, Group, TilesError};
 
@@ -32,15 +32,15 @@ pub struct Partition {
     pub(super) goal: Board,
     groups: Vec<Group>,
     /// One for each group, and again for the board's mirror image if that has the same distance.
-    pub(super) lookups: Vec<Lookup>,
+    pub(super) lookups: Vec<GroupLookup>,
 }
 
 /// How to find the distance of some tiles in a table.
 #[derive(Clone, Debug)]
-pub(super) struct Lookup {
+pub(super) struct GroupLookup {
     pub table: usize,
     pub is_mirrored: bool,
-    ranking: Ranking,
+    ranking: GroupRanking,
     /// The tiles that stand for those of the table's group.
     tiles: [u8; MAX_TILES],
     /// Where each cell of the board is, as the table sees it.
@@ -63,7 +63,7 @@ impl Partition {
                 && placements(cells) / placements(tiles) <= MAX_CELL_SETS
         };
         let most = (1..cells).take(MAX_TILES).take_while(fits).count();
-        let (upright, highest) = (Symmetry::upright(goal), cells as u8 - 1);
+        let (upright, highest) = (BoardSymmetry::upright(goal), cells as u8 - 1);
         let (mut grouped, mut all_homes) = (0, Vec::new());
         for group in groups {
             let tiles = group.as_ref();
@@ -132,7 +132,7 @@ impl Partition {
 
     /// From groups that leave out the top left corner, which stands in for the blank's own cell.
     fn around_blank<'a>(goal: &Board, groups: impl Iterator<Item = &'a [u8]>) -> Self {
-        let blank = Symmetry::upright(goal).of(goal.cell_of(0) as u8);
+        let blank = BoardSymmetry::upright(goal).of(goal.cell_of(0) as u8);
         let home = |&cell: &u8| if cell == blank { 0 } else { cell };
         Self::from_homes(goal, groups.map(|cells| cells.iter().map(home).collect()).collect())
     }
@@ -141,32 +141,32 @@ impl Partition {
     /// table, which keeps the names that stored tables have.
     #[inline]
     fn from_homes(goal: &Board, all_homes: Vec<Vec<u8>>) -> Self {
-        let (grid, upright) = (goal.grid(), Symmetry::upright(goal));
+        let (grid, upright) = (goal.grid(), BoardSymmetry::upright(goal));
         let blank = upright.of(goal.cell_of(0) as u8);
         let (mut groups, mut terms) = (Vec::<Group>::new(), Vec::new());
         for homes in all_homes {
             // The blank passes other tiles for free, so its home need only stay in its region.
-            let is_image = |group: &Group, turn: Symmetry| {
+            let is_image = |group: &Group, turn: BoardSymmetry| {
                 let taken = set_of(group.homes());
                 turn.of_all(set_of(&homes)) == taken
                     && Regions::new(grid).around(blank, taken) & set_of(&[turn.of(blank)]) != 0
             };
             let shared = groups.iter().enumerate().find_map(|(table, group)| {
-                Some((table, Symmetry::all(grid).find(|&turn| is_image(group, turn))?))
+                Some((table, BoardSymmetry::all(grid).find(|&turn| is_image(group, turn))?))
             });
             terms.push(shared.unwrap_or_else(|| {
                 groups.push(Group::new(grid, homes, blank));
-                (groups.len() - 1, Symmetry::new(grid, [false; 3]))
+                (groups.len() - 1, BoardSymmetry::new(grid, [false; 3]))
             }));
         }
 
         let mut lookups = Vec::new();
         for is_mirrored in [false, true] {
-            let mirror = Symmetry::new(grid, [false, false, is_mirrored]);
+            let mirror = BoardSymmetry::new(grid, [false, false, is_mirrored]);
             if mirror.fits() && mirror.of(blank) == blank {
                 lookups.extend(terms.iter().map(|&(table, turn)| {
                     let moved = |cell| turn.of(mirror.of(upright.of(cell)));
-                    Lookup::new(goal, table, groups[table].homes(), is_mirrored, moved)
+                    GroupLookup::new(goal, table, groups[table].homes(), is_mirrored, moved)
                 }));
             }
         }
@@ -174,7 +174,7 @@ impl Partition {
     }
 }
 
-impl Lookup {
+impl GroupLookup {
     fn new(
         goal: &Board,
         table: usize,
@@ -189,7 +189,7 @@ impl Lookup {
                 tiles[place] = tile;
             }
         }
-        let ranking = Ranking::new(goal.tiles().len(), homes.len());
+        let ranking = GroupRanking::new(goal.tiles().len(), homes.len());
         Self { table, is_mirrored, ranking, tiles, cells }
     }
 
@@ -204,14 +204,14 @@ impl Lookup {
 
 /// A turn or flip of the board.
 #[derive(Clone, Copy)]
-struct Symmetry {
+struct BoardSymmetry {
     grid: Grid,
     flips_rows: bool,
     flips_columns: bool,
     transposes: bool,
 }
 
-impl Symmetry {
+impl BoardSymmetry {
     fn new(grid: Grid, [flips_rows, flips_columns, transposes]: [bool; 3]) -> Self {
         Self { grid, flips_rows, flips_columns, transposes }
     }

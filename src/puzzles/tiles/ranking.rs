@@ -15,13 +15,13 @@ pub(super) fn placements(cells: usize, tiles: usize) -> u64 {
 
 /// [`patterns::Ranking`], for arrays of one length.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ranking {
+pub(super) struct GroupRanking {
     tiles: usize,
     placements: patterns::Ranking,
     pub count: usize,
 }
 
-impl Ranking {
+impl GroupRanking {
     /// The placements must fit a `u32`.
     pub fn new(cells: usize, tiles: usize) -> Self {
         let placements =

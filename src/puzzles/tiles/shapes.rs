@@ -9,7 +9,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::board::Grid;
-use super::ranking::{Cells, MAX_TILES, Ranking};
+use super::ranking::{Cells, GroupRanking, MAX_TILES};
 
 /// Stands for the cell of a tile that the group does not have.
 pub(super) const NO_CELL: u8 = u8::MAX;
@@ -69,7 +69,7 @@ impl Regions {
 /// Every shape that a group can reach. Number 0 is its goal.
 pub(super) struct Shapes {
     shapes: Vec<Shape>,
-    steps: Vec<Step>,
+    steps: Vec<ShapeMove>,
     /// For each order, each tile's place in reading order.
     orders: Vec<Cells>,
     /// The order after a tile has gone from one place to another: a row for each pair of places.
@@ -83,7 +83,7 @@ struct Shape {
 }
 
 /// A move from one shape to another.
-struct Step {
+struct ShapeMove {
     shape: u32,
     /// The row of `Shapes::reordered`.
     row: u8,
@@ -108,13 +108,13 @@ impl Shapes {
                         found.len() as u32 - 1
                     });
                     let new_place = (taken & ((1 << to) - 1)).count_ones() as u8;
-                    steps.push(Step { shape, row: place * tiles + new_place });
+                    steps.push(ShapeMove { shape, row: place * tiles + new_place });
                 }
             }
             shapes.push(Shape { cells, steps: first_step..steps.len() as u32 });
         }
 
-        let ranking = Ranking::new(homes.len(), homes.len());
+        let ranking = GroupRanking::new(homes.len(), homes.len());
         let orders = Vec::from_iter((0..ranking.count).map(|order| ranking.unrank(order)));
         let row = |row: u8| {
             let mut moved: Cells = std::array::from_fn(|place| place as u8);

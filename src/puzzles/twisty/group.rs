@@ -13,7 +13,7 @@ use super::puzzle::Twisty;
 const MOST_PLACES: usize = 64;
 
 /// Every way that the turns can rearrange some places.
-pub(super) struct Group {
+pub(super) struct PermutationGroup {
     definition: Arc<Definition>,
     /// Each with its set.
     places: Vec<(usize, usize)>,
@@ -27,7 +27,7 @@ struct Level {
     ways: Vec<(Transform, Transform)>,
 }
 
-impl Group {
+impl PermutationGroup {
     #[inline]
     pub fn of(puzzle: &Twisty) -> Self {
         let (definition, mut places) = (puzzle.definition.clone(), Vec::new());

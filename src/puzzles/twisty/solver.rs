@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use super::group::Group;
+use super::group::PermutationGroup;
 use super::packed::Packed;
 use super::position::{Position, Turn};
 use super::puzzle::Twisty;
@@ -32,8 +32,8 @@ use crate::{Monitor, Outcome, PerimeterTable, Puzzle, StopReason, Strategy};
 /// ```
 #[must_use]
 pub struct Solver {
-    form: Box<dyn Form + Send + Sync>,
-    group: Group,
+    form: Box<dyn AnySize + Send + Sync>,
+    group: PermutationGroup,
     identity: String,
     threads: usize,
 }
@@ -47,7 +47,7 @@ impl Solver {
             .or_else(|| Packed::<64>::new(puzzle).map(Tabled::boxed))
             .or_else(|| Packed::<128>::new(puzzle).map(Tabled::boxed))
             .unwrap_or_else(|| Tabled::boxed(puzzle.clone()));
-        Self { form, group: Group::of(puzzle), identity: puzzle.identity(), threads: 1 }
+        Self { form, group: PermutationGroup::of(puzzle), identity: puzzle.identity(), threads: 1 }
     }
 
     /// Uses `count` threads, where 0 means one for each core. It needs the feature `parallel`.
@@ -110,7 +110,7 @@ struct Tabled<P: Puzzle> {
 }
 
 /// A [`Tabled`] of any size.
-trait Form {
+trait AnySize {
     fn search(
         &self,
         twisty: &Twisty,
@@ -126,14 +126,14 @@ trait Form {
 
 impl<P: Puzzle + 'static> Tabled<P>
 where
-    Self: Form + Send + Sync,
+    Self: AnySize + Send + Sync,
 {
-    fn boxed(puzzle: P) -> Box<dyn Form + Send + Sync> {
+    fn boxed(puzzle: P) -> Box<dyn AnySize + Send + Sync> {
         Box::new(Self { puzzle, table: PerimeterTable::new() })
     }
 }
 
-impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Sync> Form for Tabled<P> {
+impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Sync> AnySize for Tabled<P> {
     fn search(
         &self,
         twisty: &Twisty,

@@ -1,7 +1,7 @@
 //! Perimeter search for any puzzle: IDA* takes the table as a heuristic.
 
 use crate::engine::deepening::Widening;
-use crate::heuristics::perimeter::{Crew, Table};
+use crate::heuristics::perimeter::{GoalDistances, RunSweep};
 use crate::model::{Adapter, Cost, Puzzle, With};
 use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped};
 use crate::strategies::hand_overs::DeepeningRun;
@@ -10,9 +10,9 @@ use crate::strategies::hand_overs::DeepeningRun;
 const FIRST_TURN: u64 = 2;
 
 /// A puzzle with the higher of its own bound and the table's.
-pub(super) type Guided<'t, P> = With<&'t P, &'t Table<<P as Puzzle>::State>>;
+pub(super) type Guided<'t, P> = With<&'t P, &'t GoalDistances<<P as Puzzle>::State>>;
 
-impl<P: Puzzle> Adapter<P> for &Table<P::State> {
+impl<P: Puzzle> Adapter<P> for &GoalDistances<P::State> {
     #[inline]
     fn lower_bound(&self, puzzle: &P, state: &P::State) -> Option<Cost> {
         self.lower_bound_against(puzzle, state, Cost::MAX)
@@ -32,8 +32,8 @@ impl<P: Puzzle> Adapter<P> for &Table<P::State> {
 pub(super) fn search<P: Puzzle>(
     puzzle: &P,
     starts: &[P::State],
-    table: &mut Table<P::State>,
-    crew: Crew<P>,
+    table: &mut GoalDistances<P::State>,
+    run_sweep: RunSweep<P>,
     best: &mut Incumbent<P::State, P::Move>,
     monitor: &mut Monitor,
     mut step: impl FnMut(
@@ -57,7 +57,7 @@ pub(super) fn search<P: Puzzle>(
         // A* has its queue in the order of the bounds as they were.
         while !monitor.ledger.stats.handed_over
             && table.is_worth_growing(0.0)
-            && table.grow(puzzle, crew, monitor)?
+            && table.grow(puzzle, run_sweep, monitor)?
         {}
         nodes = nodes.saturating_mul(2);
     }

@@ -9,7 +9,7 @@ mod swept;
 pub use parallel::ParallelPerimeter;
 
 use super::stepwise::Resumable;
-use crate::heuristics::perimeter::{Crew, PerimeterTable, Sweep, Swept, Table};
+use crate::heuristics::perimeter::{GoalDistances, PerimeterTable, RunSweep, Sweep, Swept};
 use crate::model::{Puzzle, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
@@ -114,7 +114,7 @@ trait Threading<P: Puzzle>: Strategy<P> {
         &self,
         puzzle: &P,
         starts: &[P::State],
-        table: &mut Table<P::State>,
+        table: &mut GoalDistances<P::State>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P>;
@@ -133,14 +133,20 @@ impl<P: Puzzle> Threading<P> for Perimeter {
         &self,
         puzzle: &P,
         starts: &[P::State],
-        table: &mut Table<P::State>,
+        table: &mut GoalDistances<P::State>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        let crew: Crew<P> = &|sweep, monitor| self.sweep(sweep, monitor);
-        guided::search(puzzle, starts, table, crew, best, monitor, |run, guided, best, monitor| {
-            run.step(guided, starts, best, monitor)
-        })
+        let run_sweep: RunSweep<P> = &|sweep, monitor| self.sweep(sweep, monitor);
+        guided::search(
+            puzzle,
+            starts,
+            table,
+            run_sweep,
+            best,
+            monitor,
+            |run, guided, best, monitor| run.step(guided, starts, best, monitor),
+        )
     }
 }
 
@@ -166,9 +172,9 @@ impl<P: Puzzle, T: Threading<P>, const HAS_IDA: bool> Strategy<P>
         let (threading, table) = (&self.0, &mut self.1.open(puzzle, monitor)?);
         let is_blind = || starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
         if P::UNIT_COSTS && (!HAS_IDA || is_blind()) {
-            let crew: Crew<P> = &|sweep, monitor| threading.sweep(sweep, monitor);
-            let outcome = swept::search(puzzle, starts, table, crew, monitor)?;
-            best.vet(outcome, monitor)
+            let run_sweep: RunSweep<P> = &|sweep, monitor| threading.sweep(sweep, monitor);
+            let outcome = swept::search(puzzle, starts, table, run_sweep, monitor)?;
+            best.verify(outcome, monitor)
         } else if HAS_IDA {
             threading.deepen(puzzle, starts, table, best, monitor)
         } else {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::{Threading, WithTable, guided};
 use crate::engine::deepening;
-use crate::heuristics::perimeter::{Crew, PerimeterTable, Sweep, Swept, Table};
+use crate::heuristics::perimeter::{GoalDistances, PerimeterTable, RunSweep, Sweep, Swept};
 use crate::model::{Puzzle, StopReason};
 use crate::run::{Incumbent, Monitor, Searched, Strategy, Worker, threads};
 
@@ -80,17 +80,25 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Threading<P> for P
         &self,
         puzzle: &P,
         starts: &[P::State],
-        table: &mut Table<P::State>,
+        table: &mut GoalDistances<P::State>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        let crew: Crew<P> = &|sweep, monitor| self.sweep(sweep, monitor);
-        let mut searchers = deepening::Crew::new(self.threads);
-        guided::search(puzzle, starts, table, crew, best, monitor, |run, guided, best, monitor| {
-            run.step_by(guided, starts, best, monitor, |deepening, best, monitor| {
-                searchers.step(deepening, guided, starts, best, monitor)
-            })
-        })
+        let run_sweep: RunSweep<P> = &|sweep, monitor| self.sweep(sweep, monitor);
+        let mut searchers = deepening::ParallelPasses::new(self.threads);
+        guided::search(
+            puzzle,
+            starts,
+            table,
+            run_sweep,
+            best,
+            monitor,
+            |run, guided, best, monitor| {
+                run.step_by(guided, starts, best, monitor, |deepening, best, monitor| {
+                    searchers.step(deepening, guided, starts, best, monitor)
+                })
+            },
+        )
     }
 }
 

@@ -1,19 +1,19 @@
-//! Perimeter search with unit costs: each pass is one sweep, from a ball around the starts to the
+//! Perimeter search with unit costs: each pass is one sweep, from the stored layers around the starts to the
 //! table around the goals.
 
-use crate::heuristics::perimeter::{Ball, Crew, Table, memory_for};
+use crate::heuristics::perimeter::{GoalDistances, RunSweep, StoredLayers, memory_for};
 use crate::model::{Event, Puzzle};
 use crate::run::{Monitor, Outcome, Searched};
 
 pub(super) fn search<P: Puzzle>(
     puzzle: &P,
     starts: &[P::State],
-    table: &mut Table<P::State>,
-    crew: Crew<P>,
+    table: &mut GoalDistances<P::State>,
+    run_sweep: RunSweep<P>,
     monitor: &mut Monitor,
 ) -> Searched<P> {
-    let mut ball = Ball::around(puzzle, starts.iter().cloned(), monitor)?;
-    ball.is_traced = true;
+    let mut layers = StoredLayers::around(puzzle, starts.iter().cloned(), monitor)?;
+    layers.is_traced = true;
     // The states that the next pass is expected to generate.
     let (mut threshold, mut work) = (0, 1.0_f64);
     let earlier = table.searched;
@@ -29,19 +29,21 @@ pub(super) fn search<P: Puzzle>(
         puzzle.trace(Event::Pass { threshold });
 
         // A layer more at either end takes a move off every path of the sweep.
-        while table.radius() + ball.radius < threshold
+        while table.radius() + layers.radius < threshold
             && table.is_worth_growing(work)
-            && table.grow(puzzle, crew, monitor)?
+            && table.grow(puzzle, run_sweep, monitor)?
         {
             work /= table.growth();
         }
         let (before, so_far) = (monitor.generated(), table.searched - earlier);
-        while table.radius() + ball.radius < threshold
-            && ball.grow_for(puzzle, work.max(so_far), memory_for(monitor), monitor)?
+        while table.radius() + layers.radius < threshold
+            && layers.grow_for(puzzle, work.max(so_far), memory_for(monitor), monitor)?
         {}
 
-        let swept =
-            crew(&table.sweep(puzzle, &ball, threshold - ball.radius, work, monitor), monitor)?;
+        let swept = run_sweep(
+            &table.sweep(puzzle, &layers, threshold - layers.radius, work, monitor),
+            monitor,
+        )?;
         let spent = (monitor.generated() - before) as f64;
         table.searched += spent;
         match swept.path {

@@ -19,7 +19,7 @@ const COSTLY_SECONDS_PER_BYTE: f64 = 10e-9;
 /// A run this quick is not worth leaving a file behind for.
 const MIN_COSTLY: Duration = Duration::from_secs(1);
 
-pub struct Perimeter {
+pub struct SharedPerimeter {
     solver: Aid<Arc<Solver>>,
     scrambles: usize,
     folder: Folder,
@@ -29,7 +29,7 @@ pub struct Perimeter {
     searched: Mutex<Duration>,
 }
 
-impl Perimeter {
+impl SharedPerimeter {
     pub fn new(puzzle: &Twisty, scrambles: usize, threads: usize) -> Self {
         let (folder, file_name) = (Folder::open(), puzzle.identity() + ".perimeter");
         let stored =
@@ -62,7 +62,7 @@ impl Perimeter {
         let loaded =
             self.folder.find(&self.file_name).map(|path| solver.load(path, context.memory / 8 * 7));
         if let Some(Err(error)) = loaded {
-            context.progress.aside(|| output::note(format!("{error}; rebuilding it")));
+            context.progress.suspend(|| output::note(format!("{error}; rebuilding it")));
             *lock(&self.stored_bytes) = None;
         }
         solver

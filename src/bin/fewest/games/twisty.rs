@@ -2,7 +2,7 @@
 
 use fewest::puzzles::twisty::{MAX_BYTES, Solver, Twisty};
 
-use super::perimeter::Perimeter;
+use super::perimeter::SharedPerimeter;
 use crate::args::games;
 use crate::context::Context;
 use crate::error::{Error, Status};
@@ -35,7 +35,7 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
     let count = file.as_ref().map_or(Ok(1), |input| input.count(listed.clone()))?;
     let context = Context::new(request, threads::count(0))?;
     let is_shared = matches!(request.task, Task::Solve(_)) && request.strategy() == Name::Perimeter;
-    let shared = is_shared.then(|| Perimeter::new(&solved, count, context.threads));
+    let shared = is_shared.then(|| SharedPerimeter::new(&solved, count, context.threads));
     let status = tasks::for_each(
         given.into_iter().map(Ok).chain(listed),
         count,

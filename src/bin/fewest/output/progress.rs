@@ -65,7 +65,7 @@ impl ProgressLine {
     }
 
     /// Takes the line away while `print` runs.
-    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         if self.is_due() { self.bar.suspend(print) } else { print() }
     }
 

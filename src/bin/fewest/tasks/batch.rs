@@ -76,7 +76,7 @@ impl Queue {
                 verdict.text = format!("{gap}Puzzle {number}\n{}", verdict.text);
             }
             self.status = self.status.max(verdict.status);
-            if context.progress.aside(|| verdict.print())? == Reader::Gone {
+            if context.progress.suspend(|| verdict.print())? == Reader::Gone {
                 return Ok(Reader::Gone);
             }
         }

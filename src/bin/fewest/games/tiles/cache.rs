@@ -31,7 +31,7 @@ pub struct Cache<'a> {
 }
 
 #[derive(Clone)]
-pub struct Tables {
+pub struct LoadedPatterns {
     pub patterns: Arc<Patterns>,
     /// What they take from the memory for searching. Only large tables count.
     pub bytes: usize,
@@ -39,7 +39,7 @@ pub struct Tables {
 
 /// What a goal has, and what it could get.
 pub struct Choice {
-    pub tables: Aid<Option<Tables>>,
+    pub tables: Aid<Option<LoadedPatterns>>,
     /// Better tables, to be tried in this order until some can be had.
     upgrades: Vec<Source>,
 }
@@ -83,9 +83,9 @@ impl<'a> Cache<'a> {
     pub fn upgrade(
         &self,
         choice: &Choice,
-        at_hand: Option<Tables>,
+        at_hand: Option<LoadedPatterns>,
         puzzle: &Context,
-    ) -> Option<Tables> {
+    ) -> Option<LoadedPatterns> {
         for (tried, source) in (1..).zip(&choice.upgrades) {
             let obtained = self.obtain(source, puzzle);
             self.context.progress.show(String::new());
@@ -149,7 +149,7 @@ impl<'a> Cache<'a> {
             .collect()
     }
 
-    fn obtain(&self, source: &Source, puzzle: &Context) -> Result<Tables, Failure> {
+    fn obtain(&self, source: &Source, puzzle: &Context) -> Result<LoadedPatterns, Failure> {
         let groups = source.groups();
         let bytes = if source.is_large { cost::bytes(&groups) } else { 0 };
         if bytes > self.context.memory {
@@ -190,7 +190,7 @@ impl<'a> Cache<'a> {
             }
         }
         let patterns = Patterns::new(&source.partition, tables).expect("each group has its table");
-        Ok(Tables { patterns: patterns.into(), bytes })
+        Ok(LoadedPatterns { patterns: patterns.into(), bytes })
     }
 
     /// A builder for `groups`, beside tables of `held` bytes. A long build is announced.
@@ -219,11 +219,11 @@ impl<'a> Cache<'a> {
     }
 
     fn note(&self, message: String) {
-        self.context.progress.aside(|| output::note(message));
+        self.context.progress.suspend(|| output::note(message));
     }
 
     fn warn(&self, message: String) {
-        self.context.progress.aside(|| output::warning(message));
+        self.context.progress.suspend(|| output::warning(message));
     }
 }
 

@@ -10,7 +10,7 @@ use fewest::puzzles::tiles::{Board, Tiles};
 use fewest::puzzles::{ParseError, ParseErrorKind};
 
 use self::cache::Cache;
-use self::solver::{Guidance, Solver};
+use self::solver::{Guidance, TileSolver};
 use crate::args::games::{self, Goal};
 use crate::context::Context;
 use crate::error::{Error, Status};
@@ -40,7 +40,7 @@ pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
     let is_anytime = request.strategy() == Name::ANYTIME;
     let cache = Cache::new(&context, args.heuristic, !is_anytime, count);
     let solvers =
-        goals.into_iter().map(|(size, goal)| (size, Solver::new(goal, &cache, is_anytime)));
+        goals.into_iter().map(|(size, goal)| (size, TileSolver::new(goal, &cache, is_anytime)));
     let solvers = BTreeMap::from_iter(solvers);
     let guidance = match args.heuristic {
         _ if is_blind(request) => Guidance::Unneeded,
@@ -109,7 +109,7 @@ fn is_blind(request: &Request) -> bool {
 
 fn play_board(
     board: &Board,
-    solver: &Solver,
+    solver: &TileSolver,
     guidance: Guidance,
     context: &Context,
 ) -> Result<Verdict, Error> {

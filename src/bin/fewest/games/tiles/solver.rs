@@ -7,7 +7,7 @@ use fewest::analysis::PruningRule;
 use fewest::puzzles::tiles::{Board, Move, State, Tiles, Word};
 use fewest::{Budget, Cost, Powers, Puzzle, StopReason};
 
-use super::cache::{Cache, Choice, Tables};
+use super::cache::{Cache, Choice, LoadedPatterns};
 use crate::context::Context;
 use crate::error::Error;
 use crate::games::aid::{Aid, Allowance};
@@ -39,14 +39,14 @@ pub enum Guidance {
     AsNeeded,
 }
 
-pub struct Solver<'a> {
+pub struct TileSolver<'a> {
     pub goal: Board,
     cache: &'a Cache<'a>,
     choice: OnceLock<Choice>,
     rule: Aid<Rule>,
 }
 
-impl<'a> Solver<'a> {
+impl<'a> TileSolver<'a> {
     pub fn new(goal: Board, cache: &'a Cache<'a>, is_anytime: bool) -> Self {
         // These take about as long as learning does. A beam's expansions are slower.
         let head_start = goal.tiles().len() as u64 * if is_anytime { 3_000 } else { 30_000 };
@@ -80,7 +80,7 @@ impl<'a> Solver<'a> {
         guidance: Guidance,
         context: &mut Context,
     ) -> Answer<'v> {
-        let search = |tables: &Option<Tables>, allowed, context: &mut Context| {
+        let search = |tables: &Option<LoadedPatterns>, allowed, context: &mut Context| {
             self.search(tiles, tables.as_ref(), allowed, context)
         };
         let unlimited = Allowance::default();
@@ -114,7 +114,7 @@ impl<'a> Solver<'a> {
     fn search<'v>(
         &self,
         tiles: &'v dyn AnyWidth,
-        tables: Option<&Tables>,
+        tables: Option<&LoadedPatterns>,
         allowed: Allowance,
         context: &mut Context,
     ) -> Answer<'v> {
@@ -135,7 +135,7 @@ impl<'a> Solver<'a> {
         self.choice.get_or_init(|| self.cache.choice(&self.goal))
     }
 
-    fn best_tables(&self, puzzle: &Context) -> Option<Tables> {
+    fn best_tables(&self, puzzle: &Context) -> Option<LoadedPatterns> {
         let choice = self.choice();
         choice.tables.best(|at_hand| self.cache.upgrade(choice, at_hand, puzzle))
     }
@@ -148,7 +148,7 @@ fn learn(goal: &Board, longest: usize) -> Rule {
 }
 
 /// `puzzle`, less its share of the memory that any `tables` take.
-fn beside<'p>(tables: Option<&Tables>, puzzle: &Context<'p>) -> Context<'p> {
+fn beside<'p>(tables: Option<&LoadedPatterns>, puzzle: &Context<'p>) -> Context<'p> {
     let mut beside = puzzle.clone();
     beside.memory =
         puzzle.memory.saturating_sub(tables.map_or(0, |tables| tables.bytes) / puzzle.workers);
@@ -160,7 +160,7 @@ trait AnyWidth {
     fn solve(
         &self,
         rule: &Rule,
-        tables: Option<&Tables>,
+        tables: Option<&LoadedPatterns>,
         budget: Budget,
         context: &Context,
     ) -> Answer<'_>;
@@ -171,7 +171,7 @@ impl<W: Word> AnyWidth for Tiles<W> {
     fn solve(
         &self,
         rule: &Rule,
-        tables: Option<&Tables>,
+        tables: Option<&LoadedPatterns>,
         budget: Budget,
         context: &Context,
     ) -> Answer<'_> {
@@ -188,7 +188,7 @@ impl<W: Word> AnyWidth for Tiles<W> {
 fn aided<'a, W: Word>(
     tiles: &'a Tiles<W>,
     rule: &Rule,
-    tables: Option<&'a Tables>,
+    tables: Option<&'a LoadedPatterns>,
 ) -> impl Playable<State = State<W>, Move = Move> + use<'a, W> {
     let guided =
         tables.map(|tables| tiles.with_patterns(&tables.patterns).expect("they are for this goal"));

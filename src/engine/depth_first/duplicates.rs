@@ -3,19 +3,19 @@
 use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 
-use super::visits::{Stamp, Visit, Visits};
-use crate::engine::pacing::Pacing;
+use super::table::{Stamp, TranspositionTable, Visit};
+use crate::engine::lookup_policy::LookupPolicy;
 use crate::model::{Cost, Distance, Puzzle, StopReason};
 use crate::run::Monitor;
 use crate::run::threads::lock;
 use crate::storage::hash;
 
-/// Visits from this pass and earlier ones, and what asking about them has been worth.
-pub(crate) struct Transpositions<S> {
-    pub visits: Visits<S>,
-    /// Takes the place of `visits` for threads, in parts that each have their own lock.
-    pub shared: Option<Arc<[Mutex<Visits<S>>]>>,
-    pacing: Pacing,
+/// A table of the visits from this pass and earlier ones, and what asking about them has been worth.
+pub(crate) struct DuplicateDetector<S> {
+    pub table: TranspositionTable<S>,
+    /// Takes the place of `table` for threads, in parts that each have their own lock.
+    pub shared: Option<Arc<[Mutex<TranspositionTable<S>>]>>,
+    policy: LookupPolicy,
     pub repeats: Repeats,
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Repeats {
 impl Repeats {
     /// Whether a search has spent its `expanded` expansions going over the same few states again
     /// and again.
-    pub fn is_churn(&self, expanded: u64, evidence: u64) -> bool {
+    pub fn are_mostly_repeats(&self, expanded: u64, evidence: u64) -> bool {
         self.again > (2 * self.first).max(evidence).max(expanded / 4)
     }
 
@@ -50,18 +50,18 @@ impl Repeats {
     }
 }
 
-impl<S: Clone + Eq + Hash> Transpositions<S> {
+impl<S: Clone + Eq + Hash> DuplicateDetector<S> {
     #[inline]
-    pub(super) fn new(visits: Visits<S>) -> Self {
-        let pacing = if visits.is_off() { Pacing::never() } else { Pacing::new() };
-        Self { visits, shared: None, pacing, repeats: Repeats::default() }
+    pub(super) fn new(table: TranspositionTable<S>) -> Self {
+        let policy = if table.is_off() { LookupPolicy::never() } else { LookupPolicy::new() };
+        Self { table, shared: None, policy, repeats: Repeats::default() }
     }
 
     /// Whether to call [`is_duplicate`](Self::is_duplicate) for a state whose estimate is `slack`
     /// below the limit.
     #[inline(always)]
     pub fn is_worth_asking(&self, slack: Cost, monitor: &Monitor) -> bool {
-        self.pacing.is_worth_asking(slack, monitor.generated())
+        self.policy.is_worth_asking(slack, monitor.generated())
     }
 
     /// Records a visit, and says whether searching on from it would repeat work.
@@ -75,7 +75,7 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
         let mut locked;
-        let visits = match &self.shared {
+        let table = match &self.shared {
             Some(parts) if cfg!(feature = "parallel") => {
                 // Hashed twice, so that the states of one part still differ in every bit.
                 let part = hash(&hash(puzzle.representative(state).as_ref().unwrap_or(state)));
@@ -83,16 +83,16 @@ impl<S: Clone + Eq + Hash> Transpositions<S> {
                 locked = lock(part);
                 &mut *locked
             }
-            _ => &mut self.visits,
+            _ => &mut self.table,
         };
-        let visit = visits.record(puzzle, state, path, monitor)?;
+        let visit = table.record(puzzle, state, path, monitor)?;
         match visit {
             Visit::First => self.repeats.first += 1,
             Visit::Again => self.repeats.again += 1,
             Visit::Duplicate => self.repeats.duplicate += 1,
         }
         let is_duplicate = visit == Visit::Duplicate;
-        self.pacing.observe(slack, monitor.generated(), is_duplicate, monitor.tunings());
+        self.policy.observe(slack, monitor.generated(), is_duplicate, monitor.tunings());
         Ok(is_duplicate)
     }
 }

@@ -17,7 +17,7 @@ const LOOKUP_COST: u64 = 12;
 /// After this much work without a lookup, the search may be on a plateau, and asks again.
 const LONGEST_SKIP: u64 = 8192;
 
-pub(super) struct Pacing {
+pub(super) struct LookupPolicy {
     /// States whose estimate is nearer to the limit than this skip the table...
     min_slack: Cost,
     /// ...until the search has done this much work.
@@ -34,7 +34,7 @@ struct Window {
     forced: u64,
 }
 
-impl Pacing {
+impl LookupPolicy {
     #[inline]
     pub fn new() -> Self {
         Self { min_slack: 0, skip_until: 0, window: Window::default() }

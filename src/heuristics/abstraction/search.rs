@@ -7,9 +7,9 @@ use std::mem::{needs_drop, take};
 
 use fxhash::FxHashMap;
 
-use super::keys::{Keys, Level, Mark, News};
-use super::table::{BYTES_PER_KEY, Table};
-use super::view::View;
+use super::keys::{HashedKey, Keys, Level, News};
+use super::table::{BYTES_PER_KEY, DistanceTable};
+use super::view::AbstractView;
 use crate::heuristics::stable_hash::stable_hash;
 use crate::model::{Cost, Puzzle, StopReason, has_unit_costs};
 use crate::run::Monitor;
@@ -22,8 +22,8 @@ const KEYS_PER_WITNESS: u32 = 2048;
 /// About what an entry of a map takes, beside its value.
 const ENTRY_BYTES: usize = 64;
 
-pub(super) struct Flood<'a, P: Puzzle, K, C, F, G> {
-    view: View<'a, P, F, G>,
+pub(super) struct BackwardSearch<'a, P: Puzzle, K, C, F, G> {
+    view: AbstractView<'a, P, F, G>,
     keys: Keys<K>,
     /// Contexts are numbered as they are met.
     contexts: FxHashMap<C, u32>,
@@ -35,17 +35,17 @@ pub(super) struct Flood<'a, P: Puzzle, K, C, F, G> {
     distance: Option<Cost>,
     has_keys: bool,
     /// States at that distance: those to be looked up, and those with new keys, to be expanded.
-    arrivals: Vec<(P::State, K, Mark)>,
+    arrivals: Vec<(P::State, K, HashedKey)>,
     fresh: Vec<P::State>,
     /// States at greater distances, whose keys may yet be found nearer.
     waiting: BTreeMap<Cost, Vec<P::State>>,
     /// The first state met with each of some keys.
-    witnesses: FxHashMap<Mark, P::State>,
+    witnesses: FxHashMap<HashedKey, P::State>,
     /// Two states that have one key, and are not alike.
     pub clash: Option<[P::State; 2]>,
 }
 
-impl<'a, P, K, C, F, G> Flood<'a, P, K, C, F, G>
+impl<'a, P, K, C, F, G> BackwardSearch<'a, P, K, C, F, G>
 where
     P: Puzzle,
     K: Eq + Hash,
@@ -53,7 +53,7 @@ where
     F: Fn(&P::State) -> (K, C),
     G: Fn(&P::State, &P::State) -> bool,
 {
-    pub fn new(view: View<'a, P, F, G>, expected: usize) -> Self {
+    pub fn new(view: AbstractView<'a, P, F, G>, expected: usize) -> Self {
         let (keys, contexts, levels, has_keys, arrivals) = Default::default();
         let (distance, (fresh, waiting, witnesses, clash)) = (Some(0), Default::default());
         Self {
@@ -81,8 +81,9 @@ where
     ) -> Result<(), StopReason> {
         for sample in samples {
             let (key, context) = (self.view.key)(sample);
-            let mark = Mark { hash: stable_hash(&key), context: self.number(context, monitor)? };
-            self.compare(sample, mark, monitor)?;
+            let hashed =
+                HashedKey { hash: stable_hash(&key), context: self.number(context, monitor)? };
+            self.compare(sample, hashed, monitor)?;
         }
         for (round, goal) in goals.enumerate() {
             monitor.poll_round(round)?;
@@ -180,8 +181,8 @@ where
     fn arrive(&mut self, state: P::State, monitor: &mut Monitor) -> Result<(), StopReason> {
         monitor.reserve(self.view.reversed.heap_bytes(&state))?;
         let (key, context) = (self.view.key)(&state);
-        let mark = Mark { hash: 0, context: self.number(context, monitor)? };
-        metered::push(&mut self.arrivals, (state, key, mark), monitor)?;
+        let hashed = HashedKey { hash: 0, context: self.number(context, monitor)? };
+        metered::push(&mut self.arrivals, (state, key, hashed), monitor)?;
         if self.arrivals.len() == BATCH { self.look_up(monitor) } else { Ok(()) }
     }
 
@@ -204,17 +205,17 @@ where
     fn look_up(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
         let mut arrivals = take(&mut self.arrivals);
         self.keys.make_room(arrivals.len(), self.expected, monitor)?;
-        for (_, key, mark) in &mut arrivals {
-            mark.hash = stable_hash(key);
-            self.keys.prefetch(*mark);
+        for (_, key, hashed) in &mut arrivals {
+            hashed.hash = stable_hash(key);
+            self.keys.prefetch(*hashed);
         }
-        for (state, key, mark) in arrivals.drain(..) {
+        for (state, key, hashed) in arrivals.drain(..) {
             let heap_bytes = self.view.reversed.heap_bytes(&state);
-            let news = self.keys.meet(key, mark, self.levels.len() as Level);
-            if mark.hash as u32 <= u32::MAX / KEYS_PER_WITNESS
-                || news != News::Nothing && self.witnesses.contains_key(&mark)
+            let news = self.keys.meet(key, hashed, self.levels.len() as Level);
+            if hashed.hash as u32 <= u32::MAX / KEYS_PER_WITNESS
+                || news != News::Nothing && self.witnesses.contains_key(&hashed)
             {
-                self.compare(&state, mark, monitor)?;
+                self.compare(&state, hashed, monitor)?;
             }
             if news == News::Entry {
                 // The packed table needs room too. A key is taken to own as much as its state.
@@ -235,11 +236,11 @@ where
     fn compare(
         &mut self,
         state: &P::State,
-        mark: Mark,
+        hashed: HashedKey,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         monitor.poll()?;
-        match self.witnesses.get(&mark) {
+        match self.witnesses.get(&hashed) {
             Some(witness) if (self.view.key)(witness) != (self.view.key)(state) => {}
             Some(witness) if self.view.are_alike(witness, state)? => {}
             Some(witness) => {
@@ -248,8 +249,8 @@ where
             }
             None => {
                 let owned = self.view.reversed.heap_bytes(state);
-                monitor.reserve(3 * size_of::<(Mark, P::State)>() + owned)?;
-                self.witnesses.insert(mark, state.clone());
+                monitor.reserve(3 * size_of::<(HashedKey, P::State)>() + owned)?;
+                self.witnesses.insert(hashed, state.clone());
             }
         }
         Ok(())
@@ -260,13 +261,13 @@ where
     }
 
     /// The table of what has been settled, however the run ended.
-    pub fn pack(self, monitor: &mut Monitor) -> Result<Table, StopReason> {
+    pub fn pack(self, monitor: &mut Monitor) -> Result<DistanceTable, StopReason> {
         drop((self.fresh, self.waiting, self.witnesses));
         let levels = self.levels.len();
         let settled = self.keys.iter().filter(|&(_, level)| (level as usize) < levels);
         let len = settled.clone().count();
-        monitor.release(Table::bytes_for(len));
+        monitor.release(DistanceTable::bytes_for(len));
         let entries = settled.map(|(key, level)| (stable_hash(key), level));
-        Table::new(entries, len, self.levels, self.distance, monitor)
+        DistanceTable::new(entries, len, self.levels, self.distance, monitor)
     }
 }

@@ -6,23 +6,23 @@ use crate::storage::metered;
 
 /// The latest solution of a search. The next often differs only near its end, so only that much is
 /// written, here and in the incumbent: else frequent improvements would take quadratic time.
-pub(crate) struct Draft<S, M> {
+pub(crate) struct LocalIncumbent<S, M> {
     states: Vec<S>,
     moves: Vec<M>,
     cost: Cost,
     heap_bytes: usize,
-    /// The length of the solution last handed in, and how many of its states are still these.
-    handed_in: (Option<Distance>, usize),
+    /// The length of the solution last offered, and how many of its states are still these.
+    offered: (Option<Distance>, usize),
 }
 
-impl<S, M> Default for Draft<S, M> {
+impl<S, M> Default for LocalIncumbent<S, M> {
     #[inline]
     fn default() -> Self {
-        Self { states: Vec::new(), moves: Vec::new(), cost: 0, heap_bytes: 0, handed_in: (None, 0) }
+        Self { states: Vec::new(), moves: Vec::new(), cost: 0, heap_bytes: 0, offered: (None, 0) }
     }
 }
 
-impl<S: Clone, M: Clone> Draft<S, M> {
+impl<S: Clone, M: Clone> LocalIncumbent<S, M> {
     pub fn distance(&self) -> Option<Distance> {
         let moves = self.states.len().checked_sub(1)? as u32;
         Some(Distance { cost: self.cost, moves })
@@ -60,14 +60,14 @@ impl<S: Clone, M: Clone> Draft<S, M> {
         self.moves.truncate(kept.saturating_sub(1));
         self.states.extend(tail.clone().map(|(_, state)| state.clone()));
         self.moves.extend(tail.filter_map(|(mv, _)| mv.cloned()));
-        (self.cost, self.handed_in.1) = (cost, self.handed_in.1.min(kept));
+        (self.cost, self.offered.1) = (cost, self.offered.1.min(kept));
         self.heap_bytes = (self.heap_bytes + added).saturating_sub(dropped);
         Ok(())
     }
 
     /// Makes the incumbent a copy of this, unless it is as good. If there is no room for a copy, it
     /// gets the original, and the search must stop.
-    pub fn hand_in(
+    pub fn offer_to(
         &mut self,
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
@@ -80,7 +80,7 @@ impl<S: Clone, M: Clone> Draft<S, M> {
         let bytes = states * size_of::<S>() + moves * size_of::<M>() + self.heap_bytes;
         let (mut new_moves, mut new_states) =
             best.solution.take().map(Solution::into_parts).unwrap_or_default();
-        let kept = if known == self.handed_in.0 { self.handed_in.1 } else { 0 };
+        let kept = if known == self.offered.0 { self.offered.1 } else { 0 };
         new_states.truncate(kept);
         new_moves.truncate(kept.saturating_sub(1));
         let has_room = monitor.hold_solution(bytes).is_ok()
@@ -92,7 +92,7 @@ impl<S: Clone, M: Clone> Draft<S, M> {
         }
         new_states.extend_from_slice(&self.states[new_states.len()..]);
         new_moves.extend_from_slice(&self.moves[new_moves.len()..]);
-        self.handed_in = (own, self.states.len());
+        self.offered = (own, self.states.len());
         best.offer(Solution::new(new_moves, new_states, self.cost), monitor);
         Ok(())
     }

@@ -15,18 +15,18 @@ const LEAST_DUPLICATES: f64 = 1.0 / 32.0;
 
 /// The best path yet to a state.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub(super) struct BestPath {
     pub distance: Cost,
     pub parent: Id,
     /// Of the [pruning rule](Puzzle::move_pruning).
     pub run: u32,
 }
 
-pub(crate) struct Ball<S> {
+pub(crate) struct StoredLayers<S> {
     pub(super) states: StateIds<S>,
-    pub(super) marks: Vec<Mark>,
+    pub(super) paths: Vec<BestPath>,
     /// With unit costs: the last whole layer, in the order of its canonical paths, and its distance.
-    pub rim: Range<usize>,
+    pub frontier: Range<usize>,
     pub radius: Cost,
     /// With other costs: the states that are still to be expanded.
     open: MinHeap<(Cost, Id)>,
@@ -42,14 +42,14 @@ pub(crate) struct Ball<S> {
     pub(super) bytes: usize,
 }
 
-impl<S> Default for Ball<S> {
+impl<S> Default for StoredLayers<S> {
     fn default() -> Self {
-        let (states, marks, rim, radius, open, sizes) = Default::default();
+        let (states, paths, frontier, radius, open, sizes) = Default::default();
         let (branching, duplicates, is_full, is_traced, quota, bytes) = Default::default();
         Self {
             states,
-            marks,
-            rim,
+            paths,
+            frontier,
             radius,
             open,
             sizes,
@@ -63,21 +63,21 @@ impl<S> Default for Ball<S> {
     }
 }
 
-impl<S: Clone + Eq + Hash> Ball<S> {
+impl<S: Clone + Eq + Hash> StoredLayers<S> {
     pub fn around(
         puzzle: &impl Puzzle<State = S>,
-        centres: impl IntoIterator<Item = S>,
+        sources: impl IntoIterator<Item = S>,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let mut ball = Self::default();
-        ball.within(usize::MAX, monitor, |ball, monitor| {
-            centres.into_iter().enumerate().try_for_each(|(round, centre)| {
+        let mut layers = Self::default();
+        layers.within(usize::MAX, monitor, |layers, monitor| {
+            sources.into_iter().enumerate().try_for_each(|(round, source)| {
                 monitor.poll_round(round)?;
-                ball.reach(puzzle, centre, Mark { distance: 0, parent: 0, run: 0 }, monitor)
+                layers.reach(puzzle, source, BestPath { distance: 0, parent: 0, run: 0 }, monitor)
             })
         })?;
-        ball.rim = 0..ball.states.len();
-        Ok(ball)
+        layers.frontier = 0..layers.states.len();
+        Ok(layers)
     }
 
     /// No state that is missing, or whose distance may yet fall, is nearer than this. `None` if
@@ -85,7 +85,7 @@ impl<S: Clone + Eq + Hash> Ball<S> {
     #[inline]
     pub fn beyond(&self, puzzle: &impl Puzzle<State = S>) -> Option<Cost> {
         if has_unit_costs(puzzle) {
-            (!self.rim.is_empty()).then_some(self.radius + 1)
+            (!self.frontier.is_empty()).then_some(self.radius + 1)
         } else {
             self.open.peek().map(|&(distance, _)| distance)
         }
@@ -94,13 +94,13 @@ impl<S: Clone + Eq + Hash> Ball<S> {
     #[inline]
     pub fn distance(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Cost> {
         let id = self.states.find(puzzle, state, &self.states.key(puzzle, state))?;
-        Some(self.marks[id as usize].distance)
+        Some(self.paths[id as usize].distance)
     }
 
-    /// The states from a centre to state `id`. For unit costs.
+    /// The states from a source to state `id`. For unit costs.
     pub(super) fn path_to(&self, id: Id) -> Vec<S> {
         let parent = |&id: &Id| {
-            Some(self.marks[id as usize]).filter(|mark| mark.distance > 0).map(|mark| mark.parent)
+            Some(self.paths[id as usize]).filter(|path| path.distance > 0).map(|path| path.parent)
         };
         let mut path: Vec<_> =
             std::iter::successors(Some(id), parent).map(|id| self.states[id].clone()).collect();
@@ -118,8 +118,8 @@ impl<S: Clone + Eq + Hash> Ball<S> {
         monitor: &mut Monitor,
     ) -> Result<bool, StopReason> {
         // Where layers grow slowly, as on a map, sweeps meet little but duplicates.
-        let is_narrow = self.rim.len() * 4 <= self.states.len();
-        let cost = self.rim.len() as f64 * self.branching * STORING_COST;
+        let is_narrow = self.frontier.len() * 4 <= self.states.len();
+        let cost = self.frontier.len() as f64 * self.branching * STORING_COST;
         let pays = is_narrow || cost <= work * self.duplicates.max(LEAST_DUPLICATES);
         Ok(pays && self.grow(puzzle, memory / if is_narrow { 3 } else { 12 }, monitor)?)
     }
@@ -136,11 +136,11 @@ impl<S: Clone + Eq + Hash> Ball<S> {
             return Ok(false);
         }
         let before = self.states.len();
-        let grown = self.within(most, monitor, |ball, monitor| {
+        let grown = self.within(most, monitor, |layers, monitor| {
             if P::UNIT_COSTS {
-                ball.add_layer(puzzle, monitor)
+                layers.add_layer(puzzle, monitor)
             } else {
-                ball.settle_more(puzzle, monitor)
+                layers.settle_more(puzzle, monitor)
             }
         });
         if grown.is_ok() {
@@ -168,12 +168,12 @@ impl<S: Clone + Eq + Hash> Ball<S> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let before = monitor.generated();
-        self.rim.clone().try_for_each(|id| self.expand(puzzle, id as Id, monitor))?;
+        self.frontier.clone().try_for_each(|id| self.expand(puzzle, id as Id, monitor))?;
         monitor.confirm()?;
         let generated = (monitor.generated() - before).max(1) as f64;
-        self.branching = generated / self.rim.len() as f64;
-        (self.rim, self.radius) = (self.rim.end..self.states.len(), self.radius + 1);
-        self.duplicates = 1.0 - self.rim.len() as f64 / generated;
+        self.branching = generated / self.frontier.len() as f64;
+        (self.frontier, self.radius) = (self.frontier.end..self.states.len(), self.radius + 1);
+        self.duplicates = 1.0 - self.frontier.len() as f64 / generated;
         Ok(())
     }
 
@@ -184,7 +184,7 @@ impl<S: Clone + Eq + Hash> Ball<S> {
     ) -> Result<(), StopReason> {
         for _ in 0..self.states.len() {
             let Some((distance, id)) = self.open.pop() else { break };
-            if distance == self.marks[id as usize].distance {
+            if distance == self.paths[id as usize].distance {
                 let expanded = self.expand(puzzle, id, monitor).and_then(|()| monitor.confirm());
                 if expanded.is_err() {
                     return self.open.push((distance, id), monitor).and(expanded);
@@ -201,8 +201,8 @@ impl<S: Clone + Eq + Hash> Ball<S> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         monitor.expand()?;
-        let (state, Mark { distance, run, .. }) =
-            (self.states[parent].clone(), self.marks[parent as usize]);
+        let (state, BestPath { distance, run, .. }) =
+            (self.states[parent].clone(), self.paths[parent as usize]);
         let rule = puzzle.move_pruning();
         if self.is_traced {
             puzzle.trace(Event::Expand { state: &state, distance: None, bound: None });
@@ -213,7 +213,7 @@ impl<S: Clone + Eq + Hash> Ball<S> {
             monitor.generate();
             let step = Distance::ZERO.step(puzzle.cost(&state, &mv, &next))?;
             let distance = distance.saturating_add(step.map_or(Cost::MAX, |step| step.cost));
-            self.reach(puzzle, next, Mark { distance, parent, run }, monitor)?;
+            self.reach(puzzle, next, BestPath { distance, parent, run }, monitor)?;
         }
         Ok(())
     }
@@ -224,24 +224,24 @@ impl<S: Clone + Eq + Hash> Ball<S> {
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         state: S,
-        mark: Mark,
+        path: BestPath,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let key = self.states.key(puzzle, &state);
         let known = self.states.find(puzzle, &state, &key);
-        if known.is_some_and(|id| self.marks[id as usize].distance <= mark.distance) {
+        if known.is_some_and(|id| self.paths[id as usize].distance <= path.distance) {
             return Ok(());
         }
         // One place stays free, for a state whose expansion is cut short.
         if !has_unit_costs(puzzle) {
             self.open.make_room_for(2, monitor)?;
         }
-        metered::make_room(&mut self.marks, monitor)?;
+        metered::make_room(&mut self.paths, monitor)?;
         let id =
             known.map_or_else(|| self.states.adder().push(puzzle, state, &key, monitor), Ok)?;
         if !has_unit_costs(puzzle) {
-            self.open.push((mark.distance, id), monitor)?;
+            self.open.push((path.distance, id), monitor)?;
         }
-        metered::put(&mut self.marks, id, mark, monitor)
+        metered::put(&mut self.paths, id, path, monitor)
     }
 }

@@ -30,7 +30,7 @@ pub(super) enum Visit {
 
 /// It starts empty, grows to its capacity, and then replaces old entries. Losing an entry costs
 /// time but never changes the answer.
-pub(crate) struct Visits<S> {
+pub(crate) struct TranspositionTable<S> {
     states: StateIds<S>,
     /// By id: the cost and the stamp with unit costs, or else the moves and the stamp.
     visits: Vec<(u32, u32)>,
@@ -43,7 +43,7 @@ pub(crate) struct Visits<S> {
     hand: usize,
 }
 
-impl<S: Clone + Eq + Hash> Visits<S> {
+impl<S: Clone + Eq + Hash> TranspositionTable<S> {
     const ENTRY_BYTES: usize = size_of::<S>() + ENTRY_OVERHEAD;
 
     /// A table of `entries` states at most, or of the default size. With 0 it is off.
