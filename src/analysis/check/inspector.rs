@@ -4,7 +4,7 @@ use std::{iter, mem};
 
 use super::backwards::Owners;
 use super::fault::{Fault, FaultKind};
-use super::{along, local};
+use super::local;
 use crate::analysis::graph::Graph;
 use crate::model::{Layering, Puzzle, StopReason, has_unit_costs, plain};
 use crate::run::Monitor;
@@ -240,7 +240,7 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
         for (id, distance) in (0..).zip(distances) {
             let Some(distance) = distance else { continue };
             let bound = self.puzzle.lower_bound(&self.graph.states[id]);
-            along::judge_bound(bound, distance.cost, distance.moves == 0)
+            local::judge_bound(bound, distance.cost, distance.moves == 0)
                 .into_iter()
                 .for_each(|kind| self.report(kind, id));
         }

@@ -1,7 +1,8 @@
-//! Checks that look only at one state and its neighbours.
+//! Checks that explore nothing. They look at one state and its neighbours, or follow one solution,
+//! and so reach where exploring does not.
 
-use super::fault::FaultKind;
-use crate::model::{Cost, Distance, Layering, MoveCost, Puzzle};
+use super::fault::{Fault, FaultKind};
+use crate::model::{Cost, Distance, Layering, MoveCost, Puzzle, Solution};
 use crate::storage::hash;
 
 /// Two shuffles of two moves agree half of the time, so once is not enough.
@@ -94,4 +95,47 @@ pub(super) fn symmetry<P: Puzzle>(puzzle: &P, state: &P::State) -> Option<FaultK
 fn pair_off<T>(ours: &[T], theirs: &[T], alike: impl Fn(&T, &T) -> bool) -> bool {
     let count = |list: &[T], item| list.iter().filter(|other| alike(item, other)).count();
     ours.len() == theirs.len() && ours.iter().all(|item| count(ours, item) == count(theirs, item))
+}
+
+/// What is wrong with `bound` at a state that can reach a goal for `cost`.
+pub(super) fn judge_bound(bound: Option<Cost>, cost: Cost, is_goal: bool) -> Option<FaultKind> {
+    match bound {
+        Some(bound) if bound <= cost => None,
+        _ if is_goal => Some(FaultKind::BoundAtGoal),
+        Some(bound) => Some(FaultKind::Overestimate { bound, cost }),
+        None => Some(FaultKind::FalseDeadEnd),
+    }
+}
+
+/// The first fault of the lower bound along `solution`.
+pub(super) fn bound_along<P: Puzzle>(
+    puzzle: &P,
+    solution: &Solution<P::State, P::Move>,
+) -> Option<Fault<P::State, P::Move>> {
+    let (states, moves, mut left) = (solution.states(), solution.moves(), solution.cost());
+    states.iter().enumerate().find_map(|(place, state)| {
+        let kind = judge_bound(puzzle.lower_bound(state), left, place == moves.len());
+        let cost =
+            moves.get(place).map_or(0, |mv| puzzle.cost(state, mv, &states[place + 1]).get());
+        left = left.saturating_sub(cost);
+        Some(fault_at(solution, place, kind?))
+    })
+}
+
+/// Where the pruning rule cuts the `canonical` solution.
+pub(super) fn pruning_along<P: Puzzle>(
+    puzzle: &P,
+    canonical: &Solution<P::State, P::Move>,
+) -> Option<Fault<P::State, P::Move>> {
+    let (rule, mut moves) = (puzzle.move_pruning()?, (1..).zip(canonical.moves()));
+    let cut = moves.try_fold(0, |run, (place, mv)| rule(run, mv).ok_or(place)).err()?;
+    Some(fault_at(canonical, cut, FaultKind::PrunedBestPath))
+}
+
+fn fault_at<S: Clone, M: Clone>(
+    solution: &Solution<S, M>,
+    place: usize,
+    kind: FaultKind,
+) -> Fault<S, M> {
+    Fault::new(kind, solution.states()[place].clone(), solution.moves()[..place].to_vec())
 }

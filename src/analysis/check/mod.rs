@@ -1,6 +1,5 @@
 //! Testing that a puzzle keeps the promises that strategies rely on.
 
-mod along;
 mod backwards;
 mod fault;
 mod inspector;
@@ -120,14 +119,17 @@ impl<P: Puzzle> Search<'_, '_, P> {
             Search::new(&guided).budget(self.settings.budget.clone().nodes(stats.expanded));
         search.starts = self.starts.clone();
         if let Some(given) = given {
-            inspector.add(along::lower_bound(puzzle, given));
+            inspector.add(local::bound_along(puzzle, given));
         } else if stopped.is_some_and(|reason| reason != StopReason::FaultyPuzzle) {
             let report = search.run(Anytime.first_solution());
-            inspector.add(report.best().and_then(|found| along::lower_bound(puzzle, found)));
+            inspector.add(report.best().and_then(|found| local::bound_along(puzzle, found)));
         }
         if !has_unit_costs(puzzle) && puzzle.move_pruning().is_some() {
             inspector.add(
-                search.run(Bfs).solution().and_then(|canonical| along::pruning(puzzle, canonical)),
+                search
+                    .run(Bfs)
+                    .solution()
+                    .and_then(|canonical| local::pruning_along(puzzle, canonical)),
             );
         }
         let stopped = inspector.confirm(trust()).err().or(stopped);

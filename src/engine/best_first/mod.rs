@@ -2,7 +2,6 @@
 //! weighted and greedy kin.
 
 mod batch;
-mod canonical;
 mod frontier;
 mod graph;
 mod order;

@@ -5,8 +5,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicU8;
 
 use super::filling::{BuildError, unreached};
-use super::pattern::Pattern;
-use super::table::PatternTable;
+use super::table::{Pattern, PatternTable};
 use super::{queue, sweep};
 use crate::heuristics::file::{FileError, FileProblem};
 use crate::heuristics::recipe::Recipe;

@@ -11,7 +11,6 @@
 
 mod build;
 mod filling;
-mod pattern;
 mod queue;
 mod ranking;
 mod sweep;
@@ -19,9 +18,8 @@ mod table;
 
 pub use build::PatternBuilder;
 pub use filling::BuildError;
-pub use pattern::Pattern;
 pub use ranking::Ranking;
-pub use table::PatternTable;
+pub use table::{Pattern, PatternTable};
 
 pub use super::abstraction::{Abstraction, AbstractionError};
 pub use super::file::{FileError, FileProblem};

@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 
 use super::filling::{BuildError, STATES_PER_POLL, Watched, checked, further, unreached};
-use super::pattern::Pattern;
-use super::table::FARTHEST;
+use super::table::{FARTHEST, Pattern};
 use crate::model::has_unit_costs;
 use crate::run::Monitor;
 use crate::run::threads::{self, GoOn};

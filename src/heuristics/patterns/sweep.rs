@@ -8,8 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 
 use super::filling::{BuildError, STATES_PER_POLL, Watched, checked, further};
-use super::pattern::Pattern;
-use super::table::FARTHEST;
+use super::table::{FARTHEST, Pattern};
 use crate::model::{StopReason, has_unit_costs};
 use crate::run::Monitor;
 use crate::run::threads::{self, GoOn};

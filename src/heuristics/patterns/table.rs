@@ -1,12 +1,11 @@
-//! A dense table, and its file, whose body is its entries.
+//! A dense table, the trait that describes it, and its file, whose body is its entries.
 
 use std::fmt;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use super::pattern::Pattern;
 use crate::heuristics::file::{self, FileError, FileProblem, Magic};
-use crate::model::{Cost, Heuristic};
+use crate::model::{Cost, DenseIndex, Heuristic, Puzzle};
 
 const MAGIC: Magic = *b"FEWESTPT";
 /// The entry of a state that cannot reach a goal.
@@ -81,4 +80,33 @@ fn read(pattern: &impl Pattern, source: &mut dyn Read, len: u64) -> Result<Vec<u
         return Err(FileProblem::Foreign { found, expected });
     }
     Ok(entries)
+}
+
+/// A simplified puzzle, small enough to solve from every state.
+///
+/// It needs [`predecessors`](Puzzle::predecessors), [`goals`](Puzzle::goals) and a
+/// [`dense_index`](Puzzle::dense_index). Its table bounds a real puzzle from below if every real
+/// goal projects onto a goal, and every real move onto no move or one that costs no more.
+///
+/// The table serves every state that a real one projects onto, whatever the pattern's own start
+/// can reach, so `predecessors` must leave none of those out. Symmetry is not used.
+pub trait Pattern: Puzzle {
+    /// Names the puzzle and the pattern, so that a stored table is never used for another. It
+    /// should change whenever the moves, costs, goals or keys do.
+    fn identity(&self) -> String;
+
+    /// The entry for `state`; by default, its dense index. States that share a key make the table
+    /// smaller, and get the lowest of their distances.
+    fn key(&self, state: &Self::State) -> Option<DenseIndex> {
+        self.dense_index(state)
+    }
+
+    /// The state whose [`dense_index`](Puzzle::dense_index) is `index`. With this, the table is
+    /// built with a few bits for each state and no queue, and comes out the same.
+    ///
+    /// Return `Some` for the index of every state, or `None` for all. No unused index is asked for.
+    #[allow(unused_variables)]
+    fn state_at(&self, index: usize) -> Option<Self::State> {
+        None
+    }
 }

@@ -3,8 +3,7 @@
 use std::fmt::{self, Write};
 use std::ops::Range;
 
-use super::bits::SIDE;
-use super::place::{MAX_PADDED_SIDE, Place};
+use super::bits::{MAX_PADDED_SIDE, Place, SIDE};
 use crate::Stopped;
 use crate::puzzles::text::commonest;
 

@@ -12,10 +12,8 @@
 mod bits;
 mod board;
 mod bound;
-mod guess;
 mod moves;
 mod parse;
-mod place;
 mod relaxed;
 #[cfg(feature = "serde")]
 mod serialize;
@@ -26,8 +24,7 @@ pub use board::{Board, PegsError};
 pub use moves::Move;
 pub use symbols::{InvalidSymbols, Symbols};
 
-use self::bound::Bound;
-use self::guess::Untidiness;
+use self::bound::{Bound, Untidiness};
 use self::moves::Moves;
 use self::relaxed::Relaxed;
 use self::symmetry::Symmetries;

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::bits::{above, below, left_of, right_of};
-use super::place::Place;
+use super::bits::{Place, above, below, left_of, right_of};
 
 /// A step or a jump. It prints as `jump 5,4 to 5,2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

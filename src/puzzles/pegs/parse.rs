@@ -2,9 +2,8 @@
 
 use std::str::FromStr;
 
-use super::bits::SIDE;
+use super::bits::{MAX_PADDED_SIDE, SIDE};
 use super::board::extent;
-use super::place::MAX_PADDED_SIDE;
 use super::{Board, PegsError, Symbols};
 use crate::puzzles::text::{self, Flaw, ParseError, ParseErrorKind, Parsed, Row, SizeLine};
 

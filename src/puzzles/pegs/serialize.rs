@@ -3,8 +3,7 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::bits::{self, SIDE};
-use super::place::Place;
+use super::bits::{self, Place, SIDE};
 use super::{Move, State};
 
 #[derive(Serialize, Deserialize)]

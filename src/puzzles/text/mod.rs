@@ -11,7 +11,6 @@ mod marks;
 mod memory;
 mod parts;
 mod rows;
-mod size;
 mod titles;
 
 pub use decode::read_text;
@@ -23,8 +22,7 @@ pub(super) use lines::{comment_start, is_markup, lines, refuse_empty_row, skippe
 pub(super) use marks::{is_bracket, is_delimiter, is_punctuation, words};
 pub(super) use memory::{ensure_room, push};
 pub(super) use parts::{Part, parts};
-pub(super) use rows::{MOST, Row, each_row, rows};
-pub(super) use size::SizeLine;
+pub(super) use rows::{MOST, Row, SizeLine, each_row, rows};
 pub(super) use titles::{count_titles, has_word, is_letter, is_stand_in, title_advice};
 
 /// A whole number, also as a spreadsheet writes one. `1.000` may be a thousand, so it is none.

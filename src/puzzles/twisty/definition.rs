@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::pieces::{Change, Set, Transform};
-use super::position::{Position, Turn};
+use super::pieces::{Change, Position, Set, Transform, Turn};
 use crate::puzzles::text::{Flaw, Parsed, ensure_room};
 
 /// How often a move may have to be repeated to restore the puzzle.

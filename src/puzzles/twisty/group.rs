@@ -5,8 +5,7 @@
 use std::sync::Arc;
 
 use super::definition::Definition;
-use super::pieces::{Set, Source, Transform};
-use super::position::Position;
+use super::pieces::{Position, Set, Source, Transform};
 use super::puzzle::Twisty;
 
 /// The work grows with the fourth power of the places, so sets beyond this many are left out.

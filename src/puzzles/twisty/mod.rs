@@ -31,13 +31,12 @@ mod group;
 mod packed;
 mod parse;
 mod pieces;
-mod position;
 mod pruning;
 mod puzzle;
 mod scrambles;
 mod solver;
 
 pub use parse::MAX_BYTES;
-pub use position::{Position, Turn};
+pub use pieces::{Position, Turn};
 pub use puzzle::{Scramble, Twisty};
 pub use solver::Solver;

@@ -2,8 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::pieces::twisted;
-use super::position::{Position, Turn};
+use super::pieces::{Position, Turn, twisted};
 use super::puzzle::Twisty;
 use crate::{Layering, Puzzle, Shuffle};
 

@@ -1,5 +1,6 @@
-//! Sets of pieces, the byte that stands for each piece, and ways to rearrange them.
+//! Sets of pieces, the byte that stands for each piece, positions, and ways to rearrange them.
 
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// Places whose pieces trade only among themselves.
@@ -127,4 +128,41 @@ pub(super) fn twisted(byte: u8, step: u8, span: u8) -> u8 {
     let when = |condition: bool| u8::from(condition).wrapping_neg();
     let change = step.wrapping_sub(span & when(byte >= span.wrapping_sub(step)));
     byte.wrapping_add(change & when(byte < span))
+}
+
+/// Which piece is in each place, and which way round. [`Twisty::describe`](super::Twisty::describe)
+/// spells it out.
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct Position(pub(super) SmallVec<[u8; 24]>);
+
+/// A power of a move, such as `R2`. [`Twisty::name`](super::Twisty::name) gives its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Turn(pub(super) u16);
+
+impl Position {
+    #[inline]
+    pub(super) fn of(bytes: &[u8]) -> Self {
+        Self(SmallVec::from_slice(bytes))
+    }
+
+    #[inline]
+    pub(super) fn after(&self, changes: &[Change]) -> Self {
+        let mut next = self.clone();
+        let (old, new) = (&self.0[..], &mut next.0[..]);
+        for &Change { to, from, .. } in changes {
+            new[usize::from(to)] = old[usize::from(from)];
+        }
+        for &Change { to, step, span, .. } in changes.iter().take_while(|change| change.step > 0) {
+            new[usize::from(to)] = twisted(new[usize::from(to)], step, span);
+        }
+        next
+    }
+}
+
+// A derived clone would copy one byte at a time.
+impl Clone for Position {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self::of(&self.0)
+    }
 }

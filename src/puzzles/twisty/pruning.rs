@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::definition::Definition;
-use super::position::Turn;
+use super::pieces::Turn;
 
 const PRUNED: u32 = u32::MAX;
 /// The rule stops telling runs apart at this many entries, and so prunes less.

@@ -5,8 +5,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::definition::Definition;
-use super::pieces::{Piece, Set};
-use super::position::{Position, Turn};
+use super::pieces::{Piece, Position, Set, Turn};
 use super::pruning::Turns;
 use super::{parse, scrambles};
 use crate::puzzles::ParseError;

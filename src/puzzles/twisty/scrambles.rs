@@ -2,7 +2,7 @@
 
 use super::blocks::{Line, Lines, block};
 use super::definition::Definition;
-use super::position::Position;
+use super::pieces::Position;
 use crate::puzzles::text::{Flaw, Parsed, ensure_room};
 
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::group::PermutationGroup;
 use super::packed::Packed;
-use super::position::{Position, Turn};
+use super::pieces::{Position, Turn};
 use super::puzzle::Twisty;
 use crate::patterns::FileError;
 use crate::{Monitor, Outcome, PerimeterTable, Puzzle, StopReason, Strategy};

@@ -5,7 +5,6 @@
 mod memory;
 mod proof;
 mod stack;
-mod stopwatch;
 mod turns;
 mod watch;
 mod workers;

@@ -1,12 +1,11 @@
 //! Looks up from the search now and then: at the clock, the node budget and the cancel handle.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Monitor;
-use super::stopwatch::Stopwatch;
 use crate::model::StopReason;
 use crate::run::threads::GoOn;
-use crate::run::{Budget, Cancel, Progress, Stats};
+use crate::run::{Budget, Cancel, Clock, Progress, Stats};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// The clock is read about this often, and after every expansion if they take longer.
@@ -188,5 +187,36 @@ impl Monitor<'_> {
         self.ledger.stats = self.stats_now();
         self.watch.on_progress.inspect(|tell| tell(&self.ledger.progress()));
         self.ledger.stats
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stopwatch {
+    System(Instant),
+    Supplied {
+        clock: Clock,
+        origin: Duration,
+    },
+    /// Bare WebAssembly has no clock, and asking for the time there panics.
+    Missing,
+}
+
+impl Stopwatch {
+    #[inline]
+    pub fn start(clock: Option<Clock>) -> Self {
+        match clock {
+            Some(clock) => Self::Supplied { clock, origin: clock() },
+            None if cfg!(all(target_family = "wasm", target_os = "unknown")) => Self::Missing,
+            None => Self::System(Instant::now()),
+        }
+    }
+
+    #[inline]
+    pub fn read(&self) -> Duration {
+        match self {
+            Self::System(started) => started.elapsed(),
+            Self::Supplied { clock, origin } => clock().saturating_sub(*origin),
+            Self::Missing => Duration::ZERO,
+        }
     }
 }
