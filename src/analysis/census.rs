@@ -95,6 +95,8 @@ impl<P: Puzzle> Search<'_, '_, P> {
                     return Ok(false);
                 }
                 match puzzle.layering() {
+                    // A move that can be undone leads at most one layer back, so older ones can
+                    // hold no duplicate.
                     Layering::Reversible => search.forget_all_but(puzzle, previous, monitor)?,
                     Layering::Unknown => {}
                     _ if self.starts.is_some() => {}

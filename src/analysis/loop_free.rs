@@ -76,6 +76,7 @@ impl<'d, 'p, P: Puzzle> PathLister<'d, 'p, P> {
     fn leave(&mut self) -> Option<(Id, u128)> {
         let ListedState { state, id, solutions, walled_in_before, .. } = self.path.pop()?;
         self.walled_in.push(state);
+        // This state leads to a goal, so those that it walled in may too, once it is off the path.
         if solutions > 0 {
             for state in self.walled_in.drain(walled_in_before..) {
                 self.blocked.remove(&state);

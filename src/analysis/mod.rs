@@ -14,6 +14,12 @@
 //! | And on many instances? | the module `experiment`, behind its feature | a table, a summary and plots |
 //! | What did that search do? | [`Traced`](crate::Traced) | [`SearchTree`] |
 //! | Is this puzzle written correctly? | [`check`](crate::Search::check) | [`Checked`] |
+//!
+//! As with a search, what an answer holds is exact, and one that a budget cut short says so.
+
+// Most of these drive a loop of the `engine` and keep what a search would drop: `census` and
+// `reachable` keep going past goals, `path_dag` keeps every tie, and `graph` keeps every move.
+// Read `census` first.
 
 #[cfg(feature = "experiment")]
 pub mod experiment;

@@ -42,6 +42,7 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
             }
             let any_moves = Distance::any_costing(distance.cost);
             search.frontier.limit = if ties == Ties::Cost { any_moves } else { distance };
+            // A solution ends at its first goal, so that is not expanded.
             search.chosen = None;
             metered::push(&mut goals, goal, monitor)?;
         }

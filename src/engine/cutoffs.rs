@@ -65,6 +65,7 @@ impl Cutoffs {
 
     /// What it proves that nothing within `max_cost` led to a goal.
     pub fn conclude<S, M>(self, monitor: &mut Monitor) -> Result<Outcome<S, M>, StopReason> {
+        // If no path was cut off, the whole space has been searched.
         if self.negated.is_none() && !self.overflowed {
             Ok(Outcome::Unsolvable)
         } else if monitor.max_cost().is_some() {

@@ -96,6 +96,7 @@ pub(crate) fn save(
     };
     let write = || {
         let (file, temporary) = create_beside(path)?;
+        // A rename is atomic, so no reader ever sees half a table.
         let written = fill(file).and_then(|()| fs::rename(&temporary, path));
         written.inspect_err(|_| _ = fs::remove_file(&temporary))
     };

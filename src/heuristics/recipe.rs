@@ -90,6 +90,7 @@ fn is_replaceable(problem: &FileProblem) -> bool {
     match problem {
         FileProblem::Io(error) => error.kind() == ErrorKind::NotFound,
         FileProblem::Truncated | FileProblem::Damaged | FileProblem::Foreign { .. } => true,
+        // These may be somebody's other file, or a later release's table.
         FileProblem::NotATable | FileProblem::UnknownVersion(_) => false,
     }
 }

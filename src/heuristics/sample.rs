@@ -32,6 +32,8 @@ pub(super) fn sample<P: Puzzle>(
     for root in roots.into_iter().take(half) {
         found.insert(puzzle, root, monitor)?;
     }
+    // This is not the engine's search: it must cap each state's moves, and count against no node
+    // budget.
     while expanded < found.len() && found.len() < half {
         monitor.poll()?;
         let state = found.states()[expanded].clone();

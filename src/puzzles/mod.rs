@@ -1,4 +1,11 @@
-//! Ready-made puzzles. Searches treat them just as they treat a puzzle of your own.
+//! Ready-made puzzles. Searches treat them just as they treat a puzzle of your own, and they use
+//! only the public interface. [`jump`] is the smallest, and the one to read first.
+//!
+//! `tiles` and `twisty` have features of those names, which are on by default.
+
+// Many functions here are `#[inline]` for the sake of build time, not of speed. Any other function
+// that is not generic is compiled with the library, along with every parser and search that it
+// calls. These are compiled only in a program that uses them.
 
 #![allow(refining_impl_trait, reason = "successors that do not borrow the state fit in a closure")]
 

@@ -74,6 +74,8 @@ impl<S, M> Incumbent<'_, S, M> {
         monitor: &mut Monitor,
     ) -> Report<S, M> {
         let outcome = match (ended, &self.solution) {
+            // A puzzle that cancels may have left out moves, so its solution is real but not
+            // proved.
             (ended, _) if monitor.confirm().is_err() => {
                 if let Ok(Outcome::Solved(unproved)) = ended {
                     self.offer(unproved, monitor);

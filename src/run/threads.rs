@@ -85,6 +85,7 @@ fn run(helpers: usize, watch: &mut dyn FnMut() -> bool, work: &(dyn Fn(GoOn) -> 
     };
     thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, help).ok();
+        // A thread that the system refuses leaves its share to the others.
         let helpers: Vec<_> = (0..helpers).map_while(spawn).collect();
         let own = halting_on_panic(&|| {
             halt_unless(work(&is_still_wanted));

@@ -47,6 +47,7 @@ fn comfortable(slots: usize) -> usize {
 
 /// How many slots hold more than `len` ids, if 32-bit ids are enough.
 fn slots_for(len: usize, memory: usize) -> Option<usize> {
+    // Larger steps save a small search some rehashing, if the budget can afford them.
     let is_roomy = memory > 16 * size_of::<[u32; SMALL]>();
     let mut slots = if is_roomy { FIRST_SLOTS } else { 16 };
     while comfortable(slots) <= len {
@@ -108,6 +109,7 @@ impl IdTable {
                 }
                 tagged &= tagged - 1;
             }
+            // A group that has room never overflowed into the next.
             if slots[3] == EMPTY {
                 return None;
             }

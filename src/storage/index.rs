@@ -110,6 +110,8 @@ impl<const IDS: bool> Index<IDS> {
     ) -> Option<Id> {
         match &self.lookup {
             Lookup::Hashed(table) => table.find(key.code as u32, |id| {
+                // The real state is stored, so that paths stay real. Its class is worked out only
+                // if they differ.
                 state_of(id) == state
                     || key.representative.is_some()
                         && puzzle.representative(state_of(id)) == key.representative
@@ -150,6 +152,7 @@ impl<const IDS: bool> Index<IDS> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let Lookup::Hashed(table) = &mut self.lookup else { return Ok(()) };
+        // A small search in a huge space must not pay for an array as large as the space.
         let affordable = len.max(ASSUMED_STATES).saturating_mul(DENSE_BYTES_PER_STATE);
         let affordable = affordable.min(monitor.memory_left() / 2) / size_of::<u32>();
         let cell_count = |count: usize| if IDS { count } else { count.div_ceil(32) };

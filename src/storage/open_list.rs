@@ -105,6 +105,7 @@ impl OpenList {
         if entry >= self.horizon {
             return self.push_far(entry, monitor);
         }
+        // Most new entries are due next or nearly so, which makes insertion from the end quick.
         let mut place = self.run.len();
         if place > REACH && self.run[place - REACH] < rank {
             return self.push_deep(entry, monitor);

@@ -152,6 +152,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
     /// [`settle`](Self::settle) after.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lend(&mut self, id: Id, parent: Id) -> (Cow<'_, S>, Cow<'_, S>, Adder<'_, S, IDS>) {
+        // A copy frees the store at once. A heavy state is borrowed, and its successors wait apart.
         if is_light::<S>() {
             return (Cow::Owned(self[id].clone()), Cow::Owned(self[parent].clone()), self.adder());
         }
@@ -235,6 +236,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
         if len >= self.index.full_at {
             grow_at_once(puzzle, self.old, self.new, self.index, monitor)?;
         }
+        // Every allocation comes before the first change, so that a refusal leaves the store whole.
         if self.index.keeps_hashes(key) {
             metered::make_room(&mut self.index.hashes, monitor)?;
         }

@@ -1,3 +1,5 @@
+//! A*, and `solve`.
+
 use super::hand_overs::BestFirstRun;
 use super::stepwise::{Begun, Stepwise};
 use crate::engine::best_first::Order;

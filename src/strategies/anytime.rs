@@ -1,3 +1,5 @@
+//! Beam searches and IDA*, in turns.
+
 use std::hash::Hash;
 
 use super::attempt::Attempt;
@@ -146,6 +148,7 @@ impl<P: Puzzle> Resumable<P> for AnytimeRun<P::State, P::Move> {
         } else if self.settings.is_content(cost, bound) {
             Err(StopReason::GoodEnough)
         } else {
+            // No beam can find a cheaper one. All that is left is for IDA* to break the tie.
             if cost == bound {
                 self.retire_beam(monitor);
             }
@@ -165,6 +168,7 @@ impl<S: Clone + Eq + Hash, M: Clone> AnytimeRun<S, M> {
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
         let (width, limit) = (self.width.unwrap_or(1), monitor.memory_limit());
+        // The beam doubles without end, so it needs a limit even where the user has set none.
         let most = if limit > isize::MAX as usize { DEFAULT_BEAM_BYTES } else { limit / 2 };
         let event = self.beam.step(
             most,

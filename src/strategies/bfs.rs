@@ -1,3 +1,5 @@
+//! Breadth-first search, or with costs Dijkstra's algorithm.
+
 use super::stepwise::{Begun, Resumable, Stepwise};
 use crate::engine::best_first::{Order, PathSearch};
 use crate::engine::breadth_first::{BreadthFirst, Paths};

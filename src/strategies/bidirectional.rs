@@ -1,3 +1,5 @@
+//! A search from both ends.
+
 use super::stepwise::{Begun, Resumable, Stepwise};
 use crate::engine::bidirectional::BothEnds;
 use crate::model::Puzzle;

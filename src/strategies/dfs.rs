@@ -1,3 +1,5 @@
+//! Depth-first branch and bound.
+
 use super::hand_overs::DeepeningRun;
 use super::stepwise::{Begun, Stepwise};
 use crate::engine::deepening::Widening;

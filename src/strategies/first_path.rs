@@ -1,3 +1,5 @@
+//! The first path that a heuristic leads to.
+
 use super::hand_overs::BestFirstRun;
 use super::stepwise::{Begun, Stepwise};
 use crate::engine::best_first::Order;

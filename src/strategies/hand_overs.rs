@@ -69,6 +69,8 @@ impl<P: Puzzle> Resumable<P> for BestFirstRun<P::State, P::Move> {
             Self::Itself(search) => search.step(puzzle, starts, best, monitor),
             // The guard spares a puzzle with costs the code for breadth-first search.
             Self::Layers { search, order, has_met_a_bound } if P::UNIT_COSTS => {
+                // It waits for the end of a layer, so that no slicing changes where it begins
+                // again.
                 if *has_met_a_bound && !search.is_in_layer {
                     let order = *order;
                     self.take_back(puzzle, starts, order, monitor);

@@ -1,3 +1,5 @@
+//! Iterative-deepening A*.
+
 use super::hand_overs::DeepeningRun;
 use super::stepwise::{Begun, Stepwise};
 use crate::engine::deepening::Widening;

@@ -1,3 +1,5 @@
+//! Breadth-first search on several threads.
+
 use super::Bfs;
 use crate::engine::breadth_first::{BreadthFirst, Paths};
 use crate::model::{Puzzle, UnitCosts};

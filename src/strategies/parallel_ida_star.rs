@@ -1,3 +1,5 @@
+//! IDA* on several threads.
+
 use super::hand_overs::DeepeningRun;
 use crate::engine::deepening::{ParallelPasses, Widening};
 use crate::model::Puzzle;

@@ -1,3 +1,5 @@
+//! A search that runs a slice at a time.
+
 use std::fmt;
 
 use super::list::{AnyRun, Steppable};

@@ -1,3 +1,5 @@
+//! Weighted and greedy best-first search.
+
 use super::hand_overs::BestFirstRun;
 use super::stepwise::{Begun, Stepwise};
 use crate::engine::best_first::Order;

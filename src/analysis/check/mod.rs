@@ -1,4 +1,11 @@
 //! Testing that a puzzle keeps the promises that strategies rely on.
+//!
+//! The checker explores from the start with none of the puzzle's optional methods, since those are
+//! what it doubts. Every *fault* that it reports is real and comes with a state that shows it, even
+//! if the budget ends the exploration early.
+//!
+//! `inspector` explores, `local` has the tests of one state or one solution, and `backwards` those
+//! of the states that lead to a goal.
 
 mod backwards;
 mod fault;

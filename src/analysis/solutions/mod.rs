@@ -95,11 +95,13 @@ impl<S: Clone + Eq + Hash, M: Clone> Listing<S, M> {
         loop {
             if let Some(ranking) = ranking {
                 let horizon = region.horizon(puzzle, monitor)?;
+                // A solution that leaves the region could tie at the horizon, and come earlier.
                 let is_next = |found| found <= limit && horizon.is_none_or(|beyond| found < beyond);
                 while let Some((route, cost)) = monitor
                     .with_quota(quota, usize::MAX, |part| ranking.next(region, is_next, part))?
                 {
                     *ranked += 1;
+                    // A new ranking lists the earlier solutions again, in the same order.
                     if ranked > given {
                         *given += 1;
                         return Ok(Ok(region.spell(&route, cost)));

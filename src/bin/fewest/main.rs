@@ -1,7 +1,10 @@
 //! The `fewest` command. `docs/command.md` is its manual.
 //!
 //! The arguments become a [`Request`]. A module of [`games`] reads its puzzles, and one of [`tasks`]
-//! works on each, under a [`context`].
+//! works on each, under a [`context`] that holds the limits. A search gives an *answer*, which is
+//! printed as a *verdict*. All input is checked before the first search begins.
+//!
+//! Read `games/jump.rs` first, and then `tasks/mod.rs`.
 
 mod advice;
 mod args;

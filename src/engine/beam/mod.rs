@@ -1,4 +1,10 @@
 //! Beam search: breadth-first, but each layer keeps only its most promising states.
+//!
+//! Expanding a layer gives *candidates*, of which the best `width` by their guess form the next
+//! layer. A candidate that cannot beat the incumbent is dropped. The beam finds solutions and proves
+//! nothing, unless it has never had to leave a candidate out.
+//!
+//! `step` alternates between `expand_next` and `select`. `strategies/anytime.rs` runs ever wider beams.
 
 use std::hash::Hash;
 
@@ -151,6 +157,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         best: &mut Incumbent<S, M>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
+        // Only a solution that is cheaper than the incumbent is of any use.
         let limit = monitor.best_cost().map_or(monitor.cost_limit(), |cost| cost.saturating_sub(1));
         let (bound, limit) = (puzzle.lower_bound(&state), Distance::any_costing(limit));
         let Some((Distance { cost, .. }, estimate)) =
@@ -265,6 +272,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         key: &Key<S>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
+        // Duplicates are dropped only here, since most candidates are never looked at again.
         let id = match self.states.find(puzzle, &state, key) {
             Some(id) if has_unit_costs(puzzle) || self.costs[id as usize] <= cost => return Ok(()),
             Some(id) => id,

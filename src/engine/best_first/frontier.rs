@@ -66,6 +66,7 @@ impl<M: Clone> Frontier<M> {
             monitor.poll_round(round)?;
             let Some((priority, id)) = self.open.pop(monitor)? else { break };
             let estimate = if matches!(self.order, Order::Optimal(_)) { priority.cost } else { 0 };
+            // Estimates come out in rising order, so all the rest are over the limit too.
             if estimate > self.limit.cost {
                 self.open.clear(monitor);
                 break;
@@ -119,7 +120,10 @@ impl<M: Clone> Frontier<M> {
                 reopening = if self.credit < 0 { Reopening::Heavy } else { Reopening::Light };
             }
         }
+        // The bound may be dear, so it is asked for only now that the path is known to be the best
+        // yet.
         let Some(bound) = puzzle.lower_bound(&state) else { return Ok(()) };
+        // A bound that may be too high orders the queue, but must not cut a path off.
         let trusted = if matches!(self.order, Order::AsGiven) { 0 } else { bound };
         if self.cutoffs.admit(puzzle, Some(distance), Some(trusted), self.limit).is_none() {
             return Ok(());
@@ -134,6 +138,8 @@ impl<M: Clone> Frontier<M> {
             self.graph.set_status(id, NodeStatus::Reopened);
             self.graph.has_reopened = true;
         }
+        // An older entry for this state stays in the queue, stale: finding it would cost more than
+        // skipping it.
         self.open.push(priority, id, among, monitor)
     }
 

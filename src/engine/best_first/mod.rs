@@ -1,5 +1,15 @@
 //! Best-first search: A*, which is Dijkstra's algorithm where the lower bound is zero, and its
 //! weighted and greedy kin.
+//!
+//! A state is *open* while it waits in the queue, and *closed* once it is chosen. To *relax* a move
+//! is to open the state that it leads to, if no path as good is known. A closed state is *reopened*
+//! if a better path turns up, which only an inconsistent bound or an inexact order allows.
+//!
+//! Under a true lower bound, some state of every best solution is open at its least cost. So no
+//! solution is cheaper than the least estimate in the queue, and the first goal out is a cheapest.
+//!
+//! The loop is [`BestFirst::step`]. `frontier` chooses and relaxes, `order` has the queue's keys, and
+//! `graph` the paths. `path_search` goes from the first goal to the canonical solution.
 
 mod batch;
 mod frontier;
@@ -82,11 +92,14 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
                 }
                 self.expand(puzzle, id, monitor)?;
             }
+            // A waiting successor might come before any state that is worse than its parent.
             if !self.batch.is_empty() && !self.frontier.has_equal(monitor)? {
                 self.relax_batch(puzzle, monitor)?;
             }
             self.chosen = self.frontier.choose(puzzle, self.batch.is_empty(), monitor)?;
             match self.chosen {
+                // A goal counts when it is chosen, not when it is generated: a cheaper path may be
+                // open.
                 Some(id) if is_wanted(&self.states[id]) => break,
                 None if self.batch.is_empty() => break,
                 _ => {}
@@ -142,6 +155,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
             frontier.graph.forget_children(monitor);
         }
         let so_far = frontier.graph.distance(puzzle, id);
+        // The successors may borrow their parent, which lies in the store that they are added to.
         let (from, back, mut adder) =
             states.lend(id, frontier.graph.first_parent(id).unwrap_or(id));
         puzzle.trace(Event::Expand { state: &from, distance: Some(so_far), bound: None });

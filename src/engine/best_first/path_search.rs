@@ -78,6 +78,8 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         let mut stop = (!matches!(order, Order::Optimal(_))).then_some(StopReason::GoodEnough);
         // If the lower bound was too high, no path can be proved best.
         if order == Order::Optimal(Ties::CostAndMoves) && length.cost >= monitor.lower_bound() {
+            // With unit costs the search went straight for a goal, and an earlier path may be
+            // unfinished.
             if P::UNIT_COSTS {
                 self.walk = Some(Box::new((EarliestPath::new(search, goal, monitor), goal)));
                 return Ok(None);
@@ -163,6 +165,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         monitor: &mut Monitor,
     ) -> Result<Option<Solution<S, M>>, StopReason> {
         let (frontier, mut goals) = (&mut self.frontier, Vec::new());
+        // Other goals may tie with this one, and an earlier path may lead to one of those.
         while frontier.open.is_next(frontier.priority, monitor)? {
             let rival = frontier.choose(puzzle, false, monitor)?;
             if let Some(rival) = rival.filter(|&id| puzzle.is_goal(&self.states[id])) {

@@ -35,6 +35,8 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
         let (graph, open) = (&mut search.frontier.graph, &mut search.frontier.open);
         let optimum = graph.moves(goal).into();
         if graph.kept == Kept::Children {
+            // An open state whose estimate is above the optimum lies on no best path, so it counts
+            // as visited.
             graph.mark_open_states_but(open.within(optimum));
         }
         graph.set_status(goal, NodeStatus::Open);
@@ -164,6 +166,7 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
                 self.consider(puzzle, next, moves + 1, monitor)?;
             }
         }
+        // It is a stack, and the first move must come off first.
         self.untried[first..].reverse();
         self.path = path;
         Ok(())

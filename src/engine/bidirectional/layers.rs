@@ -65,6 +65,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByLayers<S, M> {
                 .map_or(Ok(None), |at| self.join(puzzle, at.parent, Some(at.state), monitor));
         }
         let admits = |state: &S| {
+            // The forward side is in canonical order, so its lowest id has the earliest path.
             *meeting = forward.states.id_of(puzzle, state).into_iter().chain(*meeting).min();
             true
         };

@@ -1,5 +1,10 @@
-//! A search from the starts and one from the goals, until they meet: breadth-first in `layers`, and
-//! by Dijkstra's algorithm in `costs`.
+//! A search from the starts and one from the goals, until they meet.
+//!
+//! The smaller side grows each time, so each goes about half the way. The first meeting need not lie
+//! on the canonical solution. So the search goes on until every best path has a meeting, and then
+//! spells the solution forwards, by the first move each time that stays on one.
+//!
+//! `layers` does this breadth-first, for unit costs, and `costs` by Dijkstra's algorithm.
 
 mod costs;
 mod layers;
@@ -27,6 +32,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BothEnds<S, M> {
     ) -> Result<Self, StopReason> {
         let reversed = Reversed::new(puzzle);
         let goals = reversed.starts().map_err(|lack| monitor.lacks(lack))?;
+        // If the bound rules out every start, a side with no goals ends the search at once.
         let has_hope = starts.iter().any(|start| puzzle.lower_bound(start).is_some());
         let goals = goals.take_while(|_| has_hope);
         Ok(Self(if P::UNIT_COSTS {

@@ -99,6 +99,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         admits: &mut impl FnMut(&S) -> bool,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
+        // The slots have arrived by now. A loop of its own asks for the states that they point to.
         self.batch.iter_mut().for_each(|(_, _, key)| self.states.guess(key));
         let mut batch = std::mem::take(&mut self.batch);
         for (parent, state, key) in batch.drain(..) {

@@ -1,4 +1,14 @@
 //! Breadth-first search, one layer at a time.
+//!
+//! A *layer* is all the states at one number of moves from the starts, and the *frontier* is the last
+//! layer that is whole. Ids rise in the order that states are met, so a layer is a range of ids and
+//! the store doubles as the queue.
+//!
+//! Parents are expanded in order and their moves tried in order. So each layer is sorted by the
+//! canonical path to its states, and the first goal that is generated ends the canonical solution.
+//!
+//! The loop is `expand_some`. `batch` does the same for a search that has outgrown the cache, and
+//! `parallel` on several threads.
 
 mod batch;
 #[cfg(feature = "parallel")]
@@ -12,10 +22,7 @@ use crate::model::{Cost, Distance, Event, Over, Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Outcome, Stepped};
 use crate::storage::{Cursor, Id, Key, Parents, Store, metered};
 
-/// Every state within some number of moves of the starts. The store doubles as the queue.
-///
-/// Parents are expanded in order and their moves tried in order, so each layer is sorted by the
-/// canonical path to its states, and a state's first parent lies on that path.
+/// Every state within some number of moves of the starts.
 pub(crate) struct BreadthFirst<S, M, const IDS: bool = false> {
     pub states: Store<S, IDS>,
     /// The first parent of each state, if paths are wanted.
@@ -116,6 +123,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         } else if self.depth >= monitor.cost_limit() {
             Ok(Some(Outcome::NoneWithinBound))
         } else {
+            // No state so far is a goal, so any solution is longer than they are deep.
             monitor.prove(self.depth + 1);
             puzzle.trace(Event::Pass { threshold: self.depth + 1 });
             monitor.begin_layer(self.depth + 1).map(|()| None)
@@ -174,6 +182,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
+        // The index grows between expansions, where a stepper can pause in the middle of that.
         if self.states.is_crowded() && self.states.grow(puzzle, monitor)?.is_none() {
             return Ok(None);
         }
@@ -188,6 +197,8 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         monitor.count_expanded();
         trace_expansion(puzzle, &from, self.depth);
         for (mv, state) in puzzle.successors(&from) {
+            // The move straight back is the commonest duplicate, and comparing is cheaper than a
+            // lookup.
             if before.is_some() && state == *back {
                 continue;
             }
@@ -199,6 +210,8 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
             if keeps_moves(puzzle) {
                 self.any_move = Some(mv);
             }
+            // All paths of one layer are equally long, so a goal can be taken as it is generated.
+            // That spares a whole layer.
             if (filter.is_wanted)(&state) {
                 found = Some(Found { parent, state });
                 break;

@@ -94,6 +94,7 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
             if found.is_some() {
                 return Ok(found);
             }
+            // Two parts may have made the same state, so each is looked up once more.
             let mut unseen = unseen.into_iter();
             while let Some((parent, state, key)) = unseen.next() {
                 if let Some((_, _, soon)) = unseen.as_slice().get(16) {

@@ -1,4 +1,11 @@
-//! Iterative deepening: depth-first passes under a rising limit.
+//! Iterative deepening: depth-first passes under a rising limit, which is the *threshold*.
+//!
+//! A pass that finds nothing proves that no solution is cheaper than its cheapest cutoff. That is
+//! the *floor*. IDA* as published makes it the next threshold; here the threshold may be *widened*
+//! beyond it, to save passes. A pass therefore goes on after a goal until the floor rules out a
+//! better one, and so any threshold gives the canonical solution.
+//!
+//! `threshold` chooses the limits, `depth_first` makes a pass, and `parallel` shares one out.
 
 #[cfg(feature = "parallel")]
 mod parallel;
@@ -107,6 +114,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Deepening<S, M> {
         monitor: &mut Monitor,
     ) -> Stepped<PassEnding> {
         let (Self { threshold, search, .. }, stretch) = (&mut *self, monitor.tunings().stretch);
+        // It stops at fixed counts, so that a search in slices decides just as a whole one does.
         let (before, nodes) = (threshold.work, stretch - threshold.work % stretch);
         let step = |monitor: &mut Monitor| search.step(puzzle, starts, monitor);
         match monitor.for_nodes(nodes.min(threshold.allowance()), &mut threshold.work, step)? {

@@ -81,6 +81,7 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone + Send + Sync> ParallelPasses<
     ) -> Stepped<Outcome<S, M>> {
         if self.workers.is_empty() {
             let (solo, work) = (monitor.tunings().solo, deepening.threshold.work);
+            // Small passes end before threads would have started.
             if work < solo {
                 let step = |monitor: &mut Monitor| deepening.step(puzzle, starts, best, monitor);
                 return monitor.for_nodes(solo - work, &mut 0, step);
@@ -289,6 +290,8 @@ impl<S: Clone + Eq + Hash, M: Clone> Searcher<S, M> {
                     self.subtree = self.subtree.filter(|_| self.search.target.tighten(length));
                     if pass.best.is_none_or(|best| rank < best) {
                         pass.best = Some(rank);
+                        // If nothing can beat this solution, only earlier subtrees still matter:
+                        // they would win a tie.
                         if !pass.target.tighten(length) {
                             pass.needed = pass.needed.min(subtree);
                         }

@@ -46,6 +46,7 @@ impl Threshold {
 
     /// The limit of the next pass, unless it would be too high to be of interest.
     pub fn raise(&mut self, floor: Cost, monitor: &Monitor) -> Option<Cost> {
+        // A limit above a known solution would only admit worse ones.
         let highest = monitor.best_cost().unwrap_or(Cost::MAX).min(monitor.cost_limit());
         (self.limit, self.work) = (floor.saturating_add(self.margin).min(highest), 0);
         (floor <= highest).then_some(self.limit)
@@ -69,6 +70,7 @@ impl Threshold {
     pub fn pass_failed(&mut self, cheapest: Cost) {
         /// The first passes are tiny, and their growth says little.
         const PATIENCE: u32 = 3;
+        // While each pass doubles the work, all earlier ones together cost no more than the last.
         let is_slow = self.work / 2 < self.last_work;
         self.slow_passes += u32::from(is_slow);
         match self.widening {

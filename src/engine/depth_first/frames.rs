@@ -131,6 +131,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
         // These two leave the list while the recursion borrows their states.
         let (mut top, parent) = (self.frames.pop(), self.frames.pop());
         let base = self.frames.len();
+        // With a horizon every call unwinds at once, so that the frames show each depth.
         let stack_floor = match self.horizon {
             Some(_) => usize::MAX,
             None => stack_pointer().saturating_sub(monitor.tunings().stack_bytes),
@@ -159,6 +160,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DepthFirst<S, M> {
         for frame in top.into_iter().chain(parent) {
             metered::push(&mut self.frames, frame, monitor)?;
         }
+        // The calls noted their frames on the way out, the deepest first.
         self.frames[base..].reverse();
         Ok(unwinding)
     }

@@ -1,10 +1,14 @@
-//! Depth-first search under a limit, by recursion.
+//! Depth-first search under a limit, by recursion: one *pass* of IDA*.
+//!
+//! A path is *cut off* if its estimate exceeds the limit, and its *slack* is how far it lies below.
+//! A *transposition* is a second path to one state, which the *transposition table* catches.
 //!
 //! Moves are tried in order, so of equally good solutions the canonical one is met first. Nothing
 //! pruned here can lie on it: each of its prefixes is the best and the earliest path to its state.
 //!
-//! The recursion keeps no path. When it must stop, each call notes where it was on its way out, and
-//! [`DepthFirst`] goes on from those frames.
+//! The algorithm is `expand`, `try_moves` and `visit`. The recursion keeps no path. When it must
+//! stop, each call notes a *frame* on its way out, and `frames` goes on from those. `duplicates`
+//! decides when the `table` is worth asking.
 
 mod duplicates;
 mod frames;
@@ -71,6 +75,8 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
             let Some(run) = run else { continue };
             self.monitor.generate();
             let limit = self.target.limit;
+            // Knowing how much is left lets a bound of several parts stop at the first that exceeds
+            // it.
             let left = distance.map_or(0, |so_far| limit.cost.saturating_sub(so_far.cost));
             let bound = puzzle.lower_bound_against(&next, left);
             if let Some((distance, estimate)) = self.cutoffs.admit(puzzle, distance, bound, limit)
@@ -114,6 +120,8 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         if puzzle.is_goal(state) {
             return Ok(self.unwind(Unwinding::Goal));
         }
+        // With little slack there is little below a state, and a lookup may cost more than it
+        // saves.
         let slack = self.target.limit.cost - estimate;
         if self.duplicates.is_worth_asking(slack, self.monitor)
             && self.is_duplicate(state, end, slack)?
@@ -124,6 +132,7 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
             return Ok(Flow::Done);
         }
         let flow = self.expand(state, parent, end);
+        // While it unwinds the state stays on the path, since its frame will go on from here.
         if flow == Flow::Done {
             leave(puzzle, state, self.on_path, self.monitor)?;
         }
@@ -195,6 +204,7 @@ fn enter<P: Puzzle>(
     on_path: &mut StateIds<P::State>,
     monitor: &mut Monitor,
 ) -> Result<bool, StopReason> {
+    // With unit costs the limit ends every cycle, so the path need not be kept.
     let is_new = P::UNIT_COSTS || on_path.insert(puzzle, state.clone(), monitor)?.is_some();
     monitor.reserve(if is_new { puzzle.heap_bytes(state) } else { 0 })?;
     Ok(is_new)

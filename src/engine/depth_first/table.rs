@@ -109,6 +109,8 @@ impl<S: Clone + Eq + Hash> TranspositionTable<S> {
         let key = self.states.key(puzzle, state);
         if let Some(id) = self.states.find(puzzle, state, &key) {
             let (known, when) = self.get(puzzle, id);
+            // An equal visit prunes only if it was in this pass and came first: an earlier pass had
+            // a lower limit.
             if distance > known
                 || distance == known && (stamp.first_of_pass..=stamp.own).contains(&when)
             {

@@ -212,6 +212,8 @@ where
         for (state, key, hashed) in arrivals.drain(..) {
             let heap_bytes = self.view.reversed.heap_bytes(&state);
             let news = self.keys.meet(key, hashed, self.levels.len() as Level);
+            // Choosing the witnesses by hash tests the same keys on every arrival, at a small fixed
+            // rate.
             if hashed.hash as u32 <= u32::MAX / KEYS_PER_WITNESS
                 || news != News::Nothing && self.witnesses.contains_key(&hashed)
             {
@@ -264,6 +266,8 @@ where
     pub fn pack(self, monitor: &mut Monitor) -> Result<DistanceTable, StopReason> {
         drop((self.fresh, self.waiting, self.witnesses));
         let levels = self.levels.len();
+        // A distance that was cut short lacks some keys, so all of its keys read as beyond the
+        // table.
         let settled = self.keys.iter().filter(|&(_, level)| (level as usize) < levels);
         let len = settled.clone().count();
         monitor.release(DistanceTable::bytes_for(len));

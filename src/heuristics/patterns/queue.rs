@@ -112,6 +112,7 @@ impl<A: Pattern<State: Send + Sync> + Sync> Distances<'_, A> {
     ) -> Result<Improved<A::State>, BuildError> {
         let mut improved = Vec::new();
         for state in states.chunks(STATES_PER_POLL).take_while(|_| go_on()).flatten() {
+            // A state waits once for each improvement, and only its nearest entry counts.
             if !has_unit_costs(self.pattern) && self.of(state)?.load(Relaxed) < distance {
                 continue;
             }

@@ -1,5 +1,8 @@
-//! Every state within some distance of a few, stored whole: breadth-first search or Dijkstra's
-//! algorithm, a little at a time.
+//! Every state within some distance of a few sources, stored whole: breadth-first search or
+//! Dijkstra's algorithm, a little at a time.
+//!
+//! The engine's loops would not do here. This one outlives its search, must stay sound when memory
+//! runs out in mid-layer, and carries the state of the pruning rule on to the sweeps.
 
 use std::hash::Hash;
 use std::ops::Range;

@@ -144,6 +144,8 @@ impl<P: Puzzle> Sweep<'_, P> {
                 swept.path = Some(self.path_to(found, &batches[..=depth]));
                 return Ok(());
             }
+            // Going on from the deepest unfinished batch keeps one batch for each depth, and no
+            // more.
             match batches[..=depth].iter().rposition(|batch| batch.expanded < batch.nodes.len()) {
                 Some(deepest) => depth = deepest + 1,
                 None => return monitor.poll(),

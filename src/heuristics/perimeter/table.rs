@@ -162,6 +162,7 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
         let Some(beyond) = self.inner.beyond(puzzle) else {
             return self.inner.distance(puzzle, state);
         };
+        // The table cannot give more than the limit, so the lookup would prune nothing.
         if limit != Cost::MAX && limit >= beyond + self.outer.filters.len() as Cost {
             return Some(0);
         }
@@ -235,6 +236,7 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
             self.fingerprint = None;
         }
         self.confirm_moves(&reversed, monitor)?;
+        // A filter is of no more use once the inner layers have its states whole.
         while !self.outer.filters.is_empty()
             && (self.outer.first <= self.inner.radius || self.inner.frontier.is_empty())
         {
@@ -268,6 +270,8 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
                 work,
             };
             let (frontier, sink) = (self.inner.frontier.clone(), BloomFilter::new(1, 1, monitor)?);
+            // A filter cannot grow, so its size is estimated first, from the paths below a few
+            // states.
             let samples = frontier
                 .clone()
                 .step_by(frontier.len().div_ceil(SAMPLES).max(LEAST_STRIDE))

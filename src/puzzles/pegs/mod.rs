@@ -48,6 +48,7 @@ pub fn fewest_moves(
     limit: Cost,
 ) -> Result<i64, PegsError> {
     let pegs = Pegs::new(&Board::from_rows(rows)?, goal)?;
+    // No real solution is shorter than the relaxed one, so if that can be played it is optimal.
     match relaxed::solve(pegs.board.pegs, pegs.board.cells, pegs.goals, limit) {
         Relaxed::BeyondLimit => return Ok(-1),
         Relaxed::Plan(plan) if pegs.is_solved_by(&plan) => return Ok(plan.len() as i64),

@@ -129,6 +129,7 @@ impl<W: Word> Puzzle for Tiles<W> {
         &'t self,
         &state: &State<W>,
     ) -> impl Iterator<Item = (Move, State<W>)> + use<'t, W> {
+        // The remainder changes nothing, but spares a bounds check.
         let Slides { all, len } = &self.slides[state.blank() % MAX_CELLS];
         all[..*len].iter().map(move |slide| (slide.direction, state.after(slide)))
     }

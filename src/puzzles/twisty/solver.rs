@@ -43,6 +43,7 @@ impl Solver {
     // Inline, so that only a program that calls this compiles the searches.
     #[inline]
     pub fn new(puzzle: &Twisty) -> Self {
+        // The smallest packing that fits is the quickest.
         let form = (Packed::<32>::new(puzzle).map(Tabled::boxed))
             .or_else(|| Packed::<64>::new(puzzle).map(Tabled::boxed))
             .or_else(|| Packed::<128>::new(puzzle).map(Tabled::boxed))

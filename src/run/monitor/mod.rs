@@ -1,6 +1,20 @@
 //! Counts a running search's work, and holds it to its budget.
 //!
-//! This file has the counts. Each of the others adds the methods for one more job.
+//! A loop pays one comparison for each expansion. Only when the count reaches the next *checkpoint*
+//! does the monitor look at the clock, the node limit and the cancel handle. Memory is *reserved*
+//! before it is allocated, so a budget is never overrun and then noticed.
+//!
+//! Five methods run a piece of work under other terms, and restore the old ones afterwards:
+//!
+//! | method | the work | file |
+//! |---|---|---|
+//! | `for_nodes` | gets a *turn* of so many expansions, and then pauses | `turns` |
+//! | `with_quota` | has its own share of the memory | `memory` |
+//! | `with_scratch_memory` | holds its memory only while it runs | `memory` |
+//! | `on_subproblem` | proves nothing about the whole search | `proof` |
+//! | `on_threads` | is split among threads | `workers` |
+//!
+//! This file has the counts, and `watch` has the checkpoints.
 
 mod memory;
 mod proof;

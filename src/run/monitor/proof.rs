@@ -22,6 +22,7 @@ impl Proof {
 
     #[inline]
     pub fn lower_bound(&self) -> Cost {
+        // A bound that a solution refutes came from a faulty heuristic, and proves nothing.
         if self.is_contradicted() { 0 } else { self.lower_bound }
     }
 }

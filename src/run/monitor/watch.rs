@@ -69,6 +69,7 @@ impl Monitor<'_> {
     /// Checks the clock and the cancel handle, and reports progress. Call it now and then during
     /// long work that expands nothing.
     pub fn poll(&mut self) -> Result<(), StopReason> {
+        // A search with no limit and no callback never reads the clock.
         if !self.is_watched() {
             return Ok(());
         }
@@ -147,6 +148,7 @@ impl Monitor<'_> {
         } else {
             u64::MAX
         };
+        // It allows one expansion even past the end of a turn, so that every caller makes progress.
         let turn_end = self.turn.last_expansion().max(expanded + 1);
         self.watch.next_checkpoint = node_limit.min(next_reading).min(next_look).min(turn_end);
         Ok(())

@@ -48,6 +48,7 @@ pub(super) fn search<P: Puzzle>(
         table.searched += spent;
         match swept.path {
             Some(path) => return table.complete(puzzle, path, monitor).map(Outcome::Solved),
+            // No path is that long, so there are no longer ones either.
             None if swept.ends == 0 => return Ok(Outcome::Unsolvable),
             None => {
                 (threshold, work) = (threshold + 1, spent.max(swept.ends as f64) * table.growth())

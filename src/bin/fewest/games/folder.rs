@@ -67,6 +67,7 @@ fn is_leftover(file: &DirEntry) -> io::Result<bool> {
     if !is_temporary || !file.file_type()?.is_file() {
         return Ok(false);
     }
+    // Only a file that begins as a table does is ours to remove.
     let mut magic = [0; 8];
     File::open(file.path())?.read_exact(&mut magic)?;
     let age = file.metadata()?.modified()?.elapsed().unwrap_or_default();

@@ -37,6 +37,7 @@ pub fn run<T>(
         |(index, puzzle), _| {
             let played = play(puzzle, &context.share(index + 1, workers, &show_count));
             let mut queue = lock();
+            // Puzzles end in any order, and are printed in that of the input.
             queue.waiting.insert(index, played);
             if queue.ending.is_none() {
                 queue.ending = match queue.print_ready(context) {
