@@ -57,9 +57,9 @@ pub enum FileProblem {
     /// It is intact, but was made for something else.
     #[error("the table is for {found}, not for {expected}")]
     Foreign {
-        /// The file's identity and size.
+        /// The file's identity, with its size if only that is wrong.
         found: String,
-        /// The identity and size that were asked for.
+        /// The same of the table that was asked for.
         expected: String,
     },
 }

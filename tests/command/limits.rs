@@ -70,7 +70,7 @@ fn a_search_of_many_small_allocations_stops_before_the_system_refuses_one() {
     let turn = Vec::from_iter((1..=40).map(|n| (n % 40 + 1).to_string())).join(" ");
     let definition =
         format!("Set A 40 1\nSolved\nEnd\nMove S\n{}\nEnd\nMove R\nA\n{turn}\nEnd", ring("2 1 3"));
-    let scramble = "S R3 S R7 ".repeat(9);
+    let scramble = String::from_iter((1..20).map(|turns| format!("S R{} ", 2 + turns % 7)));
     for strategy in ["bfs", "astar", "textbook-bfs", "textbook-astar"] {
         let arguments =
             format!("solve twisty input {scramble} --strategy {strategy} --max-memory 8GiB");

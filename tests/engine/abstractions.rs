@@ -292,7 +292,7 @@ fn load_or_build_builds_once_and_replaces_only_tables() {
     assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
 }
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/dials-v1.abstraction");
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/dials-v1.abstraction");
 
 #[test]
 fn a_version_1_file_still_loads_and_no_damage_goes_unnoticed() {

@@ -64,15 +64,32 @@ pub const SHRUNK: Tunings = Tunings {
 };
 
 /// The graph as a puzzle that starts at node 0, with costs of type `C`.
-pub struct Walk<'g, C>(pub &'g Graph, pub fn(Cost) -> C);
+pub struct Walk<'g, C> {
+    pub graph: &'g Graph,
+    price: fn(Cost) -> C,
+    moves_from: Vec<Vec<(Edge, Node)>>,
+    moves_into: Vec<Vec<(Edge, Node)>>,
+}
+
+impl<'g, C> Walk<'g, C> {
+    fn new(graph: &'g Graph, price: fn(Cost) -> C) -> Self {
+        let mut moves_from = vec![Vec::new(); graph.nodes];
+        let mut moves_into = moves_from.clone();
+        for (edge, &(from, to, _)) in graph.edges.iter().enumerate() {
+            moves_from[from].push((edge, to));
+            moves_into[to].push((edge, from));
+        }
+        Self { graph, price, moves_from, moves_into }
+    }
+}
 
 impl Graph {
     pub fn weighted(&self) -> Walk<'_, Cost> {
-        Walk(self, |cost| cost)
+        Walk::new(self, |cost| cost)
     }
 
     pub fn unit(&self) -> Option<Walk<'_, Unit>> {
-        self.edges.iter().all(|edge| edge.2 == 1).then_some(Walk(self, |_| Unit))
+        self.edges.iter().all(|edge| edge.2 == 1).then(|| Walk::new(self, |_| Unit))
     }
 
     /// Every path without a cycle from `from` to a goal, with its cost, the canonical one first.
@@ -189,42 +206,40 @@ impl<C: MoveCost> Puzzle for Walk<'_, C> {
     }
 
     fn successors(&self, &node: &Node) -> impl IntoIterator<Item = (Edge, Node)> {
-        let fails = self.0.watcher.as_ref().is_some_and(|watcher| watcher.fails());
-        let edges = if fails { &[][..] } else { &self.0.edges }.iter().enumerate();
-        edges.filter(move |(_, edge)| edge.0 == node).map(|(number, edge)| (number, edge.1))
+        let fails = self.graph.watcher.as_ref().is_some_and(|watcher| watcher.fails());
+        if fails { &[][..] } else { &self.moves_from[node] }.iter().copied()
     }
 
     fn is_goal(&self, node: &Node) -> bool {
-        self.0.goals.contains(node)
+        self.graph.goals.contains(node)
     }
 
     fn cost(&self, _: &Node, &edge: &Edge, _: &Node) -> impl MoveCost {
-        self.1(self.0.edges[edge].2)
+        (self.price)(self.graph.edges[edge].2)
     }
 
     fn lower_bound(&self, &node: &Node) -> Option<Cost> {
-        self.0.bounds.get(node).copied().unwrap_or(Some(0))
+        self.graph.bounds.get(node).copied().unwrap_or(Some(0))
     }
 
     fn predecessors(&self, &node: &Node) -> Option<impl IntoIterator<Item = (Edge, Node)>> {
-        let edges = self.0.edges.iter().enumerate().rev();
-        Some(edges.filter(move |(_, edge)| edge.1 == node).map(|(number, edge)| (number, edge.0)))
+        Some(self.moves_into[node].iter().rev().copied())
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = Node>> {
-        Some(self.0.goals.clone())
+        Some(self.graph.goals.clone())
     }
 
     fn dense_index(&self, &index: &Node) -> Option<DenseIndex> {
-        self.0.is_dense.then_some(DenseIndex { index, count: self.0.nodes })
+        self.graph.is_dense.then_some(DenseIndex { index, count: self.graph.nodes })
     }
 
     fn representative(&self, &node: &Node) -> Option<Node> {
-        self.0.is_mirrored.then_some(node | 1)
+        self.graph.is_mirrored.then_some(node | 1)
     }
 
     fn trace(&self, event: Event<Node, Edge>) {
-        if let (Some(watcher), Event::Expand { .. }) = (&self.0.watcher, event) {
+        if let (Some(watcher), Event::Expand { .. }) = (&self.graph.watcher, event) {
             watcher.traced.fetch_add(1, Relaxed);
         }
     }

@@ -23,7 +23,7 @@ impl<C: MoveCost> Pattern for Walk<'_, C> {
     }
 
     fn key(&self, &node: &Node) -> Option<DenseIndex> {
-        Some(DenseIndex { index: node / 2, count: self.0.nodes.div_ceil(2) })
+        Some(DenseIndex { index: node / 2, count: self.graph.nodes.div_ceil(2) })
     }
 }
 
@@ -285,7 +285,7 @@ fn building_keeps_to_its_budget() {
     );
 }
 
-const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/countdown-v1.pattern");
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/countdown-v1.pattern");
 
 #[test]
 fn a_version_1_file_still_loads_and_is_what_gets_written() {
@@ -322,9 +322,7 @@ fn no_damage_goes_unnoticed() {
     }
     assert!(matches!(problem(&[&good[..], &[0]].concat()), FileProblem::Damaged));
     let foreign = PatternTable::load(Countdown(11), FIXTURE).unwrap_err().to_string();
-    assert!(foreign.ends_with(
-        r#"is for "countdown 10" with 10 entries, not for "countdown 11" with 11 entries"#
-    ));
+    assert!(foreign.ends_with(r#"is for "countdown 10", not for "countdown 11""#), "{foreign}");
 }
 
 #[test]
