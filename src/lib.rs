@@ -37,6 +37,7 @@
 //! | to | see |
 //! |---|---|
 //! | describe a puzzle, and test it | [`Puzzle`], [`from_fn`], [`check`], [the guide](guide::writing_a_puzzle) |
+//! | add a heuristic, a symmetry or an index to any puzzle | [`Powers`] |
 //! | search a graph that is given as closures | [`weighted`], [`unweighted`], [coming from `pathfinding`](guide::from_pathfinding) |
 //! | solve it | [`solve`], or [`Search`] with [a strategy](guide::strategies) |
 //! | get a path quickly, by a heuristic that may be too high | [`find_path`], [`WeightedAStar`] |
@@ -48,8 +49,9 @@
 //! | get a strong lower bound | [`Search::abstraction`], [`Perimeter`], [`patterns`] |
 //! | use a ready-made puzzle | [`puzzles`] |
 //!
-//! The feature `parallel` adds `ParallelIdaStar` and `ParallelBfs`, `serde` lets results
-//! serialize, `experiment` adds CSV and plots, and `cli` adds [the command](guide::command).
+//! The default features `tiles` and `twisty` are those [`puzzles`]. The feature `parallel` adds
+//! `ParallelIdaStar` and `ParallelBfs`, `serde` lets results serialize, `experiment` adds CSV and
+//! plots, and `cli` adds [the command](guide::command).
 
 pub mod analysis;
 pub mod guide;

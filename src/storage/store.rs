@@ -70,7 +70,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         !self.index.unlinked.is_empty()
     }
 
-    /// Grows the index. Keys made before this are void.
+    /// Grows the index. Keys made before this are stale.
     pub fn make_room(
         &mut self,
         puzzle: &impl Puzzle<State = S>,

@@ -140,7 +140,7 @@ impl<M: Clone> SearchGraph<M> {
         let Some(old) = self.nodes.get_mut(id as usize) else {
             return metered::push(&mut self.nodes, node, monitor);
         };
-        // The ties of a beaten path are void. Reusing their edges keeps memory in step with the
+        // The ties of a beaten path no longer count. Reusing their edges keeps memory in step with the
         // states.
         let mut stale = std::mem::replace(old, node).link;
         while let Some(place) = stale.checked_sub(MARK) {
