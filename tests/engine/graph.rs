@@ -73,7 +73,10 @@ pub struct Walk<'g, C> {
 
 impl<'g, C> Walk<'g, C> {
     fn new(graph: &'g Graph, price: fn(Cost) -> C) -> Self {
-        let mut moves_from = vec![Vec::new(); graph.nodes];
+        // One test gives a count of nodes that is too low.
+        let nodes =
+            graph.edges.iter().fold(graph.nodes, |most, edge| most.max(edge.0.max(edge.1) + 1));
+        let mut moves_from = vec![Vec::new(); nodes];
         let mut moves_into = moves_from.clone();
         for (edge, &(from, to, _)) in graph.edges.iter().enumerate() {
             moves_from[from].push((edge, to));
