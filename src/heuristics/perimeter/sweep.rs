@@ -1,4 +1,5 @@
-//! Follows every path of some length from the frontier of some stored layers, to fill a filter or to find a goal.
+//! Follows every path of some length from the frontier of the stored layers, to fill a filter or to
+//! find a goal.
 //!
 //! It is a depth-first search whose steps are batches of states, so that their cache misses
 //! overlap. Batches keep their order, and so the first path that it finds is the canonical one.
@@ -161,6 +162,7 @@ impl<P: Puzzle> Sweep<'_, P> {
 
     /// Expands the last batch of `above` until `children` is a batch too. The search spends nearly
     /// all its time here.
+    #[expect(clippy::explicit_counter_loop, reason = "see the loop")]
     fn expand(
         &self,
         puzzle: &impl Puzzle<State = P::State>,
@@ -188,10 +190,11 @@ impl<P: Puzzle> Sweep<'_, P> {
                             bound: None,
                         });
                     }
-                    for (round, (mv, state)) in
-                        puzzle.successors(&node.state).into_iter().enumerate()
-                    {
+                    // The compiler may not inline `enumerate`, and would then lose the wide vectors.
+                    let mut round = 0;
+                    for (mv, state) in puzzle.successors(&node.state) {
                         monitor.poll_round(round)?;
+                        round += 1;
                         let Some(run) = rule.as_ref().map_or(Some(0), |rule| rule(node.run, &mv))
                         else {
                             continue;

@@ -37,16 +37,17 @@ impl FromStr for JumpLine {
 
 #[inline]
 fn numbers(text: &str) -> Parsed<'_, Vec<u64>> {
-    let (lines, mut heading) = (text::lines(text, text::comment_start), None);
+    // A long list is often one line, and its clones then share the search for that line's end.
+    let (mut lines, mut heading) = (text::lines(text, text::comment_start).peekable(), None);
+    if lines.peek().is_none() {
+        return Err(Flaw::at_end_of(text, "a list of numbers"));
+    }
     let titles = text::count_titles(lines.clone(), |line, below| {
         let is_row = could_be_row(heading, line, below);
         heading = if is_row { heading } else { Some(line) };
         is_row
     });
     let lines = lines.skip(titles);
-    if lines.clone().next().is_none() {
-        return Err(Flaw::at_end_of(text, "a list of numbers"));
-    }
     let below_titles = &text[heading.map_or(0, |line| text::before(line, text).len())..];
     if let Some(gap) = below_titles.split(['\n', '\r']).map(str::trim).find(|&line| line == "\"\"")
     {
