@@ -69,7 +69,7 @@ impl<M: Clone> Frontier<M> {
             if let Some((parent, _)) = arrival.step
                 && self.graph.status(parent) == NodeStatus::Closed
             {
-                self.relax(puzzle, states, arrival, AmongEquals::First, monitor)?;
+                self.relax_out_of_line(puzzle, states, arrival, AmongEquals::First, monitor)?;
             }
         }
         Ok(())

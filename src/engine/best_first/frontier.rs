@@ -143,6 +143,19 @@ impl<M: Clone> Frontier<M> {
         self.open.push(priority, id, among, monitor)
     }
 
+    /// [`relax`](Self::relax) is long, so all its callers but the main loop share one copy.
+    #[inline(never)]
+    pub(super) fn relax_out_of_line<S: Clone + Eq + Hash>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        states: &mut Adder<S, true>,
+        arrival: Arrival<S, M>,
+        among: AmongEquals,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.relax(puzzle, states, arrival, among, monitor)
+    }
+
     /// Notes a path to `state` that is too long to measure.
     #[cold]
     pub(super) fn overflow<S: Clone + Eq + Hash>(

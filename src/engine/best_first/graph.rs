@@ -260,7 +260,7 @@ impl<M: Clone> SearchGraph<M> {
     }
 
     /// As [`trail_to`](Self::trail_to), as a solution.
-    #[inline]
+    #[inline(never)]
     pub fn path_to<P: Puzzle<Move = M>>(
         &self,
         puzzle: &P,

@@ -71,7 +71,8 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
             monitor.poll_round(round)?;
             let key = states.key(puzzle, &state);
             let arrival = Arrival { state, key, step: None, distance: Distance::ZERO };
-            frontier.relax(puzzle, &mut states.adder(), arrival, AmongEquals::ById, monitor)?;
+            let adder = &mut states.adder();
+            frontier.relax_out_of_line(puzzle, adder, arrival, AmongEquals::ById, monitor)?;
         }
         Ok(())
     }
