@@ -72,6 +72,7 @@ impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
 pub(super) struct Quoted<'t>(pub &'t str);
 
 impl Display for Quoted<'_> {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
         let mut lines = 1;

@@ -8,6 +8,7 @@ pub(super) fn is_unprintable(character: char) -> bool {
 }
 
 /// `label` on one line, with each unprintable character as its escape.
+#[inline]
 pub(super) fn printable(label: &str) -> String {
     let mut line = String::new();
     for character in label.chars() {

@@ -59,6 +59,7 @@ impl PassLog {
     }
 
     /// The passes of a search that has done this much in all.
+    #[inline]
     pub fn unpack(&self, expanded: u64, generated: u64) -> Vec<Pass> {
         let append = |sums: [u64; 3], digit: &[u8; 3]| {
             [0, 1, 2].map(|at| sums[at] << 7 | u64::from(digit[at] & !MORE))

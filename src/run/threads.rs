@@ -56,7 +56,8 @@ pub(crate) fn for_each<T, E: Send>(
 }
 
 /// Does `work` on this thread and on `helpers` more. Once it or `watch` returns `false`, the others
-/// are no longer wanted. Nothing here is generic, so it is compiled only once.
+/// are no longer wanted. It is compiled once in a program that has threads, and in no other.
+#[inline]
 fn run(helpers: usize, watch: &mut dyn FnMut() -> bool, work: &(dyn Fn(GoOn) -> bool + Sync)) {
     let (watch, halted, finished) =
         (RefCell::new(watch), AtomicBool::new(false), AtomicUsize::new(0));

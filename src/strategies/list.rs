@@ -211,16 +211,24 @@ impl fmt::Display for StrategyKind {
 
 /// A name that no [`StrategyKind`] has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown strategy {0:?}: expected one of {known}", known = known_names())]
+#[error("unknown strategy {0:?}: expected one of {known}", known = KnownNames)]
 pub struct UnknownStrategy(String);
 
-fn known_names() -> String {
-    StrategyKind::every().map(StrategyKind::as_str).collect::<Vec<_>>().join(", ")
+struct KnownNames;
+
+impl fmt::Display for KnownNames {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (place, kind) in StrategyKind::every().enumerate() {
+            write!(f, "{}{kind}", if place == 0 { "" } else { ", " })?;
+        }
+        Ok(())
+    }
 }
 
 impl FromStr for StrategyKind {
     type Err = UnknownStrategy;
 
+    #[inline]
     fn from_str(name: &str) -> Result<Self, UnknownStrategy> {
         let named = Self::every().find(|kind| kind.as_str().eq_ignore_ascii_case(name));
         named.ok_or_else(|| UnknownStrategy(name.to_owned()))

@@ -252,6 +252,7 @@ impl PathRanking {
 /// By length, and then by the first link in which they differ. There is one, since no solution is
 /// in two branches.
 impl Ord for Branch {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.length.cmp(&other.length).then_with(|| {
             let fork = self.fork.min(other.fork);

@@ -108,6 +108,7 @@ impl DistanceTable {
         }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.buckets.as_flattened().iter().filter(|&&slot| slot != EMPTY).count()
     }

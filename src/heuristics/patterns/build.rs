@@ -43,6 +43,7 @@ impl<'c> PatternBuilder<'c> {
     }
 
     /// Uses `count` threads; 0 means one for each core. The table is the same for any number.
+    #[inline]
     pub fn threads(self, count: usize) -> Self {
         Self { threads: threads::count(count), ..self }
     }

@@ -88,6 +88,7 @@ impl Layer {
     }
 
     /// Empties a chunk. Returns those of its states that were not yet `closed`, and closes them.
+    #[inline]
     fn drain(&self, chunk: usize, closed: &mut [u64]) -> Vec<usize> {
         let mut indexes = Vec::new();
         for (at, closed) in (chunk * CHUNK_WORDS..).zip(closed) {

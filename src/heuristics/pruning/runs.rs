@@ -39,6 +39,7 @@ impl Runs {
         }
     }
 
+    #[inline]
     pub fn note_best(
         &mut self,
         run: RunId,

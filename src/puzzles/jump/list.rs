@@ -5,6 +5,7 @@ use crate::puzzles::text::{self, Flaw, Parsed, Part};
 const ONE_LIST: &str = "one list: on one line, in one pair of brackets, or one number to a line";
 
 /// Whether `line` has one heading for each of that many `columns`.
+#[inline]
 pub(super) fn heads(line: &str, columns: usize) -> bool {
     text::words(line).count() == columns
 }
@@ -144,6 +145,7 @@ impl<'t> List<'t> {
     }
 
     /// Whether rows of one width are columns side by side, rather than a list that wraps.
+    #[inline]
     fn is_table(&self, width: usize, heading: Option<&str>) -> bool {
         let first_column = self.numbers.iter().step_by(width);
         let is_numbered = |from: u64| first_column.clone().zip(from..).all(|(&a, b)| a == b);

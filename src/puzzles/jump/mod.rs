@@ -64,6 +64,7 @@ impl JumpLine {
         Self::of(numbers.as_ref().to_vec())
     }
 
+    #[inline]
     fn of(numbers: Vec<u64>) -> Self {
         let fitting = numbers.iter().copied().filter(|&number| number < numbers.len() as u64);
         Self { longest: fitting.max().unwrap_or(0), numbers, landings: OnceLock::new() }

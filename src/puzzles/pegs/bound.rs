@@ -17,6 +17,7 @@ pub(super) struct Bound {
 }
 
 impl Bound {
+    #[inline]
     pub fn new(goals: u64) -> Self {
         let class_steps = std::array::from_fn(|from| {
             bits::each(goals).map(|goal| steps_to_mend(from ^ class(goal))).fold(u8::MAX, u8::min)

@@ -136,6 +136,7 @@ impl Pegs {
     /// Lets searches treat mirror images as one, for each turn or flip that keeps both the
     /// board's shape and the goal in place. Solutions do not change; a census counts classes.
     #[must_use]
+    #[inline]
     pub fn with_symmetry(self) -> Self {
         Self { symmetries: Some(Symmetries::keeping(self.board.cells, self.goals)), ..self }
     }

@@ -28,6 +28,7 @@ pub struct Symbols {
 pub struct InvalidSymbols;
 
 impl Default for Symbols {
+    #[inline]
     fn default() -> Self {
         Self { meanings: "P*●.○#".chars().zip("PPP..#".chars()).collect() }
     }
@@ -53,6 +54,7 @@ impl FromStr for Symbols {
 
 impl Symbols {
     /// `P`, `.` or `#`.
+    #[inline]
     pub(super) fn meaning(&self, symbol: char) -> Option<char> {
         let exact = self.meanings.iter().find(|(known, _)| *known == symbol);
         let any_case =
@@ -71,11 +73,13 @@ impl Symbols {
         described.collect::<Vec<_>>().join(", ")
     }
 
+    #[inline]
     pub(super) fn is_foreign(&self, symbol: char) -> bool {
         self.meaning(symbol).is_none() && !is_punctuation(symbol)
     }
 
     /// Whether `symbol` is a letter that nobody draws a board with.
+    #[inline]
     pub(super) fn is_plain_letter(&self, symbol: char) -> bool {
         is_letter(symbol) && self.is_foreign(symbol) && !DISPUTED.contains(&symbol)
     }
@@ -116,6 +120,7 @@ impl Symbols {
         (stands_apart && (is_remark || self.is_prose(after))).then_some(before.len())
     }
 
+    #[inline]
     fn count_in(&self, text: &str) -> usize {
         text.chars().filter(|&symbol| self.meaning(symbol).is_some()).count()
     }

@@ -11,6 +11,7 @@ pub(super) struct Symmetries {
 }
 
 impl Symmetries {
+    #[inline]
     pub fn keeping(cells: u64, goals: u64) -> Self {
         let corner = |set: u64| set.trailing_zeros() / 8 * 8 + bits::columns(set).trailing_zeros();
         let (cell_images, goal_images) = (images(cells), images(goals));

@@ -87,6 +87,7 @@ impl<'t> Flaw<'t> {
 
     /// Whatever a parser makes of a character that was lost in decoding, that is the real cause.
     /// UTF-16 with no byte-order mark shows as zeros between the characters.
+    #[inline]
     fn blaming_the_encoding(self) -> Self {
         if !self.at.contains([UNDECODED, '\0']) {
             return self;
@@ -102,6 +103,7 @@ pub(crate) fn line_breaks(text: &str) -> usize {
     text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
 }
 
+#[inline]
 pub(super) fn quoted(text: &str) -> String {
     match text.char_indices().nth(MAX_QUOTED) {
         _ if text.is_empty() => "an empty cell".to_owned(),

@@ -10,6 +10,7 @@ pub(crate) fn is_bracket(symbol: char) -> bool {
     OPENING.contains(&symbol) || CLOSING.contains(&symbol)
 }
 
+#[inline]
 pub(super) fn has_open_bracket(line: &str) -> bool {
     line.matches(OPENING).count() > line.matches(CLOSING).count()
 }

@@ -29,6 +29,7 @@ pub(super) use rows::{MOST, Row, SizeLine, each_row, rows};
 pub(super) use titles::{count_titles, has_word, is_letter, is_stand_in, title_advice};
 
 /// A whole number, also as a spreadsheet writes one. `1.000` may be a thousand, so it is none.
+#[inline]
 pub(super) fn number(cell: &str) -> Option<u64> {
     cell.strip_suffix(".0").or(cell.strip_suffix(".00")).unwrap_or(cell).parse().ok()
 }

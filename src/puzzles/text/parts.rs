@@ -16,6 +16,7 @@ pub(crate) struct Part<'t> {
 
 impl<'t> Part<'t> {
     /// Its cells, with the empty ones.
+    #[inline]
     pub fn cells(self) -> impl Iterator<Item = &'t str> {
         let is_delimited = self.text.contains(DELIMITERS);
         let end = self.text.as_bytes().as_ptr_range().end;

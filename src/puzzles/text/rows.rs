@@ -25,6 +25,7 @@ impl<'t> Row<'t> {
     }
 
     /// How many empty cells it starts with.
+    #[inline]
     pub fn margin(&self) -> usize {
         self.cells.iter().take_while(|cell| cell.is_empty()).count()
     }
@@ -105,6 +106,7 @@ impl<'t> SizeLine<'t> {
         self.sides.0.saturating_mul(self.sides.1)
     }
 
+    #[inline]
     pub fn check(self, width: usize, height: usize) -> Parsed<'t, ()> {
         let (across, down) = (width as u64, height as u64);
         if [(across, down), (down, across)].contains(&self.sides) {

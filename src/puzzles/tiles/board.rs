@@ -170,6 +170,7 @@ impl Board {
         Grid { width: self.width(), height: self.height() }
     }
 
+    #[inline]
     pub(super) fn cell_of(&self, tile: u8) -> usize {
         self.tiles().iter().take_while(|&&other| other != tile).count()
     }

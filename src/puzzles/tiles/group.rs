@@ -40,6 +40,7 @@ impl Placement {
 }
 
 impl Group {
+    #[inline]
     pub(super) fn new(grid: Grid, homes: Vec<u8>, blank_home: u8) -> Self {
         let [keys, orders] =
             [grid.cells(), homes.len()].map(|len| GroupRanking::new(len, homes.len()));
@@ -88,6 +89,7 @@ impl Puzzle for Group {
         steps.map(move |(shape, order)| ((), self.placement(shapes, shape, order)))
     }
 
+    #[inline]
     fn is_goal(&self, state: &Placement) -> bool {
         *state == self.start()
     }
@@ -97,6 +99,7 @@ impl Puzzle for Group {
         Some(self.successors(state))
     }
 
+    #[inline]
     fn goals(&self) -> Option<impl IntoIterator<Item = Placement>> {
         Some([self.start()])
     }

@@ -85,6 +85,7 @@ pub(super) fn sized_board<'t>(
     }
 }
 
+#[inline]
 pub(super) fn is_all_tiles(line: &str) -> bool {
     text::words(line).all(|cell| tile(cell).is_some())
 }
@@ -126,6 +127,7 @@ fn could_be_row(line: &str, width: usize, cells: usize) -> bool {
     2 * numbered > length || length == width && is_like_a_row
 }
 
+#[inline]
 pub(super) fn tile(cell: &str) -> Option<u64> {
     let is_blank = || BLANKS.iter().any(|blank| cell.eq_ignore_ascii_case(blank));
     text::number(cell).or_else(|| is_blank().then_some(0))

@@ -223,6 +223,7 @@ impl BoardSymmetry {
     }
 
     /// Flips the blank's home towards the top left, so that opposite corners share their tables.
+    #[inline]
     fn upright(goal: &Board) -> Self {
         let (row, column) = goal.grid().row_and_column(goal.cell_of(0));
         Self::new(goal.grid(), [2 * row >= goal.height(), 2 * column >= goal.width(), false])

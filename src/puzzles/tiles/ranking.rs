@@ -40,6 +40,7 @@ impl GroupRanking {
     }
 
     /// The inverse of `rank`. Entries beyond the group's size are the lowest cells left.
+    #[inline]
     pub fn unrank(&self, rank: usize) -> Cells {
         self.placements.unrank(rank).unwrap_or_default()
     }

@@ -30,6 +30,7 @@ pub(super) fn members(mut set: CellSet) -> impl Iterator<Item = u8> {
 }
 
 /// For each of `cells`, how many of the others come before it.
+#[inline]
 pub(super) fn reading_order(cells: &Cells) -> Cells {
     cells.map(|cell| cells.iter().filter(|&&other| other < cell).count() as u8)
 }

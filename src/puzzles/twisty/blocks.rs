@@ -90,6 +90,7 @@ pub(super) fn exactly<'t, const N: usize>(
     })
 }
 
+#[inline]
 pub(super) fn number<'t>(
     word: &'t str,
     what: &str,
@@ -99,6 +100,7 @@ pub(super) fn number<'t>(
     word.parse().ok().filter(|number| range.contains(number)).ok_or_else(flaw)
 }
 
+#[inline]
 pub(super) fn set_named<'t>(word: &'t str, sets: &[Set]) -> Parsed<'t, usize> {
     let known = sets.iter().position(|set| set.name == word);
     known.ok_or_else(|| Flaw::quoting(word, "the name of a set that Set has declared"))
@@ -115,6 +117,7 @@ pub(super) struct Rows<'t> {
 }
 
 impl<'t> Rows<'t> {
+    #[inline]
     pub fn orientation(&self, place: usize, set: &Set) -> Parsed<'t, u8> {
         let Some(word) = self.orientations.get(place) else { return Ok(0) };
         Ok(number(word, "an orientation", 0..=usize::from(set.orientations) - 1)? as u8)

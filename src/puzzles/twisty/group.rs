@@ -69,6 +69,7 @@ impl PermutationGroup {
         self.places.partition_point(|&(other, _)| other < place) as u16
     }
 
+    #[inline]
     fn restrict(&self, whole: &Transform) -> Transform {
         let sources = self.places.iter().map(|&(place, _)| whole.0[place]);
         Transform(
@@ -79,12 +80,14 @@ impl PermutationGroup {
     }
 
     /// What is left of `transform` once a known way has put the place of `level` right.
+    #[inline]
     fn reduce(&self, level: usize, transform: &Transform) -> Option<Transform> {
         let (_, back) =
             self.levels[level].ways.iter().find(|(way, _)| way.0[level] == transform.0[level])?;
         Some(back.then(transform))
     }
 
+    #[inline]
     fn contains(&self, first: usize, transform: Transform) -> bool {
         let reduce = |rest: Transform, level| {
             if rest.disturbs(level) { self.reduce(level, &rest) } else { Some(rest) }

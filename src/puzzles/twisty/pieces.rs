@@ -72,6 +72,7 @@ impl Transform {
         Self(sets.iter().flat_map(stay).collect())
     }
 
+    #[inline]
     pub fn then(&self, next: &Self) -> Self {
         Self(next.0.iter().map(|&last| self.before(last)).collect())
     }
@@ -81,6 +82,7 @@ impl Transform {
         Source { twist: twisted(first.twist, last.twist, last.orientations), ..first }
     }
 
+    #[inline]
     pub fn inverse(&self) -> Self {
         let mut inverse = self.clone();
         for (to, &Source { from, twist, orientations }) in (0..).zip(&self.0) {
@@ -90,6 +92,7 @@ impl Transform {
         inverse
     }
 
+    #[inline]
     pub fn commutes_with(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).all(|(&own, &its)| self.before(its) == other.before(own))
     }

@@ -28,6 +28,7 @@ pub(super) fn play<'t>(
     legal(puzzle, position, last)
 }
 
+#[inline]
 fn legal<'t>(puzzle: &Definition, position: Position, at: &'t str) -> Parsed<'t, Position> {
     let flaw = || Flaw::new(at, "a scramble that ends in an Illegal position", "a legal one");
     puzzle.allows(&position.0).then_some(position).ok_or_else(flaw)
