@@ -60,6 +60,7 @@ pub mod textbook;
 
 mod engine;
 mod heuristics;
+mod messages;
 mod model;
 mod run;
 mod storage;

@@ -1,11 +1,13 @@
 //! Counting and listing all the solutions that tie for best.
 
+use std::error::Error;
 use std::fmt;
 use std::marker::PhantomData;
 
 use super::count::{CountOverflow, exact};
 use super::path_dag::PathDag;
 use crate::engine::best_first::Ties;
+use crate::messages::messages;
 use crate::model::{Cost, Puzzle, Solution, StopReason};
 use crate::run::{Search, Settings, Stats, Stopped};
 
@@ -25,19 +27,25 @@ pub type OptimalSolutions<'p, P> = BestSolutions<'p, P, CountOverflow>;
 pub type CheapestSolutions<'p, P> = BestSolutions<'p, P, Uncountable>;
 
 /// Why the cheapest solutions have no count. They can still be listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Uncountable {
     /// They are too many for a `u128`.
-    #[error("there are at least 2^128 - 1 cheapest solutions")]
     Overflow,
     /// One of them can go round a cycle of free moves, any number of times.
-    #[error("a cycle of free moves makes the cheapest solutions endless")]
     Endless,
     /// [Counting the loop-free ones](CheapestSolutions::count_loop_free) was stopped.
-    #[error("the count was stopped ({0})")]
     Stopped(StopReason),
 }
+
+messages! {
+    Uncountable,
+    Self::Overflow => "there are at least 2^128 - 1 cheapest solutions",
+    Self::Endless => "a cycle of free moves makes the cheapest solutions endless",
+    Self::Stopped(reason) => "the count was stopped ({reason})",
+}
+
+impl Error for Uncountable {}
 
 impl<'p, P: Puzzle> Search<'p, '_, P> {
     /// Finds every solution of least cost and fewest moves, without listing them.

@@ -1,14 +1,23 @@
 //! Counting paths without listing them.
 
+use std::error::Error;
+
+use crate::messages::messages;
 use crate::model::StopReason;
 use crate::run::Monitor;
 use crate::storage::{Id, metered};
 
 /// The solutions are too many to count in a `u128`. They can still be listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there are at least 2^128 - 1 optimal solutions")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CountOverflow;
+
+messages! {
+    CountOverflow,
+    Self => "there are at least 2^128 - 1 optimal solutions",
+}
+
+impl Error for CountOverflow {}
 
 /// A count that has not saturated.
 #[inline]

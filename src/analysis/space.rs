@@ -1,11 +1,13 @@
 //! Solving every reachable state at once.
 
 use std::borrow::Borrow;
+use std::error::Error;
 use std::fmt;
 use std::marker::PhantomData;
 
 use super::count::{CountOverflow, exact};
 use super::graph::Graph;
+use crate::messages::messages;
 use crate::model::{Cost, Distance, Puzzle, StopReason};
 use crate::run::{Search, Stats, Stopped};
 use crate::storage::{Id, StateIds};
@@ -39,10 +41,16 @@ impl<P: Puzzle, Held> fmt::Debug for SolvedSpace<'_, P, Held> {
 }
 
 /// The state asked about is not one that the start can reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the state cannot be reached from the start of this space")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnknownState;
+
+messages! {
+    UnknownState,
+    Self => "the state cannot be reached from the start of this space",
+}
+
+impl Error for UnknownState {}
 
 impl<'p, P: Puzzle> Search<'p, '_, P> {
     /// Explores all that the start can reach, on through goals, and solves every state of it.

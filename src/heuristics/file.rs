@@ -1,11 +1,13 @@
 //! The envelope of every stored table: its kind, version and identity, a body, and a checksum.
 //! `docs/pattern-databases.md` has the format.
 
+use std::error::Error;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
+use crate::messages::messages;
 use crate::run::Monitor;
 use crate::storage::metered;
 
@@ -25,8 +27,7 @@ pub(crate) type BodyWriter = BufWriter<Summed<File>>;
 pub(crate) type Body<'s> = io::Take<&'s mut dyn Read>;
 
 /// Why a table could not be saved or loaded.
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", path.display())]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct FileError {
     /// The file.
@@ -35,27 +36,29 @@ pub struct FileError {
     pub problem: FileProblem,
 }
 
+impl std::fmt::Display for FileError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: {}", self.path.display(), self.problem)
+    }
+}
+
+impl Error for FileError {}
+
 /// What is wrong with a table's file.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum FileProblem {
     /// The system could not read or write it.
-    #[error(transparent)]
     Io(io::Error),
     /// It is some other kind of file.
-    #[error("not a pattern table")]
     NotATable,
     /// It has a format version that this release does not know.
-    #[error("the table has format version {0}, but this release reads only up to {VERSION}")]
     UnknownVersion(u32),
     /// It is shorter than its header says.
-    #[error("the table is cut short")]
     Truncated,
     /// Its checksum or length is wrong.
-    #[error("the table is damaged")]
     Damaged,
     /// It is intact, but was made for something else.
-    #[error("the table is for {found}, not for {expected}")]
     Foreign {
         /// The file's identity, with its size if only that is wrong.
         found: String,
@@ -63,6 +66,19 @@ pub enum FileProblem {
         expected: String,
     },
 }
+
+messages! {
+    FileProblem,
+    Self::Io(error) => "{error}",
+    Self::NotATable => "not a pattern table",
+    Self::UnknownVersion(version) =>
+        "the table has format version {version}, but this release reads only up to {VERSION}",
+    Self::Truncated => "the table is cut short",
+    Self::Damaged => "the table is damaged",
+    Self::Foreign { found, expected } => "the table is for {found}, not for {expected}",
+}
+
+impl Error for FileProblem {}
 
 impl From<io::Error> for FileProblem {
     fn from(error: io::Error) -> Self {

@@ -1,10 +1,12 @@
 //! Keeping a table in a file from one run to the next.
 
+use std::error::Error;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
 use super::file::{self, FileError, FileProblem};
+use crate::messages::messages;
 
 /// A table that is yet to be built or loaded, with the identity that its file bears.
 ///
@@ -37,15 +39,31 @@ pub trait Recipe {
 }
 
 /// Why [`load_or_build`] gave no table.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub enum LoadOrBuildError<E> {
     /// The file cannot be read or written, or is not one to replace.
-    #[error(transparent)]
-    File(#[from] FileError),
+    File(FileError),
     /// The table could not be built.
-    #[error(transparent)]
     Build(E),
+}
+
+messages! {
+    LoadOrBuildError<E> where E: std::fmt::Display,
+    Self::File(error) => "{error}",
+    Self::Build(error) => "{error}",
+}
+
+impl<E: Error> Error for LoadOrBuildError<E> {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        if let Self::Build(error) = self { error.source() } else { None }
+    }
+}
+
+impl<E> From<FileError> for LoadOrBuildError<E> {
+    fn from(error: FileError) -> Self {
+        Self::File(error)
+    }
 }
 
 /// Loads a table from `path`, or else builds it and stores it there, making folders as needed.

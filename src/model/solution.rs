@@ -1,5 +1,8 @@
 //! A path from a start to a goal.
 
+use std::error::Error;
+
+use crate::messages::messages;
 use crate::model::{Cost, Distance, Puzzle};
 
 /// The moves that solve a puzzle, the states that they pass through, and what they cost.
@@ -91,34 +94,40 @@ impl<S, M> Solution<S, M> {
 }
 
 /// Why a list of moves is not a solution.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ReplayError {
     /// A move is not among the successors of the state that it is played in.
-    #[error("the move at index {index} is not legal where it is played")]
     IllegalMove {
         /// The move's place in the list, from 0.
         index: usize,
     },
     /// Two successors have the same move but differ in their result or cost.
-    #[error("the move at index {index} names more than one successor")]
     AmbiguousMove {
         /// The move's place in the list, from 0.
         index: usize,
     },
     /// Every move is legal, but the last state is not a goal.
-    #[error("the moves are legal but do not end at a goal")]
     NotAGoal,
     /// The moves cost more than `u64::MAX`.
-    #[error("the moves cost more than u64::MAX")]
     CostOverflow,
     /// A move costs less than nothing.
-    #[error("the move at index {index} has a negative cost")]
     NegativeCost {
         /// The move's place in the list, from 0.
         index: usize,
     },
 }
+
+messages! {
+    ReplayError,
+    Self::IllegalMove { index } => "the move at index {index} is not legal where it is played",
+    Self::AmbiguousMove { index } => "the move at index {index} names more than one successor",
+    Self::NotAGoal => "the moves are legal but do not end at a goal",
+    Self::CostOverflow => "the moves cost more than u64::MAX",
+    Self::NegativeCost { index } => "the move at index {index} has a negative cost",
+}
+
+impl Error for ReplayError {}
 
 /// Plays `moves` from `start`, and verifies that they are legal and end at a goal.
 ///

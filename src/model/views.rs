@@ -1,8 +1,10 @@
 //! Puzzles as the searches see them: without their bound, without any power, or backwards.
 
+use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::{DenseIndex, Distance, Event, Layering, MoveCost, Puzzle, UnitCosts, WithHeuristic};
+use crate::messages::messages;
 
 /// `puzzle` without its lower bound.
 #[inline]
@@ -48,16 +50,23 @@ impl<P: Puzzle> Puzzle for Plain<'_, P> {
 }
 
 /// What a puzzle needs, and does not have, to be searched backwards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Lack {
     /// [`Puzzle::goals`] returns `None`.
-    #[error("searching backwards needs the puzzle's `goals`")]
     Goals,
     /// [`Puzzle::predecessors`] returns `None`, and there is no move back to stand in.
-    #[error("searching backwards needs the puzzle's `predecessors`, or `Layering::Reversible`")]
     Predecessors,
 }
+
+messages! {
+    Lack,
+    Self::Goals => "searching backwards needs the puzzle's `goals`",
+    Self::Predecessors =>
+        "searching backwards needs the puzzle's `predecessors`, or `Layering::Reversible`",
+}
+
+impl Error for Lack {}
 
 /// The moves *into* each state, at their own costs. It has no goal, bound or pruning rule.
 ///

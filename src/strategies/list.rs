@@ -1,6 +1,7 @@
 //! The one list of strategies that need no threads, and all that follows from it: their names, their
 //! [`Strategy`] and [`Steppable`], and [`StrategyKind`].
 
+use std::error::Error;
 use std::fmt;
 use std::str::FromStr;
 
@@ -210,20 +211,18 @@ impl fmt::Display for StrategyKind {
 }
 
 /// A name that no [`StrategyKind`] has.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown strategy {0:?}: expected one of {known}", known = KnownNames)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownStrategy(String);
 
-struct KnownNames;
-
-impl fmt::Display for KnownNames {
+impl fmt::Display for UnknownStrategy {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (place, kind) in StrategyKind::every().enumerate() {
-            write!(f, "{}{kind}", if place == 0 { "" } else { ", " })?;
-        }
-        Ok(())
+        let known = Vec::from_iter(StrategyKind::every().map(StrategyKind::as_str)).join(", ");
+        write!(f, "unknown strategy {:?}: expected one of {known}", self.0)
     }
 }
+
+impl Error for UnknownStrategy {}
 
 impl FromStr for StrategyKind {
     type Err = UnknownStrategy;

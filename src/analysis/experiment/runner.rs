@@ -2,12 +2,14 @@
 
 use std::cell::RefCell;
 use std::convert::Infallible;
+use std::error::Error;
 use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, io};
 
 use super::{Csv, Label, Results, Run};
 use crate::analysis::text::printable;
+use crate::messages::messages;
 use crate::model::{Cost, Puzzle};
 use crate::run::{Budget, Cancel, Progress, Report, Search, Strategy};
 
@@ -276,12 +278,22 @@ impl Watcher<'_> {
 }
 
 /// The CSV could not be written, which ended the experiment.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot write the CSV: {source}")]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct CsvError {
     /// Why.
     pub source: io::Error,
     /// The runs that had ended, with the one that was not written.
     pub results: Results,
+}
+
+messages! {
+    CsvError,
+    Self { source, .. } => "cannot write the CSV: {source}",
+}
+
+impl Error for CsvError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&self.source)
+    }
 }

@@ -1,5 +1,6 @@
 //! Summing up an experiment.
 
+use std::error::Error;
 use std::fmt;
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use super::results::RunMatrix;
 use super::{Ending, Results, Run};
 use crate::analysis::run::are_disputed;
 use crate::analysis::text::{bytes, printable, write_table};
+use crate::messages::messages;
 
 /// How each strategy did over all instances. It prints as a table. See [`Results::summary`].
 #[derive(Clone, Debug, PartialEq)]
@@ -64,9 +66,15 @@ pub struct Figures {
 }
 
 /// The strategy that was named as the baseline cannot be one.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the baseline {0:?} is not a strategy that solved an instance")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnfitBaseline(String);
+
+messages! {
+    UnfitBaseline,
+    Self(name) => "the baseline {name:?} is not a strategy that solved an instance",
+}
+
+impl Error for UnfitBaseline {}
 
 impl Results {
     /// Sums up the runs, with the first strategy that solved an instance as the baseline.

@@ -1,11 +1,13 @@
 //! From a search and a key to tables.
 
+use std::error::Error;
 use std::hash::Hash;
 
 use super::bound::{Abstraction, DistanceTables};
 use super::search::BackwardSearch;
 use super::view::AbstractView;
 use crate::heuristics::sample::sample;
+use crate::messages::messages;
 use crate::model::{Lack, Puzzle, Reversed, StopReason, plain};
 use crate::run::{Monitor, Search};
 
@@ -14,17 +16,12 @@ use crate::run::{Monitor, Search};
 const SAMPLES: [u64; 2] = [64, 2048];
 
 /// Why there is no [`Abstraction`]. A budget that runs out is not among the reasons.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AbstractionError<S> {
     /// The puzzle cannot be searched backwards.
-    #[error(transparent)]
-    Lacks(#[from] Lack),
+    Lacks(Lack),
     /// The key forgets something that matters, so its distances could be too high.
-    #[error(
-        "the key is no true abstraction: these states share one, but the moves into them differ \
-         in their keys or costs\n  state: {first:?}\n  state: {second:?}"
-    )]
     #[non_exhaustive]
     FalseKey {
         /// A state.
@@ -35,8 +32,24 @@ pub enum AbstractionError<S> {
         table: usize,
     },
     /// A move costs less than zero.
-    #[error("a move has a negative cost")]
     NegativeCost,
+}
+
+messages! {
+    AbstractionError<S> where S: std::fmt::Debug,
+    Self::Lacks(lack) => "{lack}",
+    Self::FalseKey { first, second, .. } =>
+        "the key is no true abstraction: these states share one, but the moves into them differ \
+         in their keys or costs\n  state: {first:?}\n  state: {second:?}",
+    Self::NegativeCost => "a move has a negative cost",
+}
+
+impl<S: std::fmt::Debug> Error for AbstractionError<S> {}
+
+impl<S> From<Lack> for AbstractionError<S> {
+    fn from(lack: Lack) -> Self {
+        Self::Lacks(lack)
+    }
 }
 
 /// The type of a closure that is not there.

@@ -1,8 +1,10 @@
 //! What the two ways of filling a table share.
 
+use std::error::Error;
 use std::sync::atomic::AtomicU8;
 
 use super::table::{FARTHEST, UNREACHABLE};
+use crate::messages::messages;
 use crate::model::{DenseIndex, Distance, MoveCost, StopReason};
 use crate::run::Monitor;
 use crate::storage::metered;
@@ -13,14 +15,12 @@ pub(super) const STATES_PER_POLL: usize = 32;
 const MOST_WATCHED: usize = 1 << 16;
 
 /// Why a table was not built.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BuildError {
     /// The pattern lacks a method that the builder needs.
-    #[error("the pattern's `{0}` returned None, but building a table needs it")]
     Missing(&'static str),
     /// The table and its working array would not fit the memory budget. Nothing was allocated.
-    #[error("building the table needs {needed} bytes, but the budget has {available} left")]
     TooLarge {
         /// One byte for each key, and a byte or three bits for each abstract state.
         needed: usize,
@@ -28,15 +28,35 @@ pub enum BuildError {
         available: usize,
     },
     /// Two states have one [`dense_index`](crate::Puzzle::dense_index).
-    #[error("the pattern's `dense_index` gives {index} to two states")]
     IndexCollision {
         /// The index that they share.
         index: usize,
     },
     /// The budget ran out, a cost was negative, or an index or key was out of range or did not
     /// match its state.
-    #[error("building the table stopped: {0}")]
-    Stopped(#[from] StopReason),
+    Stopped(StopReason),
+}
+
+messages! {
+    BuildError,
+    Self::Missing(method) =>
+        "the pattern's `{method}` returned None, but building a table needs it",
+    Self::TooLarge { needed, available } =>
+        "building the table needs {needed} bytes, but the budget has {available} left",
+    Self::IndexCollision { index } => "the pattern's `dense_index` gives {index} to two states",
+    Self::Stopped(reason) => "building the table stopped: {reason}",
+}
+
+impl Error for BuildError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        if let Self::Stopped(reason) = self { Some(reason) } else { None }
+    }
+}
+
+impl From<StopReason> for BuildError {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
+    }
 }
 
 #[inline]

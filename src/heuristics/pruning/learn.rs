@@ -1,6 +1,7 @@
 //! Finds the redundant runs from one state of each context, and tries them on others.
 
 use std::collections::{HashMap, HashSet};
+use std::error::Error;
 use std::hash::Hash;
 
 use super::columns::{Columns, name};
@@ -8,6 +9,7 @@ use super::rule::PruningRule;
 use super::runs::Runs;
 use super::tree::{MOST_MOVES, Tree};
 use crate::heuristics::sample::sample;
+use crate::messages::messages;
 use crate::model::{Puzzle, StopReason, plain};
 use crate::run::{Monitor, Search};
 use crate::storage::metered;
@@ -18,29 +20,45 @@ const SAMPLES: [usize; 2] = [512, 32];
 const LEAST_TRIED: usize = 64;
 
 /// Why no rule was learned.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LearnError {
     /// A rule sees only moves, so those from one state must differ, in their hashes too. Those of
     /// [`unweighted`](crate::unweighted) do not; [`from_fn`](crate::from_fn) lets you name them.
-    #[error("two moves from one state are equal or hash alike, so no rule can tell them apart")]
     AmbiguousMoves,
     /// Two states have the same context but different moves.
-    #[error("two states have the same context but different moves")]
     ContextHidesMoves,
     /// A run that was redundant from one state is not from another of its context. That happens
     /// where pieces are alike, or where a move's cost or effect depends on which piece is where.
-    #[error(
-        "runs that meet from one state do not from another of its context: learn from a start \
-         whose pieces all differ, or put more of the state in the context"
-    )]
     ContextHidesEffects,
     /// A rule has a column for each move, so there is a limit to them.
-    #[error("a state has more than {MOST_MOVES} moves")]
     TooManyMoves,
     /// The budget ran out, or a cost was negative.
-    #[error("learning stopped: {0}")]
-    Stopped(#[from] StopReason),
+    Stopped(StopReason),
+}
+
+messages! {
+    LearnError,
+    Self::AmbiguousMoves =>
+        "two moves from one state are equal or hash alike, so no rule can tell them apart",
+    Self::ContextHidesMoves => "two states have the same context but different moves",
+    Self::ContextHidesEffects =>
+        "runs that meet from one state do not from another of its context: learn from a start \
+         whose pieces all differ, or put more of the state in the context",
+    Self::TooManyMoves => "a state has more than {MOST_MOVES} moves",
+    Self::Stopped(reason) => "learning stopped: {reason}",
+}
+
+impl Error for LearnError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        if let Self::Stopped(reason) = self { Some(reason) } else { None }
+    }
+}
+
+impl From<StopReason> for LearnError {
+    fn from(reason: StopReason) -> Self {
+        Self::Stopped(reason)
+    }
 }
 
 impl<P: Puzzle<Move: Hash>> Search<'_, '_, P> {

@@ -1,10 +1,12 @@
 //! A board's shape and pegs.
 
+use std::error::Error;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
 use super::bits::{MAX_PADDED_SIDE, Place, SIDE};
 use crate::Stopped;
+use crate::messages::messages;
 use crate::puzzles::text::commonest;
 
 /// A board of any shape within 8×8, with at least one peg.
@@ -23,36 +25,43 @@ pub struct Board {
 }
 
 /// Why a peg board could not be set up or solved. Rows and columns count from 0.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are as the messages say")]
 pub enum PegsError {
     /// There are more than eight rows or columns, not counting the padding around them.
-    #[error("the board has {height} rows of {width} cells, but at most 8 rows of 8 fit")]
     TooLarge { width: usize, height: usize },
     /// There are more than 256 rows or columns, with the padding.
-    #[error("with its padding the board has {height} rows of {width}, but at most 256 of 256 fit")]
     TooMuchPadding { width: usize, height: usize },
     /// A row is longer or shorter than the others.
-    #[error("row {row} has {found} cells, but the board is {expected} wide")]
     RaggedRow { row: usize, found: usize, expected: usize },
     /// A character is none of `P`, `.` and `#`.
-    #[error(
-        "row {row}, column {column}: found {found:?}, expected 'P' (peg), '.' (empty) or '#' (off the board)"
-    )]
     UnknownSymbol { row: usize, column: usize, found: char },
     /// No row has a peg.
-    #[error("the board has no peg: no row has a 'P'")]
     NoPeg,
     /// The goal is not a cell of the board.
-    #[error(
-        "the goal (row {row}, column {column}) is off the board; rows and columns count from 0"
-    )]
     GoalOffBoard { row: usize, column: usize },
     /// [`fewest_moves`](super::fewest_moves) could not get the memory that it needed.
-    #[error(transparent)]
     Stopped(Stopped),
 }
+
+messages! {
+    PegsError,
+    Self::TooLarge { width, height } =>
+        "the board has {height} rows of {width} cells, but at most 8 rows of 8 fit",
+    Self::TooMuchPadding { width, height } =>
+        "with its padding the board has {height} rows of {width}, but at most 256 of 256 fit",
+    Self::RaggedRow { row, found, expected } =>
+        "row {row} has {found} cells, but the board is {expected} wide",
+    Self::UnknownSymbol { row, column, found } =>
+        "row {row}, column {column}: found {found:?}, expected 'P' (peg), '.' (empty) or '#' (off the board)",
+    Self::NoPeg => "the board has no peg: no row has a 'P'",
+    Self::GoalOffBoard { row, column } =>
+        "the goal (row {row}, column {column}) is off the board; rows and columns count from 0",
+    Self::Stopped(stopped) => "{stopped}",
+}
+
+impl Error for PegsError {}
 
 impl Board {
     /// Reads rows of `P` (a peg), `.` (an empty cell) and `#` (off the board).

@@ -1,7 +1,9 @@
 //! The characters that draw a board, and telling a row of them from prose.
 
+use std::error::Error;
 use std::str::FromStr;
 
+use crate::messages::messages;
 use crate::puzzles::text::{UNDECODED, is_letter, is_markup, is_punctuation, words};
 
 /// Letters that often draw a board, but mean different things to different people.
@@ -19,13 +21,18 @@ pub struct Symbols {
 }
 
 /// Text that does not name [`Symbols`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "expected two or three different characters (peg, empty, off the board), such as xo or xo-; \
-     spaces, quotes, brackets and separators cannot be symbols"
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct InvalidSymbols;
+
+messages! {
+    InvalidSymbols,
+    Self =>
+        "expected two or three different characters (peg, empty, off the board), such as xo or xo-; \
+         spaces, quotes, brackets and separators cannot be symbols",
+}
+
+impl Error for InvalidSymbols {}
 
 impl Default for Symbols {
     #[inline]

@@ -1,6 +1,9 @@
 //! What is wrong with a text, and where.
 
 use std::borrow::Cow;
+use std::error::Error;
+
+use crate::messages::messages;
 
 /// The most characters of the text that a message quotes.
 const MAX_QUOTED: usize = 40;
@@ -9,8 +12,7 @@ const MAX_QUOTED: usize = 40;
 pub(crate) const UNDECODED: char = char::REPLACEMENT_CHARACTER;
 
 /// Why a text is not a puzzle, or could be more than one.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, column {column}: found {found}, expected {expected}")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ParseError {
     /// The line, counted from 1.
@@ -24,6 +26,14 @@ pub struct ParseError {
     /// What would mend it, for a program to act on.
     pub kind: ParseErrorKind,
 }
+
+messages! {
+    ParseError,
+    Self { line, column, found, expected, .. } =>
+        "line {line}, column {column}: found {found}, expected {expected}",
+}
+
+impl Error for ParseError {}
 
 /// What would mend a [`ParseError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

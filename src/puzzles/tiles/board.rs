@@ -1,6 +1,9 @@
 //! A layout of tiles, and the grid that it lies on.
 
+use std::error::Error;
 use std::fmt;
+
+use crate::messages::messages;
 
 pub(super) const MAX_CELLS: usize = 64;
 
@@ -28,50 +31,65 @@ pub enum Move {
 }
 
 /// Why a sliding puzzle could not be set up.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are as the messages say")]
 pub enum TilesError {
     /// The board is too small or too large.
-    #[error("a board is at least 2×2 and has at most 64 cells, but this one is {width}×{height}")]
     Size { width: usize, height: usize },
     /// There is not one tile for each cell.
-    #[error("the board has {expected} cells, but {found} tiles were given")]
     TileCount { found: usize, expected: usize },
     /// A tile's number is too high. Cells count from 0, in reading order.
-    #[error("cell {cell} holds tile {tile}, but the highest on this board is {highest}")]
     TileTooHigh { cell: usize, tile: u8, highest: u8 },
     /// A tile, or the blank, appears twice.
-    #[error("cell {cell} holds tile {tile} a second time")]
     RepeatedTile { cell: usize, tile: u8 },
     /// The board and the goal differ in (width, height).
-    #[error("the board is {}×{}, but the goal is {}×{}", board.0, board.1, goal.0, goal.1)]
     GoalSize { board: (usize, usize), goal: (usize, usize) },
     /// The board does not fit a `u64`.
-    #[error("a board of {cells} cells needs Tiles::wide; Tiles::new takes up to 16")]
     NeedsWide { cells: usize },
     /// The board does not fit a `u128`.
-    #[error("a board of {cells} cells needs Tiles::huge; Tiles::wide takes up to 25")]
     NeedsHuge { cells: usize },
     /// The [`Patterns`](super::Patterns) are for another goal.
-    #[error("the pattern tables are for another goal layout")]
     ForeignPatterns,
     /// The tables are not those that the [`Partition`](super::Partition) needs.
-    #[error("the tables are not one for each of the partition's groups, in their order")]
     WrongTables,
     /// A group is empty, or its table would be too large.
-    #[error("a group has {tiles} tiles, but on this board it can have from 1 to {most}")]
     GroupSize { tiles: usize, most: usize },
     /// A group names the blank, or too high a number.
-    #[error("a group has tile {tile}, but this board's tiles run from 1 to {highest}")]
     NoSuchTile { tile: u8, highest: u8 },
     /// The groups name a tile twice, so its moves would count twice.
-    #[error("the groups have tile {tile} twice")]
     GroupedTwice { tile: u8 },
     /// The groups leave a tile out.
-    #[error("tile {tile} is in no group")]
     Ungrouped { tile: u8 },
 }
+
+messages! {
+    TilesError,
+    Self::Size { width, height } =>
+        "a board is at least 2×2 and has at most 64 cells, but this one is {width}×{height}",
+    Self::TileCount { found, expected } =>
+        "the board has {expected} cells, but {found} tiles were given",
+    Self::TileTooHigh { cell, tile, highest } =>
+        "cell {cell} holds tile {tile}, but the highest on this board is {highest}",
+    Self::RepeatedTile { cell, tile } => "cell {cell} holds tile {tile} a second time",
+    Self::GoalSize { board: (width, height), goal: (goal_width, goal_height) } =>
+        "the board is {width}×{height}, but the goal is {goal_width}×{goal_height}",
+    Self::NeedsWide { cells } =>
+        "a board of {cells} cells needs Tiles::wide; Tiles::new takes up to 16",
+    Self::NeedsHuge { cells } =>
+        "a board of {cells} cells needs Tiles::huge; Tiles::wide takes up to 25",
+    Self::ForeignPatterns => "the pattern tables are for another goal layout",
+    Self::WrongTables =>
+        "the tables are not one for each of the partition's groups, in their order",
+    Self::GroupSize { tiles, most } =>
+        "a group has {tiles} tiles, but on this board it can have from 1 to {most}",
+    Self::NoSuchTile { tile, highest } =>
+        "a group has tile {tile}, but this board's tiles run from 1 to {highest}",
+    Self::GroupedTwice { tile } => "the groups have tile {tile} twice",
+    Self::Ungrouped { tile } => "tile {tile} is in no group",
+}
+
+impl Error for TilesError {}
 
 impl Board {
     /// A board from its tiles in reading order.

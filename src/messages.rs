@@ -1,0 +1,17 @@
+//! The wording of errors. A derive would do the same, but compiling one makes every dependent's
+//! first build a quarter longer.
+
+/// Implements `Display` from a format string for each pattern.
+macro_rules! messages {
+    ($type:ty $(where $parameter:ident: $bound:path)?, $($pattern:pat => $message:literal,)+) => {
+        impl$(<$parameter: $bound>)? std::fmt::Display for $type {
+            #[inline]
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                match self {
+                    $($pattern => write!(f, $message),)+
+                }
+            }
+        }
+    };
+}
+pub(crate) use messages;
