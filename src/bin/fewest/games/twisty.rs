@@ -44,9 +44,9 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
             let puzzle = &puzzle?;
             // In a comparison each run starts from an empty table, and pays for its own.
             let search = |name, budget| match name {
-                Name::Perimeter => context
-                    .search(puzzle, budget)
-                    .run(&Solver::new(puzzle).threads(context.threads)),
+                Name::Perimeter => {
+                    context.search(puzzle, budget).run(Solver::new(puzzle).threads(context.threads))
+                }
                 _ => search::run(puzzle, Method::Named(name), budget, None, context),
             };
             match (&request.task, &shared) {
