@@ -80,7 +80,7 @@ struct Drawn<'t> {
 #[inline]
 fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
     let lines = text::lines(text, |line| symbols.comment_start(line));
-    let titles = text::count_titles(lines.clone(), |line, _| symbols.could_be_row(line));
+    let titles = text::count_titles(lines.clone(), |line, below| symbols.could_be_row(line, below));
     let mut lines = lines.skip(titles).peekable();
     let is_size =
         |line: &&str| line.contains(|c| symbols.is_foreign(c)) && SizeLine::parse(line).is_some();

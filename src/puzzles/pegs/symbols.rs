@@ -93,9 +93,12 @@ impl Symbols {
 
     /// Whether `line` could be a damaged row, or has a row before or after its words.
     #[inline]
-    pub(super) fn could_be_row(&self, line: &str) -> bool {
+    pub(super) fn could_be_row(&self, line: &str, below: &str) -> bool {
         let drawn = words(line).filter(|word| !word.contains(|c| self.is_foreign(c)));
-        !self.is_prose(line) || drawn.flat_map(str::chars).count() >= 2
+        let width = |line| words(line).flat_map(str::chars).count();
+        // Characters that were all lost in decoding can be told from a row only by their number.
+        let is_lost_row = !line.contains(char::is_alphabetic) && width(line) == width(below);
+        is_lost_row || !self.is_prose(line) || drawn.flat_map(str::chars).count() >= 2
     }
 
     /// Whether `text` is words, rather than a row with a few wrong characters in it.

@@ -18,7 +18,7 @@ pub(crate) fn count_titles<'t>(
 ) -> usize {
     let is_title = |&(line, below): &(&'t str, &'t str)| {
         let is_failed_formula = words(line).next().is_some_and(|cell| cell.starts_with('#'));
-        let has_letters = words(line).any(|cell| cell.contains(is_letter) && !is_stand_in(cell));
+        let has_letters = words(line).any(|cell| has_letter(cell) && !is_stand_in(cell));
         has_letters && !is_failed_formula && !has_open_bracket(line) && !could_be_row(line, below)
     };
     lines.clone().zip(lines.skip(1)).take_while(is_title).count()
@@ -42,11 +42,17 @@ pub(crate) fn is_letter(symbol: char) -> bool {
     symbol.is_alphabetic() || symbol == UNDECODED
 }
 
+/// A few lost characters on their own may have been dots or dashes. Many are a word in another script.
+#[inline]
+fn has_letter(text: &str) -> bool {
+    text.contains(char::is_alphabetic) || text.matches(UNDECODED).count() > 3
+}
+
 /// Whether `text` has a run of letters that takes three bytes, as a mistyped number hardly does.
 #[inline]
 pub(crate) fn has_word(text: &str) -> bool {
     // A lost letter counts as the two bytes of an accented one.
-    let is_word = |run: &str| run.len() - run.matches(UNDECODED).count() >= 3;
+    let is_word = |run: &str| has_letter(run) && run.len() - run.matches(UNDECODED).count() >= 3;
     // What is lost between bare digits is more likely a space or a quote.
     let is_numbers =
         |cell: &str| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic);
