@@ -2,6 +2,7 @@
 
 use std::io;
 
+use fewest::analysis::LearnError;
 use fewest::puzzles::ParseError;
 use fewest::puzzles::pegs::PegsError;
 use fewest::puzzles::tiles::TilesError;
@@ -40,6 +41,8 @@ pub enum Error {
     Overwrite { option: &'static str, name: String, other: String },
     #[error("{0} holds no puzzle")]
     Empty(String),
+    #[error(transparent)]
+    Learn(#[from] LearnError),
     #[error(transparent)]
     Pegs(#[from] PegsError),
     #[error(transparent)]

@@ -39,9 +39,10 @@ pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
     }
     let is_anytime = request.strategy() == Name::ANYTIME;
     let cache = Cache::new(&context, args.heuristic, !is_anytime, count);
-    let solvers =
-        goals.into_iter().map(|(size, goal)| (size, TileSolver::new(goal, &cache, is_anytime)));
-    let solvers = BTreeMap::from_iter(solvers);
+    let solvers = goals
+        .into_iter()
+        .map(|(size, goal)| Ok((size, TileSolver::new(goal, &cache, is_anytime)?)));
+    let solvers = solvers.collect::<Result<BTreeMap<_, _>, Error>>()?;
     let guidance = match args.heuristic {
         _ if is_blind(request) => Guidance::Unneeded,
         Some(_) => Guidance::Chosen,

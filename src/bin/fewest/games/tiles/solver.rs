@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use fewest::analysis::PruningRule;
+use fewest::analysis::{LearnError, PruningRule};
 use fewest::puzzles::tiles::{Board, Move, State, Tiles, Word};
 use fewest::{Budget, Cost, Powers, Puzzle, StopReason};
 
@@ -47,11 +47,11 @@ pub struct TileSolver<'a> {
 }
 
 impl<'a> TileSolver<'a> {
-    pub fn new(goal: Board, cache: &'a Cache<'a>, is_anytime: bool) -> Self {
+    pub fn new(goal: Board, cache: &'a Cache<'a>, is_anytime: bool) -> Result<Self, Error> {
         // These take about as long as learning does. A beam's expansions are slower.
         let head_start = goal.tiles().len() as u64 * if is_anytime { 3_000 } else { 30_000 };
-        let rule = Aid::new(learn(&goal, SHORT_RUNS), Some(Allowance::expansions(head_start)));
-        Self { goal, cache, choice: OnceLock::new(), rule }
+        let rule = Aid::new(learn(&goal, SHORT_RUNS)?, Some(Allowance::expansions(head_start)));
+        Ok(Self { goal, cache, choice: OnceLock::new(), rule })
     }
 
     /// Does the task on one board.
@@ -67,7 +67,7 @@ impl<'a> TileSolver<'a> {
             Task::Solve(_) if !is_single => {
                 return solve::verdict(&self.solve(tiles, guidance, context), context);
             }
-            Task::Compare(_) => self.rule.best(|_| learn(&self.goal, LONG_RUNS)),
+            Task::Compare(_) => self.rule.best(|at_hand| self.better_rule(at_hand)),
             Task::Solve(_) | Task::Explore(_) => self.rule.at_hand(),
         };
         let tables = (guidance == Guidance::Chosen).then(|| self.best_tables(context)).flatten();
@@ -125,10 +125,15 @@ impl<'a> TileSolver<'a> {
         let least_time = MIN_TIME_PER_CELL * self.goal.tiles().len() as u32;
         let has_time = context.time_left().is_none_or(|time| time > least_time);
         if has_time && context.request.strategy().uses_move_pruning() {
-            self.rule.search(allowed, context, |_, _| learn(&self.goal, LONG_RUNS), search)
+            self.rule.search(allowed, context, |at_hand, _| self.better_rule(at_hand), search)
         } else {
             search(&context.wait_for(|_| self.rule.at_hand()), allowed, context)
         }
+    }
+
+    /// Without the memory to learn another, the rule at hand still gives the same solution.
+    fn better_rule(&self, at_hand: Rule) -> Rule {
+        learn(&self.goal, LONG_RUNS).unwrap_or(at_hand)
     }
 
     fn choice(&self) -> &Choice {
@@ -142,9 +147,9 @@ impl<'a> TileSolver<'a> {
 }
 
 /// A rule serves every packing of the tiles, so only the learner for the widest is compiled.
-fn learn(goal: &Board, longest: usize) -> Rule {
+fn learn(goal: &Board, longest: usize) -> Result<Rule, LearnError> {
     let tiles = Tiles::huge(goal, goal).expect("every board fits the widest packing");
-    tiles.learn_pruning(longest).expect("the blank's cell decides the moves, and they all differ")
+    tiles.learn_pruning(longest)
 }
 
 /// `puzzle`, less its share of the memory that any `tables` take.
