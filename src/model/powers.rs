@@ -32,9 +32,9 @@ macro_rules! builders {
         /// Gives it every [goal](Puzzle::goals) and the [moves into](Puzzle::predecessors) each
         /// state, so that it can be searched backwards.
         ///
-        /// `predecessors` gives pairs of a move and the state that it is made from. In a chain that
-        /// begins with [`weighted`](crate::weighted) or [`unweighted`](crate::unweighted), it has
-        /// the form of their `successors` instead.
+        /// `predecessors` gives pairs of a move and the state that it is made from. In a chain of
+        /// builders on [`weighted`](crate::weighted) or [`unweighted`](crate::unweighted), it has
+        /// the form of their `successors` instead. A reference or a wrapper ends that chain.
         $public fn backwards<I, F: $Fn(&$State) -> I>(
             self,
             goals: impl IntoIterator<Item = $State>,
