@@ -42,7 +42,8 @@ pub struct Anytime {
     factor: Option<f64>,
 }
 
-// The default settings under the type's own name, so that `.run(Anytime)` reads as `.run(Bfs)` does.
+// The default settings under the type's own name, so that `.run(Anytime)` reads as `.run(Bfs)`
+// does.
 #[doc(hidden)]
 #[allow(non_upper_case_globals)]
 pub const Anytime: Anytime = Anytime { factor: None };

@@ -30,7 +30,8 @@ pub struct IdaStar {
     table_size: Option<usize>,
 }
 
-// The default settings under the type's own name, so that `.run(IdaStar)` reads as `.run(Bfs)` does.
+// The default settings under the type's own name, so that `.run(IdaStar)` reads as `.run(Bfs)`
+// does.
 #[doc(hidden)]
 #[allow(non_upper_case_globals)]
 pub const IdaStar: IdaStar = IdaStar { table_size: None };

@@ -23,7 +23,8 @@ pub struct ParallelBfs {
     threads: usize,
 }
 
-// The default settings under the type's own name, so that `.run(ParallelBfs)` reads as `.run(Bfs)` does.
+// The default settings under the type's own name, so that `.run(ParallelBfs)` reads as `.run(Bfs)`
+// does.
 #[doc(hidden)]
 #[allow(non_upper_case_globals)]
 pub const ParallelBfs: ParallelBfs = ParallelBfs { threads: 0 };

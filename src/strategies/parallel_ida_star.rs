@@ -24,7 +24,8 @@ pub struct ParallelIdaStar {
     table_size: Option<usize>,
 }
 
-// The default settings under the type's own name, so that `.run(ParallelIdaStar)` reads as `.run(Bfs)` does.
+// The default settings under the type's own name, so that `.run(ParallelIdaStar)` reads as
+// `.run(Bfs)` does.
 #[doc(hidden)]
 #[allow(non_upper_case_globals)]
 pub const ParallelIdaStar: ParallelIdaStar = ParallelIdaStar { threads: 0, table_size: None };

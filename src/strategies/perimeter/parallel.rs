@@ -19,7 +19,8 @@ pub struct ParallelPerimeter {
     threads: usize,
 }
 
-// The default settings under the type's own name, so that `.run(ParallelPerimeter)` reads as `.run(Bfs)` does.
+// The default settings under the type's own name, so that `.run(ParallelPerimeter)` reads as
+// `.run(Bfs)` does.
 #[doc(hidden)]
 #[allow(non_upper_case_globals)]
 pub const ParallelPerimeter: ParallelPerimeter = ParallelPerimeter { threads: 0 };
