@@ -5,6 +5,9 @@
 //! The file is as for the `instances` bench. Without `--seconds` its boards are solved to the end,
 //! beside IDA*. Without a file, the bench times first solutions of random large boards.
 
+#[path = "common/root.rs"]
+mod root;
+
 use std::error::Error;
 use std::time::{Duration, Instant};
 
@@ -112,6 +115,7 @@ fn random_boards(side: usize, count: usize) -> Fallible<()> {
 }
 
 fn main() -> Fallible<()> {
+    root::enter()?;
     let (flags, words): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
     let has_flag = |name: &str| flags.iter().any(|flag| flag == name);

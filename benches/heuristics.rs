@@ -6,6 +6,9 @@
 //! `tiles-pathfinding` and `tiles-additive`. A line of the file has an id, a tab, and a 15-puzzle
 //! whose goal has the blank first; the first ten are solved.
 
+#[path = "common/root.rs"]
+mod root;
+
 use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
@@ -282,6 +285,7 @@ fn grid(options: &Options) {
 }
 
 fn main() -> Ended {
+    root::enter()?;
     let (mut options, mut arguments) =
         (Options { is_trial: true, ..Options::default() }, std::env::args().skip(1));
     while let Some(argument) = arguments.next() {

@@ -10,6 +10,8 @@
 
 #[path = "common/peak.rs"]
 mod peak;
+#[path = "common/root.rs"]
+mod root;
 
 use std::error::Error;
 use std::path::Path;
@@ -103,6 +105,7 @@ fn tables(partition: &Partition, folder: &Path) -> Fallible<Patterns> {
 }
 
 fn main() -> Fallible<()> {
+    root::enter()?;
     let (flags, paths): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
     if paths.is_empty() {

@@ -11,6 +11,8 @@ mod everyday;
 mod harness;
 #[path = "../common/peak.rs"]
 mod peak;
+#[path = "../common/root.rs"]
+mod root;
 mod routes;
 #[cfg(feature = "parallel")]
 mod threads;
@@ -170,6 +172,7 @@ fn run_child(contender: usize) -> Run {
 }
 
 fn main() {
+    root::enter().expect("the repository is where it was built");
     let options = Options::from_arguments();
     if let Some(contender) = options.child {
         let Timed { seconds, answer } = ROWS[contender / 2].2[contender % 2](&options);
