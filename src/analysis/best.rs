@@ -150,8 +150,8 @@ impl<P: Puzzle> CheapestSolutions<'_, P> {
     /// How many of them meet no state twice: as many as [`iter`](Self::iter) gives.
     ///
     /// That is [`count`](Self::count), unless they are endless. Then it has to try every path
-    /// within each group of states that free moves join in cycles, which can take exponential time, so it runs under the
-    /// search's budget anew.
+    /// within each group of states that free moves join in cycles, which can take exponential time,
+    /// so it runs under the search's budget anew.
     ///
     /// ```
     /// use fewest::analysis::Uncountable;

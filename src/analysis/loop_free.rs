@@ -123,8 +123,9 @@ impl<P: Puzzle> PathDag<'_, P> {
 
     /// How many solutions [`iter`](Self::iter) gives. It saturates.
     ///
-    /// A path cannot return to a strongly connected component that it has left. So the count from a state where
-    /// it enters one is the same every time, and only the paths within a component are walked.
+    /// A path cannot return to a strongly connected component that it has left. So the count from a
+    /// state where it enters one is the same every time, and only the paths within a component are
+    /// walked.
     pub fn count_loop_free(&self, monitor: &mut Monitor) -> Result<u128, StopReason> {
         let components = self.components(monitor)?;
         let mut known: Vec<u128> = metered::zeroed(components.len(), monitor)?;

@@ -1,17 +1,17 @@
 //! The tuned loops. Each has a folder, with the algorithm in `mod.rs` and its tunings beside it.
 //!
 //! To *expand* a state is to list its successors, each of which is then *generated*. The *frontier*
-//! is the states that are generated and not yet expanded. A path's *estimate* is its cost so far plus
-//! the lower bound at its end: `f = g + h` in the literature.
+//! is the states that are generated and not yet expanded. A path's *estimate* is its cost so far
+//! plus the lower bound at its end: `f = g + h` in the literature.
 //!
-//! One fact lets every loop drop duplicates and still find the canonical solution: each prefix of that
-//! solution is the shortest path to its state, and the earliest of those.
+//! One fact lets every loop drop duplicates and still find the canonical solution: each prefix of
+//! that solution is the shortest path to its state, and the earliest of those.
 //!
 //! A loop is a value that owns its progress and is handed the puzzle on each call to its `step`, so
 //! it can pause between any two expansions and go on later. No loop knows of another strategy.
 //!
-//! Read [`textbook`](crate::textbook) first, and then `breadth_first`, `best_first` and `depth_first`.
-//! `docs/design.md` goes from the one to the other, an idea at a time.
+//! Read [`textbook`](crate::textbook) first, and then `breadth_first`, `best_first` and
+//! `depth_first`. `docs/design.md` goes from the one to the other, an idea at a time.
 
 pub(crate) mod beam;
 pub(crate) mod best_first;

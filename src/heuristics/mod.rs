@@ -6,8 +6,9 @@
 //! - `abstraction`: the same, where the user only says which part of a state to keep;
 //! - `perimeter`: the distances of the real states nearest to the goals.
 //!
-//! Whatever a table rounds, merges or leaves out can only lower a bound, so each stays *admissible*:
-//! never above the true cost. `pruning` learns which runs of moves a depth-first search can skip.
+//! Whatever a table rounds, merges or leaves out can only lower a bound, so each stays
+//! *admissible*: never above the true cost. `pruning` learns which runs of moves a depth-first
+//! search can skip.
 //!
 //! Read `abstraction` first. `file` is the format that all stored tables share.
 

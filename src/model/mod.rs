@@ -1,7 +1,7 @@
 //! What a user describes, and what comes back.
 //!
-//! A [`Puzzle`] is a directed graph that is given by a start *state*, the *moves* from each state in
-//! a fixed order, and a goal test. A [`Solution`] is a path to a goal. Paths are ranked by their
+//! A [`Puzzle`] is a directed graph that is given by a start *state*, the *moves* from each state
+//! in a fixed order, and a goal test. A [`Solution`] is a path to a goal. Paths are ranked by their
 //! [`Distance`], which is cost and then moves, and ties go to the earlier move. The first in that
 //! order is the *canonical* solution, which every exact strategy must return.
 //!

@@ -1,9 +1,9 @@
 //! One search's life: its setup, its budget, and its report.
 //!
-//! A [`Search`] holds a puzzle with its starts and [`Budget`], and hands them to a [`Strategy`]. The
-//! strategy tells a [`Monitor`] of each *expansion*, which is one listing of a state's successors,
-//! and asks it before it takes memory. The best solution so far is the *incumbent*. The result is a
-//! [`Report`].
+//! A [`Search`] holds a puzzle with its starts and [`Budget`], and hands them to a [`Strategy`].
+//! The strategy tells a [`Monitor`] of each *expansion*, which is one listing of a state's
+//! successors, and asks it before it takes memory. The best solution so far is the *incumbent*. The
+//! result is a [`Report`].
 //!
 //! The invariant is that an outcome never lies: whatever a strategy returns passes through
 //! `Incumbent::report`, which refuses a proof that a known solution or a cancellation undermines.

@@ -1,12 +1,12 @@
 //! The containers that searches keep states in.
 //!
 //! A [`Store`] holds each state once, and numbers them in the order that they came. Everything else
-//! that a search knows of a state lies in plain arrays under that 32-bit [`Id`]. The store's *index*
-//! leads from a state to its id, by hashing or by the puzzle's dense index. The *open list* is the
-//! priority queue of best-first search.
+//! that a search knows of a state lies in plain arrays under that 32-bit [`Id`]. The store's
+//! *index* leads from a state to its id, by hashing or by the puzzle's dense index. The *open list*
+//! is the priority queue of best-first search.
 //!
-//! Every array here grows through [`metered`], which asks the budget first. So running out of memory
-//! is an error that a search passes up, and never an abort.
+//! Every array here grows through [`metered`], which asks the budget first. So running out of
+//! memory is an error that a search passes up, and never an abort.
 //!
 //! Read `store` first, and then `index` and `open_list`.
 

@@ -1,5 +1,5 @@
-//! The one list of strategies that need no threads, and all that follows from it: their names, their
-//! [`Strategy`] and [`Steppable`], and [`StrategyKind`].
+//! The one list of strategies that need no threads, and all that follows from it: their names,
+//! their [`Strategy`] and [`Steppable`], and [`StrategyKind`].
 
 use std::error::Error;
 use std::fmt;

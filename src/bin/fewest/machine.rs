@@ -37,7 +37,8 @@ pub fn granted(wanted: Resources) -> Resources {
     if cfg!(windows) {
         return wanted;
     }
-    // The threads may take half of the room, and a quarter of the rest is for what no budget counts.
+    // The threads may take half of the room, and a quarter of the rest is for what no budget
+    // counts.
     let helpers = wanted.threads - 1;
     let for_helpers = helpers.saturating_mul(THREAD_BYTES);
     let room = reservable(

@@ -1,10 +1,11 @@
 //! Beam search: breadth-first, but each layer keeps only its most promising states.
 //!
 //! Expanding a layer gives *candidates*, of which the best `width` by their guess form the next
-//! layer. A candidate that cannot beat the incumbent is dropped. The beam finds solutions and proves
-//! nothing, unless it has never had to leave a candidate out.
+//! layer. A candidate that cannot beat the incumbent is dropped. The beam finds solutions and
+//! proves nothing, unless it has never had to leave a candidate out.
 //!
-//! `step` alternates between `expand_next` and `select`. `strategies/anytime.rs` runs ever wider beams.
+//! `step` alternates between `expand_next` and `select`. `strategies/anytime.rs` runs ever wider
+//! beams.
 
 use std::hash::Hash;
 

@@ -140,8 +140,8 @@ impl<M: Clone> SearchGraph<M> {
         let Some(old) = self.nodes.get_mut(id as usize) else {
             return metered::push(&mut self.nodes, node, monitor);
         };
-        // The ties of a beaten path no longer count. Reusing their edges keeps memory in step with the
-        // states.
+        // The ties of a beaten path no longer count. Reusing their edges keeps memory in step with
+        // the states.
         let mut stale = std::mem::replace(old, node).link;
         while let Some(place) = stale.checked_sub(MARK) {
             let next = std::mem::replace(&mut self.edges[place as usize].1, self.spare);

@@ -8,8 +8,8 @@
 //! Under a true lower bound, some state of every best solution is open at its least cost. So no
 //! solution is cheaper than the least estimate in the queue, and the first goal out is a cheapest.
 //!
-//! The loop is [`BestFirst::step`]. `frontier` chooses and relaxes, `order` has the queue's keys, and
-//! `graph` the paths. `path_search` goes from the first goal to the canonical solution.
+//! The loop is [`BestFirst::step`]. `frontier` chooses and relaxes, `order` has the queue's keys,
+//! and `graph` the paths. `path_search` goes from the first goal to the canonical solution.
 
 mod batch;
 mod frontier;

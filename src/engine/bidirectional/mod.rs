@@ -1,8 +1,8 @@
 //! A search from the starts and one from the goals, until they meet.
 //!
-//! The smaller side grows each time, so each goes about half the way. The first meeting need not lie
-//! on the canonical solution. So the search goes on until every best path has a meeting, and then
-//! spells the solution forwards, by the first move each time that stays on one.
+//! The smaller side grows each time, so each goes about half the way. The first meeting need not
+//! lie on the canonical solution. So the search goes on until every best path has a meeting, and
+//! then spells the solution forwards, by the first move each time that stays on one.
 //!
 //! `layers` does this breadth-first, for unit costs, and `costs` by Dijkstra's algorithm.
 

@@ -1,8 +1,8 @@
 //! Breadth-first search, one layer at a time.
 //!
-//! A *layer* is all the states at one number of moves from the starts, and the *frontier* is the last
-//! layer that is whole. Ids rise in the order that states are met, so a layer is a range of ids and
-//! the store doubles as the queue.
+//! A *layer* is all the states at one number of moves from the starts, and the *frontier* is the
+//! last layer that is whole. Ids rise in the order that states are met, so a layer is a range of
+//! ids and the store doubles as the queue.
 //!
 //! Parents are expanded in order and their moves tried in order. So each layer is sorted by the
 //! canonical path to its states, and the first goal that is generated ends the canonical solution.

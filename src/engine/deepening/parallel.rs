@@ -190,8 +190,8 @@ impl<S: Clone + Eq + Hash, M: Clone> Subtrees<S, M> {
         &self.frames[number * (self.horizon + 1)..][..=self.horizon]
     }
 
-    /// Cuts the pass at the first depth that gives about as many subtrees as are `wanted`. If the turn
-    /// ends first, the next one begins this again: turns double, so that wastes little.
+    /// Cuts the pass at the first depth that gives about as many subtrees as are `wanted`. If the
+    /// turn ends first, the next one begins this again: turns double, so that wastes little.
     fn split(
         &mut self,
         deepening: &mut Deepening<S, M>,

@@ -10,7 +10,8 @@ use crate::run::Monitor;
 use crate::run::threads::lock;
 use crate::storage::hash;
 
-/// A table of the visits from this pass and earlier ones, and what asking about them has been worth.
+/// A table of the visits from this pass and earlier ones, and what asking about them has been
+/// worth.
 pub(crate) struct DuplicateDetector<S> {
     pub table: TranspositionTable<S>,
     /// Takes the place of `table` for threads, in parts that each have their own lock.

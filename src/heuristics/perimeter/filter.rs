@@ -1,7 +1,7 @@
 //! The outer layers of a perimeter, at a few bits a state.
 //!
-//! Each is a Bloom filter (1970): a set of hashes that may hold too many, but never too few. All the
-//! bits of a hash lie in one word, so that a lookup costs one cache miss.
+//! Each is a Bloom filter (1970): a set of hashes that may hold too many, but never too few. All
+//! the bits of a hash lie in one word, so that a lookup costs one cache miss.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -64,7 +64,8 @@ impl BloomFilter {
     }
 
     pub fn of(entries: u64, words: Vec<AtomicU64>) -> Self {
-        // The fewer bits there are for an entry, the fewer it should set. This is part of the format.
+        // The fewer bits there are for an entry, the fewer it should set. This is part of the
+        // format.
         let patterns = match (words.len() as u64).saturating_mul(64) / entries.max(1) {
             0..3 => [1, 0],
             3..6 => [1, 1],

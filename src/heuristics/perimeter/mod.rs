@@ -2,8 +2,8 @@
 //!
 //! The table holds every state up to some *radius* from a goal, so any other state is farther than
 //! that. Its *inner* layers are whole states (`layers`). Each *outer* layer is a Bloom filter
-//! (`filter`), whose false hits only lower a bound. A *sweep* follows every path of some length from
-//! a frontier, to fill a filter or to find a solution (`sweep`).
+//! (`filter`), whose false hits only lower a bound. A *sweep* follows every path of some length
+//! from a frontier, to fill a filter or to find a solution (`sweep`).
 //!
 //! Read `table` first. `shared` is the public handle, and `strategies/perimeter` is the search.
 

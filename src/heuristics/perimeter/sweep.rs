@@ -190,7 +190,8 @@ impl<P: Puzzle> Sweep<'_, P> {
                             bound: None,
                         });
                     }
-                    // The compiler may not inline `enumerate`, and would then lose the wide vectors.
+                    // The compiler may not inline `enumerate`, and would then lose the wide
+                    // vectors.
                     let mut round = 0;
                     for (mv, state) in puzzle.successors(&node.state) {
                         monitor.poll_round(round)?;

@@ -27,11 +27,12 @@ const LIKELY_SHARE: f64 = 0.5;
 pub(crate) type RunSweep<'c, P> =
     &'c dyn Fn(&Sweep<P>, &mut Monitor) -> Result<Swept<<P as Puzzle>::State>, StopReason>;
 
-/// Inner layers of whole states and, with unit costs, a filter for each distance beyond it. A false hit
-/// in a filter only lowers a bound.
+/// Inner layers of whole states and, with unit costs, a filter for each distance beyond it. A false
+/// hit in a filter only lowers a bound.
 pub(crate) struct GoalDistances<S> {
     inner: StoredLayers<S>,
-    /// They begin where the inner layers end, but for a table that is fresh from a file and has none of those.
+    /// They begin where the inner layers end, but for a table that is fresh from a file and has
+    /// none of those.
     pub(super) outer: OuterLayers,
     /// Of the goals that it was made for.
     pub(super) fingerprint: Option<u64>,

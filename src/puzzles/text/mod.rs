@@ -1,7 +1,8 @@
 //! What the puzzles' parsers share: text becomes lines, then rows, then cells.
 //!
 //! A *row* is cells that belong together, which brackets may spread over several lines; a *part* is
-//! as much of a row as is on one line. A *flaw* is an error whose line and column are not yet known.
+//! as much of a row as is on one line. A *flaw* is an error whose line and column are not yet
+//! known.
 //!
 //! Every piece stays a slice of the original text, which is how a flaw finds its place. Only the
 //! result grows with the text, and it grows in a way that can fail. Read `lines`, then `parts`.

@@ -42,7 +42,8 @@ pub(crate) fn is_letter(symbol: char) -> bool {
     symbol.is_alphabetic() || symbol == UNDECODED
 }
 
-/// A few lost characters on their own may have been dots or dashes. Many are a word in another script.
+/// A few lost characters on their own may have been dots or dashes. Many are a word in another
+/// script.
 #[inline]
 fn has_letter(text: &str) -> bool {
     text.contains(char::is_alphabetic) || text.matches(UNDECODED).count() > 3

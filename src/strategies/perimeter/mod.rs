@@ -1,8 +1,8 @@
 //! Iterative deepening towards a table of the states around the goals.
 //!
-//! The table gains a layer whenever that costs less than the searching that it saves. `swept` is the
-//! quick way, for unit costs and no other bound; `guided` hands the table to IDA* as a heuristic.
-//! The table itself is in `heuristics/perimeter`.
+//! The table gains a layer whenever that costs less than the searching that it saves. `swept` is
+//! the quick way, for unit costs and no other bound; `guided` hands the table to IDA* as a
+//! heuristic. The table itself is in `heuristics/perimeter`.
 
 mod guided;
 #[cfg(feature = "parallel")]

@@ -1,5 +1,5 @@
-//! Perimeter search with unit costs: each pass is one sweep, from the stored layers around the starts to the
-//! table around the goals.
+//! Perimeter search with unit costs: each pass is one sweep, from the stored layers around the
+//! starts to the table around the goals.
 
 use crate::heuristics::perimeter::{GoalDistances, RunSweep, StoredLayers, memory_for};
 use crate::model::{Event, Puzzle};

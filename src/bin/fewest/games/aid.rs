@@ -13,7 +13,8 @@ use crate::context::Context;
 use crate::tasks::answer::Answer;
 use crate::threads::lock;
 
-/// Pattern tables, a pruning rule or a perimeter. The puzzles of a batch share it and its head start.
+/// Pattern tables, a pruning rule or a perimeter. The puzzles of a batch share it and its head
+/// start.
 pub struct Aid<T>(Mutex<Stock<T>>);
 
 #[derive(Clone)]

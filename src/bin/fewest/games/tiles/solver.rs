@@ -1,4 +1,5 @@
-//! Solves the sliding puzzles of one size, with the tables and the pruning rule that are worth having.
+//! Solves the sliding puzzles of one size, with the tables and the pruning rule that are worth
+//! having.
 
 use std::sync::OnceLock;
 use std::time::Duration;
