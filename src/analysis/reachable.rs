@@ -145,10 +145,7 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
         match self.order.as_mut().map_err(|reason| *reason)? {
             Traversal::ByMoves(search, given) if P::UNIT_COSTS => {
                 while *given as usize == search.states.len() {
-                    if search.next == search.frontier.end {
-                        search.close_layer();
-                    }
-                    if search.frontier.is_empty() || search.depth >= monitor.cost_limit() {
+                    if !search.can_expand() || search.depth >= monitor.cost_limit() {
                         return Ok(Err(search.frontier.is_empty()));
                     }
                     search.expand_some(puzzle, &mut everything(), monitor)?;

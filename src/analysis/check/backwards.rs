@@ -93,7 +93,8 @@ fn first_fault<P: Puzzle>(
     let (bare, goals) = (&plain(reversed), reversed.starts().or(Err(StopReason::Unsupported))?);
     let mut search = BreadthFirst::<_, _>::new(bare, goals, Paths::Dropped, monitor)?;
     let mut inspected = 0;
-    while search.expand_onward(bare, &mut everything(), monitor)? {
+    while search.can_expand() {
+        search.expand_some(bare, &mut everything(), monitor)?;
         for state in &search.states.states()[inspected..search.next as usize] {
             if let Some((kind, twin)) = inspect(state, monitor)? {
                 let fault = Fault::new(kind, state.clone(), Vec::new());

@@ -152,26 +152,18 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
 
     /// Makes the states beyond the frontier the new frontier.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn close_layer(&mut self) {
+    fn close_layer(&mut self) {
         self.frontier = self.frontier.end..self.states.len() as Id;
         (self.depth, self.is_in_layer) = (self.depth + 1, false);
     }
 
-    /// Expands the next state or the next few, in whatever layer they lie. `false` if none is left.
+    /// Whether any state is left to expand. If the frontier is done, it goes on to the next layer.
     #[inline]
-    pub fn expand_onward(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
-        monitor: &mut Monitor,
-    ) -> Result<bool, StopReason> {
+    pub fn can_expand(&mut self) -> bool {
         if self.next == self.frontier.end {
             self.close_layer();
         }
-        if self.frontier.is_empty() {
-            return Ok(false);
-        }
-        self.expand_some(puzzle, filter, monitor).map(|_| true)
+        !self.frontier.is_empty()
     }
 
     /// Expands the next state of the frontier, or in a large search the next few.
