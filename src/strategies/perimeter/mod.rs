@@ -119,6 +119,7 @@ trait Threading<P: Puzzle>: Strategy<P> {
         puzzle: &P,
         starts: &[P::State],
         table: &mut GoalDistances<P::State>,
+        run_sweep: RunSweep<P>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P>;
@@ -138,10 +139,10 @@ impl<P: Puzzle> Threading<P> for Perimeter {
         puzzle: &P,
         starts: &[P::State],
         table: &mut GoalDistances<P::State>,
+        run_sweep: RunSweep<P>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        let run_sweep: RunSweep<P> = &|sweep, monitor| self.sweep(sweep, monitor);
         guided::search(
             puzzle,
             starts,
@@ -174,13 +175,13 @@ impl<P: Puzzle, T: Threading<P>, const HAS_IDA: bool> Strategy<P>
         monitor: &mut Monitor,
     ) -> Searched<P> {
         let (threading, table) = (&self.0, &mut self.1.open(puzzle, monitor)?);
+        let run_sweep: RunSweep<P> = &|sweep, monitor| threading.sweep(sweep, monitor);
         let is_blind = || starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
         if P::UNIT_COSTS && (!HAS_IDA || is_blind()) {
-            let run_sweep: RunSweep<P> = &|sweep, monitor| threading.sweep(sweep, monitor);
             let outcome = swept::search(puzzle, starts, table, run_sweep, monitor)?;
             best.verify(outcome, monitor)
         } else if HAS_IDA {
-            threading.deepen(puzzle, starts, table, best, monitor)
+            threading.deepen(puzzle, starts, table, run_sweep, best, monitor)
         } else {
             Err(StopReason::Unsupported)
         }

@@ -82,10 +82,10 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Threading<P> for P
         puzzle: &P,
         starts: &[P::State],
         table: &mut GoalDistances<P::State>,
+        run_sweep: RunSweep<P>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        let run_sweep: RunSweep<P> = &|sweep, monitor| self.sweep(sweep, monitor);
         let mut searchers = deepening::ParallelPasses::new(self.threads);
         guided::search(
             puzzle,
