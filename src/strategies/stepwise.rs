@@ -26,11 +26,10 @@ pub(super) trait Stepwise {
         monitor: &mut Monitor,
     ) -> Searched<P> {
         let mut run = self.begin(puzzle, starts, monitor)?;
-        loop {
-            if let Some(outcome) = run.step(puzzle, starts, best, monitor)? {
-                return Ok(outcome);
-            }
-        }
+        monitor.until_done(
+            #[inline(always)]
+            |monitor| run.step(puzzle, starts, best, monitor),
+        )
     }
 }
 
