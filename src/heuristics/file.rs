@@ -60,9 +60,9 @@ pub enum FileProblem {
     Damaged,
     /// It is intact, but was made for something else.
     Foreign {
-        /// The file's identity, with its size if only that is wrong.
+        /// The file's identity and size.
         found: String,
-        /// The same of the table that was asked for.
+        /// The identity and size that were asked for.
         expected: String,
     },
 }

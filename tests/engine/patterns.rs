@@ -322,7 +322,9 @@ fn no_damage_goes_unnoticed() {
     }
     assert!(matches!(problem(&[&good[..], &[0]].concat()), FileProblem::Damaged));
     let foreign = PatternTable::load(Countdown(11), FIXTURE).unwrap_err().to_string();
-    assert!(foreign.ends_with(r#"is for "countdown 10", not for "countdown 11""#), "{foreign}");
+    assert!(foreign.ends_with(
+        r#"is for "countdown 10" with 10 entries, not for "countdown 11" with 11 entries"#
+    ));
 }
 
 #[test]

@@ -70,16 +70,21 @@ impl<A: fmt::Debug> fmt::Debug for PatternTable<A> {
 }
 
 fn read(pattern: &impl Pattern, source: &mut dyn Read, len: u64) -> Result<Vec<u8>, FileProblem> {
-    let identity = pattern.identity();
-    let entries =
-        file::read(source, len, MAGIC, &identity, |body| file::read_words(body, body.limit()))?;
+    let (identity, mut stored) = (pattern.identity(), 0);
+    let entries = file::read(source, len, MAGIC, &identity, |body| {
+        stored = body.limit();
+        file::read_words(body, stored)
+    });
     let keys = pattern.key(&pattern.start()).map_or(0, |key| key.count);
-    if entries.len() != keys {
-        let [found, expected] =
-            [entries.len(), keys].map(|len| format!("{identity:?} with {len} entries"));
-        return Err(FileProblem::Foreign { found, expected });
-    }
-    Ok(entries)
+    let found = match entries {
+        Ok(entries) if entries.len() != keys => format!("{identity:?}"),
+        Err(FileProblem::Foreign { found, .. }) => found,
+        other => return other,
+    };
+    Err(FileProblem::Foreign {
+        found: format!("{found} with {stored} entries"),
+        expected: format!("{identity:?} with {keys} entries"),
+    })
 }
 
 /// A simplified puzzle, small enough to solve from every state.
