@@ -97,8 +97,11 @@ fn refusing_a_text_takes_little() {
 }
 
 fn decoding_takes_little_more_than_the_text() {
-    for (unit, bytes, needed) in [(b"1 ", 5, 6), (b"1\xE9", 2, 6)] {
-        let file = unit.repeat(bytes * MIB / 2);
+    // The file itself is never held, so each unit is two characters, in however many bytes.
+    let cases: [(&[u8], &[u8], _, _); 3] =
+        [(b"", b"1 ", 5, 6), (b"\xFF\xFE", b"1\0 \0", 2, 4), (b"", b"1\xE9", 2, 6)];
+    for (mark, unit, bytes, needed) in cases {
+        let file = [mark, &unit.repeat(bytes * MIB / 2)].concat();
         let read = |mib| with_room(mib, || read_text(&file[..], u64::MAX).map_err(|e| e.kind()));
         assert_eq!(read(needed).map(drop), Ok(()));
         assert_eq!(read(bytes - 1).map(drop), Err(ErrorKind::OutOfMemory));
