@@ -66,6 +66,9 @@ impl<I: Iterator<Item = Id>, F: Fn(Id) -> I> PathCounter<F> {
                 }
             }
         }
-        Ok(self.moves_left.iter().all(|&left| left == 0).then_some(counts))
+        let has_no_cycle = self.moves_left.iter().all(|&left| left == 0);
+        metered::free(self.moves_left, monitor);
+        metered::free(ready, monitor);
+        Ok(has_no_cycle.then_some(counts))
     }
 }

@@ -1,5 +1,4 @@
-//! A report as a plain record, which is no longer generic. Comparisons and experiments are made
-//! of these.
+//! A report as a plain record that is not generic. Comparisons and experiments are made of these.
 
 use std::ops::Deref;
 use std::sync::Arc;
