@@ -1,6 +1,6 @@
 //! Counting the states at each distance.
 
-use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
+use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Layering, Puzzle, StopReason};
 use crate::run::{Monitor, Search, Stats};
 use crate::storage::{Id, metered};
@@ -56,9 +56,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
     /// assert_eq!(Search::new(&clock).census().layers(), [1, 2, 2, 1]);
     /// ```
     pub fn census(&self) -> Census {
-        self.census_by(|search, monitor| {
-            search.advance(self.puzzle, &mut everything(), monitor).map(drop)
-        })
+        self.census_by(|search, monitor| search.advance(self.puzzle, monitor).map(drop))
     }
 
     /// As [`census`](Self::census), on `threads` threads; 0 means one for each core. The counts are
@@ -70,7 +68,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
     {
         let mut threads = crate::run::threads::count(threads);
         self.census_by(|search, monitor| {
-            search.advance_on(&mut threads, self.puzzle, |_| false, monitor).map(drop)
+            search.advance_on(&mut threads, self.puzzle, monitor).map(drop)
         })
     }
 
@@ -84,8 +82,12 @@ impl<P: Puzzle> Search<'_, '_, P> {
         let mut layers = Vec::new();
         let puzzle = self.puzzle;
         let (result, stats) = self.monitored(|starts, monitor| {
-            let mut search =
-                BreadthFirst::<_, _>::new(puzzle, starts.iter().cloned(), Paths::Dropped, monitor)?;
+            let mut search = BreadthFirst::<_, _>::new(
+                puzzle,
+                starts.iter().cloned(),
+                Purpose::AllStates,
+                monitor,
+            )?;
             let has_symmetry = starts.iter().any(|start| puzzle.representative(start).is_some());
             let mut previous = 0;
             while let width @ 1.. = search.frontier.len() as Id {

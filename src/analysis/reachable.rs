@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
 use crate::engine::best_first::{self, BestFirst, Kept, NodeStatus, Ties};
-use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
+use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Cost, Puzzle, Solution, StopReason, UnitCosts, blind};
 use crate::run::{Monitor, Outcome, Search, Stats};
 use crate::storage::Id;
@@ -52,7 +52,10 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
         let order = self.with_starts(&mut monitor, |starts, monitor| {
             let starts = starts.iter().cloned();
             Ok(if P::UNIT_COSTS {
-                Traversal::ByMoves(BreadthFirst::new(puzzle, starts, Paths::Kept, monitor)?, 0)
+                Traversal::ByMoves(
+                    BreadthFirst::new(puzzle, starts, Purpose::AllPaths, monitor)?,
+                    0,
+                )
             } else {
                 let order = best_first::Order::Optimal(Ties::Cost);
                 Traversal::ByCost(BestFirst::new(
@@ -148,7 +151,7 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
                     if !search.can_expand() || search.depth >= monitor.cost_limit() {
                         return Ok(Err(search.frontier.is_empty()));
                     }
-                    search.expand_some(puzzle, &mut everything(), monitor)?;
+                    search.expand_some(puzzle, monitor)?;
                 }
                 let cost = search.depth + Cost::from(*given >= search.frontier.end);
                 monitor.confirm()?;

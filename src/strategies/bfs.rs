@@ -2,7 +2,7 @@
 
 use super::stepwise::{Begun, Resumable, Stepwise};
 use crate::engine::best_first::{Order, PathSearch};
-use crate::engine::breadth_first::{BreadthFirst, Paths};
+use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Puzzle, UnitCosts, blind};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 
@@ -35,7 +35,7 @@ impl Stepwise for Bfs {
             BlindRun::ByMoves(BreadthFirst::new(
                 puzzle,
                 starts.iter().cloned(),
-                Paths::Kept,
+                Purpose::FirstGoal,
                 monitor,
             )?)
         } else {
@@ -61,7 +61,7 @@ impl<P: Puzzle> Resumable<P> for BlindRun<P::State, P::Move> {
     ) -> Stepped<Outcome<P::State, P::Move>> {
         // The guards spare each puzzle the code for the search that it cannot have.
         match self {
-            Self::ByMoves(search) if P::UNIT_COSTS => search.step(puzzle, |_| true, monitor),
+            Self::ByMoves(search) if P::UNIT_COSTS => search.step(puzzle, monitor),
             Self::ByCost(search) if !P::UNIT_COSTS => {
                 search.step(&blind(puzzle), starts, best, monitor)
             }

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::attempt::Attempt;
 use super::stepwise::Resumable;
 use crate::engine::best_first::{Order, PathSearch};
-use crate::engine::breadth_first::{BreadthFirst, Paths};
+use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::engine::deepening::{Deepening, Widening};
 use crate::model::{Over, Puzzle, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
@@ -15,7 +15,7 @@ use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 /// again best-first if it meets any other bound.
 #[allow(clippy::large_enum_variant, reason = "a box would cost a tiny search an allocation")]
 pub(super) enum BestFirstRun<S, M> {
-    Layers { search: BreadthFirst<S, M>, order: Order, has_met_a_bound: bool },
+    Layers { search: BreadthFirst<S, M>, order: Order },
     Itself(PathSearch<S, M>),
 }
 
@@ -33,8 +33,10 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
             && starts.iter().all(|start| puzzle.lower_bound(start) == Some(0))
         {
             monitor.ledger.stats.handed_over = true;
-            let search = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
-            return Ok(Self::Layers { search, order, has_met_a_bound: false });
+            let mut search =
+                BreadthFirst::new(puzzle, starts.iter().cloned(), Purpose::FirstGoal, monitor)?;
+            search.highest_bound = Some(0);
+            return Ok(Self::Layers { search, order });
         }
         Ok(Self::Itself(PathSearch::new(puzzle, starts, order, monitor)))
     }
@@ -68,20 +70,15 @@ impl<P: Puzzle> Resumable<P> for BestFirstRun<P::State, P::Move> {
         match self {
             Self::Itself(search) => search.step(puzzle, starts, best, monitor),
             // The guard spares a puzzle with costs the code for breadth-first search.
-            Self::Layers { search, order, has_met_a_bound } if P::UNIT_COSTS => {
+            Self::Layers { search, order } if P::UNIT_COSTS => {
                 // It waits for the end of a layer, so that no slicing changes where it begins
                 // again.
-                if *has_met_a_bound && !search.is_in_layer {
+                if search.highest_bound > Some(0) && !search.is_in_layer {
                     let order = *order;
                     self.take_back(puzzle, starts, order, monitor);
                     return Ok(None);
                 }
-                let admits = |state: &P::State| {
-                    let bound = puzzle.lower_bound(state);
-                    *has_met_a_bound |= bound > Some(0);
-                    bound.is_some()
-                };
-                search.step(puzzle, admits, monitor)
+                search.step(puzzle, monitor)
             }
             Self::Layers { .. } => unreachable!("a run stays with its puzzle"),
         }

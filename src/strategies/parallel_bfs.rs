@@ -1,7 +1,7 @@
 //! Breadth-first search on several threads.
 
 use super::Bfs;
-use crate::engine::breadth_first::{BreadthFirst, Paths};
+use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Puzzle, UnitCosts};
 use crate::run::{Incumbent, Monitor, Searched, Strategy};
 
@@ -51,7 +51,8 @@ impl<P: Puzzle<State: Send + Sync> + Sync> Strategy<P> for ParallelBfs {
         if !P::UNIT_COSTS {
             return Bfs.search_from(puzzle, starts, best, monitor);
         }
-        let mut search = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
+        let mut search =
+            BreadthFirst::new(puzzle, starts.iter().cloned(), Purpose::FirstGoal, monitor)?;
         let mut threads = self.threads;
         monitor.until_done(|monitor| search.step_on(&mut threads, puzzle, monitor))
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::fault::{Fault, FaultKind};
-use crate::engine::breadth_first::{BreadthFirst, Paths, everything};
+use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::heuristics::abstraction::AbstractView;
 use crate::model::{Puzzle, Reversed, StopReason, plain};
 use crate::run::Monitor;
@@ -91,10 +91,10 @@ fn first_fault<P: Puzzle>(
     ) -> Result<Option<(FaultKind, P::State)>, StopReason>,
 ) -> Inspected<P> {
     let (bare, goals) = (&plain(reversed), reversed.starts().or(Err(StopReason::Unsupported))?);
-    let mut search = BreadthFirst::<_, _>::new(bare, goals, Paths::Dropped, monitor)?;
+    let mut search = BreadthFirst::<_, _>::new(bare, goals, Purpose::AllStates, monitor)?;
     let mut inspected = 0;
     while search.can_expand() {
-        search.expand_some(bare, &mut everything(), monitor)?;
+        search.expand_some(bare, monitor)?;
         for state in &search.states.states()[inspected..search.next as usize] {
             if let Some((kind, twin)) = inspect(state, monitor)? {
                 let fault = Fault::new(kind, state.clone(), Vec::new());

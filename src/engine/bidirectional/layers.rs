@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
-use crate::engine::breadth_first::{BreadthFirst, Filter, Paths};
+use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::engine::path::{complete, retrace};
-use crate::model::{Distance, Event, Over, Reversed, StopReason};
+use crate::model::{Adapter, Distance, Event, Over, Puzzle, Reversed, StopReason, With};
 use crate::run::{Monitor, Outcome, Stepped};
-use crate::storage::{Id, metered};
+use crate::storage::{Id, StateIds, metered};
 
 pub(super) struct ByLayers<S, M> {
     forward: BreadthFirst<S, M, true>,
@@ -24,8 +24,9 @@ impl<S: Clone + Eq + Hash, M: Clone> ByLayers<S, M> {
         goals: impl Iterator<Item = S>,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let backward = BreadthFirst::new(puzzle, goals, Paths::Kept, monitor)?;
-        let forward = BreadthFirst::new(puzzle, starts.iter().cloned(), Paths::Kept, monitor)?;
+        let backward = BreadthFirst::new(puzzle, goals, Purpose::AllPaths, monitor)?;
+        let forward =
+            BreadthFirst::new(puzzle, starts.iter().cloned(), Purpose::FirstGoal, monitor)?;
         let is_goal = |&id: &Id| backward.states.id_of(puzzle, &forward.states[id]).is_some();
         let (meeting, layer_ends) =
             (forward.frontier.clone().find(is_goal), vec![backward.frontier.end]);
@@ -55,25 +56,20 @@ impl<S: Clone + Eq + Hash, M: Clone> ByLayers<S, M> {
             puzzle.trace(Event::Pass { threshold });
         }
         if forward.frontier.len() <= backward.frontier.len() {
-            let is_wanted = |state: &S| backward.states.id_of(puzzle, state).is_some();
-            let found = forward.advance(
-                puzzle,
-                &mut Filter { is_wanted, admits: |_: &S| true },
-                monitor,
-            )?;
+            let found = forward
+                .advance(&With::<_, _>::adapt(puzzle, GoalsAmong(&backward.states)), monitor)?;
             return found
                 .map_or(Ok(None), |at| self.join(puzzle, at.parent, Some(at.state), monitor));
         }
-        let admits = |state: &S| {
-            // The forward side is in canonical order, so its lowest id has the earliest path.
-            *meeting = forward.states.id_of(puzzle, state).into_iter().chain(*meeting).min();
-            true
-        };
-        let reversed = Reversed::new(puzzle);
-        let advanced =
-            backward.advance(&reversed, &mut Filter { is_wanted: |_: &S| false, admits }, monitor);
+        let (reversed, first_new) = (Reversed::new(puzzle), backward.states.len());
+        let advanced = backward.advance(&reversed, monitor);
         reversed.confirm().map_err(|lack| monitor.lacks(lack))?;
         advanced?;
+        for (round, state) in backward.states.states()[first_new..].iter().enumerate() {
+            monitor.poll_round(round)?;
+            // The forward side is in canonical order, so its lowest id has the earliest path.
+            *meeting = forward.states.id_of(puzzle, state).into_iter().chain(*meeting).min();
+        }
         if !backward.is_in_layer {
             metered::push(layer_ends, backward.frontier.end, monitor)?;
         }
@@ -101,5 +97,15 @@ impl<S: Clone + Eq + Hash, M: Clone> ByLayers<S, M> {
         let path = retrace(puzzle, path, Vec::new(), monitor)?;
         let solution = complete(puzzle, path, Distance::of_moves(moves), is_on_the_way, monitor)?;
         Ok(Some(Outcome::Solved(solution)))
+    }
+}
+
+/// Makes a goal of each state that the backward side has.
+struct GoalsAmong<'s, S>(&'s StateIds<S>);
+
+impl<P: Puzzle> Adapter<P> for GoalsAmong<'_, P::State> {
+    #[inline]
+    fn is_goal(&self, puzzle: &P, state: &P::State) -> bool {
+        self.0.id_of(puzzle, state).is_some()
     }
 }

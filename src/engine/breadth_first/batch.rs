@@ -1,10 +1,9 @@
 //! In a large search every lookup misses the cache. Made in batches, the misses overlap.
 
 use std::hash::Hash;
+use std::mem::needs_drop;
 
-use smallvec::SmallVec;
-
-use super::{BreadthFirst, Filter, Found, Waiting, trace_expansion};
+use super::{BreadthFirst, Found, Waiting, admits, trace_expansion};
 use crate::model::{Over, StopReason};
 use crate::run::{Monitor, Stepped};
 use crate::storage::{is_light, metered};
@@ -28,36 +27,32 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         &mut self,
         puzzle: &impl Over<S, M>,
         allowed: u64,
-        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         let waiting = &self.states.states()[self.next as usize..self.frontier.end as usize];
-        let mut group = SmallVec::<[S; GROUP]>::new();
-        group.extend(waiting.iter().take(allowed.min(GROUP as u64) as usize).cloned());
+        let group = waiting[..waiting.len().min(allowed.min(GROUP as u64) as usize)].to_vec();
         let lists = group.iter().map(|parent| puzzle.successors(parent));
-        let found = if has_light_items(&lists) {
-            self.enqueue_at_once(puzzle, lists, filter, monitor)?
-        } else {
-            self.enqueue(puzzle, lists, filter, monitor)?
-        };
-        self.store_batch(puzzle, &mut filter.admits, monitor)?;
+        let found = self.enqueue_at_once(puzzle, lists, monitor)?;
+        self.store_batch(puzzle, monitor)?;
         Ok(found)
     }
 
     /// Asks for all the lists before it looks at any, so that whatever the puzzle has to fetch
     /// from memory is fetched for all of them at once.
-    // Not inlined, so that heavy lists never get this much of the stack.
-    #[inline(never)]
-    fn enqueue_at_once(
+    #[inline(always)]
+    fn enqueue_at_once<List: IntoIterator<Item = (M, S)>>(
         &mut self,
         puzzle: &impl Over<S, M>,
-        lists: impl Iterator<Item: IntoIterator<Item = (M, S)>>,
-        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+        lists: impl Iterator<Item = List>,
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
-        let mut held = SmallVec::<[_; GROUP]>::new();
-        held.extend(lists);
-        self.enqueue(puzzle, held.drain(..), filter, monitor)
+        // A list that is large or owns memory is best used up while it is in the cache.
+        if const { size_of::<List>() > 256 || needs_drop::<List>() } {
+            self.enqueue(puzzle, lists, monitor)
+        } else {
+            self.enqueue(puzzle, Vec::from_iter(lists).into_iter(), monitor)
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -65,7 +60,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         &mut self,
         puzzle: &impl Over<S, M>,
         lists: impl Iterator<Item: IntoIterator<Item = (M, S)>>,
-        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         for successors in lists {
@@ -78,14 +73,14 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
                     continue;
                 }
                 monitor.generate();
-                if (filter.is_wanted)(&state) {
+                if self.purpose.ends_at(puzzle, &state) {
                     return Ok(Some(Found { parent, state }));
                 }
                 let key = self.states.key(puzzle, &state);
                 self.states.prefetch(&key);
                 metered::push(&mut self.batch, (parent, state, key), monitor)?;
                 if self.batch.len() >= BATCH {
-                    self.store_batch(puzzle, &mut filter.admits, monitor)?;
+                    self.store_batch(puzzle, monitor)?;
                 }
             }
         }
@@ -96,14 +91,16 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     fn store_batch(
         &mut self,
         puzzle: &impl Over<S, M>,
-        admits: &mut impl FnMut(&S) -> bool,
+
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         // The slots have arrived by now. A loop of its own asks for the states that they point to.
         self.batch.iter_mut().for_each(|(_, _, key)| self.states.guess(key));
         let mut batch = std::mem::take(&mut self.batch);
         for (parent, state, key) in batch.drain(..) {
-            if !self.states.contains(puzzle, &state, &key) && admits(&state) {
+            if !self.states.contains(puzzle, &state, &key)
+                && admits(puzzle, &state, &mut self.highest_bound)
+            {
                 self.store(puzzle, (parent, state, key), monitor)?;
             }
         }
@@ -121,9 +118,4 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         self.states.adder().push(puzzle, state, &key, monitor)?;
         self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))
     }
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn has_light_items<I: Iterator>(_: &I) -> bool {
-    !std::mem::needs_drop::<I::Item>() && size_of::<I::Item>() <= 256
 }

@@ -25,6 +25,10 @@ use crate::storage::{Cursor, Id, Key, Parents, Store, metered};
 /// Every state within some number of moves of the starts.
 pub(crate) struct BreadthFirst<S, M, const IDS: bool = false> {
     pub states: Store<S, IDS>,
+    purpose: Purpose,
+    /// If a caller sets this, the search drops dead ends, and notes here the highest lower bound of
+    /// the other states.
+    pub highest_bound: Option<Cost>,
     /// The first parent of each state, if paths are wanted.
     parents: Option<Parents>,
     /// Stands for every move, if moves hold no data.
@@ -43,9 +47,15 @@ pub(crate) struct BreadthFirst<S, M, const IDS: bool = false> {
 /// A successor that has yet to be looked up, after the id of its parent.
 type Waiting<S> = (Id, S, Key<S>);
 
-pub(crate) enum Paths {
-    Kept,
-    Dropped,
+/// What a search is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// The path to the first goal that it meets.
+    FirstGoal,
+    /// The path to every state. It goes on through goals.
+    AllPaths,
+    /// The states alone, with no paths.
+    AllStates,
 }
 
 /// A state just beyond the frontier, and its parent.
@@ -54,30 +64,17 @@ pub(crate) struct Found<S> {
     pub state: S,
 }
 
-/// What a caller wants of the states beyond the frontier.
-pub(crate) struct Filter<W, A> {
-    /// Ends the search at a state.
-    pub is_wanted: W,
-    /// Sees each other state once, and says whether to store it.
-    pub admits: A,
-}
-
-/// Stores every state, and wants none.
-pub(crate) fn everything<S>() -> Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool> {
-    Filter { is_wanted: |_: &S| false, admits: |_: &S| true }
-}
-
 impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(
         puzzle: &impl Over<S, M>,
         starts: impl IntoIterator<Item = S>,
-        paths: Paths,
+        purpose: Purpose,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
         let mut starts = starts.into_iter().peekable();
         let mut states = Store::for_states_like(puzzle, starts.peek(), monitor)?;
-        let mut parents = matches!(paths, Paths::Kept).then(Parents::default);
+        let mut parents = (purpose != Purpose::AllStates).then(Parents::default);
         for (round, start) in starts.enumerate() {
             monitor.poll_round(round)?;
             if states.insert(puzzle, start, monitor)?.is_some() {
@@ -86,22 +83,33 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         }
         let frontier = 0..states.len() as Id;
         let (any_move, depth, is_in_layer, next, cursor, batch) = Default::default();
-        Ok(Self { states, parents, any_move, frontier, depth, is_in_layer, next, cursor, batch })
+        Ok(Self {
+            states,
+            purpose,
+            highest_bound: None,
+            parents,
+            any_move,
+            frontier,
+            depth,
+            is_in_layer,
+            next,
+            cursor,
+            batch,
+        })
     }
 
-    /// Looks for a goal, up to the end of one layer. It stores only the states that it `admits`.
+    /// Looks for a goal, up to the end of one layer.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn step(
         &mut self,
         puzzle: &impl Over<S, M>,
-        admits: impl FnMut(&S) -> bool,
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
         if let Some(outcome) = self.begin_layer(puzzle, monitor)? {
             return Ok(Some(outcome));
         }
-        let filter = &mut Filter { is_wanted: |state: &S| puzzle.is_goal(state), admits };
-        let Some(goal) = self.advance(puzzle, filter, monitor)? else { return Ok(None) };
+
+        let Some(goal) = self.advance(puzzle, monitor)? else { return Ok(None) };
         self.solution_at(puzzle, goal, monitor).map(|solution| Some(Outcome::Solved(solution)))
     }
 
@@ -130,19 +138,21 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         }
     }
 
-    /// Expands the frontier until a state is wanted, the turn is over, or the next layer is whole.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// Expands the frontier until it finds the goal that it is for, the turn is over, or the next
+    /// layer is whole.
+    // Out of line, so that every strategy and analysis of one puzzle shares one copy of the loop.
+    #[inline(never)]
     pub fn advance(
         &mut self,
         puzzle: &impl Over<S, M>,
-        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         self.is_in_layer = true;
         while self.next < self.frontier.end {
             if monitor.is_turn_over() {
                 return Ok(None);
-            } else if let Some(found) = self.expand_some(puzzle, filter, monitor)? {
+            } else if let Some(found) = self.expand_some(puzzle, monitor)? {
                 return Ok(Some(found));
             }
         }
@@ -171,7 +181,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     pub fn expand_some(
         &mut self,
         puzzle: &impl Over<S, M>,
-        filter: &mut Filter<impl Fn(&S) -> bool, impl FnMut(&S) -> bool>,
+
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         // The index grows between expansions, where a stepper can pause in the middle of that.
@@ -180,7 +190,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         }
         let allowed = monitor.expansions_allowed()?;
         if self.is_batched(monitor) {
-            return self.expand_group(puzzle, allowed, filter, monitor);
+            return self.expand_group(puzzle, allowed, monitor);
         }
 
         let (parent, before) = self.take_next();
@@ -204,10 +214,10 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
             }
             // All paths of one layer are equally long, so a goal can be taken as it is generated.
             // That spares a whole layer.
-            if (filter.is_wanted)(&state) {
+            if self.purpose.ends_at(puzzle, &state) {
                 found = Some(Found { parent, state });
                 break;
-            } else if (filter.admits)(&state) {
+            } else if admits(puzzle, &state, &mut self.highest_bound) {
                 states.push(puzzle, state, &key, monitor)?;
                 self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))?;
             }
@@ -275,6 +285,22 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         metered::free(self.batch, monitor);
         self.states.free(puzzle, monitor);
     }
+}
+
+impl Purpose {
+    #[inline(always)]
+    fn ends_at<P: Puzzle>(self, puzzle: &P, state: &P::State) -> bool {
+        self == Self::FirstGoal && puzzle.is_goal(state)
+    }
+}
+
+/// Whether to store a new state. See [`BreadthFirst::highest_bound`].
+#[inline(always)]
+fn admits<P: Puzzle>(puzzle: &P, state: &P::State, highest_bound: &mut Option<Cost>) -> bool {
+    let Some(highest) = highest_bound else { return true };
+    let Some(bound) = puzzle.lower_bound(state) else { return false };
+    *highest = bound.max(*highest);
+    true
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@ use std::hash::Hash;
 use std::ops::Range;
 
 use super::batch::BATCH;
-use super::{BreadthFirst, Filter, Found, Waiting, trace_expansion};
+use super::{BreadthFirst, Found, Purpose, Waiting, trace_expansion};
 use crate::model::{Cost, Over, StopReason};
 use crate::run::{Monitor, Outcome, Stepped, Worker, threads};
 use crate::storage::{Cursor, Id, Parents, StateSet, is_light, metered};
@@ -36,16 +36,17 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
         if let Some(outcome) = self.begin_layer(puzzle, monitor)? {
             return Ok(Some(outcome));
         }
-        let found = self.advance_on(threads, puzzle, |state| puzzle.is_goal(state), monitor)?;
+        let found = self.advance_on(threads, puzzle, monitor)?;
         found.map(|goal| self.solution_at(puzzle, goal, monitor).map(Outcome::Solved)).transpose()
     }
 
-    /// As [`advance`](Self::advance).
+    /// As [`advance`](Self::advance), but it never asks for a lower bound.
+    #[inline(never)]
     pub fn advance_on(
         &mut self,
         threads: &mut usize,
         puzzle: &(impl Over<S, M> + Sync),
-        is_wanted: impl Fn(&S) -> bool + Sync,
+
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         let [least, most] = monitor.tunings().round;
@@ -60,13 +61,15 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
                 self.states.make_room(puzzle, monitor)?;
             }
             let mut parts = split(self.next..self.next + count.min(most) as Id, *threads);
-            let (states, parents, depth) = (&self.states, self.parents.as_ref(), self.depth);
+            let Self { ref states, ref parents, depth, purpose, .. } = *self;
             let expanded = monitor.on_threads(
                 &mut parts,
                 *threads,
                 u64::MAX,
                 |_| {},
-                |part, monitor| part.expand(puzzle, states, parents, depth, &is_wanted, monitor),
+                |part, monitor| {
+                    part.expand(puzzle, states, parents.as_ref(), depth, purpose, monitor)
+                },
             );
             let parts: Vec<_> = parts.into_iter().map(|part| part.release(monitor)).collect();
             match expanded {
@@ -79,7 +82,7 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
                 return Ok(Some(found));
             }
         }
-        self.advance(puzzle, &mut Filter { is_wanted, admits: |_: &S| true }, monitor)
+        self.advance(puzzle, monitor)
     }
 
     fn gather(
@@ -131,7 +134,7 @@ impl<S: Clone + Eq + Hash> Part<S> {
         states: &StateSet<S>,
         tree: Option<&Parents>,
         depth: Cost,
-        is_wanted: impl Fn(&S) -> bool,
+        purpose: Purpose,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let (mut batch, mut generated) = (Vec::new(), 0);
@@ -164,7 +167,7 @@ impl<S: Clone + Eq + Hash> Part<S> {
                     continue;
                 }
                 generated += 1;
-                if is_wanted(&state) {
+                if purpose.ends_at(puzzle, &state) {
                     self.found = Some(Found { parent, state });
                     break 'parents;
                 }
