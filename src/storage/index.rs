@@ -40,8 +40,11 @@ pub(super) enum Lookup {
     },
 }
 
-/// With `IDS` it finds a state's id; without, only whether the state is there.
-pub(super) struct Index<const IDS: bool> {
+/// With `ids` it finds a state's id; without, only whether the state is there.
+///
+/// Its owner passes the same constant for that on every call. So a lookup has no branch for it, and
+/// yet the code that grows an index is not generic, and is compiled only once.
+pub(super) struct Index {
     pub lookup: Lookup,
     /// By id, where hashing a state again would be slow.
     pub hashes: Vec<u32>,
@@ -53,7 +56,7 @@ pub(super) struct Index<const IDS: bool> {
     pub unlinked: Range<Id>,
 }
 
-impl<const IDS: bool> Index<IDS> {
+impl Index {
     #[inline]
     pub fn new() -> Self {
         let lookup = Lookup::Hashed(IdTable::default());
@@ -75,37 +78,38 @@ impl<const IDS: bool> Index<IDS> {
 
     /// The cell of the dense array that `code` falls in.
     #[inline]
-    fn cell(code: usize) -> usize {
-        if IDS { code } else { code / 32 }
+    fn cell(code: usize, ids: bool) -> usize {
+        if ids { code } else { code / 32 }
     }
 
     #[inline]
-    pub fn prefetch(&self, code: usize) {
+    pub fn prefetch(&self, code: usize, ids: bool) {
         match &self.lookup {
             Lookup::Hashed(table) => table.prefetch(code as u32),
-            Lookup::Dense { cells, .. } => prefetch(cells, Self::cell(code)),
+            Lookup::Dense { cells, .. } => prefetch(cells, Self::cell(code, ids)),
         }
     }
 
     /// The id that [`find`](Self::find) would likely give, or else a small one.
     #[inline]
-    pub fn guess(&self, code: usize) -> Id {
+    pub fn guess(&self, code: usize, ids: bool) -> Id {
         match &self.lookup {
             Lookup::Hashed(table) => table.guess(code as u32),
-            Lookup::Dense { cells, .. } if IDS => {
+            Lookup::Dense { cells, .. } if ids => {
                 cells.get(code).map_or(0, |id| id.saturating_sub(1))
             }
             Lookup::Dense { .. } => 0,
         }
     }
 
-    /// The id of `state` or of its class. Without `IDS`, only `is_some` means anything.
+    /// The id of `state` or of its class. Without `ids`, only `is_some` means anything.
     #[inline(always)]
     pub fn find<'s, P: Puzzle<State: 's>>(
         &self,
         puzzle: &P,
         state: &P::State,
         key: &Key<P::State>,
+        ids: bool,
         state_of: impl Fn(Id) -> &'s P::State,
     ) -> Option<Id> {
         match &self.lookup {
@@ -117,19 +121,19 @@ impl<const IDS: bool> Index<IDS> {
                         && puzzle.representative(state_of(id)) == key.representative
             }),
             Lookup::Dense { cells, .. } => {
-                let cell = *cells.get(Self::cell(key.code))?;
-                if IDS { cell } else { cell >> (key.code % 32) & 1 }.checked_sub(1)
+                let cell = *cells.get(Self::cell(key.code, ids))?;
+                if ids { cell } else { cell >> (key.code % 32) & 1 }.checked_sub(1)
             }
         }
     }
 
     #[inline(always)]
-    pub fn link(&mut self, id: Id, code: usize) -> Result<(), StopReason> {
+    pub fn link(&mut self, id: Id, code: usize, ids: bool) -> Result<(), StopReason> {
         match &mut self.lookup {
             Lookup::Hashed(table) => table.insert(code as u32, id),
             Lookup::Dense { cells, .. } => {
-                let cell = cells.get_mut(Self::cell(code)).ok_or(StopReason::FaultyPuzzle)?;
-                *cell = if IDS { id + 1 } else { *cell | 1 << (code % 32) };
+                let cell = cells.get_mut(Self::cell(code, ids)).ok_or(StopReason::FaultyPuzzle)?;
+                *cell = if ids { id + 1 } else { *cell | 1 << (code % 32) };
             }
         }
         Ok(())
@@ -144,18 +148,18 @@ impl<const IDS: bool> Index<IDS> {
 
     /// Makes room for more than `len` states, in a dense array of `dense_count` if that pays. The
     /// states must then be [relinked](Self::relink). If memory is short, nothing changes.
-    #[inline]
     pub fn grow(
         &mut self,
         len: usize,
         dense_count: Option<usize>,
+        ids: bool,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let Lookup::Hashed(table) = &mut self.lookup else { return Ok(()) };
         // A small search in a huge space must not pay for an array as large as the space.
         let affordable = len.max(ASSUMED_STATES).saturating_mul(DENSE_BYTES_PER_STATE);
         let affordable = affordable.min(monitor.memory_left() / 2) / size_of::<u32>();
-        let cell_count = |count: usize| if IDS { count } else { count.div_ceil(32) };
+        let cell_count = |count: usize| if ids { count } else { count.div_ceil(32) };
         if let Some(count) = dense_count.filter(|&count| cell_count(count) <= affordable)
             && let Ok(cells) = metered::zeroed(cell_count(count), monitor)
         {
@@ -177,6 +181,7 @@ impl<const IDS: bool> Index<IDS> {
         &mut self,
         puzzle: &P,
         [old, new]: [&[P::State]; 2],
+        ids: bool,
         pausing: Pausing,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -186,17 +191,17 @@ impl<const IDS: bool> Index<IDS> {
                     Some(&hash) => hash as usize,
                     None => index.key(puzzle, either(old, new, id)).code,
                 };
-                index.prefetch(*code);
+                index.prefetch(*code, ids);
             }
         };
-        self.link_in_batches(&fill_codes, pausing, monitor)
+        self.link_in_batches(&fill_codes, ids, pausing, monitor)
     }
 
     /// The part of [`relink`](Self::relink) that is the same for every puzzle.
-    #[inline(never)]
     fn link_in_batches(
         &mut self,
         fill_codes: &dyn Fn(&Self, Id, &mut [usize]),
+        ids: bool,
         pausing: Pausing,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -205,7 +210,7 @@ impl<const IDS: bool> Index<IDS> {
             let codes = &mut [0; BATCH][..self.unlinked.len().min(BATCH)];
             fill_codes(self, self.unlinked.start, codes);
             for &code in &*codes {
-                self.link(self.unlinked.start, code)?;
+                self.link(self.unlinked.start, code, ids)?;
                 self.unlinked.start += 1;
             }
             // The first writes fault in a page each, which is slow.
@@ -224,7 +229,6 @@ impl<const IDS: bool> Index<IDS> {
     }
 
     /// The index stays crowded while any state is unlinked, which brings the search back to finish.
-    #[inline]
     fn note_if_linked(&mut self) {
         if self.unlinked.is_empty() {
             self.crowded_at = match &self.lookup {

@@ -28,14 +28,14 @@ pub(crate) struct Store<S, const IDS: bool> {
     states: Vec<S>,
     /// States added while another was [lent](Self::lend).
     newcomers: Vec<S>,
-    index: Index<IDS>,
+    index: Index,
 }
 
 /// Adds to a store. The states before `new` may be borrowed elsewhere.
 pub(crate) struct Adder<'s, S, const IDS: bool> {
     old: &'s [S],
     new: &'s mut Vec<S>,
-    index: &'s mut Index<IDS>,
+    index: &'s mut Index,
 }
 
 impl<S, const IDS: bool> Default for Store<S, IDS> {
@@ -84,9 +84,9 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
     pub fn grow(&mut self, puzzle: &impl Puzzle<State = S>, monitor: &mut Monitor) -> Stepped<()> {
         if !self.is_growing() {
             let dense = self.states.first().and_then(|sample| puzzle.dense_index(sample));
-            self.index.grow(self.states.len(), dense.map(|dense| dense.count), monitor)?;
+            self.index.grow(self.states.len(), dense.map(|dense| dense.count), IDS, monitor)?;
         }
-        self.index.relink(puzzle, [&self.states, &[]], Pausing::Allowed, monitor)?;
+        self.index.relink(puzzle, [&self.states, &[]], IDS, Pausing::Allowed, monitor)?;
         Ok(self.index.unlinked.is_empty().then_some(()))
     }
 
@@ -110,7 +110,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let dense = sample.and_then(|sample| puzzle.dense_index(sample));
-        self.index.grow(0, dense.map(|dense| dense.count), monitor)
+        self.index.grow(0, dense.map(|dense| dense.count), IDS, monitor)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -120,19 +120,19 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
 
     #[inline]
     pub fn prefetch(&self, key: &Key<S>) {
-        self.index.prefetch(key.code);
+        self.index.prefetch(key.code, IDS);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
-        self.index.find(puzzle, state, key, |id| &self[id])
+        self.index.find(puzzle, state, key, IDS, |id| &self[id])
     }
 
     /// The second step after [`prefetch`](Self::prefetch): notes in `key` the stored state that it
     /// most likely matches, and starts to load that.
     #[inline]
     pub fn guess(&self, key: &mut Key<S>) {
-        key.guess = self.index.guess(key.code);
+        key.guess = self.index.guess(key.code, IDS);
         prefetch(&self.states, key.guess as usize);
     }
 
@@ -207,18 +207,18 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
 
     #[inline]
     pub fn prefetch(&self, key: &Key<S>) {
-        self.index.prefetch(key.code);
+        self.index.prefetch(key.code, IDS);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
-        self.index.find(puzzle, state, key, |id| either(self.old, self.new, id))
+        self.index.find(puzzle, state, key, IDS, |id| either(self.old, self.new, id))
     }
 
     /// The id that `key` most likely matches, whose state it starts to load.
     #[inline]
     pub fn guess(&self, key: &Key<S>) -> Id {
-        let id = self.index.guess(key.code);
+        let id = self.index.guess(key.code, IDS);
         prefetch(self.new, id as usize);
         id
     }
@@ -234,7 +234,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
     ) -> Result<Id, StopReason> {
         let len = self.old.len() + self.new.len();
         if len >= self.index.full_at {
-            grow_at_once(puzzle, self.old, self.new, self.index, monitor)?;
+            grow_at_once(puzzle, self.old, self.new, self.index, IDS, monitor)?;
         }
         // Every allocation comes before the first change, so that a refusal leaves the store whole.
         if self.index.keeps_hashes(key) {
@@ -246,25 +246,26 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
         if self.index.keeps_hashes(key) {
             self.index.hashes.push(key.code as u32);
         }
-        self.index.link(len as Id, key.code)?;
+        self.index.link(len as Id, key.code, IDS)?;
         Ok(len as Id)
     }
 }
 
 #[cold]
-fn grow_at_once<P: Puzzle, const IDS: bool>(
+fn grow_at_once<P: Puzzle>(
     puzzle: &P,
     old: &[P::State],
     new: &[P::State],
-    index: &mut Index<IDS>,
+    index: &mut Index,
+    ids: bool,
     monitor: &mut Monitor,
 ) -> Result<(), StopReason> {
     let len = old.len() + new.len();
     if len >= Id::MAX as usize {
         return Err(StopReason::Memory);
     }
-    index.grow(len, None, monitor)?;
-    index.relink(puzzle, [old, new], Pausing::Never, monitor)
+    index.grow(len, None, ids, monitor)?;
+    index.relink(puzzle, [old, new], ids, Pausing::Never, monitor)
 }
 
 impl<S: Clone + Eq + Hash> StateSet<S> {
@@ -279,9 +280,9 @@ impl<S: Clone + Eq + Hash> StateSet<S> {
         monitor.release(self.states.drain(..count).map(|state| puzzle.heap_bytes(&state)).sum());
         self.index.hashes.drain(..count.min(self.index.hashes.len()));
         // As many are likely to come again.
-        self.index.grow(len, None, monitor)?;
+        self.index.grow(len, None, false, monitor)?;
         self.index.unlinked.end = self.index.unlinked.end.min(self.len() as Id);
-        self.index.relink(puzzle, [&self.states, &[]], Pausing::Never, monitor)
+        self.index.relink(puzzle, [&self.states, &[]], false, Pausing::Never, monitor)
     }
 }
 
@@ -323,7 +324,7 @@ impl<S: Clone + Eq + Hash> StateIds<S> {
         if let Some(hash) = self.index.hashes.get_mut(id as usize) {
             *hash = key.code as u32;
         }
-        self.index.link(id, key.code)
+        self.index.link(id, key.code, true)
     }
 
     fn unlink(
