@@ -94,9 +94,7 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
                 let states = search.states_to(puzzle, id, 0, unlimited).ok()?;
                 search.path_through(puzzle, states, unlimited).ok()
             }
-            (Traversal::ByCost(BestFirst { states, frontier, .. }), id) => {
-                frontier.graph.path_to(puzzle, states.states(), id, unlimited).ok()
-            }
+            (Traversal::ByCost(search), id) => search.path_to(puzzle, id, unlimited).ok(),
         }
     }
 

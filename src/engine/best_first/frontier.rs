@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::hash::Hash;
 
-use super::graph::{Kept, LastMove, NodeStatus, SearchGraph};
+use super::graph::{Kept, NodeStatus, SearchGraph};
 use super::order::{Order, Reopening, Ties};
 use crate::engine::cutoffs::Cutoffs;
 use crate::model::{Distance, Over, StopReason};
@@ -12,7 +12,9 @@ use crate::storage::{Adder, AmongEquals, Id, Key, OpenList, Priority, metered};
 
 /// All of a search but its states, so that it can change while one of those is borrowed.
 pub(crate) struct Frontier<M> {
-    pub graph: SearchGraph<M>,
+    pub graph: SearchGraph,
+    /// The move from each state's first parent, if moves are kept.
+    pub(super) moves: Vec<M>,
     pub(super) open: OpenList,
     pub order: Order,
     /// Whether a path that is only as cheap as the best one is of interest.
@@ -33,7 +35,8 @@ pub(crate) struct Frontier<M> {
 pub(super) struct Arrival<S, M> {
     pub state: S,
     pub key: Key<S>,
-    pub step: LastMove<M>,
+    /// The parent and, if moves are kept, the move from it. `None` for a start.
+    pub step: Option<(Id, Option<M>)>,
     pub distance: Distance,
 }
 
@@ -42,6 +45,7 @@ impl<M: Clone> Frontier<M> {
     pub(super) fn new(order: Order, kept: Kept, monitor: &Monitor) -> Self {
         Self {
             graph: SearchGraph::new(kept),
+            moves: Vec::new(),
             open: OpenList::default(),
             order,
             ties_matter: kept != Kept::FirstParent || order == Order::Optimal(Ties::CostAndMoves),
@@ -133,7 +137,11 @@ impl<M: Clone> Frontier<M> {
             Some(id) => id,
             None => states.push(puzzle, state, &key, monitor)?,
         };
-        self.graph.open(puzzle, id, step, distance, monitor)?;
+        let (parent, mv) = step.unzip();
+        self.graph.open(puzzle, id, parent, distance, monitor)?;
+        if let Some(mv) = mv.flatten() {
+            metered::put(&mut self.moves, id - self.graph.start_count, mv, monitor)?;
+        }
         if reopening != Reopening::No {
             self.graph.set_status(id, NodeStatus::Reopened);
             self.graph.has_reopened = true;
@@ -182,29 +190,37 @@ impl<M: Clone> Frontier<M> {
         } else {
             self.credit += 1;
         }
-        if self.stale > state_count { self.drop_stale_entries(monitor) } else { Ok(()) }
-    }
-
-    /// Leaves each open state one entry, so that memory follows the states and not their paths.
-    #[cold]
-    #[inline(never)]
-    fn drop_stale_entries(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let mut live = Vec::new();
-        for round in 0.. {
-            monitor.poll_round(round)?;
-            let Some((priority, id)) = self.open.pop(monitor)? else { break };
-            if self.graph.status(id).is_open() {
-                metered::push(&mut live, (priority, id, self.graph.status(id)), monitor)?;
-                self.graph.set_status(id, NodeStatus::Closed);
-            }
+        if self.stale > state_count {
+            drop_stale_entries(&mut self.open, &mut self.graph, monitor)?;
+            self.stale = 0;
         }
-        self.open.clear(monitor);
-        self.stale = 0;
-        for &(priority, id, status) in &live {
-            self.graph.set_status(id, status);
-            self.open.push(priority, id, AmongEquals::ById, monitor)?;
-        }
-        metered::free(live, monitor);
         Ok(())
     }
+}
+
+/// Leaves each open state one entry, so that memory follows the states and not their paths.
+#[cold]
+
+fn drop_stale_entries(
+    open: &mut OpenList,
+    graph: &mut SearchGraph,
+    monitor: &mut Monitor,
+) -> Result<(), StopReason> {
+    let mut live = Vec::new();
+    for round in 0.. {
+        monitor.poll_round(round)?;
+        let Some((priority, id)) = open.pop(monitor)? else { break };
+        if graph.status(id).is_open() {
+            metered::push(&mut live, (priority, id, graph.status(id)), monitor)?;
+            graph.set_status(id, NodeStatus::Closed);
+        }
+    }
+    open.clear(monitor);
+
+    for &(priority, id, status) in &live {
+        graph.set_status(id, status);
+        open.push(priority, id, AmongEquals::ById, monitor)?;
+    }
+    metered::free(live, monitor);
+    Ok(())
 }

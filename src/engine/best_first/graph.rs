@@ -1,12 +1,8 @@
 //! What a best-first search knows of each state, and of the moves between states.
 
-use crate::engine::path::{copy_states, keeps_moves, retrace};
-use crate::model::{Cost, Distance, Puzzle, Solution, StopReason, has_unit_costs};
+use crate::model::{Cost, Distance, Puzzle, StopReason, has_unit_costs};
 use crate::run::Monitor;
-use crate::storage::{Id, metered, prefetch};
-
-/// How a path ends: in a parent and, if moves are kept, the move from it. `None` for a start.
-pub(crate) type LastMove<M> = Option<(Id, Option<M>)>;
+use crate::storage::{Id, OpenList, metered, prefetch};
 
 /// Ids and places in the list of edges leave this bit free for a mark.
 const MARK: u32 = 1 << 31;
@@ -47,12 +43,11 @@ struct NodeRecord {
 }
 
 /// The best distance to each stored state, by id, and the moves that achieve it.
-pub(crate) struct SearchGraph<M> {
+pub(crate) struct SearchGraph {
     nodes: Vec<NodeRecord>,
     /// Empty with unit costs.
     costs: Vec<Cost>,
-    /// The move from each state's first parent, if moves are kept.
-    moves: Vec<M>,
+
     pub kept: Kept,
     /// A further parent or a child, and the link that it replaced.
     edges: Vec<(Id, u32)>,
@@ -62,11 +57,11 @@ pub(crate) struct SearchGraph<M> {
     pub start_count: Id,
 }
 
-impl<M: Clone> SearchGraph<M> {
+impl SearchGraph {
     #[inline]
     pub fn new(kept: Kept) -> Self {
-        let (nodes, costs, moves, edges) = Default::default();
-        Self { nodes, costs, moves, kept, edges, spare: 0, has_reopened: false, start_count: 0 }
+        let (nodes, costs, edges) = Default::default();
+        Self { nodes, costs, kept, edges, spare: 0, has_reopened: false, start_count: 0 }
     }
 
     #[inline(always)]
@@ -108,13 +103,13 @@ impl<M: Clone> SearchGraph<M> {
         }
     }
 
-    /// Records the best path yet to `id`, which may be the next new id.
+    /// Records the best path yet to `id`, which may be the next new id. A start has no `parent`.
     #[inline(always)]
     pub fn open(
         &mut self,
-        puzzle: &impl Puzzle<Move = M>,
+        puzzle: &impl Puzzle,
         id: Id,
-        step: LastMove<M>,
+        parent: Option<Id>,
         Distance { cost, moves }: Distance,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -122,13 +117,10 @@ impl<M: Clone> SearchGraph<M> {
             return Err(StopReason::Memory);
         }
         let mut link = id;
-        if let Some((parent, mv)) = step {
+        if let Some(parent) = parent {
             link = parent;
             if has_unit_costs(puzzle) && self.kept == Kept::Children {
                 self.add_edge(parent, id, monitor)?;
-            }
-            if let Some(mv) = mv {
-                metered::put(&mut self.moves, id - self.start_count, mv, monitor)?;
             }
         } else {
             self.start_count += 1;
@@ -206,7 +198,7 @@ impl<M: Clone> SearchGraph<M> {
 
     /// `id`, its first parent, and so on to a start.
     #[inline]
-    fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
+    pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
         std::iter::successors(Some(id), |&id| self.first_parent(id))
     }
 
@@ -233,51 +225,6 @@ impl<M: Clone> SearchGraph<M> {
         Ok(())
     }
 
-    /// The states on the first best path that was found to `id`, which is a place in `states`, and
-    /// its moves if they are kept.
-    #[inline]
-    pub fn trail_to<P: Puzzle<Move = M>>(
-        &self,
-        puzzle: &P,
-        states: &[P::State],
-        id: Id,
-        monitor: &mut Monitor,
-    ) -> Result<(Vec<P::State>, Vec<M>), StopReason> {
-        // Unless the order is optimal, an ancestor may since have got a cheaper, longer path.
-        let length =
-            if self.has_reopened { self.lineage(id).count() - 1 } else { self.moves(id) as usize };
-        let mut moves = metered::with_capacity(length, monitor)?;
-        let stored = self.lineage(id).map(|id| {
-            if keeps_moves(puzzle) && id >= self.start_count {
-                moves.push(self.moves[(id - self.start_count) as usize].clone());
-            }
-            &states[id as usize]
-        });
-        let mut path = copy_states(puzzle, stored, length + 1, monitor)?;
-        path.reverse();
-        moves.reverse();
-        Ok((path, moves))
-    }
-
-    /// As [`trail_to`](Self::trail_to), as a solution.
-    #[inline(never)]
-    pub fn path_to<P: Puzzle<Move = M>>(
-        &self,
-        puzzle: &P,
-        states: &[P::State],
-        id: Id,
-        monitor: &mut Monitor,
-    ) -> Result<Solution<P::State, M>, StopReason> {
-        let (path, moves) = self.trail_to(puzzle, states, id, monitor)?;
-        retrace(puzzle, path, moves, monitor)
-    }
-
-    /// Stands for every move, if moves hold no data.
-    #[inline]
-    pub fn any_move(&self) -> Option<&M> {
-        self.moves.first().filter(|_| size_of::<M>() == 0)
-    }
-
     /// From now on keeps only first parents.
     #[cold]
     pub fn forget_children(&mut self, monitor: &mut Monitor) {
@@ -288,13 +235,13 @@ impl<M: Clone> SearchGraph<M> {
         (self.kept, self.spare) = (Kept::FirstParent, 0);
     }
 
-    #[inline]
-    pub fn mark_open_states_but(&mut self, spared: impl Iterator<Item = Id>) {
+    /// Marks each open state whose estimate in `open` is above `most`.
+    pub fn mark_open_states_above(&mut self, most: Cost, open: &OpenList) {
         for id in 0..self.nodes.len() as Id {
             let status = self.status(id);
             self.set_status(id, if status.is_open() { NodeStatus::Marked } else { status });
         }
-        for id in spared {
+        for id in open.within(most) {
             let status = self.status(id);
             self.set_status(
                 id,

@@ -16,6 +16,7 @@ mod frontier;
 mod graph;
 mod order;
 mod path_search;
+mod trail;
 mod walk;
 
 use std::hash::Hash;

@@ -93,8 +93,7 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         if length.moves > LONG {
             search.states.drop_index(monitor);
         }
-        let solution =
-            search.frontier.graph.path_to(puzzle, search.states.states(), goal, monitor)?;
+        let solution = search.path_to(puzzle, goal, monitor)?;
         let (Some(reason), cost) = (stop, solution.cost()) else { return Ok(Some(solution)) };
         best.offer(solution, monitor);
         self.prove_the_least_estimate(puzzle, cost, monitor)?;
@@ -117,10 +116,8 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
             other => other.map(|_| None),
         };
         if best.get().is_none() {
-            let BestFirst { states, frontier, .. } = search;
-            let first = monitor.with_scratch_memory(|monitor| {
-                frontier.graph.path_to(puzzle, states.states(), *goal, monitor)
-            });
+            let first =
+                monitor.with_scratch_memory(|monitor| search.path_to(puzzle, *goal, monitor));
             if let Ok(first) = first {
                 monitor.hold_solution(first.bytes(puzzle))?;
                 best.offer(first, monitor);

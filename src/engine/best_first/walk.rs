@@ -37,7 +37,7 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
         if graph.kept == Kept::Children {
             // An open state whose estimate is above the optimum lies on no best path, so it counts
             // as visited.
-            graph.mark_open_states_but(open.within(optimum));
+            graph.mark_open_states_above(optimum, open);
         }
         graph.set_status(goal, NodeStatus::Open);
         open.clear(monitor);
@@ -87,7 +87,7 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
             } else if puzzle.is_goal(self.path[moves as usize].state(search)) {
                 let states = self.path.iter().map(|place| place.state(search));
                 let states = copy_states(puzzle, states, self.path.len(), monitor)?;
-                let moves = repeated(search.frontier.graph.any_move(), moves as usize, monitor)?;
+                let moves = repeated(search.any_move(), moves as usize, monitor)?;
                 return retrace(puzzle, states, moves, monitor).map(Some);
             } else if Cost::from(moves) < self.optimum {
                 self.expand(puzzle, search, moves, monitor)?;

@@ -170,10 +170,8 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         puzzle: &impl Over<S, M>,
         monitor: &mut Monitor,
     ) -> Result<Vec<S>, StopReason> {
-        let mut trail = |side: usize| {
-            let BestFirst { states, frontier, .. } = &self.sides[side];
-            frontier.graph.trail_to(puzzle, states.states(), self.meetings[0][side], monitor)
-        };
+        let mut trail =
+            |side: usize| self.sides[side].trail_to(puzzle, self.meetings[0][side], monitor);
         let ((mut path, _), (rest, _)) = (trail(FORWARD)?, trail(BACKWARD)?);
         metered::make_room_for(rest.len(), &mut path, monitor)?;
         path.extend(rest.into_iter().rev().skip(1));
