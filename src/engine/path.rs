@@ -46,8 +46,8 @@ pub(super) fn repeated<M: Clone>(
 
 /// The path through `states`, or with symmetry through their classes.
 ///
-/// `moves` has all its moves or none. Each missing one is the first of the cheapest that lead on.
-#[cfg_attr(not(debug_assertions), inline(always))]
+/// `moves` has all its moves or none.
+#[inline(always)]
 pub(crate) fn retrace<P: Puzzle>(
     puzzle: &P,
     mut states: Vec<P::State>,
@@ -57,6 +57,25 @@ pub(crate) fn retrace<P: Puzzle>(
     if puzzle.representative(&states[0]).is_some() {
         moves.clear();
     }
+    if moves.len() + 1 < states.len() {
+        find_moves(puzzle, &mut states, &mut moves, monitor)?;
+    }
+    let mut length = Distance::ZERO;
+    for (pair, mv) in states.windows(2).zip(&moves) {
+        length =
+            length.step(puzzle.cost(&pair[0], mv, &pair[1]))?.ok_or(StopReason::FaultyPuzzle)?;
+    }
+    Ok(Solution::new(moves, states, length.cost))
+}
+
+/// Adds the first of the cheapest moves from each state to the next.
+#[inline(never)]
+fn find_moves<P: Puzzle>(
+    puzzle: &P,
+    states: &mut [P::State],
+    moves: &mut Vec<P::Move>,
+    monitor: &mut Monitor,
+) -> Result<(), StopReason> {
     for place in moves.len() + 1..states.len() {
         monitor.poll_round(place)?;
         let (from, class) = (&states[place - 1], puzzle.representative(&states[place]));
@@ -66,7 +85,7 @@ pub(crate) fn retrace<P: Puzzle>(
         let cheapest = if P::UNIT_COSTS {
             ways.next()
         } else {
-            // A negative cost comes first, to be refused below, and one out of range last.
+            // A negative cost comes first, for the caller to refuse, and one out of range last.
             ways.by_ref().min_by_key(|(mv, next)| {
                 let length = Distance::ZERO.step(puzzle.cost(from, mv, next));
                 length.ok().map(|length| (length.is_none(), length))
@@ -75,14 +94,9 @@ pub(crate) fn retrace<P: Puzzle>(
         drop(ways);
         let (mv, next) = cheapest.ok_or(StopReason::FaultyPuzzle)?;
         states[place] = next;
-        metered::push(&mut moves, mv, monitor)?;
+        metered::push(moves, mv, monitor)?;
     }
-    let mut length = Distance::ZERO;
-    for (pair, mv) in states.windows(2).zip(&moves) {
-        length =
-            length.step(puzzle.cost(&pair[0], mv, &pair[1]))?.ok_or(StopReason::FaultyPuzzle)?;
-    }
-    Ok(Solution::new(moves, states, length.cost))
+    Ok(())
 }
 
 /// Completes `path` to the canonical solution of this `length`.

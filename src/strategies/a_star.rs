@@ -31,7 +31,7 @@ impl Stepwise for AStar {
         starts: &[P::State],
         monitor: &mut Monitor,
     ) -> Begun<Self, P> {
-        BestFirstRun::new(puzzle, starts, Order::optimal(monitor), monitor)
+        Ok(BestFirstRun::new(puzzle, starts, Order::optimal(monitor), monitor))
     }
 }
 

@@ -32,12 +32,7 @@ impl Stepwise for Bfs {
         monitor: &mut Monitor,
     ) -> Begun<Self, P> {
         Ok(if P::UNIT_COSTS {
-            BlindRun::ByMoves(BreadthFirst::new(
-                puzzle,
-                starts.iter().cloned(),
-                Purpose::FirstGoal,
-                monitor,
-            )?)
+            BlindRun::ByMoves(BreadthFirst::empty(Purpose::FirstGoal))
         } else {
             BlindRun::ByCost(PathSearch::new(puzzle, starts, Order::optimal(monitor), monitor))
         })
@@ -61,7 +56,7 @@ impl<P: Puzzle> Resumable<P> for BlindRun<P::State, P::Move> {
     ) -> Stepped<Outcome<P::State, P::Move>> {
         // The guards spare each puzzle the code for the search that it cannot have.
         match self {
-            Self::ByMoves(search) if P::UNIT_COSTS => search.step(puzzle, monitor),
+            Self::ByMoves(search) if P::UNIT_COSTS => search.step(puzzle, starts, monitor),
             Self::ByCost(search) if !P::UNIT_COSTS => {
                 search.step(&blind(puzzle), starts, best, monitor)
             }

@@ -57,6 +57,6 @@ impl Stepwise for FirstPath {
         starts: &[P::State],
         monitor: &mut Monitor,
     ) -> Begun<Self, P> {
-        BestFirstRun::new(puzzle, starts, Order::AsGiven, monitor)
+        Ok(BestFirstRun::new(puzzle, starts, Order::AsGiven, monitor))
     }
 }

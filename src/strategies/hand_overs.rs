@@ -7,7 +7,7 @@ use super::stepwise::Resumable;
 use crate::engine::best_first::{Order, PathSearch};
 use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::engine::deepening::{Deepening, Widening};
-use crate::model::{Over, Puzzle, StopReason, UnitCosts};
+use crate::model::{Over, Puzzle, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 
 /// With unit costs and no lower bound, best-first search is breadth-first search with a queue that
@@ -26,19 +26,18 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
         starts: &[S],
         order: Order,
         monitor: &mut Monitor,
-    ) -> Result<Self, StopReason> {
+    ) -> Self {
         if P::UNIT_COSTS
             && monitor.terms.hands_over
             && matches!(order, Order::Optimal(_) | Order::AsGiven)
             && starts.iter().all(|start| puzzle.lower_bound(start) == Some(0))
         {
             monitor.ledger.stats.handed_over = true;
-            let mut search =
-                BreadthFirst::new(puzzle, starts.iter().cloned(), Purpose::FirstGoal, monitor)?;
+            let mut search = BreadthFirst::empty(Purpose::FirstGoal);
             search.highest_bound = Some(0);
-            return Ok(Self::Layers { search, order });
+            return Self::Layers { search, order };
         }
-        Ok(Self::Itself(PathSearch::new(puzzle, starts, order, monitor)))
+        Self::Itself(PathSearch::new(puzzle, starts, order, monitor))
     }
 
     #[cold]
@@ -78,7 +77,7 @@ impl<P: Puzzle> Resumable<P> for BestFirstRun<P::State, P::Move> {
                     self.take_back(puzzle, starts, order, monitor);
                     return Ok(None);
                 }
-                search.step(puzzle, monitor)
+                search.step(puzzle, starts, monitor)
             }
             Self::Layers { .. } => unreachable!("a run stays with its puzzle"),
         }

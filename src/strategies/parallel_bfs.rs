@@ -51,9 +51,8 @@ impl<P: Puzzle<State: Send + Sync> + Sync> Strategy<P> for ParallelBfs {
         if !P::UNIT_COSTS {
             return Bfs.search_from(puzzle, starts, best, monitor);
         }
-        let mut search =
-            BreadthFirst::new(puzzle, starts.iter().cloned(), Purpose::FirstGoal, monitor)?;
+        let mut search = BreadthFirst::empty(Purpose::FirstGoal);
         let mut threads = self.threads;
-        monitor.until_done(|monitor| search.step_on(&mut threads, puzzle, monitor))
+        monitor.until_done(|monitor| search.step_on(&mut threads, puzzle, starts, monitor))
     }
 }

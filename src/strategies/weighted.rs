@@ -49,7 +49,7 @@ impl Stepwise for WeightedAStar {
         if self.weight.is_nan() || self.weight < 1.0 {
             return Err(StopReason::InvalidWeight);
         }
-        BestFirstRun::new(puzzle, starts, Order::Weighted(self.weight), monitor)
+        Ok(BestFirstRun::new(puzzle, starts, Order::Weighted(self.weight), monitor))
     }
 }
 
@@ -67,6 +67,6 @@ impl Stepwise for Greedy {
         starts: &[P::State],
         monitor: &mut Monitor,
     ) -> Begun<Self, P> {
-        BestFirstRun::new(puzzle, starts, Order::Greedy, monitor)
+        Ok(BestFirstRun::new(puzzle, starts, Order::Greedy, monitor))
     }
 }

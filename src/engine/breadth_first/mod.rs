@@ -72,21 +72,21 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         purpose: Purpose,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let mut starts = starts.into_iter().peekable();
-        let mut states = Store::for_states_like(puzzle, starts.peek(), monitor)?;
-        let mut parents = (purpose != Purpose::AllStates).then(Parents::default);
-        for (round, start) in starts.enumerate() {
-            monitor.poll_round(round)?;
-            if states.insert(puzzle, start, monitor)?.is_some() {
-                parents.as_mut().map_or(Ok(()), |parents| parents.push_start(monitor))?;
-            }
-        }
-        let frontier = 0..states.len() as Id;
-        let (any_move, depth, is_in_layer, next, cursor, batch) = Default::default();
-        Ok(Self {
+        let mut search = Self::empty(purpose);
+        search.add_starts(puzzle, starts, monitor).map(|()| search)
+    }
+
+    /// A search that takes its starts in its first [`step`](Self::step). Moving one that has just
+    /// been filled would cost a tiny search a tenth of its time.
+    #[inline(always)]
+    pub fn empty(purpose: Purpose) -> Self {
+        let parents = (purpose != Purpose::AllStates).then(Parents::default);
+        let (states, highest_bound, any_move, frontier) = Default::default();
+        let (depth, is_in_layer, next, cursor, batch) = Default::default();
+        Self {
             states,
             purpose,
-            highest_bound: None,
+            highest_bound,
             parents,
             any_move,
             frontier,
@@ -95,7 +95,26 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
             next,
             cursor,
             batch,
-        })
+        }
+    }
+
+    #[inline]
+    fn add_starts(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        starts: impl IntoIterator<Item = S>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let mut starts = starts.into_iter().peekable();
+        self.states.prepare_for(puzzle, starts.peek(), monitor)?;
+        for (round, start) in starts.enumerate() {
+            monitor.poll_round(round)?;
+            if self.states.insert(puzzle, start, monitor)?.is_some() {
+                self.parents.as_mut().map_or(Ok(()), |parents| parents.push_start(monitor))?;
+            }
+        }
+        self.frontier = 0..self.states.len() as Id;
+        Ok(())
     }
 
     /// Looks for a goal, up to the end of one layer.
@@ -103,9 +122,10 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     pub fn step(
         &mut self,
         puzzle: &impl Over<S, M>,
+        starts: &[S],
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
-        if let Some(outcome) = self.begin_layer(puzzle, monitor)? {
+        if let Some(outcome) = self.begin_layer(puzzle, starts, monitor)? {
             return Ok(Some(outcome));
         }
 
@@ -118,21 +138,26 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     fn begin_layer(
         &mut self,
         puzzle: &impl Over<S, M>,
+        starts: &[S],
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
         if self.is_in_layer {
-            Ok(None)
-        } else if self.depth == 0
-            && let Some(goal) = self.states.states().iter().find(|start| puzzle.is_goal(start))
-        {
-            Ok(Some(Outcome::Solved(Solution::new(Vec::new(), vec![goal.clone()], 0))))
-        } else if self.frontier.is_empty() {
+            return Ok(None);
+        }
+        if self.depth == 0 {
+            self.add_starts(puzzle, starts.iter().cloned(), monitor)?;
+            if let Some(goal) = starts.iter().find(|start| puzzle.is_goal(start)) {
+                return Ok(Some(Outcome::Solved(Solution::new(Vec::new(), vec![goal.clone()], 0))));
+            }
+        }
+        if self.frontier.is_empty() {
             Ok(Some(Outcome::Unsolvable))
         } else if self.depth >= monitor.cost_limit() {
             Ok(Some(Outcome::NoneWithinBound))
         } else {
             // No state so far is a goal, so any solution is longer than they are deep.
             monitor.prove(self.depth + 1);
+            self.is_in_layer = true;
             puzzle.trace(Event::Pass { threshold: self.depth + 1 });
             monitor.begin_layer(self.depth + 1).map(|()| None)
         }
@@ -140,8 +165,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
 
     /// Expands the frontier until it finds the goal that it is for, the turn is over, or the next
     /// layer is whole.
-    // Out of line, so that every strategy and analysis of one puzzle shares one copy of the loop.
-    #[inline(never)]
+    #[inline]
     pub fn advance(
         &mut self,
         puzzle: &impl Over<S, M>,

@@ -31,9 +31,10 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
         &mut self,
         threads: &mut usize,
         puzzle: &(impl Over<S, M> + Sync),
+        starts: &[S],
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<S, M>> {
-        if let Some(outcome) = self.begin_layer(puzzle, monitor)? {
+        if let Some(outcome) = self.begin_layer(puzzle, starts, monitor)? {
             return Ok(Some(outcome));
         }
         let found = self.advance_on(threads, puzzle, monitor)?;
