@@ -60,8 +60,7 @@ pub fn run<P: Playable>(
         }
     }
 
-    let search = context.search(puzzle, context.budget(context.time_left()));
-    verdict(&search.parallel_census(context.threads), undrawn, context)
+    verdict(&super::search::census(puzzle, context), undrawn, context)
 }
 
 fn verdict(census: &Census, undrawn: Option<String>, context: &Context) -> Result<Verdict, Error> {

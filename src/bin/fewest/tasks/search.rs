@@ -3,6 +3,7 @@
 //! Every strategy is compiled for each type of puzzle that it is given, and that is most of the
 //! command's build time. So a puzzle has the same type here whether it is traced or not.
 
+use fewest::analysis::Census;
 use fewest::{Anytime, Budget, Event, Puzzle, Report, Strategy, Traced};
 
 use crate::context::Context;
@@ -34,4 +35,10 @@ pub fn run<P: Playable>(
         Method::FirstSolution => &Anytime.first_solution(),
     };
     context.search(&Traced::optional(puzzle, on_event), budget).run(strategy)
+}
+
+/// A census, which shares its loop with breadth-first search.
+pub fn census<P: Playable>(puzzle: &P, context: &Context) -> Census {
+    let untraced = &Traced::optional(puzzle, None::<OnEvent<P>>);
+    context.search(untraced, context.budget(context.time_left())).parallel_census(context.threads)
 }
