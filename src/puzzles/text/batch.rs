@@ -6,6 +6,7 @@
 use super::error::{Flaw, ParseError, Parsed};
 use super::memory::push;
 use super::rows::{MOST, Row, too_many};
+use super::stage::stage;
 
 /// A piece of a puzzle's text: a row, or a whole line.
 pub(crate) trait OnLine<'t>: Clone {
@@ -54,7 +55,7 @@ pub(crate) fn blocks<'t, T: OnLine<'t>>(
         }
         Ok((!block.is_empty()).then_some(block))
     };
-    std::iter::from_fn(move || next_block().transpose())
+    stage(std::iter::from_fn(move || next_block().transpose()))
 }
 
 /// Reads each of `blocks`: whole if it `is_one_puzzle`, or else line by line.
@@ -63,11 +64,11 @@ pub(crate) fn puzzles<'t, T: OnLine<'t>, P: Clone>(
     is_one_puzzle: impl Fn(&[T]) -> bool + Clone,
     read: impl Fn(&[T]) -> Parsed<'t, P> + Clone,
 ) -> impl Iterator<Item = Parsed<'t, P>> + Clone {
-    blocks.flat_map(move |block| match block {
+    stage(blocks.flat_map(move |block| match block {
         Ok(block) if is_one_puzzle(&block) => vec![read(&block)],
         Ok(block) => by_line(&block).map(&read).collect(),
         Err(flaw) => vec![Err(flaw)],
-    })
+    }))
 }
 
 /// `puzzles` as a caller gets them: up to the first flaw, which is given its place in `text`.
@@ -76,9 +77,9 @@ pub(crate) fn placed<'t, P>(
     text: &'t str,
 ) -> impl Iterator<Item = Result<P, ParseError>> + Clone {
     let mut rest = Some(puzzles);
-    std::iter::from_fn(move || {
+    stage(std::iter::from_fn(move || {
         let found = rest.as_mut()?.next()?;
         rest.take_if(|_| found.is_err());
         Some(found.map_err(|flaw: Flaw| flaw.place_in(text)))
-    })
+    }))
 }

@@ -2,6 +2,7 @@
 
 use super::error::{Flaw, Parsed, before};
 use super::marks::{is_bracket, is_delimiter, is_punctuation, words};
+use super::stage::stage;
 
 /// The lines that hold something, each cut off at `//` or where `comment_start` says.
 pub(crate) fn lines(
@@ -13,10 +14,14 @@ pub(crate) fn lines(
         &line[..start.unwrap_or(line.len())]
     };
     // Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
-    (text.split(['\n', '\r']).map(|line| line.trim_matches(['\u{FEFF}', '\x1A'])))
+    let lines = (text.split(['\n', '\r']).map(|line| line.trim_matches(['\u{FEFF}', '\x1A'])))
         .map(|line| line.split_once("//").map_or(line, |(content, _)| content))
-        .map(content)
-        .filter(|line| line.chars().any(|symbol| is_bracket(symbol) || !is_punctuation(symbol)))
+        .map(content);
+    stage(
+        lines.filter(|line| {
+            line.chars().any(|symbol| is_bracket(symbol) || !is_punctuation(symbol))
+        }),
+    )
 }
 
 /// Where a `#` comment starts, for puzzles that have no other use for that sign.

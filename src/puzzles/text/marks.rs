@@ -1,5 +1,7 @@
 //! The characters that stand around cells.
 
+use super::stage::stage;
+
 pub(super) const OPENING: [char; 3] = ['[', '{', '('];
 pub(super) const CLOSING: [char; 3] = [']', '}', ')'];
 /// Two of these in a row have an empty cell between them; two spaces do not.
@@ -31,5 +33,5 @@ pub(crate) fn is_punctuation(symbol: char) -> bool {
 
 /// The cells of `text` that are not empty.
 pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split(is_punctuation).filter(|word| !word.is_empty())
+    stage(text.split(is_punctuation).filter(|word| !word.is_empty()))
 }

@@ -15,6 +15,7 @@ mod marks;
 mod memory;
 mod parts;
 mod rows;
+mod stage;
 mod titles;
 
 pub use decode::read_text;

@@ -2,6 +2,7 @@
 
 use super::error::{Flaw, Parsed};
 use super::marks::{CLOSING, DELIMITERS, OPENING, is_bracket, words};
+use super::stage::stage;
 
 /// As much of a row as is on one line.
 #[derive(Clone, Copy)]
@@ -50,11 +51,11 @@ pub(crate) fn parts<'t>(
         let texts = texts.filter(move |text| most == 1 || words(text).next().is_some());
         texts.map(move |text| Part { line, text, is_in_brackets, is_closed, ends_row })
     });
-    Ok(parts.filter(move |part| {
+    Ok(stage(parts.filter(move |part| {
         let is_kept = is_within_row || words(part.text).next().is_some();
         is_within_row = is_kept && !part.ends_row;
         is_kept
-    }))
+    })))
 }
 
 fn refuse_lone_bracket<'t>(brackets: impl Iterator<Item = &'t str> + Clone) -> Parsed<'t, ()> {
