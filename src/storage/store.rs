@@ -171,7 +171,8 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
     }
 
     /// Adds `state` unless it is there. Returns its id if it is new.
-    pub fn insert(
+    #[inline]
+pub fn insert(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         state: S,

@@ -98,8 +98,8 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         }
     }
 
-    #[inline]
-    fn add_starts(
+    #[inline(never)]
+fn add_starts(
         &mut self,
         puzzle: &impl Over<S, M>,
         starts: impl IntoIterator<Item = S>,
@@ -291,8 +291,8 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         retrace(puzzle, states, moves, monitor)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn solution_at(
+    #[inline(never)]
+fn solution_at(
         &self,
         puzzle: &impl Over<S, M>,
         goal: Found<S>,
