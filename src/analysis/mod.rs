@@ -32,6 +32,7 @@ mod count;
 mod dot;
 mod graph;
 mod loop_free;
+mod moves_into;
 mod path_dag;
 pub(crate) mod reachable;
 #[cfg_attr(not(feature = "experiment"), allow(dead_code))]

@@ -87,7 +87,7 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
             let start = starts.iter().filter_map(|start| graph.states.id_of(puzzle, start));
             let best_start =
                 start.filter_map(|id| Some((to_goal.distances[id as usize]?, id))).min();
-            let counts = graph.count_solutions(&to_goal.distances, monitor)?;
+            let counts = graph.moves_into.count_solutions(&to_goal.distances, monitor)?;
             Ok((graph.states, to_goal.distances, counts, best_start.map(|(_, id)| id)))
         });
         let (states, distances, counts, best_start) = result?;

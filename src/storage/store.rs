@@ -172,7 +172,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
 
     /// Adds `state` unless it is there. Returns its id if it is new.
     #[inline]
-pub fn insert(
+    pub fn insert(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         state: S,

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::region::{Link, Region};
-use crate::analysis::graph::ToGoal;
+use crate::analysis::moves_into::ToGoal;
 use crate::model::{Cost, Distance, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, MinHeap, metered};

@@ -3,7 +3,8 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use crate::analysis::graph::{Graph, ToGoal};
+use crate::analysis::graph::Graph;
+use crate::analysis::moves_into::ToGoal;
 use crate::model::{Cost, Distance, Puzzle, Solution, StopReason, has_unit_costs, plain};
 use crate::run::Monitor;
 use crate::storage::{Id, MinHeap, StateIds, metered};
@@ -47,7 +48,9 @@ impl<S, M> Region<S, M> {
     pub fn follow(&self, link: Link) -> (Id, Distance) {
         match link.checked_sub(self.starts).map(|number| number as usize) {
             None => (link, Distance::ZERO),
-            Some(mv) => (self.moves[mv].1, Distance { cost: self.graph.cost(mv), moves: 1 }),
+            Some(mv) => {
+                (self.moves[mv].1, Distance { cost: self.graph.moves_into.cost_of(mv), moves: 1 })
+            }
         }
     }
 }

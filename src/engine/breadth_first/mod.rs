@@ -99,7 +99,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     }
 
     #[inline(never)]
-fn add_starts(
+    fn add_starts(
         &mut self,
         puzzle: &impl Over<S, M>,
         starts: impl IntoIterator<Item = S>,
@@ -292,7 +292,7 @@ fn add_starts(
     }
 
     #[inline(never)]
-fn solution_at(
+    fn solution_at(
         &self,
         puzzle: &impl Over<S, M>,
         goal: Found<S>,
