@@ -146,21 +146,21 @@ impl<P: Puzzle> Graph<'_, '_, P> {
 
     /// Goes back from the goals, noting for each state the first move that leads on to one.
     fn earliest_path_to(&self, mut unvisited: Vec<usize>) -> Option<Solution<P::State, P::Move>> {
-        let (mut onward, mut start) =
-            (HashMap::<usize, (&Arrival<P::Move>, usize)>::new(), usize::MAX);
+        let mut onward: Vec<Option<(&Arrival<P::Move>, usize)>> = vec![None; self.records.len()];
+        let mut start = usize::MAX;
         while let Some(place) = unvisited.pop() {
             start = if self.records[place].arrivals.is_empty() { start.min(place) } else { start };
             for arrival in &self.records[place].arrivals {
-                let known = onward.get(&arrival.parent).map(|(known, _)| known.order);
+                let known = onward[arrival.parent].map(|(known, _)| known.order);
                 unvisited.extend(known.is_none().then_some(arrival.parent));
                 if known.is_none_or(|known| arrival.order < known) {
-                    onward.insert(arrival.parent, (arrival, place));
+                    onward[arrival.parent] = Some((arrival, place));
                 }
             }
         }
         let state = |place: usize| self.records[place].node.state.clone();
-        let steps = std::iter::successors(onward.get(&start), |(_, next)| onward.get(next));
-        let steps = steps.map(|&(arrival, next)| (arrival.mv.clone(), state(next)));
+        let steps = std::iter::successors(onward[start], |&(_, next)| onward[next]);
+        let steps = steps.map(|(arrival, next)| (arrival.mv.clone(), state(next)));
         Solution::from_steps(self.log.puzzle, state(start), steps)
     }
 }
