@@ -55,13 +55,13 @@ impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
                 Some(_) if puzzle.is_goal(state) => ", peripheries=2",
                 Some(_) => "",
             };
-            dot += &format!("  {id} [label={}{style}{mark}];\n", Quoted(&state_label(state)));
+            let _ = writeln!(dot, "  {id} [label={}{style}{mark}];", Quoted(&state_label(state)));
             let mut unmarked = self.distances[id].filter(|_| on_solution[id]);
             for (mv, next) in puzzle.successors(state) {
                 let Some(to) = self.states.id_of(puzzle, &next) else { continue };
                 let there = self.distance_by(state, &mv, &next);
                 let mark = unmarked.take_if(|here| Some(*here) == there).map_or("", |_| MARKED);
-                dot += &format!("  {id} -> {to} [label={}{mark}];\n", Quoted(&move_label(&mv)));
+                let _ = writeln!(dot, "  {id} -> {to} [label={}{mark}];", Quoted(&move_label(&mv)));
             }
         }
         dot + "}\n"

@@ -1,21 +1,17 @@
-//! Drawing the trace of a search.
+//! Makes a tree of the trace of a search.
+
+mod drawing;
 
 use std::collections::VecDeque;
-use std::fmt::{self, Write};
+use std::fmt;
 
 use fxhash::FxHashMap;
 
-use super::dot::{MARKED, Quoted};
+use super::dot::MARKED;
 use crate::model::{Cost, Cut, Distance, Event, Puzzle, Solution};
 
 /// Far more than anyone can read, and about what Graphviz can lay out.
 const MOST_NODES: usize = 10_000;
-const HEADER: &str = "digraph search {
-  ordering=out; nodesep=0.15; ranksep=0.25; fontname=sans;
-  node [shape=box, style=rounded, fontname=monospace, fontsize=11, height=0.3, width=0.4];
-  edge [fontname=monospace, fontsize=11, arrowsize=0.6];
-";
-
 /// The steps of one small search, to be drawn as a tree. It keeps the first 10,000 nodes.
 ///
 /// The [`textbook`](crate::textbook) strategies tell of every step. The tuned ones tell only of
@@ -215,60 +211,18 @@ impl<P: Puzzle> SearchTree<P> {
     ) -> String {
         let mut marks = vec![""; self.nodes.len()];
         self.path_back(self.best).for_each(|at| marks[at] = MARKED);
-        let (mut dot, mut at) = (String::from(HEADER), 0);
-        for pass in self.nodes.chunk_by(|a, b| self.is_layered || a.pass == b.pass) {
-            dot += &match pass[0].pass.checked_sub(1).filter(|_| !self.is_layered) {
-                None => "  subgraph {\n".into(),
-                Some(number) => {
-                    let caption = match self.thresholds[number] {
-                        Cost::MAX => "no threshold".into(),
-                        threshold => format!("threshold {threshold}"),
-                    };
-                    format!("  subgraph cluster_{number} {{ color=gray; label=\"{caption}\";\n")
-                }
-            };
-            for node in pass {
-                let (label, mark) = (node.label(&state_label(&node.state)), marks[at]);
-                dot += &format!("    {at} [label={}{}{mark}];\n", Quoted(&label), node.style());
-                if let Some((parent, mv)) = &node.parent {
-                    let label = format!(" {}", move_label(mv));
-                    dot += &format!("    {parent} -> {at} [label={}{mark}];\n", Quoted(&label));
-                }
-                at += 1;
-            }
-            dot += "  }\n";
-        }
-        if self.is_cut_short {
-            dot += &format!("  label=\"cut short after {MOST_NODES} nodes\";\n");
-        }
-        dot + "}\n"
-    }
-}
-
-impl<S, M> TreeNode<S, M> {
-    fn label(&self, state: &str) -> String {
-        let mut label =
-            self.number.map(|number| format!("#{number}\n")).unwrap_or_default() + state;
-        if let Some(Distance { cost, .. }) = self.distance {
-            let bound = self.bound.map(|bound| format!(" h={bound}")).unwrap_or_default();
-            let _ = write!(label, "\ng={cost}{bound}");
-        }
-        label += match self.cut {
-            None => "",
-            Some(Cut::OverLimit) => "\nover limit",
-            Some(Cut::DeadEnd) => "\ndead end",
-            Some(Cut::Duplicate) => "\nduplicate",
-            Some(Cut::Cycle) => "\ncycle",
-        };
-        label
-    }
-
-    fn style(&self) -> &'static str {
-        match self.cut {
-            Some(_) => ", color=gray, fontcolor=gray40, style=\"rounded,dashed\"",
-            None if self.is_goal => ", peripheries=2",
-            None => "",
-        }
+        let labelled = self.nodes.iter().map(|node| TreeNode {
+            state: state_label(&node.state),
+            parent: node.parent.as_ref().map(|(parent, mv)| (*parent, move_label(mv))),
+            distance: node.distance,
+            bound: node.bound,
+            pass: node.pass,
+            number: node.number,
+            cut: node.cut,
+            is_goal: node.is_goal,
+        });
+        let thresholds = (!self.is_layered).then_some(&self.thresholds[..]);
+        drawing::to_dot(&Vec::from_iter(labelled), &marks, thresholds, self.is_cut_short)
     }
 }
 
