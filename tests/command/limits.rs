@@ -38,6 +38,15 @@ fn a_deep_search_stops_when_the_system_refuses_memory() {
 }
 
 #[test]
+fn tables_that_the_system_has_no_room_to_build_are_done_without() {
+    let tiles =
+        Vec::from_iter([34, 35].into_iter().chain((0..34).rev()).map(|tile| tile.to_string()));
+    let arguments = "solve tiles input --heuristic patterns --timeout 500ms";
+    let run = fewest_after("ulimit -v 26000", arguments, tiles.join(" "));
+    run.exits(3).remarks("out of memory; using the Manhattan distance");
+}
+
+#[test]
 fn a_large_file_is_read_or_refused_in_little_memory() {
     const MIB: usize = 1 << 20;
     let setup = "export MALLOC_ARENA_MAX=1; ulimit -v 60000";

@@ -50,7 +50,7 @@ pub fn granted(wanted: Resources) -> Resources {
 }
 
 /// How many of `bytes` can be reserved at once. None is touched, so this takes no real memory.
-fn reservable(bytes: usize) -> usize {
+pub fn reservable(bytes: usize) -> usize {
     const SMALLEST_BLOCK: usize = 1 << 18;
     /// A system with no limit grants blocks almost without end.
     const MOST_BLOCKS: usize = 64;

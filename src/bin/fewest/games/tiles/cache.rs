@@ -13,6 +13,7 @@ use crate::args::games::Heuristic;
 use crate::context::Context;
 use crate::games::aid::{Aid, Allowance};
 use crate::games::folder::{Folder, loading_time};
+use crate::machine;
 use crate::output;
 
 /// On larger boards the groups are so small that their tables are used only when asked for.
@@ -177,6 +178,9 @@ impl<'a> Cache<'a> {
             let mut builder = self.builder(&missing, held, source.is_large, puzzle);
             let mut is_storing = true;
             for (place, group) in places.into_iter().zip(missing) {
+                if machine::reservable(cost::MOVES_BYTES) < cost::MOVES_BYTES {
+                    return Err(BuildError::Stopped(StopReason::Memory).into());
+                }
                 let table = builder.build(group)?;
                 // Stored at once, so that a build that is stopped loses only one.
                 if is_storing

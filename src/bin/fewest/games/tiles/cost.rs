@@ -9,6 +9,10 @@ use fewest::puzzles::tiles::Group;
 
 const BUILDING_SECONDS_PER_BYTE: f64 = 200e-9;
 
+/// The most that working out the moves of a standard group takes. No budget covers that, and it cannot
+/// fail cleanly, so the room has to be there first.
+pub const MOVES_BYTES: usize = 40 << 20;
+
 /// The size of the tables, in memory and on disk.
 pub fn bytes(groups: &[Group]) -> usize {
     groups.iter().filter_map(|group| group.key(&group.start())).map(|key| key.count).sum()
