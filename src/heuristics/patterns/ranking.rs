@@ -64,7 +64,8 @@ impl Ranking {
     #[inline(always)]
     pub fn rank(&self, placement: &[u8]) -> usize {
         let mut rank = 0_usize;
-        for (piece, (&place, weight)) in placement.iter().zip(&self.weights).enumerate() {
+        for piece in 0..placement.len().min(MOST_PIECES) {
+            let (place, weight) = (placement[piece], self.weights[piece]);
             let taken_below = placement[..piece].iter().filter(|&&other| other < place).count();
             let digit = usize::from(place).wrapping_sub(taken_below);
             rank = rank.wrapping_add(weight.wrapping_mul(digit));

@@ -141,9 +141,12 @@ impl Shapes {
     #[inline(always)]
     pub fn cells(&self, shape: u32, order: u16) -> Option<Cells> {
         let cells = &self.shapes.get(shape as usize)?.cells;
-        Some(
-            self.orders.get(usize::from(order))?.map(|place| cells[usize::from(place) % MAX_TILES]),
-        )
+        let mut ordered = *self.orders.get(usize::from(order))?;
+        // `map` is left as a call in a build without link-time optimisation, at three times the cost.
+        for place in &mut ordered {
+            *place = cells[usize::from(*place) % MAX_TILES];
+        }
+        Some(ordered)
     }
 
     /// The shape and order after each move from a placement.
