@@ -34,12 +34,14 @@ fn count(parse: Count, text: &str, mib: usize) -> Result<usize, ParseErrorKind> 
     with_room(mib, || parse(text)).map_err(|error| error.kind)
 }
 
-/// Runs the tests below in a process of their own, one at a time.
-#[test]
-fn under_a_limit_on_the_address_space() {
-    let script = r#"ulimit -v 500000; exec "$0" memory::limited --ignored --test-threads 1"#;
+/// Whether this process has a limited address space. If not, it runs `test` in one that has.
+fn is_limited(test: &str) -> bool {
+    if std::env::var_os("IS_LIMITED").is_some() {
+        return true;
+    }
+    let script = r#"ulimit -v 500000; exec "$0" "memory::$1" --exact --test-threads 1"#;
     let mut shell = Command::new("sh");
-    shell.args(["-c", script]).arg(std::env::current_exe().unwrap());
+    shell.args(["-c", script]).arg(std::env::current_exe().unwrap()).arg(test);
     shell.envs([
         ("IS_LIMITED", ""),
         ("MALLOC_ARENA_MAX", "1"),
@@ -48,20 +50,14 @@ fn under_a_limit_on_the_address_space() {
     let output = shell.output().unwrap();
     let (out, err) = (String::from_utf8_lossy(&output.stdout), output.stderr.escape_ascii());
     assert!(output.status.success() && out.contains(" 1 passed"), "{out}{err}");
+    false
 }
 
 #[test]
-#[ignore = "takes all the memory there is, so the test above runs it under a limit"]
-fn limited() {
-    if std::env::var_os("IS_LIMITED").is_some() {
-        a_list_takes_little_more_than_its_numbers();
-        a_batch_takes_little_more_than_its_boards();
-        refusing_a_text_takes_little();
-        decoding_takes_little_more_than_the_text();
-    }
-}
-
 fn a_list_takes_little_more_than_its_numbers() {
+    if !is_limited("a_list_takes_little_more_than_its_numbers") {
+        return;
+    }
     // A vector that doubles would need 8 MiB.
     let numbers = 600_000;
     for (open, three, close) in [
@@ -78,7 +74,11 @@ fn a_list_takes_little_more_than_its_numbers() {
     assert!(with_room(2, || Search::new(&line).run(Bidirectional)).stopped().is_some());
 }
 
+#[test]
 fn a_batch_takes_little_more_than_its_boards() {
+    if !is_limited("a_batch_takes_little_more_than_its_boards") {
+        return;
+    }
     for text in ["1 2 3 0\n", "1 2\n3 0\n\n"].map(|board| board.repeat(70_000)) {
         assert_eq!(count(BATCH, &text, 6), Ok(70_000));
         assert_eq!(count(BATCH, &text, 2), Err(OutOfMemory));
@@ -86,7 +86,11 @@ fn a_batch_takes_little_more_than_its_boards() {
     }
 }
 
+#[test]
 fn refusing_a_text_takes_little() {
+    if !is_limited("refusing_a_text_takes_little") {
+        return;
+    }
     for piece in ["[", "P", "P ", "P\r\n", "[P]", "P P;", "x,", "Σ="] {
         let text = piece.repeat(2 * MIB / piece.len()) + "\n-";
         for parse in [JUMP, PEGS, TILES, BATCH] {
@@ -96,7 +100,11 @@ fn refusing_a_text_takes_little() {
     }
 }
 
+#[test]
 fn decoding_takes_little_more_than_the_text() {
+    if !is_limited("decoding_takes_little_more_than_the_text") {
+        return;
+    }
     // The file itself is never held, so each unit is two characters, in however many bytes.
     let cases: [(&[u8], &[u8], _, _); 3] =
         [(b"", b"1 ", 5, 6), (b"\xFF\xFE", b"1\0 \0", 2, 4), (b"", b"1\xE9", 2, 6)];
