@@ -88,9 +88,10 @@ pub(crate) fn shuffle<const N: usize>(
 #[inline]
 fn shuffle_lanes<const N: usize>(bytes: &[u8; N], from: &[u8; N]) -> [u8; N] {
     use std::arch::x86_64::*;
+    // These copies are of arrays: one of slices may be left as a call, which doubles the time.
     let padded = |bytes: &[u8; N]| {
         let mut padded = [0; 128];
-        padded[..N].copy_from_slice(bytes);
+        *padded.first_chunk_mut().expect("N is at most 128") = *bytes;
         padded
     };
     let lanes: [__m128i; 8] = bytemuck::cast(padded(bytes));
@@ -108,9 +109,7 @@ fn shuffle_lanes<const N: usize>(bytes: &[u8; N], from: &[u8; N]) -> [u8; N] {
         }
         *vector = picked;
     }
-    let mut shuffled = [0; N];
-    shuffled.copy_from_slice(&bytemuck::bytes_of(&vectors)[..N]);
-    shuffled
+    *bytemuck::bytes_of(&vectors).first_chunk().expect("N is at most 128")
 }
 
 /// Asks for huge pages behind a large array, which makes random access to it cheaper.
