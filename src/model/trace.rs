@@ -136,7 +136,17 @@ impl<P: Puzzle, F: FnMut(Event<P::State, P::Move>)> Adapter<P> for Tracer<F> {
             if matches!(event, Event::Pass { .. } | Event::Expand { .. }) {
                 self.is_told.store(true, Relaxed);
             }
-            self.show(event);
+            // Lending out a new state would keep it out of registers even in a search that has no callback,
+            // and double that search's time. So the callback gets a copy.
+            match event {
+                Event::Generate { from, mv, state, distance, bound } => {
+                    self.show(Event::Generate { from, mv, state: &state.clone(), distance, bound })
+                }
+                Event::CutOff { state, why } => {
+                    self.show(Event::CutOff { state: &state.clone(), why })
+                }
+                event => self.show(event),
+            }
         }
     }
 }

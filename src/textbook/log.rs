@@ -65,7 +65,7 @@ impl<'l, 'm, P: Puzzle> Log<'l, 'm, P> {
     }
 
     /// The node that a move leads to, unless it goes straight back to `parent`, or to a dead end.
-    #[inline]
+    #[inline(always)]
     pub fn generate(
         &mut self,
         parent: &P::State,
