@@ -32,23 +32,25 @@ pub(crate) fn copy_states<'s, P: Puzzle<State: 's>>(
     Ok(path)
 }
 
-/// Room for `count` moves, filled if one move is known to stand for all.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn repeated<M: Clone>(
-    any_move: Option<&M>,
-    count: usize,
+/// The path through `states`, or with symmetry through their classes. Its moves are found again,
+/// unless they hold no data and `any_move` can stand for them all.
+#[inline(never)]
+pub(crate) fn retrace<P: Puzzle>(
+    puzzle: &P,
+    states: Vec<P::State>,
+    any_move: Option<&P::Move>,
     monitor: &mut Monitor,
-) -> Result<Vec<M>, StopReason> {
-    let mut moves = metered::with_capacity(count, monitor)?;
-    any_move.into_iter().for_each(|mv| moves.resize(count, mv.clone()));
-    Ok(moves)
+) -> Result<Solution<P::State, P::Move>, StopReason> {
+    let mut moves = metered::with_capacity(states.len() - 1, monitor)?;
+    if const { size_of::<P::Move>() == 0 } {
+        any_move.inspect(|&mv| moves.resize(states.len() - 1, mv.clone()));
+    }
+    retrace_kept(puzzle, states, moves, monitor)
 }
 
-/// The path through `states`, or with symmetry through their classes.
-///
-/// `moves` has all its moves or none.
+/// As [`retrace`], for a search that keeps moves. `moves` has all of the path's, or none.
 #[inline(always)]
-pub(crate) fn retrace<P: Puzzle>(
+pub(super) fn retrace_kept<P: Puzzle>(
     puzzle: &P,
     mut states: Vec<P::State>,
     mut moves: Vec<P::Move>,

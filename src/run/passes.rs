@@ -27,7 +27,6 @@ const MORE: u8 = 0x80;
 
 /// Where each pass began. A corridor has a layer for each state, so they are packed: the three
 /// numbers are stored as differences from those before, seven bits of each to a digit.
-/// Plain numbers would make a search of a corridor take 60% more memory, and a tenth longer.
 #[derive(Clone, Default)]
 pub(super) struct PassLog {
     digits: SmallVec<[[u8; 3]; 21]>,

@@ -207,7 +207,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
             let left = monitor.memory_left();
             let mut states = copy_states(puzzle, states, ids.len() + 2, monitor)?;
             states.push(goal);
-            let branch = retrace(puzzle, states, Vec::new(), monitor)?;
+            let branch = retrace(puzzle, states, None, monitor)?;
             Ok((branch, left - monitor.memory_left()))
         })?;
         monitor.reserve(bytes)?;

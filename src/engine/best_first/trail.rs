@@ -1,7 +1,7 @@
 //! The way back from a state to a start, by each state's first parent.
 
 use super::BestFirst;
-use crate::engine::path::{copy_states, keeps_moves, retrace};
+use crate::engine::path::{copy_states, keeps_moves, retrace_kept};
 use crate::model::{Over, Solution, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, metered};
@@ -44,12 +44,6 @@ impl<S: Clone, M: Clone> BestFirst<S, M> {
         monitor: &mut Monitor,
     ) -> Result<Solution<S, M>, StopReason> {
         let (path, moves) = self.trail_to(puzzle, id, monitor)?;
-        retrace(puzzle, path, moves, monitor)
-    }
-
-    /// Stands for every move, if moves hold no data.
-    #[inline]
-    pub fn any_move(&self) -> Option<&M> {
-        self.frontier.moves.first().filter(|_| size_of::<M>() == 0)
+        retrace_kept(puzzle, path, moves, monitor)
     }
 }

@@ -8,7 +8,7 @@ use std::hash::Hash;
 
 use super::{BestFirst, Kept, NodeStatus};
 use crate::engine::lookup_policy::LookupPolicy;
-use crate::engine::path::{copy_states, repeated, retrace};
+use crate::engine::path::{copy_states, retrace};
 use crate::model::{Cost, Distance, Event, Over, Solution, StopReason};
 use crate::run::{Monitor, Stepped};
 use crate::storage::{Id, metered};
@@ -87,8 +87,7 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
             } else if puzzle.is_goal(self.path[moves as usize].state(search)) {
                 let states = self.path.iter().map(|place| place.state(search));
                 let states = copy_states(puzzle, states, self.path.len(), monitor)?;
-                let moves = repeated(search.any_move(), moves as usize, monitor)?;
-                return retrace(puzzle, states, moves, monitor).map(Some);
+                return retrace(puzzle, states, search.frontier.moves.first(), monitor).map(Some);
             } else if Cost::from(moves) < self.optimum {
                 self.expand(puzzle, search, moves, monitor)?;
             }

@@ -158,7 +158,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         if !monitor.any_optimal() {
             return self.earliest_path(puzzle, best, monitor);
         }
-        let solution = retrace(puzzle, self.first_path(puzzle, monitor)?, Vec::new(), monitor)?;
+        let solution = retrace(puzzle, self.first_path(puzzle, monitor)?, None, monitor)?;
         let is_real = solution.cost() == best.cost
             && solution.states().last().is_some_and(|end| puzzle.is_goal(end));
         if is_real { Ok(solution) } else { Err(StopReason::FaultyPuzzle) }

@@ -94,7 +94,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByLayers<S, M> {
             let depth = id.map(|id| self.layer_ends.partition_point(|&end| end <= id));
             depth == Some((moves - so_far.moves) as usize)
         };
-        let path = retrace(puzzle, path, Vec::new(), monitor)?;
+        let path = retrace(puzzle, path, None, monitor)?;
         let solution = complete(puzzle, path, Distance::of_moves(moves), is_on_the_way, monitor)?;
         Ok(Some(Outcome::Solved(solution)))
     }

@@ -17,7 +17,7 @@ mod parallel;
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::path::{copy_states, keeps_moves, repeated, retrace};
+use super::path::{copy_states, keeps_moves, retrace};
 use crate::model::{Cost, Distance, Event, Over, Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Outcome, Stepped};
 use crate::storage::{Cursor, Id, Key, Parents, Store, metered};
@@ -287,8 +287,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         states: Vec<S>,
         monitor: &mut Monitor,
     ) -> Result<Solution<S, M>, StopReason> {
-        let moves = repeated(self.any_move.as_ref(), states.len() - 1, monitor)?;
-        retrace(puzzle, states, moves, monitor)
+        retrace(puzzle, states, self.any_move.as_ref(), monitor)
     }
 
     #[inline(never)]

@@ -333,7 +333,7 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
         let is_on_the_way = |state: &S, so_far: Distance| {
             self.inner.distance(puzzle, state) == Some(cost - so_far.cost)
         };
-        let path = retrace(puzzle, path, Vec::new(), monitor)?;
+        let path = retrace(puzzle, path, None, monitor)?;
         complete(puzzle, path, Distance::of_moves(cost as u32), is_on_the_way, monitor)
     }
 }
