@@ -146,7 +146,7 @@ impl<P: Puzzle> Graph<'_, '_, P> {
 
     /// Goes back from the goals, noting for each state the first move that leads on to one.
     fn earliest_path_to(&self, mut unvisited: Vec<usize>) -> Option<Solution<P::State, P::Move>> {
-        let mut onward: Vec<Option<(&Arrival<P::Move>, usize)>> = vec![None; self.records.len()];
+        let mut onward = vec![None::<(&Arrival<P::Move>, usize)>; self.records.len()];
         let mut start = usize::MAX;
         while let Some(place) = unvisited.pop() {
             start = if self.records[place].arrivals.is_empty() { start.min(place) } else { start };

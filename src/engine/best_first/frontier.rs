@@ -200,7 +200,6 @@ impl<M: Clone> Frontier<M> {
 
 /// Leaves each open state one entry, so that memory follows the states and not their paths.
 #[cold]
-
 fn drop_stale_entries(
     open: &mut OpenList,
     graph: &mut SearchGraph,

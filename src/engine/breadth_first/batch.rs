@@ -27,13 +27,14 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         &mut self,
         puzzle: &impl Over<S, M>,
         allowed: u64,
-
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         let waiting = &self.states.states()[self.next as usize..self.frontier.end as usize];
-        let group = waiting[..waiting.len().min(allowed.min(GROUP as u64) as usize)].to_vec();
+        let mut group = metered::with_capacity(GROUP, monitor)?;
+        group.extend(waiting.iter().take(allowed.min(GROUP as u64) as usize).cloned());
         let lists = group.iter().map(|parent| puzzle.successors(parent));
         let found = self.enqueue_at_once(puzzle, lists, monitor)?;
+        metered::free(group, monitor);
         self.store_batch(puzzle, monitor)?;
         Ok(found)
     }
@@ -51,7 +52,11 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         if const { size_of::<List>() > 256 || needs_drop::<List>() } {
             self.enqueue(puzzle, lists, monitor)
         } else {
-            self.enqueue(puzzle, Vec::from_iter(lists).into_iter(), monitor)
+            let mut held = metered::with_capacity(GROUP, monitor)?;
+            held.extend(lists);
+            let found = self.enqueue(puzzle, held.drain(..), monitor);
+            metered::free(held, monitor);
+            found
         }
     }
 
@@ -60,7 +65,6 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         &mut self,
         puzzle: &impl Over<S, M>,
         lists: impl Iterator<Item: IntoIterator<Item = (M, S)>>,
-
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         for successors in lists {
@@ -91,7 +95,6 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     fn store_batch(
         &mut self,
         puzzle: &impl Over<S, M>,
-
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         // The slots have arrived by now. A loop of its own asks for the states that they point to.

@@ -128,12 +128,12 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         if let Some(outcome) = self.begin_layer(puzzle, starts, monitor)? {
             return Ok(Some(outcome));
         }
-
         let Some(goal) = self.advance(puzzle, monitor)? else { return Ok(None) };
         self.solution_at(puzzle, goal, monitor).map(|solution| Some(Outcome::Solved(solution)))
     }
 
-    /// Begins the next layer, unless one is under way or the outcome is clear without it.
+    /// Begins the next layer, unless one is under way or the outcome is clear without it. The first
+    /// call adds the `starts`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin_layer(
         &mut self,
@@ -169,7 +169,6 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     pub fn advance(
         &mut self,
         puzzle: &impl Over<S, M>,
-
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         self.is_in_layer = true;
@@ -205,7 +204,6 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     pub fn expand_some(
         &mut self,
         puzzle: &impl Over<S, M>,
-
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         // The index grows between expansions, where a stepper can pause in the middle of that.

@@ -47,7 +47,6 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
         &mut self,
         threads: &mut usize,
         puzzle: &(impl Over<S, M> + Sync),
-
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         let [least, most] = monitor.tunings().round;
