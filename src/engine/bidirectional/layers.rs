@@ -61,15 +61,15 @@ impl<S: Clone + Eq + Hash, M: Clone> ByLayers<S, M> {
             return found
                 .map_or(Ok(None), |at| self.join(puzzle, at.parent, Some(at.state), monitor));
         }
-        let (reversed, first_new) = (Reversed::new(puzzle), backward.states.len());
-        let advanced = backward.advance(&reversed, monitor);
+        let note_meetings = |new: &[S]| {
+            // The forward side is in canonical order, so its lowest id has the earliest path.
+            let met = new.iter().filter_map(|state| forward.states.id_of(puzzle, state));
+            *meeting = met.chain(*meeting).min();
+        };
+        let reversed = Reversed::new(puzzle);
+        let advanced = backward.advance_showing(&reversed, note_meetings, monitor);
         reversed.confirm().map_err(|lack| monitor.lacks(lack))?;
         advanced?;
-        for (round, state) in backward.states.states()[first_new..].iter().enumerate() {
-            monitor.poll_round(round)?;
-            // The forward side is in canonical order, so its lowest id has the earliest path.
-            *meeting = forward.states.id_of(puzzle, state).into_iter().chain(*meeting).min();
-        }
         if !backward.is_in_layer {
             metered::push(layer_ends, backward.frontier.end, monitor)?;
         }

@@ -171,13 +171,26 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         puzzle: &impl Over<S, M>,
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
+        self.advance_showing(puzzle, |_| {}, monitor)
+    }
+
+    /// As [`advance`](Self::advance), and shows the new states as they are stored.
+    #[inline(always)]
+    pub fn advance_showing(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        mut show: impl FnMut(&[S]),
+        monitor: &mut Monitor,
+    ) -> Stepped<Found<S>> {
         self.is_in_layer = true;
         while self.next < self.frontier.end {
+            let known = self.states.len();
             if monitor.is_turn_over() {
                 return Ok(None);
             } else if let Some(found) = self.expand_some(puzzle, monitor)? {
                 return Ok(Some(found));
             }
+            show(&self.states.states()[known..]);
         }
         self.close_layer();
         Ok(None)
