@@ -40,10 +40,10 @@ pub(super) enum Lookup {
     },
 }
 
-/// With `ids` it finds a state's id; without, only whether the state is there.
+/// Leads from a state to its id, or only says whether the state is there.
 ///
-/// Its owner passes the same constant for that on every call. So a lookup has no branch for it, and
-/// yet the code that grows an index is not generic, and is compiled only once.
+/// The argument `ids` of its methods chooses between the two, and a store passes the same constant on
+/// every call. So a lookup has no branch for it, and yet the code that grows an index is not generic.
 pub(super) struct Index {
     pub lookup: Lookup,
     /// By id, where hashing a state again would be slow.

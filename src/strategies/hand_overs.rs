@@ -5,7 +5,7 @@ use std::hash::Hash;
 use super::attempt::Attempt;
 use super::stepwise::Resumable;
 use crate::engine::best_first::{Order, PathSearch};
-use crate::engine::breadth_first::{BreadthFirst, Purpose};
+use crate::engine::breadth_first::{Bounds, BreadthFirst, Purpose};
 use crate::engine::deepening::{Deepening, Widening};
 use crate::model::{Over, Puzzle, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
@@ -34,7 +34,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
         {
             monitor.ledger.stats.handed_over = true;
             let mut search = BreadthFirst::empty(Purpose::FirstGoal);
-            search.highest_bound = Some(0);
+            search.bounds = Bounds::AllZero;
             return Self::Layers { search, order };
         }
         Self::Itself(PathSearch::new(puzzle, starts, order, monitor))
@@ -72,7 +72,7 @@ impl<P: Puzzle> Resumable<P> for BestFirstRun<P::State, P::Move> {
             Self::Layers { search, order } if P::UNIT_COSTS => {
                 // It waits for the end of a layer, so that no slicing changes where it begins
                 // again.
-                if search.highest_bound > Some(0) && !search.is_in_layer {
+                if search.bounds == Bounds::SomeAboveZero && !search.is_in_layer {
                     let order = *order;
                     self.take_back(puzzle, starts, order, monitor);
                     return Ok(None);

@@ -12,6 +12,7 @@ use crate::model::{Cost, Cut, Distance, Event, Puzzle, Solution};
 
 /// Far more than anyone can read, and about what Graphviz can lay out.
 const MOST_NODES: usize = 10_000;
+
 /// The steps of one small search, to be drawn as a tree. It keeps the first 10,000 nodes.
 ///
 /// The [`textbook`](crate::textbook) strategies tell of every step. The tuned ones tell only of

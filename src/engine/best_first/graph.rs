@@ -47,7 +47,6 @@ pub(crate) struct SearchGraph {
     nodes: Vec<NodeRecord>,
     /// Empty with unit costs.
     costs: Vec<Cost>,
-
     pub kept: Kept,
     /// A further parent or a child, and the link that it replaced.
     edges: Vec<(Id, u32)>,

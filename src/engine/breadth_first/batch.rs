@@ -3,7 +3,7 @@
 use std::hash::Hash;
 use std::mem::needs_drop;
 
-use super::{BreadthFirst, Found, Waiting, admits, trace_expansion};
+use super::{BreadthFirst, Found, Waiting, trace_expansion};
 use crate::model::{Over, StopReason};
 use crate::run::{Monitor, Stepped};
 use crate::storage::{is_light, metered};
@@ -101,9 +101,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         self.batch.iter_mut().for_each(|(_, _, key)| self.states.guess(key));
         let mut batch = std::mem::take(&mut self.batch);
         for (parent, state, key) in batch.drain(..) {
-            if !self.states.contains(puzzle, &state, &key)
-                && admits(puzzle, &state, &mut self.highest_bound)
-            {
+            if !self.states.contains(puzzle, &state, &key) && self.bounds.admit(puzzle, &state) {
                 self.store(puzzle, (parent, state, key), monitor)?;
             }
         }

@@ -26,9 +26,7 @@ use crate::storage::{Cursor, Id, Key, Parents, Store, metered};
 pub(crate) struct BreadthFirst<S, M, const IDS: bool = false> {
     pub states: Store<S, IDS>,
     purpose: Purpose,
-    /// If a caller sets this, the search drops dead ends, and notes here the highest lower bound of
-    /// the other states.
-    pub highest_bound: Option<Cost>,
+    pub bounds: Bounds,
     /// The first parent of each state, if paths are wanted.
     parents: Option<Parents>,
     /// Stands for every move, if moves hold no data.
@@ -58,6 +56,16 @@ pub(crate) enum Purpose {
     AllStates,
 }
 
+/// Whether a search asks for the lower bounds of its states, and what it has learned. One that asks
+/// drops the dead ends.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Bounds {
+    #[default]
+    Unasked,
+    AllZero,
+    SomeAboveZero,
+}
+
 /// A state just beyond the frontier, and its parent.
 pub(crate) struct Found<S> {
     pub parent: Id,
@@ -81,12 +89,12 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     #[inline(always)]
     pub fn empty(purpose: Purpose) -> Self {
         let parents = (purpose != Purpose::AllStates).then(Parents::default);
-        let (states, highest_bound, any_move, frontier) = Default::default();
+        let (states, bounds, any_move, frontier) = Default::default();
         let (depth, is_in_layer, next, cursor, batch) = Default::default();
         Self {
             states,
             purpose,
-            highest_bound,
+            bounds,
             parents,
             any_move,
             frontier,
@@ -117,7 +125,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         Ok(())
     }
 
-    /// Looks for a goal, up to the end of one layer.
+    /// Looks for a goal, up to the end of one layer. The search must have begun [`empty`](Self::empty).
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn step(
         &mut self,
@@ -252,7 +260,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
             if self.purpose.ends_at(puzzle, &state) {
                 found = Some(Found { parent, state });
                 break;
-            } else if admits(puzzle, &state, &mut self.highest_bound) {
+            } else if self.bounds.admit(puzzle, &state) {
                 states.push(puzzle, state, &key, monitor)?;
                 self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))?;
             }
@@ -328,13 +336,19 @@ impl Purpose {
     }
 }
 
-/// Whether to store a new state. See [`BreadthFirst::highest_bound`].
-#[inline(always)]
-fn admits<P: Puzzle>(puzzle: &P, state: &P::State, highest_bound: &mut Option<Cost>) -> bool {
-    let Some(highest) = highest_bound else { return true };
-    let Some(bound) = puzzle.lower_bound(state) else { return false };
-    *highest = bound.max(*highest);
-    true
+impl Bounds {
+    /// Whether to store a new state.
+    #[inline(always)]
+    fn admit<P: Puzzle>(&mut self, puzzle: &P, state: &P::State) -> bool {
+        if *self == Self::Unasked {
+            return true;
+        }
+        let bound = puzzle.lower_bound(state);
+        if bound > Some(0) {
+            *self = Self::SomeAboveZero;
+        }
+        bound.is_some()
+    }
 }
 
 #[inline(always)]

@@ -41,7 +41,7 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
         found.map(|goal| self.solution_at(puzzle, goal, monitor).map(Outcome::Solved)).transpose()
     }
 
-    /// As [`advance`](Self::advance), but it never asks for a lower bound.
+    /// As [`advance`](Self::advance), for a search that leaves its bounds unasked.
     #[inline(never)]
     pub fn advance_on(
         &mut self,
