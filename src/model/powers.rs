@@ -4,9 +4,8 @@ use std::marker::PhantomData;
 
 use super::cost::sealed::Primitive;
 use super::forms::{Call, Exclusive, Form, Named, Shared};
-use super::{
-    Adapter, Closures, Cost, DenseIndex, Heuristic, Integer, Layering, MoveCost, Puzzle, With,
-};
+use super::puzzle::states_pass_for_costs;
+use super::{Adapter, Closures, Cost, DenseIndex, Heuristic, Integer, Layering, Puzzle, With};
 
 /// The builders, for closures of one kind: `$Fn` says what they may do, `$Held` holds them, and
 /// `$Form` is how they list moves.
@@ -36,8 +35,8 @@ macro_rules! builders {
         ///
         /// `predecessors` gives pairs of a move and the state that it is made from. In a chain of
         /// builders on [`weighted`](crate::weighted) or [`unweighted`](crate::unweighted), it has
-        /// the form of their `successors` instead. A reference or a wrapper ends that chain. If a
-        /// state could then be taken for a cost, the program does not build.
+        /// the form of their `successors` instead. A reference or a wrapper ends that chain. If the
+        /// states and the costs then have one type, a search [refuses](crate::Lack::ClearPairs) the pairs.
         $public fn backwards<I, F: $Fn(&$State) -> I>(
             self,
             goals: impl IntoIterator<Item = $State>,
@@ -47,12 +46,6 @@ macro_rules! builders {
             $Form: Form<$State, $Move>,
             I: IntoIterator<Item = <$Form as Form<$State, $Move>>::Item>,
         {
-            const {
-                assert!(
-                    !(<$Form as Form<$State, $Move>>::IS_MOVE_FIRST && could_swap(&<Self as Puzzle>::cost)),
-                    "here a state could be taken for a cost: call `backwards` on the `weighted` puzzle before you borrow or wrap it"
-                );
-            }
             let (goals, predecessors) = (goals.into_iter().collect(), $Held::new(predecessors));
             With::adapt(self, Backwards { goals, predecessors, form: PhantomData })
         }
@@ -85,22 +78,6 @@ macro_rules! builders {
             With::adapt(self, HeapSize($Held::new(heap_bytes)))
         }
     };
-}
-
-/// Whether the puzzle with this `cost` method comes from `weighted`, and its states may have the
-/// type of its costs. Nothing else would then tell `(state, cost)` from `(cost, state)`.
-///
-/// ```compile_fail,E0080
-/// use fewest::Powers;
-///
-/// let line = fewest::weighted(0_u32, |&n| [(n + 1, 5_u32)], |&n| n == 3);
-/// let _ = (&line).backwards([3], |&n| n.checked_sub(1).map(|before| (before, 5)));
-/// ```
-const fn could_swap<'a, P, S: 'a, M: 'a, C: MoveCost>(
-    _: &impl FnOnce(P, &'a S, &'a M, &'a S) -> C,
-) -> bool {
-    // Types cannot be compared at compile time, but their layouts can.
-    C::IS_PRICE && size_of::<S>() == size_of::<M>() && align_of::<S>() == align_of::<M>()
 }
 
 /// Builders that give any puzzle an optional method of [`Puzzle`] from a closure.
@@ -269,7 +246,8 @@ where
         _: &P,
         state: &P::State,
     ) -> Option<impl IntoIterator<Item = (P::Move, P::State)>> {
-        Some(self.predecessors.call(state).into_iter().map(Moves::split))
+        let is_unclear = Moves::IS_MOVE_FIRST && states_pass_for_costs::<P>();
+        (!is_unclear).then(|| self.predecessors.call(state).into_iter().map(Moves::split))
     }
 
     fn goals(&self, _: &P) -> Option<impl IntoIterator<Item = P::State>> {

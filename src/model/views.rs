@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::puzzle::states_pass_for_costs;
 use super::{DenseIndex, Distance, Event, Layering, MoveCost, Puzzle, UnitCosts, WithHeuristic};
 use crate::messages::messages;
 
@@ -57,6 +58,10 @@ pub enum Lack {
     Goals,
     /// [`Puzzle::predecessors`] returns `None`, and there is no move back to stand in.
     Predecessors,
+    /// [`backwards`](crate::Powers::backwards) was called on a reference to or a wrapper of a
+    /// [`weighted`](crate::weighted) puzzle whose states and costs have one type. A pair in the wrong
+    /// order would go unnoticed there, and give false proofs.
+    ClearPairs,
 }
 
 messages! {
@@ -64,6 +69,8 @@ messages! {
     Self::Goals => "searching backwards needs the puzzle's `goals`",
     Self::Predecessors =>
         "searching backwards needs the puzzle's `predecessors`, or `Layering::Reversible`",
+    Self::ClearPairs =>
+        "a state could be taken for a cost: call `backwards` on the `weighted` puzzle before you borrow or wrap it",
 }
 
 impl Error for Lack {}
@@ -88,7 +95,13 @@ impl<'p, P: Puzzle> Reversed<'p, P> {
         let goals = puzzle.goals().ok_or(Lack::Goals)?;
         let has_moves = puzzle.layering() == Layering::Reversible
             || puzzle.predecessors(&puzzle.start()).is_some();
-        if has_moves { Ok(goals.into_iter()) } else { Err(Lack::Predecessors) }
+        if has_moves {
+            Ok(goals.into_iter())
+        } else if states_pass_for_costs::<P>() {
+            Err(Lack::ClearPairs)
+        } else {
+            Err(Lack::Predecessors)
+        }
     }
 
     /// Fails if the moves into some state could not be listed. Ask before giving out a proof.

@@ -126,3 +126,16 @@ fn a_strategy_that_has_neither_method_stops() {
     impl Strategy<Line> for Empty {}
     assert_eq!(Search::new(&Line).run(Empty).stopped().unwrap().reason, StopReason::TooDeep);
 }
+
+#[test]
+fn behind_a_reference_a_state_is_never_taken_for_a_cost() {
+    let line = weighted(0_u32, |&n| [(n + 1, 5_u32)], |&n| n == 3);
+    let swapped = (&line).backwards([3], |&n| n.checked_sub(1).map(|before| (before, 5)));
+    let stopped = Search::new(&swapped).run(Bidirectional).stopped().unwrap();
+    assert_eq!(stopped.lack, Some(Lack::ClearPairs));
+
+    // Two types tell the order, even if they are laid out alike.
+    let line = weighted(0_usize, |&n| [(n + 1, 5_u64)], |&n| n == 3);
+    let sound = (&line).backwards([3], |&n| n.checked_sub(1).map(|before| (5, before)));
+    assert_eq!(Search::new(&sound).run(Bidirectional).solution().unwrap().cost(), 15);
+}
