@@ -44,6 +44,12 @@ fn tables_that_the_system_has_no_room_to_build_are_done_without() {
     let arguments = "solve tiles input --heuristic patterns --timeout 500ms";
     let run = fewest_after("ulimit -v 26000", arguments, tiles.join(" "));
     run.exits(3).remarks("out of memory; using the Manhattan distance");
+    let small = fewest_after(
+        "ulimit -v 26000",
+        "solve tiles input --heuristic patterns",
+        "1 2 3 4 5 6 7 0 8".into(),
+    );
+    assert_eq!(small.exits(0).stderr, "");
 }
 
 #[test]

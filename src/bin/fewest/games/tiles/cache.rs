@@ -47,6 +47,7 @@ pub struct Choice {
 
 struct Source {
     partition: Partition,
+    cells: usize,
     is_large: bool,
     may_build: bool,
 }
@@ -104,11 +105,15 @@ impl<'a> Cache<'a> {
     }
 
     pub fn choice(&self, goal: &Board) -> Choice {
-        let mut at_hand = None;
-        let standard =
-            |may_build| Source { partition: Partition::standard(goal), is_large: false, may_build };
+        let (mut at_hand, cells) = (None, goal.tiles().len());
+        let standard = |may_build| Source {
+            partition: Partition::standard(goal),
+            cells,
+            is_large: false,
+            may_build,
+        };
         let large = |may_build| {
-            Some(Source { partition: Partition::large(goal)?, is_large: true, may_build })
+            Some(Source { partition: Partition::large(goal)?, cells, is_large: true, may_build })
         };
         let upgrades: Vec<Source> = match self.heuristic {
             Some(Heuristic::Manhattan) => Vec::new(),
@@ -123,7 +128,7 @@ impl<'a> Cache<'a> {
                 }
                 large.into_iter().chain([standard(true)]).collect()
             }
-            None if goal.tiles().len() > MAX_CELLS_UNASKED => Vec::new(),
+            None if cells > MAX_CELLS_UNASKED => Vec::new(),
             None => {
                 at_hand = self.obtain(&standard(false), self.context).ok();
                 let large = large(false).filter(|large| {
@@ -178,7 +183,9 @@ impl<'a> Cache<'a> {
             let mut builder = self.builder(&missing, held, source.is_large, puzzle);
             let mut is_storing = true;
             for (place, group) in places.into_iter().zip(missing) {
-                if machine::reservable(cost::MOVES_BYTES) < cost::MOVES_BYTES {
+                // No budget covers a group's moves, and they cannot fail cleanly, so the room must be there.
+                let needed = cost::moves_bytes(&group, source.cells);
+                if machine::reservable(needed) < needed {
                     return Err(BuildError::Stopped(StopReason::Memory).into());
                 }
                 let table = builder.build(group)?;

@@ -9,10 +9,6 @@ use fewest::puzzles::tiles::Group;
 
 const BUILDING_SECONDS_PER_BYTE: f64 = 200e-9;
 
-/// The most that working out the moves of a standard group takes. No budget covers that, and it cannot
-/// fail cleanly, so the room has to be there first.
-pub const MOVES_BYTES: usize = 40 << 20;
-
 /// The size of the tables, in memory and on disk.
 pub fn bytes(groups: &[Group]) -> usize {
     groups.iter().filter_map(|group| group.key(&group.start())).map(|key| key.count).sum()
@@ -21,6 +17,19 @@ pub fn bytes(groups: &[Group]) -> usize {
 /// How many states building the table visits.
 pub fn states(group: &Group) -> usize {
     group.dense_index(&group.start()).map_or(0, |index| index.count)
+}
+
+/// A generous guess at the memory that working out the moves of `group` takes, on so many `cells`.
+pub fn moves_bytes(group: &Group, cells: usize) -> usize {
+    const BYTES_PER_SET: usize = 768;
+    // The table has an entry for each way to place the tiles, and there are moves for each set of cells.
+    let (mut placements, mut sets, mut tiles) = (bytes(std::slice::from_ref(group)), 1, 0);
+    while placements > 1 {
+        placements /= cells - tiles;
+        sets = sets * (cells - tiles) / (tiles + 1);
+        tiles += 1;
+    }
+    sets * BYTES_PER_SET
 }
 
 pub fn building(groups: &[Group], threads: usize) -> Duration {
