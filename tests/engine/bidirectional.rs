@@ -121,3 +121,22 @@ fn what_a_puzzle_lacks_is_named() {
     assert_eq!((stopped.reason, stopped.lack), (StopReason::Unsupported, Some(Lack::Goals)));
     assert!(stopped.to_string().ends_with("needs the puzzle's `goals`"), "{stopped}");
 }
+
+/// Deadlines and slices are looked at between expansions, so no work may pile up apart from those.
+#[test]
+fn lookups_are_spread_among_the_expansions() {
+    let (lookups, most) = (Cell::new(0), Cell::new(0));
+    let children = |&n: &i64| {
+        most.set(lookups.take().max(most.get()));
+        [2 * n, 2 * n + n.signum()]
+    };
+    // Two endless trees that never meet.
+    let trees =
+        fewest::unweighted(1, children, |&n| n == -1).backwards([-1], children).symmetric(|&n| {
+            lookups.set(lookups.get() + 1);
+            n
+        });
+    let report = Search::new(&trees).budget(Budget::new().nodes(5000)).run(Bidirectional);
+    assert_eq!(report.stopped().map(|stopped| stopped.reason), Some(StopReason::Nodes));
+    assert!(most.get() < 20, "{}", most.get());
+}
