@@ -176,8 +176,24 @@ pub(crate) fn stack_range() -> Option<Range<usize>> {
             let (mut lowest, mut size) = (std::ptr::null_mut(), 0);
             libc::pthread_attr_getstack(attributes.as_ptr(), &mut lowest, &mut size);
             libc::pthread_attr_destroy(attributes.as_mut_ptr());
-            return Some(lowest.addr()..lowest.addr() + size);
+            let top = lowest.addr() + size;
+            #[cfg(target_env = "musl")]
+            let size = size.max(main_stack_limit().unwrap_or(0));
+            return Some(top.saturating_sub(size)..top);
         }
     }
     None
+}
+
+/// How far the stack may grow, if this is the main thread. Of that one, musl reports only the part
+/// that has been used so far.
+#[cfg(all(target_os = "linux", target_env = "musl", not(miri)))]
+fn main_stack_limit() -> Option<usize> {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: two of the calls only give an id, and the third writes to a local of the right type.
+    let is_known = unsafe {
+        libc::gettid() == libc::getpid() && libc::getrlimit(libc::RLIMIT_STACK, &mut limit) == 0
+    };
+    // The arguments and the environment lie above it, and may take a quarter of the limit.
+    is_known.then(|| limit.rlim_cur.min(1 << 30) as usize / 4 * 3)
 }
