@@ -4,8 +4,7 @@
 //! on each line.
 
 use super::error::{Flaw, ParseError, Parsed};
-use super::memory::push;
-use super::rows::{MOST, Row, too_many};
+use super::rows::{Row, push_row};
 use super::stage::stage;
 
 /// A piece of a puzzle's text: a row, or a whole line.
@@ -48,10 +47,7 @@ pub(crate) fn blocks<'t, T: OnLine<'t>>(
         }) {
             let piece = piece?;
             let at = piece.line();
-            if block.len() == MOST {
-                return Err(too_many(at, "rows"));
-            }
-            push(&mut block, piece, at)?;
+            push_row(&mut block, piece, at)?;
         }
         Ok((!block.is_empty()).then_some(block))
     };

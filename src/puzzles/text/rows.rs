@@ -41,10 +41,7 @@ pub(crate) fn rows<'t>(parts: impl Iterator<Item = Part<'t>> + Clone) -> Parsed<
     for row in each_row(parts) {
         let row = row?;
         let at = row.first();
-        if rows.len() == MOST {
-            return Err(too_many(at, "rows"));
-        }
-        push(&mut rows, row, at)?;
+        push_row(&mut rows, row, at)?;
     }
     Ok(rows)
 }
@@ -71,8 +68,16 @@ fn row<'t>(first: Part<'t>, next: &mut dyn Iterator<Item = Part<'t>>) -> Parsed<
     Ok(row)
 }
 
-pub(super) fn too_many<'t>(at: &'t str, what: &str) -> Flaw<'t> {
+fn too_many<'t>(at: &'t str, what: &str) -> Flaw<'t> {
     Flaw::new(at, format!("more than {MOST} {what}"), "one board")
+}
+
+/// Adds a `row` that begins `at` some text, unless there are more than any board has.
+pub(super) fn push_row<'t, T>(rows: &mut Vec<T>, row: T, at: &'t str) -> Parsed<'t, ()> {
+    if rows.len() == MOST {
+        return Err(too_many(at, "rows"));
+    }
+    push(rows, row, at)
 }
 
 /// `4`, `4 3` or `4x3`. People write the width and the height in either order.
