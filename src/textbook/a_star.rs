@@ -25,27 +25,36 @@ impl<P: Puzzle> Strategy<P> for AStar {
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        let log = Log::new(puzzle, Guidance::LowerBound, monitor);
-        let mut search =
-            Graph { log, records: Vec::new(), places: HashMap::new(), open: BTreeSet::new() };
-        for start in starts {
-            if let Some(node) = search.log.start(start) {
-                search.relax(node, None)?;
-            }
-        }
-        while let Some((priority, place)) = search.open.pop_first() {
-            search.log.prove(priority.0);
-            if puzzle.is_goal(&search.records[place].node.state) {
-                let ties =
-                    search.open.iter().take_while(|entry| entry.0 == priority).map(|entry| entry.1);
-                let goals = ties.filter(|&tie| puzzle.is_goal(&search.records[tie].node.state));
-                let found = search.earliest_path_to(goals.chain([place]).collect());
-                return search.log.conclude(found, best);
-            }
-            search.expand(place)?;
-        }
-        search.log.conclude(None, best)
+        best_first(Log::new(puzzle, Guidance::LowerBound, monitor), starts, best)
     }
+}
+
+/// With a `log` that is blind, this is Dijkstra's algorithm.
+pub(super) fn best_first<P: Puzzle>(
+    log: Log<P>,
+    starts: &[P::State],
+    best: &mut Incumbent<P::State, P::Move>,
+) -> Searched<P> {
+    let puzzle = log.puzzle;
+    let mut search =
+        Graph { log, records: Vec::new(), places: HashMap::new(), open: BTreeSet::new() };
+    for start in starts {
+        if let Some(node) = search.log.start(start) {
+            search.relax(node, None)?;
+        }
+    }
+    while let Some((priority, place)) = search.open.pop_first() {
+        search.log.prove(priority.0);
+        if puzzle.is_goal(&search.records[place].node.state) {
+            let ties =
+                search.open.iter().take_while(|entry| entry.0 == priority).map(|entry| entry.1);
+            let goals = ties.filter(|&tie| puzzle.is_goal(&search.records[tie].node.state));
+            let found = search.earliest_path_to(goals.chain([place]).collect());
+            return search.log.conclude(found, best);
+        }
+        search.expand(place)?;
+    }
+    search.log.conclude(None, best)
 }
 
 /// The estimate, and what breaks its ties.

@@ -14,6 +14,7 @@ mod graph;
 mod growth;
 mod interface;
 mod interruptions;
+mod maps;
 mod patterns;
 mod perimeter;
 mod powers;

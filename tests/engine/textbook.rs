@@ -126,3 +126,12 @@ fn a_trace_tells_each_step() {
     let dfs = "expand a, b1, expand b, c2, expand c, d3, found 3, c1, expand c, d2, found 2";
     assert_eq!(steps(StrategyKind::TextbookDfs), format!("pass {}, {dfs}", u64::MAX));
 }
+
+#[test]
+fn with_costs_breadth_first_search_expands_each_state_once() {
+    let mut graph = crate::maps::Map(20).graph((0, 0), (19, 19), &|_| true);
+    let mut random = fastrand::Rng::with_seed(20);
+    graph.edges.iter_mut().for_each(|edge| edge.2 = random.u64(1..1000));
+    let stats = *graph.search(&graph.weighted(), None).run(StrategyKind::TextbookBfs).stats();
+    assert!(stats.expanded < 400 && stats.reopened == 0, "{stats:?}");
+}
