@@ -12,6 +12,7 @@ mod adapter;
 mod closures;
 mod cost;
 mod forms;
+mod heap;
 mod heuristic;
 mod powers;
 mod puzzle;

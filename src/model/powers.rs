@@ -69,8 +69,8 @@ macro_rules! builders {
             With::adapt(self, Numbering { count, index: $Held::new(index) })
         }
 
-        /// Says how much [heap memory](Puzzle::heap_bytes) a state owns, so that a memory budget
-        /// can count it.
+        /// Says how much [heap memory](Puzzle::heap_bytes) a state owns, where the estimate from
+        /// its `Hash` will not do.
         $public fn owning<F: $Fn(&$State) -> usize>(
             self,
             heap_bytes: F,

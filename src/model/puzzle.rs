@@ -3,7 +3,7 @@
 use std::any::type_name;
 use std::hash::Hash;
 
-use super::{Cost, Event, MoveCost, Unit};
+use super::{Cost, Event, MoveCost, Unit, heap};
 
 /// A start, the moves from each state, and a goal test.
 ///
@@ -139,8 +139,12 @@ pub trait Puzzle {
     }
 
     /// The heap memory that `state` owns, so that a memory budget can count it.
+    ///
+    /// By default it is estimated from what the state's `Hash` goes through, and is 0 for a type that
+    /// has nothing to drop. Override it if `Hash` leaves memory out, or takes in memory that is shared.
+    #[inline]
     fn heap_bytes(&self, state: &Self::State) -> usize {
-        0
+        heap::estimate(state)
     }
 
     /// Strategies tell of their steps here. [`Traced`](crate::Traced) hands them to a closure.

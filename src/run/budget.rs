@@ -64,7 +64,7 @@ impl Budget {
     /// Stops a search before it holds more bytes than this.
     ///
     /// The starts, tables, queues, the current path, the best solution and the second copy while an
-    /// array grows all count, as does [`Puzzle::heap_bytes`](crate::Puzzle::heap_bytes). The
+    /// array grows all count, as does the [heap memory](crate::Puzzle::heap_bytes) of states. The
     /// puzzle's own data does not.
     pub fn memory(mut self, bytes: usize) -> Self {
         self.memory = Some(bytes);

@@ -1,12 +1,13 @@
-//! Large texts, parsed when the system has little memory to give.
+//! Large texts and large states, when the system has little memory to give.
 
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::process::Command;
 
 use fewest::puzzles::ParseErrorKind::{self, Malformed, OutOfMemory};
 use fewest::puzzles::jump::JumpLine;
 use fewest::puzzles::{ParseError, pegs, read_text, tiles};
-use fewest::{Bidirectional, Search};
+use fewest::{Bfs, Bidirectional, Budget, Puzzle, Search, StopReason};
 
 const MIB: usize = 1 << 20;
 
@@ -116,4 +117,45 @@ fn decoding_takes_little_more_than_the_text() {
     }
     let file = b"1\xE9".repeat(2 * MIB);
     assert!(with_room(6, || read_text(&file[..], u64::MAX)).is_err());
+}
+
+/// A state of each kind that owns memory, under one type so that the search is compiled once.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Owner {
+    Rows(Vec<Vec<char>>),
+    Text(String),
+    Numbers(Vec<u64>),
+    Cells(BTreeSet<(i32, i32)>),
+    Stacks(Vec<BTreeSet<usize>>),
+    Labels(Vec<Option<String>>),
+    Bags(Vec<BTreeSet<String>>),
+}
+
+#[test]
+fn a_search_of_states_that_own_memory_takes_under_twice_its_budget() {
+    if !is_limited("a_search_of_states_that_own_memory_takes_under_twice_its_budget") {
+        return;
+    }
+    let kinds: [fn(u32) -> Owner; 7] = [
+        |_| Owner::Rows(vec![vec!['.'; 8]; 8]),
+        |n| Owner::Text(format!("{n:0300}")),
+        |n| Owner::Numbers(vec![n.into(); 100]),
+        |n| Owner::Cells((0..12).map(|x| (x, n as i32)).collect()),
+        |n| Owner::Stacks(vec![BTreeSet::from([n as usize, 0]); 8]),
+        |n| Owner::Labels((0..64).map(|cell| (cell < 4).then(|| n.to_string())).collect()),
+        |n| Owner::Bags(vec![BTreeSet::from([n.to_string()]); 4]),
+    ];
+    for make in kinds {
+        let line = fewest::unweighted((0, make(0)), |&(n, _)| [(n + 1, make(n + 1))], |_| false);
+        // A search that took more would abort the process.
+        let report =
+            with_room(16, || Search::new(&line).budget(Budget::new().memory(8 * MIB)).run(Bfs));
+        assert_eq!(report.stopped().unwrap().reason, StopReason::Memory);
+        assert!(
+            report.stats().peak_memory > 7 * MIB && report.stats().expanded > 3000,
+            "{:?}",
+            report.stats()
+        );
+    }
+    assert_eq!(JumpLine::new([1]).heap_bytes(&0), 0);
 }

@@ -217,8 +217,8 @@ fn leave<P: Puzzle>(
     on_path: &mut StateIds<P::State>,
     monitor: &mut Monitor,
 ) -> Result<(), StopReason> {
-    if puzzle.heap_bytes(state) > 0 {
-        monitor.release(puzzle.heap_bytes(state));
+    if let bytes @ 1.. = puzzle.heap_bytes(state) {
+        monitor.release(bytes);
     }
     if P::UNIT_COSTS { Ok(()) } else { on_path.pop(puzzle, monitor) }
 }

@@ -1,0 +1,109 @@
+//! How much heap memory a state owns, as far as its `Hash` shows.
+//!
+//! A collection hashes its length and then its items: all at once if they are plain integers in a
+//! row, or else one by one. So a hasher that only counts sees the shape of a state, whatever its
+//! type. It cannot see spare capacity or the nodes of a set, and allows for those.
+
+use std::hash::{Hash, Hasher};
+use std::mem::needs_drop;
+
+/// What each collection takes beside its items: a header in its owner, and the allocator's own.
+const BLOCK: usize = 32;
+/// What any state that owns memory takes on top. The first node of a set is mostly empty.
+const FIRST_BLOCK: usize = 64;
+/// A collection of strings may be a set or a map, whose nodes have room for eleven.
+const STRING_NODE: usize = 192;
+/// What ends a string.
+const END_OF_TEXT: u8 = 0xff;
+
+/// An estimate that is seldom under half the truth. A state with nothing to drop owns nothing.
+#[inline]
+pub(super) fn estimate<S: Hash>(state: &S) -> usize {
+    if const { !needs_drop::<S>() } {
+        return 0;
+    }
+    let mut counter =
+        Counter { bytes: FIRST_BLOCK, variants: 0, variant_bytes: 4, last: [Part::Other; 2] };
+    state.hash(&mut counter);
+    // What lies in the state itself has been hashed too, and is counted elsewhere.
+    (counter.finish() as usize).saturating_sub(size_of::<S>())
+}
+
+struct Counter {
+    bytes: usize,
+    /// How many enums there are, and what each takes. An empty variant is as large as a full one.
+    variants: usize,
+    variant_bytes: usize,
+    /// The last two parts, the latest last.
+    last: [Part; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    /// A `usize`. It was a length if an item of another type follows.
+    Length,
+    Variant,
+    Slice,
+    Other,
+}
+
+impl Counter {
+    #[inline(always)]
+    fn add(&mut self, part: Part, bytes: usize) {
+        (self.bytes, self.last) = (self.bytes + bytes, [self.last[1], part]);
+    }
+
+    /// Such an item may have padding, or lie in a node that is half empty, so it counts twice.
+    #[inline(always)]
+    fn add_item(&mut self, part: Part, size: usize) {
+        self.add(part, 2 * size + if self.last[1] == Part::Length { BLOCK } else { 0 });
+    }
+}
+
+/// The signed methods call these by default.
+macro_rules! items {
+    ($($method:ident: $integer:ty),*) => {$(
+        #[inline(always)]
+        fn $method(&mut self, _: $integer) {
+            self.add_item(Part::Other, size_of::<$integer>());
+        }
+    )*};
+}
+
+impl Hasher for Counter {
+    items!(write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128);
+
+    #[inline(always)]
+    fn write_u8(&mut self, byte: u8) {
+        match (self.last, byte) {
+            ([Part::Length, Part::Slice], END_OF_TEXT) => self.bytes += STRING_NODE,
+            ([Part::Variant, Part::Slice], END_OF_TEXT) => self.variant_bytes = size_of::<String>(),
+            _ => {}
+        }
+        self.add_item(Part::Other, 1);
+    }
+
+    /// Nearly always the variant of an enum.
+    #[inline(always)]
+    fn write_isize(&mut self, _: isize) {
+        self.variants += 1;
+        self.add_item(Part::Variant, 0);
+    }
+
+    /// It may be the length of a set of others, which nothing would tell from an item.
+    #[inline(always)]
+    fn write_usize(&mut self, _: usize) {
+        self.add(Part::Length, BLOCK);
+    }
+
+    /// The items of a vector, or a string, with a quarter more for its spare capacity.
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) {
+        self.add(Part::Slice, BLOCK + bytes.len() + bytes.len() / 4);
+    }
+
+    #[inline(always)]
+    fn finish(&self) -> u64 {
+        (self.bytes + self.variants * self.variant_bytes) as u64
+    }
+}
