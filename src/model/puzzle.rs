@@ -88,8 +88,8 @@ pub trait Puzzle {
     /// Each move that leads to `state`, with the state that it is made from, in any order.
     ///
     /// With [`goals`](Self::goals), this lets a search run backwards. Return `Some` for every
-    /// state or for none. A state may be left out if the start reaches neither it nor a mirror
-    /// image of it.
+    /// state or for none. A state may be left out only if no start that is ever searched from
+    /// reaches it or a mirror image of it.
     fn predecessors(
         &self,
         state: &Self::State,

@@ -64,7 +64,7 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
         Self { puzzle, starts: None, settings, on_progress: None, on_improvement: None }
     }
 
-    /// Starts from `state`, which must be reachable from the puzzle's own start.
+    /// Starts from `state`, in place of the puzzle's own start.
     pub fn start_at(self, state: P::State) -> Self {
         self.start_at_any([state])
     }

@@ -2,6 +2,7 @@
 
 mod abstractions;
 mod analysis;
+mod any_start;
 mod bidirectional;
 mod budgets;
 mod cases;

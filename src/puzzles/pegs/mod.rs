@@ -199,9 +199,7 @@ impl Puzzle for Pegs {
         &State(pegs): &State,
     ) -> Option<impl IntoIterator<Item = (Move, State)>> {
         let (holes, corner) = (self.board.cells & !pegs, self.board.corner);
-        // Undoing a jump adds a peg, and the start never reaches a board with more than it has.
-        let may_refill = if pegs.count_ones() < self.board.pegs.count_ones() { holes } else { 0 };
-        let undone = Moves::new(pegs, may_refill, holes, self.allows_steps);
+        let undone = Moves::new(pegs, holes, holes, self.allows_steps);
         Some(undone.map(move |(to, from, flipped)| {
             (Move::between(corner, from, to), State(pegs ^ flipped))
         }))

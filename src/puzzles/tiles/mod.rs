@@ -45,7 +45,7 @@ pub struct Tiles<W: Word = u64> {
     start: State<W>,
     goal: State<W>,
     goal_board: Board,
-    is_solvable: bool,
+
     /// The moves from each cell that the blank may be in.
     slides: Box<[Slides<W>; MAX_CELLS]>,
 }
@@ -105,7 +105,7 @@ impl<W: Word> Tiles<W> {
             start: State::new(start, goal),
             goal: State::new(goal, goal),
             goal_board: goal.clone(),
-            is_solvable: start.can_reach(goal),
+
             slides,
         })
     }
@@ -141,7 +141,7 @@ impl<W: Word> Puzzle for Tiles<W> {
 
     #[inline]
     fn lower_bound(&self, state: &State<W>) -> Option<Cost> {
-        self.is_solvable.then_some(state.manhattan().into())
+        (state.manhattan() < W::UNSOLVABLE).then_some(state.manhattan().into())
     }
 
     fn predecessors(&self, state: &State<W>) -> Option<impl IntoIterator<Item = (Move, State<W>)>> {

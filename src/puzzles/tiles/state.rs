@@ -41,7 +41,8 @@ pub struct State<W = u64> {
 
 impl<W: Word> State<W> {
     pub(super) fn new(board: &Board, goal: &Board) -> Self {
-        let (mut tiles, mut manhattan) = (W::default(), 0);
+        let mut tiles = W::default();
+        let mut manhattan = if board.can_reach(goal) { 0 } else { W::UNSOLVABLE };
         for (cell, &tile) in board.tiles().iter().enumerate().filter(|&(_, &tile)| tile != 0) {
             tiles = tiles.toggle(tile, W::ones(&[cell]));
             manhattan += board.grid().distance(cell, goal.cell_of(tile)) as u16;
@@ -64,6 +65,7 @@ impl<W: Word> State<W> {
         { self.tiles }.blank(self.summary).into()
     }
 
+    /// It is `W::UNSOLVABLE` more if no moves lead to the goal.
     #[inline]
     pub(super) fn manhattan(self) -> u16 {
         W::manhattan(self.summary)

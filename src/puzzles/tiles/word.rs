@@ -17,6 +17,9 @@ mod sealed {
         const CELLS: usize;
         /// How many bits apart two cells are.
         const STRIDE: usize;
+        /// What is added to the Manhattan distance of a board that cannot reach its goal. No real
+        /// distance is as large, and every move carries it along for free.
+        const UNSOLVABLE: u16;
         /// The tile whose bits begin at `shift`.
         fn tile(self, shift: u8) -> u8;
         /// A mask of `cells`, for `toggle`.
@@ -40,12 +43,13 @@ mod sealed {
 }
 
 macro_rules! word {
-    ($word:ty, $bits:literal) => {
+    ($word:ty, $bits:literal, $($more:tt)*) => {
         impl Word for $word {}
 
         impl sealed::Packing for $word {
             const CELLS: usize = <$word>::BITS as usize / $bits;
             const STRIDE: usize = $bits;
+            $($more)*
 
             #[inline]
             fn tile(self, shift: u8) -> u8 {
@@ -63,8 +67,28 @@ macro_rules! word {
         }
     };
 }
-word!(u64, 4);
-word!(u128, 5);
+word!(u64, 4, const UNSOLVABLE: u16 = 1 << 7;);
+word! {
+    u128,
+    5,
+    const UNSOLVABLE: u16 = 1 << 10;
+
+    /// The distance needs more than a byte here, and the blank only five bits.
+    #[inline]
+    fn summary(blank: u8, manhattan: u16) -> Summary {
+        (manhattan << 5 | u16::from(blank)).to_le_bytes()
+    }
+
+    #[inline]
+    fn blank(self, [low, _]: Summary) -> u8 {
+        low % 32
+    }
+
+    #[inline]
+    fn manhattan(summary: Summary) -> u16 {
+        u16::from_le_bytes(summary) >> 5
+    }
+}
 
 impl Word for [u64; 6] {}
 
@@ -72,6 +96,7 @@ impl Word for [u64; 6] {}
 impl sealed::Packing for [u64; 6] {
     const CELLS: usize = 64;
     const STRIDE: usize = 1;
+    const UNSOLVABLE: u16 = 1 << 15;
 
     #[inline]
     fn tile(self, shift: u8) -> u8 {
