@@ -74,7 +74,7 @@ impl<S: Clone + Eq + Hash> Graph<S> {
             // Room first, so that running out of it leaves no state without its move.
             self.moves_into.make_room(monitor)?;
             if !has_unit_costs(puzzle) {
-                let step = Distance::ZERO.step(puzzle.cost(&state, &mv, &next))?;
+                let step = monitor.add_move(Distance::ZERO, puzzle.cost(&state, &mv, &next))?;
                 metered::push(
                     &mut self.moves_into.costs,
                     step.ok_or(StopReason::CostOverflow)?.cost,

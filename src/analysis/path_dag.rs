@@ -2,7 +2,7 @@
 
 use super::count::PathCounter;
 use crate::engine::best_first::{BestFirst, Kept, NodeStatus, Order, Ties};
-use crate::model::{Cost, Distance, Puzzle, StopReason, plain};
+use crate::model::{Cause, Cost, Distance, Puzzle, StopReason, plain};
 use crate::run::{Monitor, Outcome};
 use crate::storage::{Id, StateSet, metered};
 
@@ -121,7 +121,7 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
             .useful_ids()
             .any(|id| counter.moves_left[id as usize] as usize != self.moves_from(id).len())
         {
-            return Err(StopReason::FaultyPuzzle);
+            return Err(monitor.blame(Cause::LostPath));
         }
         let total = |counts: Vec<u128>| {
             self.starts.iter().map(|&(_, id)| counts[id as usize]).fold(0, u128::saturating_add)

@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 
 use crate::engine::best_first::{self, BestFirst, Kept, NodeStatus, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Purpose};
-use crate::model::{Cost, Puzzle, Solution, StopReason, UnitCosts, blind};
+use crate::model::{Cause, Cost, Puzzle, Solution, StopReason, UnitCosts, blind};
 use crate::run::{Monitor, Outcome, Search, Stats};
 use crate::storage::Id;
 
@@ -127,6 +127,11 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
     /// Why it ended before it had given every state within `max_cost`, if it did.
     pub fn stopped(&self) -> Option<StopReason> {
         self.ending?.err()
+    }
+
+    /// What the puzzle was caught at, if it was stopped as [faulty](StopReason::FaultyPuzzle).
+    pub fn cause(&self) -> Option<Cause> {
+        self.monitor.stopped(self.stopped()?).cause
     }
 
     /// Whether it has ended, and is known to have given every reachable state at any cost.

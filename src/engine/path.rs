@@ -2,7 +2,7 @@
 
 use std::mem::needs_drop;
 
-use crate::model::{Distance, Puzzle, Solution, StopReason, UnitCosts, has_unit_costs};
+use crate::model::{Cause, Distance, Puzzle, Solution, StopReason, UnitCosts, has_unit_costs};
 use crate::run::Monitor;
 use crate::storage::metered;
 
@@ -64,8 +64,8 @@ pub(super) fn retrace_kept<P: Puzzle>(
     }
     let mut length = Distance::ZERO;
     for (pair, mv) in states.windows(2).zip(&moves) {
-        length =
-            length.step(puzzle.cost(&pair[0], mv, &pair[1]))?.ok_or(StopReason::FaultyPuzzle)?;
+        let longer = monitor.add_move(length, puzzle.cost(&pair[0], mv, &pair[1]))?;
+        length = longer.ok_or_else(|| monitor.blame(Cause::LostPath))?;
     }
     Ok(Solution::new(moves, states, length.cost))
 }
@@ -94,7 +94,7 @@ fn find_moves<P: Puzzle>(
             })
         };
         drop(ways);
-        let (mv, next) = cheapest.ok_or(StopReason::FaultyPuzzle)?;
+        let (mv, next) = cheapest.ok_or_else(|| monitor.blame(Cause::LostPath))?;
         states[place] = next;
         metered::push(moves, mv, monitor)?;
     }
@@ -121,7 +121,7 @@ pub(crate) fn complete<P: Puzzle>(
             let there = so_far.step(puzzle.cost(end, &mv, &next)).ok()??;
             is_on_the_way(&next, there).then_some((mv, next, there))
         });
-        let (mv, next, there) = onward.ok_or(StopReason::FaultyPuzzle)?;
+        let (mv, next, there) = onward.ok_or_else(|| monitor.blame(Cause::LostPath))?;
         monitor.reserve(puzzle.heap_bytes(&next))?;
         metered::push(&mut moves, mv, monitor)?;
         metered::push(&mut states, next, monitor)?;
@@ -129,7 +129,7 @@ pub(crate) fn complete<P: Puzzle>(
     }
     // The puzzle's `goals` or `predecessors` may have misled the search.
     if so_far != length || !puzzle.is_goal(&states[moves.len()]) {
-        return Err(StopReason::FaultyPuzzle);
+        return Err(monitor.blame(Cause::LostPath));
     }
     Ok(Solution::new(moves, states, length.cost))
 }

@@ -2,7 +2,7 @@
 
 use sealed::OutOfRange;
 
-use crate::model::StopReason;
+use crate::model::{Cause, StopReason};
 
 /// The cost of a move or of a path.
 pub type Cost = u64;
@@ -51,7 +51,11 @@ macro_rules! integers {
         impl sealed::Primitive for $integer {
             #[inline]
             fn to_cost(self) -> Result<Cost, OutOfRange> {
-                self.try_into().map_err(|_| if self > 0 { OutOfRange::TooLarge } else { OutOfRange::Negative })
+                self.try_into().map_err(|_| if self > 0 {
+                        OutOfRange::TooLarge
+                    } else {
+                        OutOfRange::Negative(self.try_into().unwrap_or(i64::MIN))
+                    })
             }
         }
     )*};
@@ -85,7 +89,7 @@ pub(crate) mod sealed {
     /// Why a move's cost is not a [`Cost`](super::Cost).
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum OutOfRange {
-        Negative,
+        Negative(i64),
         TooLarge,
     }
 
@@ -124,7 +128,7 @@ pub(crate) mod sealed {
         fn clamped(self) -> super::Cost {
             match self.to_cost() {
                 Ok(cost) => cost,
-                Err(OutOfRange::Negative) => 0,
+                Err(OutOfRange::Negative(_)) => 0,
                 Err(OutOfRange::TooLarge) => super::Cost::MAX,
             }
         }
@@ -164,9 +168,15 @@ impl Distance {
     }
 
     /// The distance after one more move, or `None` if it is too long to represent. A negative cost
-    /// is an error.
+    /// is an error, which [`Monitor::add_move`](crate::Monitor::add_move) would name in the report.
     #[inline(always)]
     pub fn step<C: MoveCost>(self, cost: C) -> Result<Option<Self>, StopReason> {
+        self.checked_step(cost).map_err(|_| StopReason::FaultyPuzzle)
+    }
+
+    /// As [`step`](Self::step), with an error that names the cost.
+    #[inline(always)]
+    pub(crate) fn checked_step<C: MoveCost>(self, cost: C) -> Result<Option<Self>, Cause> {
         if C::IS_UNIT {
             // Each move of a path holds an id or a frame, and those run out first.
             let moves = self.moves.wrapping_add(1);
@@ -176,7 +186,7 @@ impl Distance {
         match cost.out_of_range() {
             None => Ok(sums.map(|(cost, moves)| Self { cost, moves })),
             Some(OutOfRange::TooLarge) => Ok(None),
-            Some(OutOfRange::Negative) => Err(StopReason::FaultyPuzzle),
+            Some(OutOfRange::Negative(cost)) => Err(Cause::NegativeCost { cost }),
         }
     }
 }

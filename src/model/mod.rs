@@ -30,7 +30,7 @@ pub use powers::{Powers, WithGuess, WithHeuristic};
 pub use puzzle::{DenseIndex, Layering, Puzzle, has_unit_costs};
 pub(crate) use puzzle::{Over, UnitCosts};
 pub use solution::{ReplayError, Solution, replay};
-pub use stop::StopReason;
+pub use stop::{Cause, StopReason};
 pub use trace::{Cut, Event, Traced};
 pub use views::Lack;
 pub(crate) use views::{Reversed, blind, plain};

@@ -24,8 +24,8 @@ pub enum StopReason {
     CostOverflow,
     /// The strategy cannot solve this puzzle. Its documentation says what it needs.
     Unsupported,
-    /// The puzzle contradicted itself, say with a dense index out of range, a negative cost, or a
-    /// lower bound above the cost of a solution. [`check`](crate::check) finds out where.
+    /// The puzzle contradicted itself. [`Stopped::cause`](crate::Stopped::cause) says how, and
+    /// [`check`](crate::check) finds out where.
     FaultyPuzzle,
     /// There is a time limit, on a platform that needs a [`clock`](crate::Budget::clock) for it.
     NoClock,
@@ -54,3 +54,62 @@ messages! {
 }
 
 impl Error for StopReason {}
+
+/// What a search has caught a [faulty puzzle](StopReason::FaultyPuzzle) at. It prints as a sentence.
+///
+/// Where a cause speaks of states, [`Report::witnesses`](crate::Report::witnesses) has them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A move costs less than zero.
+    NegativeCost {
+        /// What it costs, as far down as an `i64` goes.
+        cost: i64,
+    },
+    /// A solution costs less than the [lower bound](crate::Puzzle::lower_bound) allows.
+    HighBound,
+    /// A [dense index](crate::Puzzle::dense_index), or a pattern's key, is missing or not below its
+    /// count.
+    IndexOutOfRange,
+    /// A pattern's [`state_at`](crate::patterns::Pattern::state_at) gives a state of another index.
+    FalseStateAt,
+    /// A stored state has another hash than it had.
+    ChangedHash,
+    /// The moves of a path that the search had found are no longer there.
+    LostPath,
+    /// A [`Stepper`](crate::Stepper)'s path can no longer be played at its cost, or a better one is there.
+    Changed,
+    /// [`predecessors`](crate::Puzzle::predecessors) lacks the move from one state to another, or
+    /// gives it a higher cost.
+    MissingPredecessor,
+    /// `predecessors` lists a move from one state to another that `successors` does not have at
+    /// that cost.
+    FalsePredecessor,
+    /// The move from one state to another contradicts [`layering`](crate::Puzzle::layering).
+    FalseLayering,
+    /// [`goals`](crate::Puzzle::goals) lacks a state that is a goal.
+    MissingGoal,
+    /// `goals` lists a state that is not one.
+    FalseGoal,
+}
+
+messages! {
+    Cause,
+    Self::NegativeCost { cost } => "a move costs {cost}, but costs may not be negative",
+    Self::HighBound => "the lower bound is likely too high: a solution costs less than it allows",
+    Self::IndexOutOfRange => "a dense index or a key is missing, or is not below its count",
+    Self::FalseStateAt => "`state_at` gives a state that has another dense index",
+    Self::ChangedHash => "the hash of a stored state has changed",
+    Self::LostPath =>
+        "a path that was found cannot be played: the puzzle changed during the search, or its \
+         symmetry or dense index is false",
+    Self::Changed => "the puzzle changed during the search: what the search found no longer holds",
+    Self::MissingPredecessor => "`successors` has a move that `predecessors` does not list at that cost",
+    Self::FalsePredecessor => "`predecessors` lists a move that `successors` does not have at that cost",
+    Self::FalseLayering =>
+        "a move contradicts `layering`: it cannot be undone as `Reversible` says, or it leads back",
+    Self::MissingGoal => "`is_goal` accepts a state that `goals` does not list",
+    Self::FalseGoal => "`goals` lists a state that `is_goal` refuses",
+}
+
+impl Error for Cause {}

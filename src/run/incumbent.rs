@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{Solution, StopReason};
+use crate::model::{Cause, Solution, StopReason};
 use crate::run::{Monitor, Outcome, Report};
 
 /// Is told of each better solution.
@@ -59,10 +59,10 @@ impl<S, M> Incumbent<'_, S, M> {
                 self.offer(solution, monitor);
             }
             Outcome::Solved(solution) => return Ok(Outcome::Solved(solution)),
-            _ if self.solution.is_some() => monitor.prove(u64::MAX),
+            _ if self.solution.is_some() => {}
             none => return Ok(none),
         }
-        Err(StopReason::FaultyPuzzle)
+        Err(monitor.blame(Cause::HighBound))
     }
 
     /// Ends a search. No claim stands that a solution offered refutes, nor any after a
@@ -83,10 +83,10 @@ impl<S, M> Incumbent<'_, S, M> {
                 Err(StopReason::Cancelled)
             }
             (Ok(Outcome::Solved(proved)), Some(known)) if known.cost() < proved.cost() => {
-                Err(StopReason::FaultyPuzzle)
+                Err(monitor.blame(Cause::HighBound))
             }
             (Ok(Outcome::Unsolvable | Outcome::NoneWithinBound), Some(_)) => {
-                Err(StopReason::FaultyPuzzle)
+                Err(monitor.blame(Cause::HighBound))
             }
             (ended, _) => ended,
         };

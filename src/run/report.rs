@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::passes::{Pass, PassLog};
-use crate::model::{Cost, Lack, Solution, StopReason};
+use crate::model::{Cause, Cost, Lack, Solution, StopReason};
 
 /// The [`Outcome`] of a search, with its [`Stats`].
 #[derive(Clone, Debug)]
@@ -134,9 +134,9 @@ pub struct Stopped {
     /// runs backwards.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub lack: Option<Lack>,
-    /// Whether a solution was found that costs less than the puzzle's lower bound allows.
+    /// What the puzzle was caught at, if it is [faulty](StopReason::FaultyPuzzle).
     #[cfg_attr(feature = "serde", serde(skip))]
-    pub(crate) blames_lower_bound: bool,
+    pub cause: Option<Cause>,
 }
 
 impl fmt::Display for Stopped {
@@ -144,8 +144,8 @@ impl fmt::Display for Stopped {
         write!(f, "stopped ({}); ", self.reason)?;
         if let Some(lack) = self.lack {
             lack.fmt(f)
-        } else if self.blames_lower_bound {
-            f.write_str("the lower bound is likely too high: a solution costs less than it allows")
+        } else if let Some(cause) = self.cause {
+            cause.fmt(f)
         } else {
             write!(f, "no solution costs less than {}", self.lower_bound)
         }

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::{Id, metered};
-use crate::model::StopReason;
+use crate::model::{Cause, StopReason};
 use crate::run::Monitor;
 use crate::run::hardware::prefetch;
 
@@ -133,14 +133,14 @@ impl IdTable {
 
     /// Removes `id`, and closes the gap so that later probes do not end early. It fails if the
     /// state's hash has changed.
-    pub fn remove(&mut self, id: Id, hash_of: impl Fn(Id) -> u32) -> Result<(), StopReason> {
+    pub fn remove(&mut self, id: Id, hash_of: impl Fn(Id) -> u32) -> Result<(), Cause> {
         let (slots, mask) = (self.groups.as_flattened_mut(), self.mask);
         let (home, after) =
             (|id| hash_of(id) << 2 & mask, |place: u32| place.wrapping_add(1) & mask);
         let mut gap = home(id);
         while slots[gap as usize] & mask != id + 1 {
             if slots[gap as usize] == EMPTY {
-                return Err(StopReason::FaultyPuzzle);
+                return Err(Cause::ChangedHash);
             }
             gap = after(gap);
         }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::id_table::IdTable;
 use super::{Id, hash, metered};
-use crate::model::{Puzzle, StopReason};
+use crate::model::{Cause, Puzzle, StopReason};
 use crate::run::Monitor;
 use crate::run::hardware::prefetch;
 
@@ -128,11 +128,11 @@ impl Index {
     }
 
     #[inline(always)]
-    pub fn link(&mut self, id: Id, code: usize, ids: bool) -> Result<(), StopReason> {
+    pub fn link(&mut self, id: Id, code: usize, ids: bool) -> Result<(), Cause> {
         match &mut self.lookup {
             Lookup::Hashed(table) => table.insert(code as u32, id),
             Lookup::Dense { cells, .. } => {
-                let cell = cells.get_mut(Self::cell(code, ids)).ok_or(StopReason::FaultyPuzzle)?;
+                let cell = cells.get_mut(Self::cell(code, ids)).ok_or(Cause::IndexOutOfRange)?;
                 *cell = if ids { id + 1 } else { *cell | 1 << (code % 32) };
             }
         }
@@ -210,7 +210,7 @@ impl Index {
             let codes = &mut [0; BATCH][..self.unlinked.len().min(BATCH)];
             fill_codes(self, self.unlinked.start, codes);
             for &code in &*codes {
-                self.link(self.unlinked.start, code, ids)?;
+                self.link(self.unlinked.start, code, ids).map_err(|cause| monitor.blame(cause))?;
                 self.unlinked.start += 1;
             }
             // The first writes fault in a page each, which is slow.

@@ -7,7 +7,7 @@ use std::ops;
 
 use super::index::{Index, Key, Lookup, Pausing, either};
 use super::{Id, hash, metered};
-use crate::model::{Puzzle, StopReason};
+use crate::model::{Cause, Puzzle, StopReason};
 use crate::run::hardware::prefetch;
 use crate::run::{Monitor, Stepped};
 
@@ -246,7 +246,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
         if self.index.keeps_hashes(key) {
             self.index.hashes.push(key.code as u32);
         }
-        self.index.link(len as Id, key.code, IDS)?;
+        self.index.link(len as Id, key.code, IDS).map_err(|cause| monitor.blame(cause))?;
         Ok(len as Id)
     }
 }
@@ -324,7 +324,7 @@ impl<S: Clone + Eq + Hash> StateIds<S> {
         if let Some(hash) = self.index.hashes.get_mut(id as usize) {
             *hash = key.code as u32;
         }
-        self.index.link(id, key.code, true)
+        self.index.link(id, key.code, true).map_err(|cause| monitor.blame(cause))
     }
 
     fn unlink(
@@ -340,11 +340,11 @@ impl<S: Clone + Eq + Hash> StateIds<S> {
             (None, state) => hash(puzzle.representative(state).as_ref().unwrap_or(state)),
         };
         if let Lookup::Hashed(table) = lookup {
-            return table.remove(id, hash_of);
+            return table.remove(id, hash_of).map_err(|cause| monitor.blame(cause));
         }
         let code = self.key(puzzle, &self[id]).code;
         if let Lookup::Dense { cells, .. } = &mut self.index.lookup {
-            *cells.get_mut(code).ok_or(StopReason::FaultyPuzzle)? = 0;
+            *cells.get_mut(code).ok_or_else(|| monitor.blame(Cause::IndexOutOfRange))? = 0;
         }
         Ok(())
     }

@@ -73,7 +73,8 @@ impl<'l, 'm, P: Puzzle> Log<'l, 'm, P> {
         mv: &P::Move,
         state: P::State,
     ) -> Result<Option<Node<P::State>>, StopReason> {
-        let distance = from.distance.step(self.puzzle.cost(&from.state, mv, &state))?;
+        let distance =
+            self.monitor.add_move(from.distance, self.puzzle.cost(&from.state, mv, &state))?;
         if state == *parent {
             return Ok(None);
         }

@@ -9,7 +9,7 @@ use fewest::patterns::{
     BuildError, FileProblem, Pattern, PatternBuilder, PatternTable, Ranking, load_or_build,
 };
 use fewest::{
-    Budget, Cancel, Cost, DenseIndex, Heuristic, MoveCost, Puzzle, Search, StopReason,
+    Budget, Cancel, Cause, Cost, DenseIndex, Heuristic, MoveCost, Puzzle, Search, StopReason,
     WithHeuristic,
 };
 use proptest::prelude::{prop_assert_eq, proptest};
@@ -249,7 +249,7 @@ fn a_sweep_needs_three_bits_a_state_and_keeps_to_its_budget() {
 #[test]
 fn a_faulty_state_at_is_an_error() {
     let error = |state_at| PatternBuilder::new().build(Swept(Countdown(50), state_at)).unwrap_err();
-    assert_eq!(error(|index| Some(index & !4)), StopReason::FaultyPuzzle.into());
+    assert_eq!(error(|index| Some(index & !4)), Cause::FalseStateAt.into());
     assert_eq!(error(|index| (index != 7).then_some(index)), BuildError::Missing("state_at"));
 }
 
@@ -430,7 +430,7 @@ fn no_dense_table_rests_on_a_cancelled_expansion_or_a_negative_cost() {
             };
             assert_eq!(
                 error(&|n| Some(if n == at { -5 } else { 2 })),
-                Some(StopReason::FaultyPuzzle.into())
+                Some(Cause::NegativeCost { cost: -5 }.into())
             );
             let giving_up = |n| if n == at { (cancel.cancel(), None).1 } else { Some(1) };
             assert_eq!(error(&giving_up), Some(StopReason::Cancelled.into()));

@@ -3,7 +3,8 @@
 use fewest::analysis::{FaultKind, LearnError, PruningRule};
 use fewest::puzzles::tiles::{Board, Tiles};
 use fewest::{
-    Budget, Cancel, Cost, IdaStar, MoveCost, Puzzle, Search, StopReason, StrategyKind, from_fn,
+    Budget, Cancel, Cause, Cost, IdaStar, MoveCost, Puzzle, Search, StopReason, StrategyKind,
+    from_fn,
 };
 
 use crate::graph::{strategies, with_table};
@@ -247,7 +248,7 @@ fn no_rule_rests_on_endless_moves_a_negative_cost_or_a_cancelled_expansion() {
     let debt = fewest::weighted(0, |&n| [(n + 1, 2), (n - 1, -5)], |_| false);
     assert_eq!(
         Search::new(&debt).learn_pruning(2, |_| ()).unwrap_err(),
-        StopReason::FaultyPuzzle.into()
+        LearnError::Faulty(Cause::NegativeCost { cost: -5 })
     );
 
     for at in 0..4 {

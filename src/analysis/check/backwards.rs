@@ -73,7 +73,7 @@ pub(super) fn false_key<P: Puzzle, K: Eq + Hash>(
     let view = AbstractView { reversed, key: &key, pays: None::<fn(&_, &_) -> bool> };
     first_fault(reversed, monitor, |state, monitor| {
         match owners.twin(puzzle, key(state), state, monitor)? {
-            Some(twin) if !view.are_alike(twin, state)? => {
+            Some(twin) if !view.are_alike(twin, state).map_err(|cause| monitor.blame(cause))? => {
                 Ok(Some((FaultKind::FalseKey, twin.clone())))
             }
             _ => Ok(None),

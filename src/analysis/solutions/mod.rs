@@ -13,7 +13,7 @@ use std::iter::FusedIterator;
 use ranking::PathRanking;
 use region::Region;
 
-use crate::model::{Distance, Puzzle, Solution, StopReason};
+use crate::model::{Cause, Distance, Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Quota, Search, Stats};
 
 /// Every solution that meets no state twice, in canonical order. See [`Search::solutions`].
@@ -69,6 +69,11 @@ impl<P: Puzzle> Solutions<'_, P> {
     /// Why it ended before it had given every solution within `max_cost`, if it did.
     pub fn stopped(&self) -> Option<StopReason> {
         self.listing.as_ref().err()?.err()
+    }
+
+    /// What the puzzle was caught at, if it was stopped as [faulty](StopReason::FaultyPuzzle).
+    pub fn cause(&self) -> Option<Cause> {
+        self.monitor.stopped(self.stopped()?).cause
     }
 
     /// Whether it has ended, and is known to have given every solution at any cost.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::analysis::graph::Graph;
 use crate::analysis::moves_into::ToGoal;
-use crate::model::{Cost, Distance, Puzzle, Solution, StopReason, has_unit_costs, plain};
+use crate::model::{Cause, Cost, Distance, Puzzle, Solution, StopReason, has_unit_costs, plain};
 use crate::run::Monitor;
 use crate::storage::{Id, MinHeap, StateIds, metered};
 
@@ -179,7 +179,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Region<S, M> {
             left.is_some_and(|left| node.bound.is_none_or(|bound| bound > left.cost))
         };
         let is_faulty = self.nodes.iter().zip(&to_goal.distances).any(overestimates);
-        if is_faulty { Err(StopReason::FaultyPuzzle) } else { Ok(to_goal) }
+        if is_faulty { Err(monitor.blame(Cause::HighBound)) } else { Ok(to_goal) }
     }
 
     /// The solution that begins at a start and makes the moves of `route`.

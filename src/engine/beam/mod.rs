@@ -133,7 +133,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         let so_far = Distance { cost: self.cost(puzzle, id, moves as usize), moves };
         puzzle.trace(Event::Expand { state: &state, distance: Some(so_far), bound: None });
         for (mv, next) in puzzle.successors(&state) {
-            let distance = so_far.step(puzzle.cost(&state, &mv, &next))?;
+            let distance = monitor.add_move(so_far, puzzle.cost(&state, &mv, &next))?;
             if self.states[back] != next {
                 monitor.generate();
                 self.consider(puzzle, next, Some(id), distance, best, monitor)?;

@@ -162,7 +162,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
             states.lend(id, frontier.graph.first_parent(id).unwrap_or(id));
         puzzle.trace(Event::Expand { state: &from, distance: Some(so_far), bound: None });
         for (mv, state) in puzzle.successors(&from) {
-            let further = so_far.step(puzzle.cost(&from, &mv, &state))?;
+            let further = monitor.add_move(so_far, puzzle.cost(&from, &mv, &state))?;
             let is_back = state == *back;
             monitor.ledger.stats.generated += u64::from(!is_back);
             // Only a free move back can tie. But a lookup in the cache is quicker than this branch.

@@ -6,7 +6,7 @@ use super::graph::NodeStatus;
 use super::walk::EarliestPath;
 use super::{BestFirst, Kept, Order, Ties};
 use crate::engine::path::{begin_at, complete};
-use crate::model::{Cost, Over, Solution, StopReason, UnitCosts};
+use crate::model::{Cause, Cost, Over, Solution, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 use crate::storage::{Id, metered};
 
@@ -187,7 +187,8 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         let graph = &self.frontier.graph;
         let (optimum, is_useful) =
             (graph.distance(puzzle, goal), |&id: &Id| graph.status(id) == NodeStatus::Marked);
-        let start = (0..graph.start_count).find(is_useful).ok_or(StopReason::FaultyPuzzle)?;
+        let start =
+            (0..graph.start_count).find(is_useful).ok_or_else(|| monitor.blame(Cause::LostPath))?;
         let is_on_the_way = |state: &S, so_far| {
             let id = self.states.id_of(puzzle, state).filter(is_useful);
             id.is_some_and(|id| graph.distance(puzzle, id) == so_far)

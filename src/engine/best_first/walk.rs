@@ -9,7 +9,7 @@ use std::hash::Hash;
 use super::{BestFirst, Kept, NodeStatus};
 use crate::engine::lookup_policy::LookupPolicy;
 use crate::engine::path::{copy_states, retrace};
-use crate::model::{Cost, Distance, Event, Over, Solution, StopReason};
+use crate::model::{Cause, Cost, Distance, Event, Over, Solution, StopReason};
 use crate::run::{Monitor, Stepped};
 use crate::storage::{Id, metered};
 
@@ -66,7 +66,8 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
                 break;
             }
             let Some((mut place, moves)) = self.untried.pop() else {
-                let start = starts.get(self.next_start).ok_or(StopReason::FaultyPuzzle)?;
+                let start =
+                    starts.get(self.next_start).ok_or_else(|| monitor.blame(Cause::LostPath))?;
                 self.next_start += 1;
                 self.consider(puzzle, start.clone(), 0, monitor)?;
                 continue;

@@ -8,7 +8,7 @@ use std::hash::Hash;
 
 use crate::engine::best_first::{BestFirst, Kept, NodeStatus, Order};
 use crate::engine::path::{begin_at, complete, retrace};
-use crate::model::{Distance, Over, Reversed, Solution, StopReason, blind};
+use crate::model::{Cause, Distance, Over, Reversed, Solution, StopReason, blind};
 use crate::run::{Monitor, Outcome, Stepped};
 use crate::storage::{Id, metered};
 
@@ -161,7 +161,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         let solution = retrace(puzzle, self.first_path(puzzle, monitor)?, None, monitor)?;
         let is_real = solution.cost() == best.cost
             && solution.states().last().is_some_and(|end| puzzle.is_goal(end));
-        if is_real { Ok(solution) } else { Err(StopReason::FaultyPuzzle) }
+        if is_real { Ok(solution) } else { Err(monitor.blame(Cause::LostPath)) }
     }
 
     /// The states on the way to the first meeting, and on from it.
@@ -200,7 +200,8 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         };
         let starts = &forward.states.states()[..forward.frontier.graph.start_count as usize];
         let start = starts.iter().find(|start| is_on_the_way(start, Distance::ZERO));
-        let path = begin_at(puzzle, start.ok_or(StopReason::FaultyPuzzle)?, best, monitor)?;
+        let path =
+            begin_at(puzzle, start.ok_or_else(|| monitor.blame(Cause::LostPath))?, best, monitor)?;
         complete(puzzle, path, best, is_on_the_way, monitor)
     }
 }

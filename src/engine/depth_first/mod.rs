@@ -63,10 +63,11 @@ impl<P: Puzzle> Recursion<'_, '_, P> {
         let rule = puzzle.move_pruning();
         for (mv, next) in successors {
             tried = tried.wrapping_add(1);
-            let distance = match end.distance().step(puzzle.cost(state, &mv, &next)) {
-                Ok(distance) => distance,
-                Err(reason) => return self.unwind(Unwinding::Stop(reason)),
-            };
+            let distance =
+                match self.monitor.add_move(end.distance(), puzzle.cost(state, &mv, &next)) {
+                    Ok(distance) => distance,
+                    Err(reason) => return self.unwind(Unwinding::Stop(reason)),
+                };
             let run = match &rule {
                 Some(rule) => rule(end.run(), &mv),
                 // Going straight back is the one redundant run that every puzzle has.

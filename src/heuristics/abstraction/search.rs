@@ -11,7 +11,7 @@ use super::keys::{HashedKey, Keys, Level, News};
 use super::table::{BYTES_PER_KEY, DistanceTable};
 use super::view::AbstractView;
 use crate::heuristics::stable_hash::stable_hash;
-use crate::model::{Cost, Puzzle, StopReason, has_unit_costs};
+use crate::model::{Cause, Cost, Puzzle, StopReason, has_unit_costs};
 use crate::run::Monitor;
 use crate::storage::metered;
 
@@ -150,7 +150,8 @@ where
         for (mv, before) in reversed.successors(&state) {
             monitor.generate();
             monitor.poll_round(monitor.generated() as usize)?;
-            let further = distance.saturating_add(self.view.price(&state, &mv, &before)?);
+            let price = self.view.price(&state, &mv, &before);
+            let further = distance.saturating_add(price.map_err(|cause| monitor.blame(cause))?);
             if self.has_unit_costs() || further == distance {
                 self.arrive(before, monitor)?;
             } else {
@@ -244,7 +245,8 @@ where
         monitor.poll()?;
         match self.witnesses.get(&hashed) {
             Some(witness) if (self.view.key)(witness) != (self.view.key)(state) => {}
-            Some(witness) if self.view.are_alike(witness, state)? => {}
+            Some(witness)
+                if self.view.are_alike(witness, state).map_err(|cause| monitor.blame(cause))? => {}
             Some(witness) => {
                 self.clash = Some([witness.clone(), state.clone()]);
                 return Err(StopReason::FaultyPuzzle);

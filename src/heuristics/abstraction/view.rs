@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use fxhash::FxHashMap;
 
-use crate::model::{Cost, Distance, Puzzle, Reversed, StopReason};
+use crate::model::{Cause, Cost, Distance, Puzzle, Reversed};
 
 /// States with more moves into them than this are not compared, since there may be no end to them.
 const WIDEST: usize = 1 << 14;
@@ -25,19 +25,14 @@ where
 {
     /// What the table pays for a move that `reversed` has from `state` to `before`.
     #[inline(always)]
-    pub fn price(
-        &self,
-        state: &P::State,
-        mv: &P::Move,
-        before: &P::State,
-    ) -> Result<Cost, StopReason> {
-        let step = Distance::ZERO.step(self.reversed.cost(state, mv, before))?;
+    pub fn price(&self, state: &P::State, mv: &P::Move, before: &P::State) -> Result<Cost, Cause> {
+        let step = Distance::ZERO.checked_step(self.reversed.cost(state, mv, before))?;
         let is_paid = self.pays.as_ref().is_none_or(|pays| pays(before, state));
         Ok(if is_paid { step.map_or(Cost::MAX, |step| step.cost) } else { 0 })
     }
 
     /// Whether either of two states with one key can stand for the other.
-    pub fn are_alike(&self, one: &P::State, other: &P::State) -> Result<bool, StopReason> {
+    pub fn are_alike(&self, one: &P::State, other: &P::State) -> Result<bool, Cause> {
         if one == other {
             return Ok(true);
         }
@@ -45,7 +40,7 @@ where
     }
 
     /// The cheapest move into `state` from each key but its own.
-    fn ways_in(&self, state: &P::State) -> Result<Option<FxHashMap<K, Cost>>, StopReason> {
+    fn ways_in(&self, state: &P::State) -> Result<Option<FxHashMap<K, Cost>>, Cause> {
         let mut cheapest = FxHashMap::default();
         for (place, (mv, before)) in self.reversed.successors(state).into_iter().enumerate() {
             if place == WIDEST {

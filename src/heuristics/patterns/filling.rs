@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU8;
 
 use super::table::{FARTHEST, UNREACHABLE};
 use crate::messages::messages;
-use crate::model::{DenseIndex, Distance, MoveCost, StopReason};
+use crate::model::{Cause, DenseIndex, Distance, MoveCost, StopReason};
 use crate::run::Monitor;
 use crate::storage::metered;
 
@@ -32,8 +32,9 @@ pub enum BuildError {
         /// The index that they share.
         index: usize,
     },
-    /// The budget ran out, a cost was negative, or an index or key was out of range or did not
-    /// match its state.
+    /// The pattern contradicted itself.
+    Faulty(Cause),
+    /// The budget ran out.
     Stopped(StopReason),
 }
 
@@ -44,6 +45,7 @@ messages! {
     Self::TooLarge { needed, available } =>
         "building the table needs {needed} bytes, but the budget has {available} left",
     Self::IndexCollision { index } => "the pattern's `dense_index` gives {index} to two states",
+    Self::Faulty(cause) => "the pattern is faulty: {cause}",
     Self::Stopped(reason) => "building the table stopped: {reason}",
 }
 
@@ -59,6 +61,12 @@ impl From<StopReason> for BuildError {
     }
 }
 
+impl From<Cause> for BuildError {
+    fn from(cause: Cause) -> Self {
+        Self::Faulty(cause)
+    }
+}
+
 #[inline]
 pub(super) fn unreached(len: usize, monitor: &mut Monitor) -> Result<Vec<AtomicU8>, StopReason> {
     metered::filled(len, || AtomicU8::new(UNREACHABLE), monitor)
@@ -66,14 +74,14 @@ pub(super) fn unreached(len: usize, monitor: &mut Monitor) -> Result<Vec<AtomicU
 
 /// The distance of a state that is one move of `cost` before a state at `distance`.
 #[inline]
-pub(super) fn further(distance: u8, cost: impl MoveCost) -> Result<u8, StopReason> {
-    let step = Distance::ZERO.step(cost)?.and_then(|step| u8::try_from(step.cost).ok());
+pub(super) fn further(distance: u8, cost: impl MoveCost) -> Result<u8, Cause> {
+    let step = Distance::ZERO.checked_step(cost)?.and_then(|step| u8::try_from(step.cost).ok());
     Ok(step.map_or(FARTHEST, |step| distance.saturating_add(step).min(FARTHEST)))
 }
 
 #[inline]
-pub(super) fn checked(at: Option<DenseIndex>, count: usize) -> Result<usize, StopReason> {
-    at.map(|at| at.index).filter(|&index| index < count).ok_or(StopReason::FaultyPuzzle)
+pub(super) fn checked(at: Option<DenseIndex>, count: usize) -> Result<usize, Cause> {
+    at.map(|at| at.index).filter(|&index| index < count).ok_or(Cause::IndexOutOfRange)
 }
 
 /// The indexes that are watched for collisions: one in each block.

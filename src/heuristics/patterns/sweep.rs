@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 
 use super::filling::{BuildError, STATES_PER_POLL, Watched, checked, further};
 use super::table::{FARTHEST, Pattern};
-use crate::model::{StopReason, has_unit_costs};
+use crate::model::{Cause, StopReason, has_unit_costs};
 use crate::run::Monitor;
 use crate::run::threads::{self, GoOn};
 use crate::storage::metered;
@@ -192,7 +192,7 @@ impl<A: Pattern + Sync> BitSweep<'_, A> {
             owner if checked(self.pattern.dense_index(&owner), self.states)? == index => {
                 Err(BuildError::IndexCollision { index })
             }
-            _ => Err(StopReason::FaultyPuzzle.into()),
+            _ => Err(Cause::FalseStateAt.into()),
         }
     }
 
@@ -208,14 +208,14 @@ impl<A: Pattern + Sync> BitSweep<'_, A> {
     fn expand(&self, indexes: Vec<usize>, distance: u8, go_on: GoOn) -> Result<(), BuildError> {
         let pattern = self.pattern;
         self.unreported.expanded.fetch_add(indexes.len(), Relaxed);
-        let next =
-            has_unit_costs(pattern).then(|| self.layer(further(distance, 1)?)).transpose()?;
+        let one_further = further(distance, 1)?;
+        let next = has_unit_costs(pattern).then(|| self.layer(one_further)).transpose()?;
         let mut keys = Vec::with_capacity(indexes.len());
         for batch in indexes.chunks(STATES_PER_POLL).take_while(|_| go_on()) {
             for &index in batch {
                 let state = pattern.state_at(index).ok_or(BuildError::Missing("state_at"))?;
                 if checked(pattern.dense_index(&state), self.states)? != index {
-                    return Err(StopReason::FaultyPuzzle.into());
+                    return Err(Cause::FalseStateAt.into());
                 }
                 keys.push(checked(pattern.key(&state), self.entries.len())?);
                 let predecessors = pattern.predecessors(&state);

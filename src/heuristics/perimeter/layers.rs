@@ -214,7 +214,7 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
             monitor.poll_round(round)?;
             let Some(run) = rule.as_ref().map_or(Some(0), |rule| rule(run, &mv)) else { continue };
             monitor.generate();
-            let step = Distance::ZERO.step(puzzle.cost(&state, &mv, &next))?;
+            let step = monitor.add_move(Distance::ZERO, puzzle.cost(&state, &mv, &next))?;
             let distance = distance.saturating_add(step.map_or(Cost::MAX, |step| step.cost));
             self.reach(puzzle, next, BestPath { distance, parent, run }, monitor)?;
         }

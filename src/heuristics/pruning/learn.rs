@@ -10,7 +10,7 @@ use super::runs::Runs;
 use super::tree::{MOST_MOVES, Tree};
 use crate::heuristics::sample::sample;
 use crate::messages::messages;
-use crate::model::{Puzzle, StopReason, plain};
+use crate::model::{Cause, Puzzle, StopReason, plain};
 use crate::run::{Monitor, Search};
 use crate::storage::metered;
 
@@ -33,7 +33,9 @@ pub enum LearnError {
     ContextHidesEffects,
     /// A rule has a column for each move, so there is a limit to them.
     TooManyMoves,
-    /// The budget ran out, or a cost was negative.
+    /// The puzzle contradicted itself.
+    Faulty(Cause),
+    /// The budget ran out.
     Stopped(StopReason),
 }
 
@@ -46,6 +48,7 @@ messages! {
         "runs that meet from one state do not from another of its context: learn from a start \
          whose pieces all differ, or put more of the state in the context",
     Self::TooManyMoves => "a state has more than {MOST_MOVES} moves",
+    Self::Faulty(cause) => "the puzzle is faulty: {cause}",
     Self::Stopped(reason) => "learning stopped: {reason}",
 }
 
@@ -93,9 +96,14 @@ impl<P: Puzzle<Move: Hash>> Search<'_, '_, P> {
         context: impl Fn(&P::State) -> C,
     ) -> Result<PruningRule<P::Move>, LearnError> {
         let puzzle = &plain(self.puzzle);
-        let (learned, _) =
-            self.monitored(|starts, monitor| Ok(learn(puzzle, starts, longest, context, monitor)));
-        learned.map_err(|stopped| stopped.reason)?
+        let (learned, _) = self.monitored(|starts, monitor| {
+            match learn(puzzle, starts, longest, context, monitor) {
+                Err(LearnError::Stopped(reason)) => Err(reason),
+                learned => Ok(learned),
+            }
+        });
+        learned
+            .map_err(|stopped| stopped.cause.map_or(stopped.reason.into(), LearnError::Faulty))?
     }
 }
 

@@ -26,8 +26,9 @@ struct Edge {
     is_beaten: bool,
 }
 
-fn after(so_far: Cost, step: impl MoveCost) -> Result<Cost, StopReason> {
-    let sum = Distance::ZERO.step(step)?.and_then(|step| step.cost.checked_add(so_far));
+fn after(so_far: Cost, step: impl MoveCost, monitor: &mut Monitor) -> Result<Cost, StopReason> {
+    let sum =
+        monitor.add_move(Distance::ZERO, step)?.and_then(|step| step.cost.checked_add(so_far));
     sum.ok_or(StopReason::CostOverflow)
 }
 
@@ -59,7 +60,7 @@ impl Tree {
                 }
                 monitor.poll_round(place)?;
                 let (key, column) = (states.key(puzzle, &next), columns.of(&mv));
-                let cost = after(cost, puzzle.cost(&state, &mv, &next))?;
+                let cost = after(cost, puzzle.cost(&state, &mv, &next), monitor)?;
                 let known = states.find(puzzle, &next, &key);
                 let (to, is_beaten) = match known.map(|id| cheapest[id as usize]) {
                     Some(better) if nodes[better as usize].3 <= cost => {
@@ -120,7 +121,7 @@ impl Tree {
                 let Some(place) = edges.iter().position(|edge| edge.column == column) else {
                     continue;
                 };
-                let cost = after(cost, puzzle.cost(&state, &mv, &next))?;
+                let cost = after(cost, puzzle.cost(&state, &mv, &next), monitor)?;
                 let to = &mut reached[edges[place].to as usize];
                 if !edges[place].is_beaten {
                     monitor.reserve(puzzle.heap_bytes(&next))?;

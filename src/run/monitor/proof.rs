@@ -1,7 +1,7 @@
 //! What a search knows of the optimum: from below by proof, and from above by a solution.
 
 use super::Monitor;
-use crate::model::{Cost, Lack, StopReason};
+use crate::model::{Cause, Cost, Distance, Lack, MoveCost, StopReason};
 use crate::run::Stopped;
 
 #[derive(Default)]
@@ -12,6 +12,8 @@ pub(super) struct Proof {
     is_suspended: bool,
     /// What kept it from searching backwards.
     lack: Option<Lack>,
+    /// What it has caught the puzzle at.
+    pub cause: Option<Cause>,
 }
 
 impl Proof {
@@ -90,11 +92,30 @@ impl Monitor<'_> {
         StopReason::Unsupported
     }
 
+    /// The length of a path of `so_far` after one more move of this `cost`, or `None` if that is too
+    /// long to represent. A negative cost is an error, and the report will name it.
+    #[inline(always)]
+    pub fn add_move(
+        &mut self,
+        so_far: Distance,
+        cost: impl MoveCost,
+    ) -> Result<Option<Distance>, StopReason> {
+        so_far.checked_step(cost).map_err(|cause| self.blame(cause))
+    }
+
+    /// The reason to stop for a puzzle that is at fault. Nothing that was proved of it stands.
+    #[cold]
+    pub(crate) fn blame(&mut self, cause: Cause) -> StopReason {
+        (self.ledger.proof.cause, self.ledger.proof.lower_bound) = (Some(cause), 0);
+        StopReason::FaultyPuzzle
+    }
+
     pub(crate) fn stopped(&self, reason: StopReason) -> Stopped {
+        let blamed = self.ledger.proof.cause.filter(|_| reason == StopReason::FaultyPuzzle);
         Stopped {
             reason,
             lower_bound: self.lower_bound(),
-            blames_lower_bound: self.is_contradicted(),
+            cause: blamed.or(self.is_contradicted().then_some(Cause::HighBound)),
             lack: self.ledger.proof.lack.filter(|_| reason == StopReason::Unsupported),
         }
     }

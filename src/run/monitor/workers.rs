@@ -2,6 +2,8 @@
 
 use super::watch::Limits;
 use super::{Monitor, Terms};
+#[cfg(feature = "parallel")]
+use crate::model::Cause;
 use crate::run::Budget;
 #[cfg(feature = "parallel")]
 use crate::{model::StopReason, run::threads};
@@ -14,12 +16,13 @@ pub(crate) struct Worker<W> {
     pub data: W,
     held: usize,
     peak: usize,
+    cause: Option<Cause>,
 }
 
 #[cfg(feature = "parallel")]
 impl<W> Worker<W> {
     pub fn new(data: W) -> Self {
-        Self { data, held: 0, peak: 0 }
+        Self { data, held: 0, peak: 0, cause: None }
     }
 
     /// Gives what the data holds back to the budget.
@@ -72,11 +75,12 @@ impl Monitor<'_> {
             own.watch.go_on = Some(go_on);
             let ended = own.reserve(worker.held).and_then(|()| job(&mut worker.data, &mut own));
             (worker.held, worker.peak) = (own.ledger.memory.held, own.ledger.stats.peak_memory);
+            worker.cause = own.ledger.proof.cause;
             ended
         });
         look(self);
         self.note_peak(workers.iter_mut().map(|worker| std::mem::take(&mut worker.peak)).sum());
         self.ledger.memory.held += workers.iter().map(|worker| worker.held).sum::<usize>();
-        ended
+        workers.iter().find_map(|worker| worker.cause).map_or(ended, |cause| Err(self.blame(cause)))
     }
 }
