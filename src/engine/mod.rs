@@ -9,10 +9,12 @@
 //!
 //! A loop is a value that owns its progress and is handed the puzzle on each call to its `step`, so
 //! it can pause between any two expansions and go on later. No loop knows of another strategy.
+//! `audit` is no loop: it tests what a search from the goals has taken on trust.
 //!
 //! Read [`textbook`](crate::textbook) first, and then `breadth_first`, `best_first` and
 //! `depth_first`. `docs/design.md` goes from the one to the other, an idea at a time.
 
+pub(crate) mod audit;
 pub(crate) mod beam;
 pub(crate) mod best_first;
 pub(crate) mod bidirectional;

@@ -45,6 +45,9 @@ pub enum Event<'e, S, M> {
     },
     /// A solution is better than all before it.
     Solution(&'e Solution<S, M>),
+    /// The strategy will tell of its own expansions, so no listing of successors stands for one.
+    #[doc(hidden)]
+    Announce,
 }
 
 /// Why a path is given up.
@@ -133,7 +136,7 @@ impl<P: Puzzle, F: FnMut(Event<P::State, P::Move>)> Adapter<P> for Tracer<F> {
     #[inline(always)]
     fn trace(&self, _: &P, event: Event<P::State, P::Move>) {
         if self.callback.is_some() {
-            if matches!(event, Event::Pass { .. } | Event::Expand { .. }) {
+            if matches!(event, Event::Announce | Event::Pass { .. } | Event::Expand { .. }) {
                 self.is_told.store(true, Relaxed);
             }
             // Lending out a new state would keep it out of registers even in a search that has no callback,
@@ -145,6 +148,7 @@ impl<P: Puzzle, F: FnMut(Event<P::State, P::Move>)> Adapter<P> for Tracer<F> {
                 Event::CutOff { state, why } => {
                     self.show(Event::CutOff { state: &state.clone(), why })
                 }
+                Event::Announce => {}
                 event => self.show(event),
             }
         }

@@ -13,11 +13,13 @@ pub(crate) type OnImprovement<'a, S, M> = dyn Fn(&Solution<S, M>) + 'a;
 pub struct Incumbent<'a, S, M> {
     pub(crate) solution: Option<Solution<S, M>>,
     pub(crate) on_improvement: Option<&'a OnImprovement<'a, S, M>>,
+    /// For [`Report::witnesses`].
+    pub(crate) witnesses: Box<[S]>,
 }
 
 impl<S, M> Default for Incumbent<'_, S, M> {
     fn default() -> Self {
-        Self { solution: None, on_improvement: None }
+        Self { solution: None, on_improvement: None, witnesses: Box::default() }
     }
 }
 
@@ -80,6 +82,7 @@ impl<S, M> Incumbent<'_, S, M> {
                 if let Ok(Outcome::Solved(unproved)) = ended {
                     self.offer(unproved, monitor);
                 }
+                self.witnesses = Box::default();
                 Err(StopReason::Cancelled)
             }
             (Ok(Outcome::Solved(proved)), Some(known)) if known.cost() < proved.cost() => {
@@ -109,6 +112,6 @@ impl<S, M> Incumbent<'_, S, M> {
             }
         };
         let (stats, passes) = (monitor.finish(), std::mem::take(&mut monitor.ledger.passes));
-        Report { outcome, unproved, lower_bound, stats, passes }
+        Report { outcome, unproved, lower_bound, stats, passes, witnesses: self.witnesses }
     }
 }

@@ -18,6 +18,8 @@ pub struct Report<S, M> {
     pub(crate) stats: Stats,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) passes: PassLog,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) witnesses: Box<[S]>,
 }
 
 impl<S, M> Report<S, M> {
@@ -69,6 +71,24 @@ impl<S, M> Report<S, M> {
             Outcome::Stopped(stopped) => Some(stopped),
             _ => None,
         }
+    }
+
+    /// The states that show the [cause](Stopped::cause) of a fault, if the search has them: the two
+    /// ends of a move, from and to, or one goal. A message cannot have them, since states need not
+    /// be printable.
+    ///
+    /// ```
+    /// use fewest::{Bidirectional, Cause, Search};
+    ///
+    /// // These moves cannot be undone, so they are not their own predecessors.
+    /// let steps = |&n: &u32| [n + 1, 2 * n].into_iter().filter(|&next| next <= 20);
+    /// let puzzle = fewest::unweighted(1, steps, |&n| n == 10).backwards([10], steps);
+    /// let report = Search::new(&puzzle).run(Bidirectional);
+    /// assert_eq!(report.stopped().unwrap().cause, Some(Cause::MissingPredecessor));
+    /// assert_eq!(report.witnesses(), [1, 2]);
+    /// ```
+    pub fn witnesses(&self) -> &[S] {
+        &self.witnesses
     }
 
     /// The work that the search did.

@@ -114,6 +114,15 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
         self
     }
 
+    /// Leaves out the [audits](crate::guide::mistakes) that a search makes of the puzzle's claims,
+    /// and those of keys, pruning rules and loaded tables. That saves microseconds in a search, and
+    /// up to a second or two in making or loading a table or a rule. A false claim then gives false proofs, so this is
+    /// for a puzzle that has passed them, and does not change.
+    pub fn without_audits(mut self) -> Self {
+        self.settings.terms.audits = false;
+        self
+    }
+
     #[doc(hidden)]
     pub fn tuned(mut self, tunings: &'static Tunings) -> Self {
         self.settings.terms.tunings = tunings;
@@ -150,7 +159,7 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
             self.puzzle.trace(Event::Solution(solution));
             self.on_improvement.iter().for_each(|tell| tell(solution));
         };
-        let mut best = Incumbent { solution: None, on_improvement: Some(&tell) };
+        let mut best = Incumbent { on_improvement: Some(&tell), ..Incumbent::default() };
         let ended = self.with_starts(monitor, |starts, monitor| {
             strategy.search_from(self.puzzle, starts, &mut best, monitor)
         });

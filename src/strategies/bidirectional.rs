@@ -41,10 +41,10 @@ impl<P: Puzzle> Resumable<P> for BothEnds<P::State, P::Move> {
     fn step(
         &mut self,
         puzzle: &P,
-        _: &[P::State],
-        _: &mut Incumbent<P::State, P::Move>,
+        starts: &[P::State],
+        best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<P::State, P::Move>> {
-        BothEnds::step(self, puzzle, monitor)
+        BothEnds::step(self, puzzle, starts, best, monitor)
     }
 }

@@ -72,7 +72,7 @@ impl<P: Puzzle> Stepper<P> {
             let monitor = &mut self.settings.monitor(None);
             monitor.ledger = std::mem::take(&mut self.ledger);
             monitor.resume(monitor.ledger.stats);
-            let mut best = Incumbent { solution: self.best.take(), on_improvement: None };
+            let mut best = Incumbent { solution: self.best.take(), ..Incumbent::default() };
             let step = |monitor: &mut Monitor| {
                 self.run.as_mut().map_err(|reason| *reason)?.step(
                     &self.puzzle,

@@ -130,13 +130,14 @@ fn lookups_are_spread_among_the_expansions() {
         most.set(lookups.take().max(most.get()));
         [2 * n, 2 * n + n.signum()]
     };
-    // Two endless trees that never meet.
+    // Two endless trees that never meet, and are no true puzzle.
     let trees =
         fewest::unweighted(1, children, |&n| n == -1).backwards([-1], children).symmetric(|&n| {
             lookups.set(lookups.get() + 1);
             n
         });
-    let report = Search::new(&trees).budget(Budget::new().nodes(5000)).run(Bidirectional);
+    let report =
+        Search::new(&trees).without_audits().budget(Budget::new().nodes(5000)).run(Bidirectional);
     assert_eq!(report.stopped().map(|stopped| stopped.reason), Some(StopReason::Nodes));
     assert!(most.get() < 20, "{}", most.get());
 }

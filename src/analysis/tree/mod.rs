@@ -90,6 +90,7 @@ impl<P: Puzzle> SearchTree<P> {
         self.is_cut_short |= self.nodes.len() >= MOST_NODES;
         match *event {
             _ if self.is_cut_short => {}
+            Event::Announce => {}
             Event::Pass { threshold } => self.thresholds.push(threshold),
             Event::Expand { state, distance, bound } => self.expand(state, distance, bound),
             Event::Generate { mv, state, distance, bound, .. } => {

@@ -12,15 +12,15 @@ use crate::model::{Cause, Distance, Over, Reversed, Solution, StopReason, blind}
 use crate::run::{Monitor, Outcome, Stepped};
 use crate::storage::{Id, metered};
 
-const FORWARD: usize = 0;
+pub(super) const FORWARD: usize = 0;
 const BACKWARD: usize = 1;
 /// A side's turn is a small part of its work so far, and no more expansions than this.
 const LONGEST_TURN: usize = 256;
 
 pub(super) struct ByCosts<S, M> {
-    sides: [BestFirst<S, M>; 2],
+    pub sides: [BestFirst<S, M>; 2],
     /// Whose turn it is, and how many more states it may choose.
-    side: usize,
+    pub side: usize,
     turn_left: usize,
     /// The length of the best path yet, and the states at which the sides have met on such paths.
     best: Option<Distance>,

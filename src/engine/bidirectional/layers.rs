@@ -9,8 +9,8 @@ use crate::run::{Monitor, Outcome, Stepped};
 use crate::storage::{Id, StateIds, metered};
 
 pub(super) struct ByLayers<S, M> {
-    forward: BreadthFirst<S, M, true>,
-    backward: BreadthFirst<S, M, true>,
+    pub forward: BreadthFirst<S, M, true>,
+    pub backward: BreadthFirst<S, M, true>,
     /// Where each layer of the backward side ends.
     layer_ends: Vec<Id>,
     /// Of the states that both sides have, the one that the forward side met first.

@@ -54,6 +54,7 @@ pub(crate) struct Terms {
     pub any_optimal: bool,
     pub hands_over: bool,
     pub widens: bool,
+    pub audits: bool,
     pub tunings: &'static Tunings,
 }
 
@@ -61,7 +62,14 @@ impl Default for Terms {
     #[inline]
     fn default() -> Self {
         let tunings = &Tunings::USUAL;
-        Self { max_cost: None, any_optimal: false, hands_over: true, widens: true, tunings }
+        Self {
+            max_cost: None,
+            any_optimal: false,
+            hands_over: true,
+            widens: true,
+            audits: true,
+            tunings,
+        }
     }
 }
 

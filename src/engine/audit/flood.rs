@@ -1,0 +1,145 @@
+//! Tests every move on the way out from the starts, as far as an allowance goes.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Audited, Auditor, Finding};
+use crate::model::{Cost, MoveCost, Puzzle, StopReason, UnitCosts, plain};
+use crate::run::Monitor;
+use crate::storage::{Id, StateIds, metered};
+
+/// The moves that a flood may list, which are those of about 300 cells of a grid.
+pub(crate) const SHORT_FLOOD: usize = 1 << 12;
+/// It goes further before it is said that there is no solution.
+pub(crate) const LONG_FLOOD: usize = 1 << 16;
+/// About how many a cell of a grid takes, with those that are listed to find its ways back.
+pub(super) const MOVES_PER_STATE: usize = 16;
+
+/// The moves that a flood may list for a table of so many `states`. That is made once for many
+/// searches, so it can afford to cover a map of 500 × 500 cells.
+pub(crate) fn flood_for(states: usize) -> usize {
+    states.saturating_mul(2 * MOVES_PER_STATE).clamp(LONG_FLOOD, 1 << 22)
+}
+
+impl<P: Puzzle> Auditor<'_, P> {
+    /// Tests the states that `starts` reach for up to `most_cost`, the fewest moves first, until it
+    /// has listed so many `moves` or has no memory left. Says whether it has tested them all.
+    pub fn flood(
+        &self,
+        starts: &[P::State],
+        most_cost: Option<Cost>,
+        moves: usize,
+        monitor: &mut Monitor,
+    ) -> Audited<P::State, bool> {
+        let most_cost = most_cost.map_or(u128::MAX, u128::from);
+        let flood = |monitor: &mut Monitor| self.try_flood(starts, most_cost, moves, monitor);
+        match monitor.with_scratch_memory(flood) {
+            Err(Finding::Stopped(StopReason::Memory)) => Ok(false),
+            audited => audited,
+        }
+    }
+
+    #[inline(never)]
+    fn try_flood(
+        &self,
+        starts: &[P::State],
+        most_cost: u128,
+        moves: usize,
+        monitor: &mut Monitor,
+    ) -> Audited<P::State, bool> {
+        // A mistake need not be made in every mirror image, so symmetry is not used.
+        let (puzzle, mut flood) = (&plain(self.puzzle), Flood::default());
+        let (mut is_whole, mut safe_bits) = (starts.len() <= moves / MOVES_PER_STATE, 0);
+        for start in starts.iter().take(moves / MOVES_PER_STATE) {
+            safe_bits = safe_bits.max(high_bits(start));
+            flood.reach(puzzle, start.clone(), 0, monitor)?;
+        }
+        let (mut place, mut listed) = (0, 0);
+        while let Some(&id) = flood.queue.get(place).filter(|_| listed < moves) {
+            monitor.poll()?;
+            let (state, cost) = (flood.states[id].clone(), flood.costs[id as usize]);
+            self.test_goal(&state)?;
+            (place, listed) = (place + 1, listed + 1);
+            if P::UNIT_COSTS && cost >= most_cost {
+                continue;
+            } else if high_bits(&state) > safe_bits {
+                // The search never came here, and moves that multiply would soon overflow.
+                is_whole = false;
+                continue;
+            }
+            for (mv, next) in puzzle.successors(&state) {
+                let further = cost + u128::from(puzzle.cost(&state, &mv, &next).get());
+                listed += 1;
+                if listed >= moves {
+                    break;
+                } else if further <= most_cost {
+                    listed += self.test_move(&state, &mv, &next)?;
+                    flood.reach(puzzle, next, further, monitor)?;
+                }
+            }
+        }
+        Ok(is_whole && listed < moves)
+    }
+}
+
+/// The states that a flood has reached, each with its least cost yet.
+struct Flood<S> {
+    states: StateIds<S>,
+    costs: Vec<u128>,
+    /// A state is queued again if a cheaper path turns up.
+    queue: Vec<Id>,
+}
+
+impl<S> Default for Flood<S> {
+    fn default() -> Self {
+        Self { states: StateIds::default(), costs: Vec::new(), queue: Vec::new() }
+    }
+}
+
+impl<S: Clone + Eq + Hash> Flood<S> {
+    #[inline(never)]
+    fn reach(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        state: S,
+        cost: u128,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let key = self.states.key(puzzle, &state);
+        let id = match self.states.find(puzzle, &state, &key) {
+            Some(id) if self.costs[id as usize] <= cost => return Ok(()),
+            Some(id) => id,
+            None => self.states.adder().push(puzzle, state, &key, monitor)?,
+        };
+        metered::put(&mut self.costs, id, cost, monitor)?;
+        metered::push(&mut self.queue, id, monitor)
+    }
+}
+
+/// By how many bits the largest number in `state` is too large to square. Bytes do not count.
+fn high_bits(state: &impl Hash) -> u32 {
+    struct HighBits(u32);
+
+    macro_rules! numbers {
+        ($($method:ident: $integer:ty),*) => {$(
+            fn $method(&mut self, number: $integer) {
+                let bits = u128::BITS - (number.abs_diff(0) as u128).leading_zeros();
+                self.0 = self.0.max(bits.saturating_sub(<$integer>::BITS / 2 - 1));
+            }
+        )*};
+    }
+
+    impl Hasher for HighBits {
+        numbers!(write_u16: u16, write_u32: u32, write_u64: u64, write_u128: u128, write_usize: usize);
+        numbers!(write_i16: i16, write_i32: i32, write_i64: i64, write_i128: i128, write_isize: isize);
+
+        fn write(&mut self, _: &[u8]) {}
+
+        fn finish(&self) -> u64 {
+            self.0.into()
+        }
+    }
+
+    let mut hasher = HighBits(0);
+    state.hash(&mut hasher);
+    hasher.0
+}
