@@ -1,8 +1,9 @@
 //! Counting the states at each distance.
 
+use crate::engine::audit::{Auditor, Sample, Side, WayBack};
 use crate::engine::breadth_first::{BreadthFirst, Purpose};
-use crate::model::{Layering, Puzzle, StopReason};
-use crate::run::{Monitor, Search, Stats};
+use crate::model::{Cause, Layering, Puzzle, StopReason};
+use crate::run::{Monitor, Search, Stats, Stopped};
 use crate::storage::{Id, metered};
 
 /// How many states lie at each number of moves from the start. See [`Search::census`].
@@ -11,7 +12,7 @@ use crate::storage::{Id, metered};
 pub struct Census {
     layers: Vec<u64>,
     is_complete: bool,
-    stopped: Option<StopReason>,
+    stopped: Option<Stopped>,
     stats: Stats,
 }
 
@@ -33,7 +34,12 @@ impl Census {
 
     /// Why the census gave up, if it did.
     pub fn stopped(&self) -> Option<StopReason> {
-        self.stopped
+        Some(self.stopped?.reason)
+    }
+
+    /// What the puzzle was caught at, if it was stopped as [faulty](StopReason::FaultyPuzzle).
+    pub fn cause(&self) -> Option<Cause> {
+        self.stopped?.cause
     }
 
     /// The work that it took.
@@ -47,7 +53,8 @@ impl<P: Puzzle> Search<'_, '_, P> {
     ///
     /// It goes on through goals, and ignores costs and the lower bound, so
     /// [`max_cost`](Self::max_cost) here limits the moves. With symmetry it counts classes. If the
-    /// puzzle has a [`layering`](Puzzle::layering), only the last two or three layers are kept.
+    /// puzzle has a [`layering`](Puzzle::layering), only the last two or three layers are kept,
+    /// and one that proves false stops it as [`FaultyPuzzle`](StopReason::FaultyPuzzle).
     ///
     /// ```
     /// use fewest::Search;
@@ -89,30 +96,63 @@ impl<P: Puzzle> Search<'_, '_, P> {
                 monitor,
             )?;
             let has_symmetry = starts.iter().any(|start| puzzle.representative(start).is_some());
-            let mut previous = 0;
+            let (mut previous, mut sample, mut landmark) = (0, Sample::new(Side::Forward), None);
             while let width @ 1.. = search.frontier.len() as Id {
                 monitor.confirm()?;
                 metered::push(&mut layers, width.into(), monitor)?;
                 if layers.len() as u64 > monitor.cost_limit() {
                     return Ok(false);
                 }
-                match puzzle.layering() {
+                let kept = match puzzle.layering() {
                     // A move that can be undone leads at most one layer back, so older ones can
                     // hold no duplicate.
-                    Layering::Reversible => search.forget_all_but(puzzle, previous, monitor)?,
-                    Layering::Unknown => {}
-                    _ if self.starts.is_some() => {}
-                    Layering::Forward if has_symmetry => {}
-                    Layering::Forward | Layering::Graded => {
-                        search.forget_all_but(puzzle, 0, monitor)?
-                    }
+                    Layering::Reversible => Some(previous),
+                    Layering::Unknown => None,
+                    _ if self.starts.is_some() => None,
+                    Layering::Forward if has_symmetry => None,
+                    Layering::Forward | Layering::Graded => Some(0),
+                };
+                if let Some(kept) = kept {
+                    let layer = &search.states.states()[search.frontier.start as usize..];
+                    audit_layer(puzzle, layer, layers.len(), &mut sample, &mut landmark, monitor)?;
+                    search.forget_all_but(puzzle, kept, monitor)?;
                 }
                 previous = width;
                 advance(&mut search, monitor)?;
             }
             Ok(true)
         });
-        let stopped = result.err().map(|stopped| stopped.reason);
-        Census { layers, is_complete: result == Ok(true), stopped, stats }
+
+        if result.is_err_and(|stopped| stopped.cause == Some(Cause::FalseLayering)) {
+            // Any layer but the starts may have counted a forgotten state again.
+            layers.truncate(1);
+        }
+        Census { layers, is_complete: result == Ok(true), stopped: result.err(), stats }
     }
+}
+
+/// Tests the puzzle's `layering` on its `nth` layer, before older ones are forgotten.
+///
+/// If that is false, a census may go round the same states for ever. One `landmark`, chosen anew
+/// whenever the depth has doubled, is then sure to come again, as in Brent's algorithm.
+fn audit_layer<P: Puzzle>(
+    puzzle: &P,
+    layer: &[P::State],
+    nth: usize,
+    sample: &mut Sample,
+    landmark: &mut Option<P::State>,
+    monitor: &mut Monitor,
+) -> Result<(), StopReason> {
+    if !monitor.terms.audits {
+        return Ok(());
+    } else if landmark.as_ref().is_some_and(|landmark| layer.contains(landmark)) {
+        return Err(monitor.blame(Cause::FalseLayering));
+    } else if nth.is_power_of_two() {
+        *landmark = layer.first().cloned();
+    }
+    if puzzle.layering() != Layering::Reversible {
+        return Ok(());
+    }
+    let audited = Auditor::new(puzzle, WayBack::Reversible, None).test_new(sample, layer, monitor);
+    audited.map_err(|finding| finding.reason(monitor))
 }
