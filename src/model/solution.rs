@@ -3,7 +3,7 @@
 use std::error::Error;
 
 use crate::messages::messages;
-use crate::model::{Cost, Distance, Puzzle};
+use crate::model::{Cost, Distance, MoveCost, Puzzle};
 
 /// The moves that solve a puzzle, the states that they pass through, and what they cost.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +55,24 @@ impl<S, M> Solution<S, M> {
     /// The cost and the number of moves.
     pub fn distance(&self) -> Distance {
         Distance { cost: self.cost, moves: self.moves.len() as u32 }
+    }
+
+    /// Whether `puzzle` still has a move from each state to the next, at the same costs, and ends
+    /// where this does.
+    pub(crate) fn can_be_played(&self, puzzle: &impl Puzzle<State = S, Move = M>) -> bool
+    where
+        S: Eq,
+    {
+        let mut sum: Cost = 0;
+        for (pair, mv) in self.states.windows(2).zip(&self.moves) {
+            let price = |mv: &M| puzzle.cost(&pair[0], mv, &pair[1]).get();
+            let mut listed = puzzle.successors(&pair[0]).into_iter();
+            if !listed.any(|(other, next)| next == pair[1] && price(&other) == price(mv)) {
+                return false;
+            }
+            sum = sum.saturating_add(price(mv));
+        }
+        sum == self.cost && puzzle.is_goal(self.end())
     }
 
     /// The moves and the states, to be made into another solution.

@@ -161,9 +161,10 @@ strategies! {
 }
 
 /// A strategy that a [`Stepper`](crate::Stepper) can run: any built-in one that needs no threads,
-/// but for [`Perimeter`](crate::Perimeter) and the [`textbook`] ones.
+/// but for [`Perimeter`](crate::Perimeter) and the [`textbook`] ones. A [`StrategyKind`] that
+/// names one of those stops at its first step as [`Unsupported`](StopReason::Unsupported).
 #[diagnostic::on_unimplemented(
-    note = "a stepper runs only the tuned strategies that need no threads, given by value"
+    note = "a stepper takes its strategy by value, and cannot run `Perimeter`, the parallel or textbook strategies, or one of your own"
 )]
 pub trait Steppable {
     #[doc(hidden)]

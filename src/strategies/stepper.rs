@@ -4,8 +4,11 @@ use std::fmt;
 
 use super::list::{AnyRun, Steppable};
 use super::stepwise::Resumable;
-use crate::model::{Puzzle, Solution, StopReason};
-use crate::run::{Budget, Incumbent, Ledger, Monitor, Progress, Report, Search, Settings};
+use crate::engine::audit::{Auditor, Finding, LONG_FLOOD, SHORT_FLOOD, WayBack};
+use crate::model::{Cause, Puzzle, Solution, StopReason};
+use crate::run::{
+    Budget, Incumbent, Ledger, Monitor, Outcome, Progress, Report, Search, Searched, Settings,
+};
 
 /// A search that runs a slice at a time. See [`Search::stepper`].
 #[must_use = "it searches only when it is stepped"]
@@ -16,12 +19,14 @@ pub struct Stepper<P: Puzzle> {
     /// An error in setting up is reported by the first step.
     run: Result<AnyRun<P>, StopReason>,
     ledger: Ledger,
+    has_paused: bool,
     best: Option<Solution<P::State, P::Move>>,
     report: Option<Report<P::State, P::Move>>,
 }
 
 impl<P: Puzzle + Clone> Search<'_, '_, P> {
     /// Sets up a search that runs a slice at a time, as between the frames of a game.
+    /// [`Steppable`] says which strategies can.
     ///
     /// The stepper has a clone of the puzzle, and borrows nothing. For a puzzle that is large or
     /// not `Clone`, search an `Arc` of it, or a reference to it: `Search::new(&&puzzle)`. It is
@@ -52,6 +57,7 @@ impl<P: Puzzle + Clone> Search<'_, '_, P> {
             run: starts.as_ref().map_err(|&reason| reason).and_then(|_| strategy.prepare()),
             starts: starts.unwrap_or_default(),
             ledger: std::mem::take(&mut monitor.ledger),
+            has_paused: false,
             best: None,
             report: None,
         }
@@ -62,6 +68,10 @@ impl<P: Puzzle> Stepper<P> {
     /// Searches on until `slice` runs out of nodes or time, or is cancelled, which gives `None`.
     /// Once the search has ended, this and every later call give its report. A puzzle that gives up
     /// must cancel the search's own budget, since cancelling a slice is only a pause.
+    ///
+    /// The puzzle must not change between slices. The path is replayed before it is given out, and
+    /// if it no longer holds, or a better one has opened near the start, the search stops
+    /// as a faulty puzzle that has [`Changed`](Cause::Changed).
     ///
     /// A slice of any time, or of one node, makes some progress. A memory limit in it holds for that
     /// slice alone, and ends the search if it is not enough. What the search has stored is freed when
@@ -83,8 +93,15 @@ impl<P: Puzzle> Stepper<P> {
             };
             monitor.begin_slice(&slice);
             match monitor.for_nodes(slice.nodes.unwrap_or(u64::MAX), &mut 0, step).transpose() {
+                Some(ended)
+                    if self.has_paused
+                        && has_changed(&self.puzzle, &self.starts, &ended, &best, monitor) =>
+                {
+                    let changed = Err(monitor.blame(Cause::Changed));
+                    self.report = Some(Incumbent::default().report(changed, monitor));
+                }
                 Some(ended) => self.report = Some(best.report(ended, monitor)),
-                None => (self.best, _) = (best.solution, monitor.finish()),
+                None => (self.best, self.has_paused, _) = (best.solution, true, monitor.finish()),
             }
             self.ledger = std::mem::take(&mut monitor.ledger);
         }
@@ -96,10 +113,38 @@ impl<P: Puzzle> Stepper<P> {
         self.ledger.progress()
     }
 
-    /// The best solution yet, proved or not.
+    /// The best solution yet, proved or not. Until the search ends, each call replays it, and gives
+    /// `None` if the puzzle has changed under it.
     pub fn best(&self) -> Option<&Solution<P::State, P::Move>> {
-        self.report.as_ref().map_or(self.best.as_ref(), Report::best)
+        match &self.report {
+            Some(report) => report.best(),
+            None => self.best.as_ref().filter(|best| best.can_be_played(&self.puzzle)),
+        }
     }
+}
+
+/// Whether a path that the search has found can no longer be played, or a flood finds one that the
+/// search has ruled out.
+fn has_changed<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    ended: &Searched<P>,
+    best: &Incumbent<P::State, P::Move>,
+    monitor: &mut Monitor,
+) -> bool {
+    let is_lost = |path: &Solution<_, _>| !path.can_be_played(puzzle);
+    let (most_cost, moves) = match ended {
+        _ if best.get().is_some_and(is_lost) => return true,
+        Ok(Outcome::Solved(path)) if is_lost(path) => return true,
+        Ok(Outcome::Solved(path)) if path.cost() > 0 => (Some(path.cost() - 1), SHORT_FLOOD),
+        Ok(Outcome::NoneWithinBound) => (monitor.max_cost(), LONG_FLOOD),
+        Ok(Outcome::Unsolvable) => (None, LONG_FLOOD),
+        _ => return false,
+    };
+    // The search knew of no goal so near, so any that the flood meets is a fault.
+    let auditor = Auditor::new(puzzle, WayBack::Unused, Some(&|_| false));
+    monitor.terms.audits
+        && matches!(auditor.flood(starts, most_cost, moves, monitor), Err(Finding::Fault(..)))
 }
 
 impl<P: Puzzle> fmt::Debug for Stepper<P> {
