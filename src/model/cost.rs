@@ -72,19 +72,6 @@ impl<C: Integer> MoveCost for C {
     }
 }
 
-/// The cost of a move that is nothing but its cost, as those of [`weighted`](crate::weighted) are.
-#[derive(Clone, Copy)]
-pub struct Price<C>(pub C);
-
-impl<C: Integer> MoveCost for Price<C> {
-    const IS_UNIT: bool = false;
-
-    #[inline]
-    fn get(self) -> Cost {
-        self.0.get()
-    }
-}
-
 pub(crate) mod sealed {
     /// Why a move's cost is not a [`Cost`](super::Cost).
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,8 +81,6 @@ pub(crate) mod sealed {
     }
 
     pub trait Sealed: Sized {
-        const IS_PRICE: bool = false;
-
         #[inline]
         fn out_of_range(self) -> Option<OutOfRange> {
             None
@@ -103,15 +88,6 @@ pub(crate) mod sealed {
     }
 
     impl Sealed for super::Unit {}
-
-    impl<C: Primitive> Sealed for super::Price<C> {
-        const IS_PRICE: bool = true;
-
-        #[inline]
-        fn out_of_range(self) -> Option<OutOfRange> {
-            self.0.out_of_range()
-        }
-    }
 
     impl<C: Primitive> Sealed for C {
         #[inline]

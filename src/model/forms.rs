@@ -3,7 +3,6 @@
 
 use std::cell::RefCell;
 
-use super::cost::Price;
 use super::{Integer, MoveCost, Unit};
 
 /// A closure that can be called through a shared reference, as a puzzle's methods must.
@@ -56,8 +55,6 @@ pub trait Form<S, M> {
     /// What a closure gives for each move.
     type Item;
     type Cost: MoveCost;
-    /// Whether an item has the move before the state.
-    const IS_MOVE_FIRST: bool = false;
 
     fn split(item: Self::Item) -> (M, S);
     fn cost(mv: &M) -> Self::Cost;
@@ -78,7 +75,6 @@ pub struct Bare;
 impl<S, M> Form<S, M> for Named {
     type Item = (M, S);
     type Cost = Unit;
-    const IS_MOVE_FIRST: bool = true;
 
     #[inline]
     fn split(item: (M, S)) -> (M, S) {
@@ -93,7 +89,7 @@ impl<S, M> Form<S, M> for Named {
 
 impl<S, C: Integer> Form<S, C> for Priced {
     type Item = (S, C);
-    type Cost = Price<C>;
+    type Cost = C;
 
     #[inline]
     fn split((next, cost): (S, C)) -> (C, S) {
@@ -101,8 +97,8 @@ impl<S, C: Integer> Form<S, C> for Priced {
     }
 
     #[inline]
-    fn cost(&cost: &C) -> Price<C> {
-        Price(cost)
+    fn cost(&cost: &C) -> C {
+        cost
     }
 }
 

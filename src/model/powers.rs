@@ -4,7 +4,6 @@ use std::marker::PhantomData;
 
 use super::cost::sealed::Primitive;
 use super::forms::{Call, Exclusive, Form, Named, Shared};
-use super::puzzle::states_pass_for_costs;
 use super::{Adapter, Closures, Cost, DenseIndex, Heuristic, Integer, Layering, Puzzle, With};
 
 /// The builders, for closures of one kind: `$Fn` says what they may do, `$Held` holds them, and
@@ -35,8 +34,7 @@ macro_rules! builders {
         ///
         /// `predecessors` gives pairs of a move and the state that it is made from. In a chain of
         /// builders on [`weighted`](crate::weighted) or [`unweighted`](crate::unweighted), it has
-        /// the form of their `successors` instead. A reference or a wrapper ends that chain. If the
-        /// states and the costs then have one type, a search [refuses](crate::Lack::ClearPairs) the pairs.
+        /// the form of their `successors` instead. A reference or a wrapper ends that chain.
         $public fn backwards<I, F: $Fn(&$State) -> I>(
             self,
             goals: impl IntoIterator<Item = $State>,
@@ -246,8 +244,7 @@ where
         _: &P,
         state: &P::State,
     ) -> Option<impl IntoIterator<Item = (P::Move, P::State)>> {
-        let is_unclear = Moves::IS_MOVE_FIRST && states_pass_for_costs::<P>();
-        (!is_unclear).then(|| self.predecessors.call(state).into_iter().map(Moves::split))
+        Some(self.predecessors.call(state).into_iter().map(Moves::split))
     }
 
     fn goals(&self, _: &P) -> Option<impl IntoIterator<Item = P::State>> {

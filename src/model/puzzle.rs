@@ -1,6 +1,5 @@
 //! The trait that describes a puzzle.
 
-use std::any::type_name;
 use std::hash::Hash;
 
 use super::{Cost, Event, MoveCost, Unit, heap};
@@ -204,14 +203,4 @@ const fn returns_unit<P, S, M, C: MoveCost>(_: &impl FnOnce(P, S, M, S) -> C) ->
 #[allow(unused_variables)]
 pub fn has_unit_costs<P: Puzzle>(puzzle: &P) -> bool {
     P::UNIT_COSTS
-}
-
-/// Whether `P` is made by [`weighted`](crate::weighted), with one type for its states and its
-/// costs. The compiler then cannot tell `(state, cost)` from `(cost, state)`.
-#[inline]
-pub(super) fn states_pass_for_costs<P: Puzzle>() -> bool {
-    fn returns_price<P, S, M, C: MoveCost>(_: impl FnOnce(P, S, M, S) -> C) -> bool {
-        C::IS_PRICE
-    }
-    returns_price(P::cost) && type_name::<P::State>() == type_name::<P::Move>()
 }

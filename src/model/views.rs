@@ -3,7 +3,6 @@
 use std::error::Error;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::puzzle::states_pass_for_costs;
 use super::{DenseIndex, Distance, Event, Layering, MoveCost, Puzzle, UnitCosts, WithHeuristic};
 use crate::messages::messages;
 
@@ -95,13 +94,7 @@ impl<'p, P: Puzzle> Reversed<'p, P> {
         let goals = puzzle.goals().ok_or(Lack::Goals)?;
         let has_moves = puzzle.layering() == Layering::Reversible
             || puzzle.predecessors(&puzzle.start()).is_some();
-        if has_moves {
-            Ok(goals.into_iter())
-        } else if states_pass_for_costs::<P>() {
-            Err(Lack::ClearPairs)
-        } else {
-            Err(Lack::Predecessors)
-        }
+        if has_moves { Ok(goals.into_iter()) } else { Err(Lack::Predecessors) }
     }
 
     /// Fails if the moves into some state could not be listed. Ask before giving out a proof.

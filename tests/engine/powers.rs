@@ -132,10 +132,8 @@ fn behind_a_reference_a_state_is_never_taken_for_a_cost() {
     let line = weighted(0_u32, |&n| [(n + 1, 5_u32)], |&n| n == 3);
     let swapped = (&line).backwards([3], |&n| n.checked_sub(1).map(|before| (before, 5)));
     let stopped = Search::new(&swapped).run(Bidirectional).stopped().unwrap();
-    assert_eq!(stopped.lack, Some(Lack::ClearPairs));
+    assert_eq!(stopped.cause, Some(Cause::MissingPredecessor));
 
-    // Two types tell the order, even if they are laid out alike.
-    let line = weighted(0_usize, |&n| [(n + 1, 5_u64)], |&n| n == 3);
     let sound = (&line).backwards([3], |&n| n.checked_sub(1).map(|before| (5, before)));
     assert_eq!(Search::new(&sound).run(Bidirectional).solution().unwrap().cost(), 15);
 }
