@@ -14,6 +14,7 @@
 
 pub(crate) mod abstraction;
 pub(crate) mod file;
+mod identity;
 pub mod patterns;
 pub(crate) mod perimeter;
 pub(crate) mod pruning;

@@ -23,4 +23,5 @@ pub use table::{Pattern, PatternTable};
 
 pub use super::abstraction::{Abstraction, AbstractionError};
 pub use super::file::{FileError, FileProblem};
+pub use super::identity::identity;
 pub use super::recipe::{LoadOrBuildError, Recipe, load_or_build};
