@@ -3,12 +3,12 @@
 
 /// Implements `Display` from a format string for each pattern.
 macro_rules! messages {
-    ($type:ty $(where $parameter:ident: $bound:path)?, $($pattern:pat => $message:literal,)+) => {
+    ($type:ty $(where $parameter:ident: $bound:path)?, $($pattern:pat $(if $guard:expr)? => $message:literal,)+) => {
         impl$(<$parameter: $bound>)? std::fmt::Display for $type {
             #[inline]
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
                 match self {
-                    $($pattern => write!(f, $message),)+
+                    $($pattern $(if $guard)? => write!(f, $message),)+
                 }
             }
         }

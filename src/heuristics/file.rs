@@ -8,6 +8,7 @@ use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::messages::messages;
+use crate::model::StopReason;
 use crate::run::Monitor;
 use crate::storage::metered;
 
@@ -65,6 +66,8 @@ pub enum FileProblem {
         /// The identity and size that were asked for.
         expected: String,
     },
+    /// Its test against the puzzle was cancelled, or the system refused the memory for that.
+    Unaudited(StopReason),
 }
 
 messages! {
@@ -76,6 +79,7 @@ messages! {
     Self::Truncated => "the table is cut short",
     Self::Damaged => "the table is damaged",
     Self::Foreign { found, expected } => "the table is for {found}, not for {expected}",
+    Self::Unaudited(reason) => "the table could not be tested against its puzzle: {reason}",
 }
 
 impl Error for FileProblem {}
@@ -87,6 +91,12 @@ impl From<io::Error> for FileProblem {
 }
 
 impl FileProblem {
+    /// For a table that has the right `identity`, and is too high for its puzzle.
+    pub(crate) fn stale(identity: &str) -> Self {
+        let expected = format!("{identity:?}");
+        Self::Foreign { found: format!("{expected} with other keys, moves or goals"), expected }
+    }
+
     pub(crate) fn at(self, path: &Path) -> FileError {
         FileError { path: path.into(), problem: self }
     }

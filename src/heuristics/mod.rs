@@ -10,7 +10,8 @@
 //! *admissible*: never above the true cost. `pruning` learns which runs of moves a depth-first
 //! search can skip.
 //!
-//! Read `abstraction` first. `file` is the format that all stored tables share.
+//! Read `abstraction` first. `file` is the format that all stored tables share, and `survey` tests
+//! them against their puzzle.
 
 pub(crate) mod abstraction;
 pub(crate) mod file;
@@ -21,5 +22,6 @@ pub(crate) mod pruning;
 mod recipe;
 mod sample;
 mod stable_hash;
+mod survey;
 
 pub(crate) use stable_hash::stable_hash;

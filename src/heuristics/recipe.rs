@@ -68,9 +68,10 @@ impl<E> From<FileError> for LoadOrBuildError<E> {
 
 /// Loads a table from `path`, or else builds it and stores it there, making folders as needed.
 ///
-/// A table that is damaged, or has another identity, is replaced. Any other file is left as it is,
-/// and is an error, as is a table of a later format. A folder that cannot be written to is an error
-/// before the building begins. A table that a budget cut short is returned, and not stored.
+/// A table that is damaged, has another identity, or is too high for the puzzle as it now is, is
+/// replaced. Any other file is left as it is, and is an error, as is a table of a later format. A
+/// folder that cannot be written to is an error before the building begins. A table that a budget
+/// cut short is returned, and not stored.
 ///
 /// ```
 /// use fewest::patterns::load_or_build;
@@ -107,7 +108,10 @@ pub fn load_or_build<R: Recipe>(
 fn is_replaceable(problem: &FileProblem) -> bool {
     match problem {
         FileProblem::Io(error) => error.kind() == ErrorKind::NotFound,
-        FileProblem::Truncated | FileProblem::Damaged | FileProblem::Foreign { .. } => true,
+        FileProblem::Truncated
+        | FileProblem::Damaged
+        | FileProblem::Foreign { .. }
+        | FileProblem::Unaudited(_) => true,
         // These may be somebody's other file, or a later release's table.
         FileProblem::NotATable | FileProblem::UnknownVersion(_) => false,
     }

@@ -8,10 +8,10 @@ use crate::storage::{StateSet, metered};
 /// A state's moves beyond these are never taken, since there may be no end to them.
 const WIDEST: usize = 1 << 12;
 /// Walks are short, so that a puzzle with no edge does not overflow its own numbers.
-pub(super) const WALK: usize = 32;
+const WALK: usize = 32;
 
 /// One of the moves from `state`, picked at random, and alike on every run.
-pub(super) fn random_step<P: Puzzle>(
+fn random_step<P: Puzzle>(
     puzzle: &P,
     state: &P::State,
     seed: usize,

@@ -13,6 +13,9 @@ use proptest::prelude::{any, prop_assert, prop_assert_eq, proptest};
 
 use crate::graph::{Graph, Node, both_ways, graphs, seeded};
 
+/// The key that forgets nothing. Keys of one type share their compiled code.
+pub const WHOLE_STATE: fn(&Node) -> Node = |&node| node;
+
 /// Whether `bound` is no higher than the true distance anywhere.
 fn is_admissible(graph: &Graph, bound: &impl Heuristic<Node>) -> bool {
     (0..graph.nodes).all(|node| {
@@ -67,7 +70,7 @@ proptest! {
     fn a_table_that_is_cut_short_is_admissible(graph in graphs(), nodes in 0..9_u64, bytes in 0..6000_usize) {
         for budget in [Budget::new().nodes(nodes), Budget::new().memory(bytes)] {
             both_ways!(graph, |puzzle, _costs| {
-                let table = Search::new(puzzle).budget(budget.clone()).abstraction(|&node| node).unwrap();
+                let table = Search::new(puzzle).budget(budget.clone()).abstraction(WHOLE_STATE).unwrap();
                 prop_assert!(is_admissible(&graph, &table));
                 let is_exact = (0..graph.nodes).all(|node| table.estimate(&node) == exact(&graph, node));
                 prop_assert!(is_exact || table.stopped().is_some());
@@ -218,7 +221,8 @@ fn what_a_puzzle_lacks_is_named() {
     let line = weighted(0, |&n| (n < 3).then_some((n + 1, n - 1)), |&n| n == 3);
     assert_eq!(Search::new(&line).abstraction(|&n| n).unwrap_err(), Lack::Goals.into());
     let line = line.backwards([3], |&n| (n > 0).then_some((n - 1, n - 2)));
-    assert_eq!(Search::new(&line).abstraction(|&n| n).unwrap_err(), AbstractionError::NegativeCost);
+    let error = Search::new(&line).abstraction(|&n| n).unwrap_err().to_string();
+    assert_eq!(error, "the puzzle is faulty: a move costs -1, but costs may not be negative");
 }
 
 #[test]

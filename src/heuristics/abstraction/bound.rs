@@ -7,7 +7,8 @@ use std::path::Path;
 
 use super::table::DistanceTable;
 use crate::heuristics::file::{self, FileError, FileProblem, Magic};
-use crate::heuristics::stable_hash::stable_hash;
+use crate::heuristics::survey::Extent;
+use crate::heuristics::{identity, stable_hash};
 use crate::model::{Cost, Heuristic, StopReason};
 use crate::run::Stats;
 
@@ -52,6 +53,16 @@ impl DistanceTables {
         Some(sum)
     }
 
+    pub fn key_count(&self) -> usize {
+        self.each.iter().map(DistanceTable::len).sum()
+    }
+
+    /// How far an audit has to go. No bound is higher, but for that of a dead end.
+    pub fn extent(&self) -> Extent {
+        let each = self.each.iter().map(|table| table.beyond.unwrap_or(Cost::MAX));
+        Extent { cost: each.fold(0, Cost::saturating_add), ..Extent::USUAL }
+    }
+
     /// The tables in a file of `len` bytes.
     #[inline]
     pub fn read(source: &mut dyn Read, len: u64, identity: &str) -> Result<Self, FileProblem> {
@@ -78,7 +89,7 @@ impl<F, const SUM: bool> Abstraction<F, SUM> {
 
     /// Counts the keys that it has a distance for.
     pub fn key_count(&self) -> usize {
-        self.tables.each.iter().map(DistanceTable::len).sum()
+        self.tables.key_count()
     }
 
     /// The memory that it holds.
@@ -88,10 +99,10 @@ impl<F, const SUM: bool> Abstraction<F, SUM> {
 
     /// Writes it to `path`, for a [`Recipe`](crate::patterns::Recipe) of the same `identity` to
     /// load. The file appears whole or not at all, and replaces any that is there.
-    pub fn save(&self, path: impl AsRef<Path>, identity: &str) -> Result<(), FileError> {
+    pub fn save(&self, path: impl AsRef<Path>, identity: impl Hash) -> Result<(), FileError> {
         let mut tables = self.tables.each.iter();
         let len = tables.clone().map(DistanceTable::stored_bytes).sum();
-        file::save(path.as_ref(), MAGIC, identity, len, |out| {
+        file::save(path.as_ref(), MAGIC, &identity::identity(identity), len, |out| {
             tables.try_for_each(|table| table.write(out))
         })
     }

@@ -5,10 +5,12 @@ use std::hash::Hash;
 
 use super::bound::{Abstraction, DistanceTables};
 use super::search::BackwardSearch;
-use super::view::AbstractView;
+use super::view::Keying;
+use crate::engine::audit::Finding;
 use crate::heuristics::sample::sample;
+use crate::heuristics::survey::{Extent, aside, audit_bound, survey};
 use crate::messages::messages;
-use crate::model::{Lack, Puzzle, Reversed, StopReason, plain};
+use crate::model::{Cause, Lack, Puzzle, Reversed, StopReason, plain};
 use crate::run::{Monitor, Search};
 
 /// The key is tested on this many states from the goals, at least and at most, and on half as many
@@ -31,8 +33,15 @@ pub enum AbstractionError<S> {
         /// Which table of a sum it is, or else 0.
         table: usize,
     },
-    /// A move costs less than zero.
-    NegativeCost,
+
+    /// The puzzle contradicts itself.
+    #[non_exhaustive]
+    Faulty {
+        /// How.
+        cause: Cause,
+        /// As [`Report::witnesses`](crate::Report::witnesses).
+        witnesses: Vec<S>,
+    },
 }
 
 messages! {
@@ -41,7 +50,8 @@ messages! {
     Self::FalseKey { first, second, .. } =>
         "the key is no true abstraction: these states share one, but the moves into them differ \
          in their keys or costs\n  state: {first:?}\n  state: {second:?}",
-    Self::NegativeCost => "a move has a negative cost",
+    Self::Faulty { cause, witnesses } if witnesses.is_empty() => "the puzzle is faulty: {cause}",
+    Self::Faulty { cause, witnesses } => "the puzzle is faulty: {cause}\n  states: {witnesses:?}",
 }
 
 impl<S: std::fmt::Debug> Error for AbstractionError<S> {}
@@ -52,8 +62,25 @@ impl<S> From<Lack> for AbstractionError<S> {
     }
 }
 
-/// The type of a closure that is not there.
-pub(super) type NoPayer<S> = fn(&S, &S) -> usize;
+#[allow(clippy::type_complexity, reason = "closures have no names")]
+pub(super) fn single<S, K>(
+    key: impl Fn(&S) -> K,
+) -> Keying<impl Fn(usize, &S) -> (K, ()), fn(&S, &S) -> usize> {
+    Keying { count: 1, key: move |_, state: &S| (key(state), ()), payer: None }
+}
+
+pub(super) fn additive<S, K, C, G>(
+    count: usize,
+    key: impl Fn(usize, &S) -> K,
+    context: impl Fn(&S) -> C,
+    payer: G,
+) -> Keying<impl Fn(usize, &S) -> (K, C), G> {
+    Keying {
+        count,
+        key: move |table, state: &S| (key(table, state), context(state)),
+        payer: Some(payer),
+    }
+}
 
 impl<P: Puzzle> Search<'_, '_, P> {
     /// Makes a [`Heuristic`](crate::Heuristic) from a `key` that forgets part of each state, by
@@ -63,7 +90,8 @@ impl<P: Puzzle> Search<'_, '_, P> {
     ///
     /// The key must keep all that decides what the moves do to it: two states with one key need
     /// moves into them from the same other keys, at the same least costs. That is tested on a
-    /// sample, and by [`check_abstraction`](Self::check_abstraction) on all states.
+    /// sample. The table is then held to the true distances of up to about a million states, so in a
+    /// space of that size no key that makes a bound too high gets through.
     ///
     /// The table goes as far as [`max_cost`](Self::max_cost) and the budget allow. One that is
     /// [cut short](Abstraction::stopped) is weaker, and still admissible.
@@ -91,7 +119,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
         K: Eq + Hash,
         F: Fn(&P::State) -> K,
     {
-        let tables = self.tables(1, |_, state| (key(state), ()), None::<NoPayer<_>>)?;
+        let tables = self.tables(&single(&key))?;
         Ok(Abstraction { key, tables })
     }
 
@@ -123,61 +151,51 @@ impl<P: Puzzle> Search<'_, '_, P> {
         K: Eq + Hash,
         F: Fn(usize, &P::State) -> K,
     {
-        let tables =
-            self.tables(count, |table, state| (key(table, state), context(state)), Some(payer))?;
+        let tables = self.tables(&additive(count, &key, context, payer))?;
         Ok(Abstraction { key, tables })
     }
 
-    fn tables<K: Eq + Hash, C: Eq + Hash>(
+    pub(super) fn tables<K: Eq + Hash, C: Eq + Hash>(
         &self,
-        count: usize,
-        key: impl Fn(usize, &P::State) -> (K, C),
-        payer: Option<impl Fn(&P::State, &P::State) -> usize>,
+        keying: &Keying<
+            impl Fn(usize, &P::State) -> (K, C),
+            impl Fn(&P::State, &P::State) -> usize,
+        >,
     ) -> Result<DistanceTables, AbstractionError<P::State>> {
-        let (reversed, mut tables, mut false_key) =
+        let (reversed, mut tables, mut error) =
             (&Reversed::new(self.puzzle), DistanceTables::default(), None);
         reversed.starts().map(drop)?;
-        let goals = || reversed.starts().into_iter().flatten();
         let (ended, stats) = self.monitored(|starts, monitor| {
-            let samples = self.samples(starts, reversed, goals(), monitor)?;
-            // The tables of a sum tend to be of one size.
-            let (mut ended, mut expected) = (Ok(()), 0);
-            for table in 0..count {
-                let pays =
-                    payer.as_ref().map(|payer| move |from: &_, to: &_| payer(from, to) == table);
-                let view = AbstractView { reversed, key: |state: &_| key(table, state), pays };
-                let mut search = BackwardSearch::new(view, expected);
-                let (ran, packed) = monitor.with_scratch_memory(|monitor| {
-                    let ran = search.run(goals(), &samples, monitor);
-                    false_key = search
-                        .clash
-                        .take()
-                        .map(|[first, second]| AbstractionError::FalseKey { first, second, table });
-                    expected = search.key_count();
-                    (ran, search.pack(monitor))
-                });
-                // A table that has filled the memory leaves most of it to the next.
-                match ran {
-                    Err(StopReason::Memory) => ended = ran,
-                    Err(reason) => {
-                        tables.each.extend(packed);
-                        return Err(reason);
-                    }
-                    Ok(()) => {}
-                }
-                let packed = packed?;
-                monitor.reserve(packed.bytes())?;
-                tables.each.push(packed);
+            let samples =
+                self.samples(starts, reversed, reversed.starts().into_iter().flatten(), monitor)?;
+            let filled = fill(reversed, keying, &samples, &mut tables, &mut error, monitor);
+            // A table that a budget has cut short is used too, so it is audited if there is time.
+            if !monitor.terms.audits
+                || !matches!(filled, Ok(()) | Err(StopReason::Nodes | StopReason::Memory))
+            {
+                return filled;
             }
-            ended
+            let extent = tables.extent();
+            let bound = |state: &P::State| tables.sum(|table| (keying.key)(table, state).0);
+            match audit_bound(self.puzzle, starts, &bound, extent, monitor) {
+                Ok(_) => filled,
+                Err(Finding::Stopped(reason)) => Err(reason),
+                Err(Finding::Fault(cause, witnesses)) => {
+                    let clash = (cause == Cause::HighBound)
+                        .then(|| find_clash(reversed, keying, extent, monitor));
+                    let faulty = AbstractionError::Faulty { cause, witnesses: witnesses.into() };
+                    error = Some(clash.flatten().unwrap_or(faulty));
+                    Err(StopReason::FaultyPuzzle)
+                }
+            }
         });
         (tables.stopped, tables.stats) = (ended.err().map(|stopped| stopped.reason), stats);
-        reversed.confirm()?;
-        match tables.stopped {
-            Some(StopReason::FaultyPuzzle) => {
-                Err(false_key.unwrap_or(AbstractionError::NegativeCost))
-            }
-            _ => Ok(tables),
+        let cause = ended.err().and_then(|stopped| stopped.cause);
+        let error = error.filter(|_| tables.stopped == Some(StopReason::FaultyPuzzle));
+        match error.or(cause.map(|cause| AbstractionError::Faulty { cause, witnesses: Vec::new() }))
+        {
+            Some(error) => Err(error),
+            None => Ok(reversed.confirm().map(|()| tables)?),
         }
     }
 
@@ -197,4 +215,65 @@ impl<P: Puzzle> Search<'_, '_, P> {
         samples.extend(sample(&plain(self.puzzle), starts.iter().cloned(), count / 2, monitor)?);
         Ok(samples)
     }
+}
+
+/// Adds each table to `tables`, as far as the budget allows. A key that fails on the `samples` or
+/// on the way is the `error`.
+fn fill<P: Puzzle, K: Eq + Hash, C: Eq + Hash>(
+    reversed: &Reversed<P>,
+    keying: &Keying<impl Fn(usize, &P::State) -> (K, C), impl Fn(&P::State, &P::State) -> usize>,
+    samples: &[P::State],
+    tables: &mut DistanceTables,
+    error: &mut Option<AbstractionError<P::State>>,
+    monitor: &mut Monitor,
+) -> Result<(), StopReason> {
+    // The tables of a sum tend to be of one size.
+    let (mut ended, mut expected) = (Ok(()), 0);
+    for table in 0..keying.count {
+        let mut search = BackwardSearch::new(keying.view(reversed, table), expected);
+        let (ran, packed) = monitor.with_scratch_memory(|monitor| {
+            let ran = search.run(&mut reversed.starts().into_iter().flatten(), samples, monitor);
+            *error = search.clash.take().map(|[first, second]| AbstractionError::FalseKey {
+                first,
+                second,
+                table,
+            });
+            expected = search.key_count();
+            (ran, search.pack(monitor))
+        });
+        // A table that has filled the memory leaves most of it to the next.
+        match ran {
+            Err(StopReason::Memory) => ended = ran,
+            Err(reason) => {
+                tables.each.extend(packed);
+                return Err(reason);
+            }
+            Ok(()) => {}
+        }
+        let packed = packed?;
+        monitor.reserve(packed.bytes())?;
+        tables.each.push(packed);
+    }
+    ended
+}
+
+/// Two states that show why a bound is too high. Comparing all states is slow, so it is done only
+/// once there is known to be such a pair.
+fn find_clash<P: Puzzle, K: Eq + Hash, C: Eq + Hash>(
+    reversed: &Reversed<P>,
+    keying: &Keying<impl Fn(usize, &P::State) -> (K, C), impl Fn(&P::State, &P::State) -> usize>,
+    extent: Extent,
+    monitor: &mut Monitor,
+) -> Option<AbstractionError<P::State>> {
+    let mut states = Vec::new();
+    let mut keep = |state: &P::State, _| {
+        states.push(state.clone());
+        true
+    };
+    survey(&plain(reversed), reversed.starts().ok()?, extent, &mut keep, monitor).ok()?;
+    (0..keying.count).find_map(|table| {
+        let mut search = BackwardSearch::new(keying.view(reversed, table), 0);
+        aside(monitor, |monitor| search.run(&mut std::iter::empty(), &states, monitor)).err()?;
+        search.clash.map(|[first, second]| AbstractionError::FalseKey { first, second, table })
+    })
 }

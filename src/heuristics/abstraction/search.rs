@@ -43,6 +43,8 @@ pub(super) struct BackwardSearch<'a, P: Puzzle, K, C, F, G> {
     witnesses: FxHashMap<HashedKey, P::State>,
     /// Two states that have one key, and are not alike.
     pub clash: Option<[P::State; 2]>,
+    /// A loaded table to hold to the distances as they are found, for so many expansions.
+    pub loaded: Option<(&'a DistanceTable, u64)>,
 }
 
 impl<'a, P, K, C, F, G> BackwardSearch<'a, P, K, C, F, G>
@@ -69,13 +71,14 @@ where
             waiting,
             witnesses,
             clash,
+            loaded: None,
         }
     }
 
     /// Finds every key within the monitor's cost limit.
     pub fn run(
         &mut self,
-        goals: impl Iterator<Item = P::State>,
+        goals: &mut dyn Iterator<Item = P::State>,
         samples: &[P::State],
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -219,6 +222,13 @@ where
                 || news != News::Nothing && self.witnesses.contains_key(&hashed)
             {
                 self.compare(&state, hashed, monitor)?;
+            }
+            if let Some((table, most_expanded)) = self.loaded {
+                if table.get(hashed.hash).is_none_or(|bound| Some(bound) > self.distance) {
+                    return Err(monitor.blame(Cause::HighBound));
+                } else if monitor.expanded() > most_expanded {
+                    return Err(StopReason::Nodes);
+                }
             }
             if news == News::Entry {
                 // The packed table needs room too. A key is taken to own as much as its state.

@@ -54,3 +54,29 @@ where
         Ok(Some(cheapest))
     }
 }
+
+/// How a user has said that states fall into the keys of some tables.
+pub(super) struct Keying<F, G> {
+    pub count: usize,
+    /// Gives a state's key and context in one table.
+    pub key: F,
+    /// Gives the table that pays for a move. `None` if there is only one.
+    pub payer: Option<G>,
+}
+
+impl<F, G> Keying<F, G> {
+    #[allow(clippy::type_complexity, reason = "closures have no names")]
+    pub fn view<'a, P: Puzzle, K>(
+        &'a self,
+        reversed: &'a Reversed<'a, P>,
+        table: usize,
+    ) -> AbstractView<'a, P, impl Fn(&P::State) -> K, impl Fn(&P::State, &P::State) -> bool>
+    where
+        F: Fn(usize, &P::State) -> K,
+        G: Fn(&P::State, &P::State) -> usize,
+    {
+        let pays =
+            self.payer.as_ref().map(|payer| move |from: &_, to: &_| payer(from, to) == table);
+        AbstractView { reversed, key: move |state: &_| (self.key)(table, state), pays }
+    }
+}
