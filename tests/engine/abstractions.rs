@@ -271,8 +271,28 @@ fn endless_moves_and_many_distances_keep_to_the_budget() {
 }
 
 #[test]
+fn a_cancellation_does_not_wait_for_a_large_table() {
+    let keys_after = |expansions| {
+        let cancel = Cancel::new();
+        let children = |&n: &u64| {
+            (n == expansions).then(|| cancel.cancel());
+            [2 * n, 2 * n + 1]
+        };
+        let tree = unweighted(9, |&n| [n / 2], |&n| n == 1).backwards([1], children);
+        let table = Search::new(&tree)
+            .budget(Budget::new().cancel_on(&cancel))
+            .abstraction(|&n| n)
+            .unwrap();
+        assert_eq!((table.stopped(), table.estimate(&1)), (Some(StopReason::Cancelled), Some(0)));
+        table.key_count()
+    };
+    assert_eq!(keys_after(150_000), 0);
+    assert!(keys_after(10_000) > 0);
+}
+
+#[test]
 fn load_or_build_builds_once_and_replaces_only_tables() {
-    let (folder, search) = (tempfile::tempdir().unwrap(), Search::new(&Eight));
+    let (folder, search) = (tempfile::tempdir().unwrap(), Search::new(&Eight).max_cost(12));
     let path = folder.path().join("new").join("table");
     let was_built = |search: &Search<Eight>, identity, kept: u8| {
         let key = move |board: &Board| board.map(|tile| tile.min(kept));

@@ -12,6 +12,9 @@ use crate::storage::{metered, prefetch};
 /// The place of a distance among those that occur.
 pub(super) type Level = u32;
 
+/// A sweep of this many slots takes a few milliseconds. A longer one looks out for a cancellation.
+const QUICK_SLOTS: usize = 1 << 18;
+
 /// A key, with up to 32 of its contexts.
 struct Entry<K> {
     key: K,
@@ -122,12 +125,25 @@ impl<K: Eq> Keys<K> {
             return Err(StopReason::Memory);
         }
         let mut old = std::mem::replace(&mut self.slots, metered::filled(slots, || None, monitor)?);
-        for entry in old.drain(..).flatten() {
+        for (place, entry) in old.drain(..).enumerate() {
+            self.heed_cancellation(place, monitor)?;
+            let Some(entry) = entry else { continue };
             let slot = self.slot(&entry.key, entry.code);
             *slot = Some(entry);
         }
         metered::free(old, monitor);
         Ok(())
+    }
+
+    /// Call this in each `round` of a sweep. It fails if there are many keys and the build is cancelled.
+    /// Some may have been lost by then, so no table must be made of the rest.
+    #[inline]
+    pub fn heed_cancellation(&self, round: usize, monitor: &Monitor) -> Result<(), StopReason> {
+        if round.is_multiple_of(1 << 12) && self.slots.len() > QUICK_SLOTS {
+            monitor.confirm()
+        } else {
+            Ok(())
+        }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&K, Level)> + Clone {

@@ -274,8 +274,10 @@ where
         self.keys.len()
     }
 
-    /// The table of what has been settled, however the run ended.
+    /// The table of what has been settled, however the run ended. Only a cancellation does not wait
+    /// for a large one.
     pub fn pack(self, monitor: &mut Monitor) -> Result<DistanceTable, StopReason> {
+        self.keys.heed_cancellation(0, monitor)?;
         drop((self.fresh, self.waiting, self.witnesses));
         let levels = self.levels.len();
         // A distance that was cut short lacks some keys, so all of its keys read as beyond the

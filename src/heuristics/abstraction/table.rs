@@ -16,6 +16,8 @@ use crate::storage::metered;
 pub(super) const BYTES_PER_KEY: usize = 2 * size_of::<u32>();
 /// With more distances than this, some are rounded down, to leave the tags 16 bits.
 const MOST_LEVELS: usize = 1 << 16;
+/// Packing looks out for a cancellation after this many, which take a few milliseconds.
+const QUICK_ENTRIES: usize = 1 << 18;
 const EMPTY: u32 = 0;
 
 /// A slot has a tag, which is part of a hash, and under it a level. Slots fill from the front.
@@ -44,7 +46,12 @@ impl DistanceTable {
         levels.retain(|_| places.next().is_some_and(|place| place % stride == 0));
         levels.shrink_to_fit();
         let mut table = Self::of(metered::zeroed(len / 2 + 1, monitor)?, levels, beyond);
-        entries.for_each(|(hash, level)| table.insert(hash, level / stride as u32));
+        for (round, (hash, level)) in entries.enumerate() {
+            if round % QUICK_ENTRIES == QUICK_ENTRIES - 1 {
+                monitor.confirm()?;
+            }
+            table.insert(hash, level / stride as u32);
+        }
         Ok(table)
     }
 
