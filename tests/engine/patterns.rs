@@ -61,6 +61,8 @@ impl Puzzle for Countdown {
 }
 
 impl Pattern for Countdown {
+    const IS_AUDITED: bool = false;
+
     fn identity(&self) -> String {
         format!("countdown {}", self.0)
     }
@@ -98,6 +100,8 @@ impl<A: Pattern<State = usize>> Puzzle for Swept<A> {
 }
 
 impl<A: Pattern<State = usize>> Pattern for Swept<A> {
+    const IS_AUDITED: bool = false;
+
     fn identity(&self) -> String {
         self.0.identity()
     }
@@ -146,6 +150,8 @@ impl Puzzle for Ring {
 }
 
 impl Pattern for Ring {
+    const IS_AUDITED: bool = false;
+
     fn identity(&self) -> String {
         format!("{self:?}")
     }

@@ -5,10 +5,12 @@ use std::path::Path;
 use std::sync::atomic::AtomicU8;
 
 use super::filling::{BuildError, unreached};
-use super::table::{Pattern, PatternTable};
+use super::table::{Pattern, PatternTable, look_up};
 use super::{queue, sweep};
+use crate::engine::audit::Finding;
 use crate::heuristics::file::{FileError, FileProblem};
 use crate::heuristics::recipe::Recipe;
+use crate::heuristics::survey::audit_way_back;
 use crate::run::{Budget, Monitor, OnProgress, Progress, Stats, threads};
 
 /// Builds [`PatternTable`]s. One budget covers all the tables that a builder makes.
@@ -110,7 +112,17 @@ where
     } else {
         queue::fill(pattern, goals, states.count, &entries, threads, monitor)?;
     }
-    Ok(entries.into_iter().map(AtomicU8::into_inner).collect())
+    let entries = Vec::from_iter(entries.into_iter().map(AtomicU8::into_inner));
+    if A::IS_AUDITED {
+        let bound = |state: &A::State| look_up(pattern, &entries, state);
+        audit_way_back(pattern, &[sample], &bound, states.count, monitor).map_err(|finding| {
+            match finding {
+                Finding::Fault(cause, _) => BuildError::Faulty(cause),
+                Finding::Stopped(reason) => BuildError::Stopped(reason),
+            }
+        })?;
+    }
+    Ok(entries)
 }
 
 struct PatternRecipe<'b, 'c, A> {

@@ -5,7 +5,9 @@ use std::io::{Read, Write};
 use std::path::Path;
 
 use crate::heuristics::file::{self, FileError, FileProblem, Magic};
+use crate::heuristics::survey::{Extent, WHOLE, audit_bound};
 use crate::model::{Cost, DenseIndex, Heuristic, Puzzle};
+use crate::run::Monitor;
 
 const MAGIC: Magic = *b"FEWESTPT";
 /// The entry of a state that cannot reach a goal.
@@ -30,11 +32,7 @@ impl<A: Pattern> PatternTable<A> {
     /// and a state that has no valid key as 0.
     #[inline(always)]
     pub fn distance(&self, state: &A::State) -> Option<Cost> {
-        let entry = self.pattern.key(state).and_then(|key| self.entries.get(key.index));
-        match entry.copied().unwrap_or(0) {
-            UNREACHABLE => None,
-            distance => Some(distance.into()),
-        }
+        look_up(&self.pattern, &self.entries, state)
     }
 
     /// The lower bound for a puzzle whose states `project` turns into the pattern's.
@@ -50,7 +48,8 @@ impl<A: Pattern> PatternTable<A> {
         file::save(path.as_ref(), MAGIC, &identity, entries.len(), |out| out.write_all(entries))
     }
 
-    /// Reads the table that [`save`](Self::save) wrote for `pattern`, and verifies it.
+    /// Reads the table that [`save`](Self::save) wrote for `pattern`, and verifies it: the file, and
+    /// that no distance is too high, for all keys of a table that has up to about a million.
     pub fn load(pattern: A, path: impl AsRef<Path>) -> Result<Self, FileError> {
         let entries = file::open(path.as_ref(), |source, len| read(&pattern, source, len))?;
         Ok(Self { pattern, entries })
@@ -69,7 +68,24 @@ impl<A: fmt::Debug> fmt::Debug for PatternTable<A> {
     }
 }
 
-fn read(pattern: &impl Pattern, source: &mut dyn Read, len: u64) -> Result<Vec<u8>, FileProblem> {
+#[inline(always)]
+pub(super) fn look_up<A: Pattern>(pattern: &A, entries: &[u8], state: &A::State) -> Option<Cost> {
+    let entry = pattern.key(state).and_then(|key| entries.get(key.index));
+    match entry.copied().unwrap_or(0) {
+        UNREACHABLE => None,
+        distance => Some(distance.into()),
+    }
+}
+
+/// Whether no entry is too high for `pattern` as it now is.
+fn holds<A: Pattern>(pattern: &A, entries: &[u8]) -> bool {
+    let states = if entries.len() <= WHOLE { usize::MAX } else { WHOLE };
+    let (bound, extent) =
+        (|state: &_| look_up(pattern, entries, state), Extent { states, cost: Cost::MAX });
+    audit_bound(pattern, &[pattern.start()], &bound, extent, &mut Monitor::unlimited()).is_ok()
+}
+
+fn read<A: Pattern>(pattern: &A, source: &mut dyn Read, len: u64) -> Result<Vec<u8>, FileProblem> {
     let (identity, mut stored) = (pattern.identity(), 0);
     let entries = file::read(source, len, MAGIC, &identity, |body| {
         stored = body.limit();
@@ -78,6 +94,9 @@ fn read(pattern: &impl Pattern, source: &mut dyn Read, len: u64) -> Result<Vec<u
     let keys = pattern.key(&pattern.start()).map_or(0, |key| key.count);
     let found = match entries {
         Ok(entries) if entries.len() != keys => format!("{identity:?}"),
+        Ok(entries) if A::IS_AUDITED && !holds(pattern, &entries) => {
+            return Err(FileProblem::stale(&identity));
+        }
         Err(FileProblem::Foreign { found, .. }) => found,
         other => return other,
     };
@@ -96,8 +115,14 @@ fn read(pattern: &impl Pattern, source: &mut dyn Read, len: u64) -> Result<Vec<u
 /// The table serves every state that a real one projects onto, whatever the pattern's own start
 /// can reach, so `predecessors` must leave none of those out. Symmetry is not used.
 pub trait Pattern: Puzzle {
+    /// Whether to test `predecessors` against `successors` as a table is built, and a table against
+    /// the pattern as it is loaded. That may take as long as building. Turn it off only if the
+    /// pattern is known to be right, and its identity is its whole definition.
+    const IS_AUDITED: bool = true;
+
     /// Names the puzzle and the pattern, so that a stored table is never used for another. It
-    /// should change whenever the moves, costs, goals or keys do.
+    /// should change whenever the moves, costs, goals or keys do. [`identity`](super::identity) makes
+    /// one of any value, such as the level.
     fn identity(&self) -> String;
 
     /// The entry for `state`; by default, its dense index. States that share a key make the table

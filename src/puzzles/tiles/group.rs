@@ -113,6 +113,9 @@ impl Puzzle for Group {
 }
 
 impl Pattern for Group {
+    // The grid and the homes are all there is to a group, and its identity has them.
+    const IS_AUDITED: bool = false;
+
     #[inline]
     fn identity(&self) -> String {
         let homes: Vec<String> = self.homes.iter().map(u8::to_string).collect();
