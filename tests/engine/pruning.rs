@@ -50,7 +50,8 @@ fn sequences(rule: &PruningRule<Turn>, run: u32, length: u32) -> u64 {
 /// The counts are from Korf (1997), and the last from Rokicki et al. (2013).
 #[test]
 fn the_cube_has_the_published_numbers_of_sequences() {
-    let learn = |longest| Search::new(&cube()).learn_pruning(longest, |_| ()).unwrap();
+    let learn =
+        |longest| Search::new(&cube()).without_audits().learn_pruning(longest, |_| ()).unwrap();
     for rule in [learn(2), learn(3)] {
         assert_eq!([1, 2, 3, 4].map(|length| sequences(&rule, 0, length)), [18, 243, 3240, 43_254]);
     }
@@ -162,7 +163,7 @@ fn check_catches_a_rule_that_cuts_the_canonical_solution() {
             |&at| at == (1, 1),
         )
     };
-    let rule = Search::new(&city((-1, -1))).learn_pruning(2, |_| ()).unwrap();
+    let rule = Search::new(&city((-1, -1))).without_audits().learn_pruning(2, |_| ()).unwrap();
     let checked = Search::new(&rule.apply_to(city((1, 0)))).budget(Budget::new().nodes(50)).check();
     assert_eq!(
         (checked.faults()[0].kind, &checked.faults()[0].moves[..]),

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::error::Error;
 use std::hash::Hash;
 
+use super::audit;
 use super::columns::{Columns, name};
 use super::rule::PruningRule;
 use super::runs::Runs;
@@ -73,11 +74,11 @@ impl<P: Puzzle<Move: Hash>> Search<'_, '_, P> {
     /// from every state of its context, so the start's pieces should all differ. For a puzzle
     /// with pieces that are alike, learn from one whose pieces are numbered, and
     /// [apply](PruningRule::apply_to) its rule. What is learned is tried on a sample of other
-    /// states, and [refused](LearnError::ContextHidesEffects) if it fails on any.
-    /// [`check`](crate::check) tests it on all.
+    /// states and, in a space of up to about a million, from every one. It is
+    /// [refused](LearnError::ContextHidesEffects) if it fails on any.
     ///
     /// The work is that of a breadth-first search of `longest` moves from each context, and about
-    /// as much again for the sample, which a node budget does not count.
+    /// as much again for the sample. A node budget counts neither that nor the test of the whole space.
     ///
     /// ```
     /// use fewest::{IdaStar, Search};
@@ -112,6 +113,7 @@ fn learn<P: Puzzle<Move: Hash>, C: Eq + Hash>(
     starts: &[P::State],
     longest: usize,
     context: impl Fn(&P::State) -> C,
+
     monitor: &mut Monitor,
 ) -> Result<PruningRule<P::Move>, LearnError> {
     let (roots, names) = find_contexts(puzzle, starts, &context, monitor)?;
@@ -148,7 +150,11 @@ fn learn<P: Puzzle<Move: Hash>, C: Eq + Hash>(
     if has_unknown_moves {
         return Err(LearnError::ContextHidesMoves);
     }
-    Ok(PruningRule::new(runs.into_automaton(monitor)?, columns))
+    let rule = PruningRule::new(runs.into_automaton(monitor)?, columns);
+    if monitor.terms.audits && !audit::holds(&rule, puzzle, starts, longest, monitor)? {
+        return Err(LearnError::ContextHidesEffects);
+    }
+    Ok(rule)
 }
 
 /// One state of each context, and the names of all their moves.

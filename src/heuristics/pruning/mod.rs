@@ -4,9 +4,10 @@
 //! same state at no more cost, and *redundant* if that holds in every *context*, which is the part
 //! of a state that decides its moves. No canonical solution contains a redundant run.
 //!
-//! `tree` finds the beaten runs, `runs` makes an automaton of them, and `rule` applies that. Read
-//! `learn` first.
+//! `tree` finds the beaten runs, `runs` makes an automaton of them, and `rule` applies that.
+//! `audit` tests the result. Read `learn` first.
 
+mod audit;
 mod columns;
 mod learn;
 mod rule;

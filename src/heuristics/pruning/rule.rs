@@ -14,7 +14,7 @@ use crate::model::{Adapter, Puzzle, With};
 pub struct PruningRule<M> {
     /// A row for each state of the automaton. An entry is where the next row begins.
     table: Arc<[u32]>,
-    columns: Columns,
+    pub(super) columns: Columns,
     moves: PhantomData<fn(&M)>,
 }
 
@@ -36,7 +36,12 @@ impl<M: Hash> PruningRule<M> {
     /// what an earlier step gave.
     #[inline(always)]
     pub fn after(&self, run: u32, mv: &M) -> Option<u32> {
-        let next = self.table.get(run as usize + self.columns.of(mv)).map_or(PRUNED, |&next| next);
+        self.after_column(run, self.columns.of(mv))
+    }
+
+    #[inline(always)]
+    pub(super) fn after_column(&self, run: u32, column: usize) -> Option<u32> {
+        let next = self.table.get(run as usize + column).map_or(PRUNED, |&next| next);
         (next != PRUNED).then_some(next)
     }
 }

@@ -174,6 +174,7 @@ impl<W: Word> Tiles<W> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn learn_pruning(&self, longest: usize) -> Result<PruningRule<Move>, LearnError> {
-        Search::new(self).learn_pruning(longest, |state: &State<W>| state.blank())
+        // What a slide does depends on the blank alone, so there is nothing to audit.
+        Search::new(self).without_audits().learn_pruning(longest, |state: &State<W>| state.blank())
     }
 }
