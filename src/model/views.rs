@@ -57,19 +57,17 @@ pub enum Lack {
     Goals,
     /// [`Puzzle::predecessors`] returns `None`, and there is no move back to stand in.
     Predecessors,
-    /// [`backwards`](crate::Powers::backwards) was called on a reference to or a wrapper of a
-    /// [`weighted`](crate::weighted) puzzle whose states and costs have one type. A pair in the wrong
-    /// order would go unnoticed there, and give false proofs.
-    ClearPairs,
+    /// The [`PerimeterTable`](crate::PerimeterTable) was made for another puzzle.
+    OwnTable,
 }
 
 messages! {
     Lack,
     Self::Goals => "searching backwards needs the puzzle's `goals`",
-    Self::Predecessors =>
-        "searching backwards needs the puzzle's `predecessors`, or `Layering::Reversible`",
-    Self::ClearPairs =>
-        "a state could be taken for a cost: call `backwards` on the `weighted` puzzle before you borrow or wrap it",
+    Self::Predecessors => "searching backwards needs the puzzle's `predecessors`, or `Layering::Reversible`",
+    Self::OwnTable =>
+        "the perimeter table belongs to another puzzle: make one for each, and give other starts \
+         with `start_at`",
 }
 
 impl Error for Lack {}

@@ -99,7 +99,8 @@ impl<S, M> Report<S, M> {
     /// Each depth-first pass or breadth-first layer, in order. A best-first search has none.
     ///
     /// A pass's counts run until the next begins, so that they add up to the [`stats`](Self::stats).
-    /// The first has the starts, and the last any work that was [handed over](Stats::handed_over).
+    /// The first has the starts, and the last any work that was [handed over](Stats::handed_over)
+    /// to a search that has none of its own.
     ///
     /// ```
     /// let tree = fewest::unweighted(1, |&n| [2 * n, 2 * n + 1], |&n| n == 15);
@@ -193,7 +194,8 @@ pub struct Stats {
     /// How many depth-first passes began. [`Report::passes`] lists them.
     pub passes: u64,
     /// Whether the strategy let another one finish: A\* with no lower bound lets breadth-first
-    /// search, and a depth-first search that keeps meeting the same states lets A\*. See
+    /// search, a depth-first search that keeps meeting the same states lets A\*, and such a perimeter
+    /// search lets `Bidirectional`. See
     /// [`Search::without_hand_overs`](crate::Search::without_hand_overs).
     pub handed_over: bool,
     /// The most bytes held at once, as the [memory budget](crate::Budget::memory) counts them.

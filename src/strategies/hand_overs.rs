@@ -1,4 +1,4 @@
-//! The two cases in which a strategy lets another one finish. No loop knows of them.
+//! The two cases in which a strategy that can pause lets another one finish. No loop knows of them.
 
 use std::hash::Hash;
 

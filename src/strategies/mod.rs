@@ -4,8 +4,7 @@
 //! `list`. A whole run, a `Stepper` and the turns of `Anytime` all drive those same steps, so they
 //! end alike. The strategies that need threads or a table implement `Strategy` themselves.
 //!
-//! Read `a_star` first, and then `hand_overs`: the two cases in which a strategy lets another
-//! finish.
+//! Read `a_star` first, and then `hand_overs`: when a strategy lets another finish.
 
 mod a_star;
 mod anytime;

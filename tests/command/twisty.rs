@@ -84,9 +84,12 @@ fn only_a_costly_table_is_cached() {
     solve("R U", "1m").exits(0);
     assert!(!sandbox.path("cache").exists());
     solve(SUPERFLIP, "2s").exits(3).remarks("for the next run");
+    let table = std::fs::read_dir(sandbox.path("cache")).unwrap().next().unwrap().unwrap().path();
+    let size = table.metadata().unwrap().len();
+    let is_stored_again = solve(SUPERFLIP, "2s").exits(3).stderr.contains("for the next run");
+    assert_eq!(is_stored_again, table.metadata().unwrap().len() > size, "only if it has grown");
     solve("R U F D L B2", "1m").exits(0).prints("B2 L' D' F' U' R'");
 
-    let table = std::fs::read_dir(sandbox.path("cache")).unwrap().next().unwrap().unwrap().path();
     let mut bytes = std::fs::read(&table).unwrap();
     *bytes.last_mut().unwrap() ^= 1;
     std::fs::write(table, bytes).unwrap();

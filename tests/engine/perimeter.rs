@@ -12,9 +12,7 @@ use crate::graph::{
     Edge, Graph, Node, SHRUNK, Shareable, both_ways, graphs, long_thin_graph, seeded,
 };
 
-fn forms<'t, P: Shareable + 't>(
-    table: &'t PerimeterTable<P::State>,
-) -> Vec<Box<dyn Strategy<P> + 't>> {
+fn forms<'t, P: Shareable + 't>(table: &'t PerimeterTable<&P>) -> Vec<Box<dyn Strategy<P> + 't>> {
     vec![
         Box::new(Perimeter.with_table(table)),
         #[cfg(feature = "parallel")]
@@ -24,7 +22,7 @@ fn forms<'t, P: Shareable + 't>(
 
 /// One table serves every search, however the one before it ended.
 fn judge_all<P: Shareable<State = Node, Move = Edge>>(graph: &Graph, puzzle: &P, limit: u64) {
-    let table = PerimeterTable::new();
+    let table = PerimeterTable::new(puzzle);
     for strategy in forms(&table) {
         let budgets =
             [Budget::new().nodes(limit), Budget::new().memory(limit as usize * 150).nodes(300)];
@@ -40,7 +38,7 @@ fn judge_all<P: Shareable<State = Node, Move = Edge>>(graph: &Graph, puzzle: &P,
         }
     }
     for node in 0..graph.nodes {
-        let (bound, truth) = (table.lower_bound(puzzle, &node), graph.best_cost(node));
+        let (bound, truth) = (table.lower_bound(&node), graph.best_cost(node));
         assert!(
             truth.is_none_or(|truth| bound.is_some_and(|bound| u128::from(bound) <= truth)),
             "{graph:?}"
@@ -49,7 +47,7 @@ fn judge_all<P: Shareable<State = Node, Move = Edge>>(graph: &Graph, puzzle: &P,
 }
 
 /// Every node has a few edges to anywhere, so that layers grow quickly.
-fn bushy_graph(seed: u64, dearest: Cost) -> Graph {
+pub fn bushy_graph(seed: u64, dearest: Cost) -> Graph {
     let (mut random, nodes) = (fastrand::Rng::with_seed(seed), 400);
     let mut edge = |_| {
         (
@@ -67,7 +65,7 @@ fn bushy_graph(seed: u64, dearest: Cost) -> Graph {
 }
 
 /// Bellman and Ford's algorithm.
-fn distances(graph: &Graph) -> HashMap<Node, Cost> {
+pub fn distances(graph: &Graph) -> HashMap<Node, Cost> {
     let mut known: HashMap<_, _> = graph.goals.iter().map(|&goal| (goal, 0)).collect();
     loop {
         let before = known.clone();
@@ -105,7 +103,7 @@ fn a_growing_table_stays_below_the_true_distances_and_nears_them() {
             if seed < 16 { bushy_graph(seed, dearest) } else { long_thin_graph(seed, dearest) };
         let truth = distances(&graph);
         both_ways!(graph, |puzzle, _costs| {
-            let table = PerimeterTable::new();
+            let table = PerimeterTable::new(puzzle);
             let forms = forms(&table);
             let budget =
                 Budget::new().memory(if (8..16).contains(&seed) { 40_000 } else { 4 << 20 });
@@ -115,13 +113,11 @@ fn a_growing_table_stays_below_the_true_distances_and_nears_them() {
                 let found = search.budget(budget.clone()).run(&forms[start % forms.len()]);
                 assert_eq!(found.solution(), expected.as_ref(), "seed {seed}: {found:?}");
                 assert_eq!(found.solution().map(|it| it.cost()), truth.get(&start).copied());
-                let is_admissible = |(node, &true_cost)| {
-                    table.lower_bound(puzzle, node).is_some_and(|it| it <= true_cost)
-                };
+                let is_admissible =
+                    |(node, &true_cost)| table.lower_bound(node).is_some_and(|it| it <= true_cost);
                 assert!(truth.iter().all(is_admissible), "seed {seed}");
             }
-            let bounds: Cost =
-                truth.keys().filter_map(|node| table.lower_bound(puzzle, node)).sum();
+            let bounds: Cost = truth.keys().filter_map(|node| table.lower_bound(node)).sum();
             assert!(3 * bounds > truth.values().sum() || seed >= 16, "seed {seed}: {bounds}");
         });
     }
@@ -164,24 +160,27 @@ impl Puzzle for Pancakes {
 
 #[test]
 fn the_table_grows_with_the_search_and_is_paid_for_once() {
-    let table = PerimeterTable::new();
-    let solve = |start, goal| Search::new(&Pancakes(start, goal)).run(Perimeter.sweeping(&table));
-    assert!(solve([2, 0, 1, 3, 4, 5, 6, 7, 8], SORTED).stats().expanded < 30);
-    let (first, second) = (solve(MIXED, SORTED), solve(MIXED, SORTED));
+    let pancakes = Pancakes(SORTED, SORTED);
+    let table = PerimeterTable::new(&pancakes);
+    let solve = |start| Search::new(&pancakes).start_at(start).run(Perimeter.sweeping(&table));
+    assert!(solve([2, 0, 1, 3, 4, 5, 6, 7, 8]).stats().expanded < 30);
+    let (first, second) = (solve(MIXED), solve(MIXED));
     let plain = Search::new(&Pancakes(MIXED, SORTED)).run(fewest::Bfs);
     assert_eq!((first.solution(), second.solution()), (plain.solution(), plain.solution()));
     assert!(first.stats().expanded * 20 < plain.stats().expanded);
-    let later: u64 = (0..20).map(|_| solve(MIXED, SORTED).stats().expanded).sum();
+    let later: u64 = (0..20).map(|_| solve(MIXED).stats().expanded).sum();
     assert!(later < 10 * first.stats().expanded);
 
     // The table for one goal says nothing of another.
-    assert_eq!(solve(SORTED, MIXED).solution().unwrap().cost(), plain.solution().unwrap().cost());
+    let other = Search::new(&Pancakes(SORTED, MIXED)).run(Perimeter.sweeping(&table));
+    assert_eq!(other.stopped().unwrap().lack, Some(Lack::OwnTable));
 }
 
 #[test]
 fn a_damaged_file_is_refused() {
-    let (table, folder) = (PerimeterTable::new(), tempfile::tempdir().unwrap());
-    let _ = Search::new(&Pancakes(MIXED, SORTED)).run(Perimeter.sweeping(&table));
+    let table = PerimeterTable::new(Box::new(Pancakes(MIXED, SORTED)));
+    let folder = tempfile::tempdir().unwrap();
+    let _ = Search::new(table.puzzle()).run(Perimeter.sweeping(&table));
     let path = folder.path().join("table");
     table.save(&path, "pancakes").unwrap();
     table.load(&path, "pancakes", usize::MAX).unwrap();
@@ -247,18 +246,16 @@ impl Puzzle for Countdown {
 }
 
 #[test]
-fn a_table_knows_what_its_start_left_out_and_keeps_to_a_budget() {
-    let table = PerimeterTable::new().expecting(1000);
-    let run = |puzzle: Countdown, budget| {
-        let search = Search::new(&puzzle).budget(budget).on_progress(|_| _ = table.bytes());
-        search.run(Perimeter.sweeping(&table))
-    };
-    for start in [5, 5, 5, 5, 5, 5, 9] {
-        assert_eq!(
-            run(Countdown(start, 1), Budget::new()).solution().unwrap().cost(),
-            start.into()
-        );
+fn a_start_that_the_predecessors_leave_out_gets_no_proof_and_endless_moves_keep_to_a_budget() {
+    let countdown = Countdown(5, 1);
+    let table = PerimeterTable::new(&countdown).expecting(1000);
+    for start in [5, 5, 5, 5, 5, 5, 9, 5] {
+        let search = Search::new(&countdown).start_at(start).on_progress(|_| _ = table.bytes());
+        let cost = search.run(Perimeter.sweeping(&table)).solution().map(|found| found.cost());
+        assert_eq!(cost, (start == 5).then_some(5));
     }
     let budget = Budget::new().time(std::time::Duration::from_millis(20)).memory(1 << 20);
-    assert!(run(Countdown(9, usize::MAX), budget).stopped().is_some());
+    assert!(
+        Search::new(&Countdown(9, usize::MAX)).budget(budget).run(Perimeter).stopped().is_some()
+    );
 }

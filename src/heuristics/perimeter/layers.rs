@@ -16,6 +16,9 @@ const STORING_COST: f64 = 8.0;
 /// Duplicates grow commoner with depth, so a layer is credited with this share at least.
 const LEAST_DUPLICATES: f64 = 1.0 / 32.0;
 
+/// A search that has generated each state this many times is going over the same ground.
+const MOST_WASTE: f64 = 32.0;
+
 /// The best path yet to a state.
 #[derive(Clone, Copy)]
 pub(super) struct BestPath {
@@ -39,8 +42,10 @@ pub(crate) struct StoredLayers<S> {
     branching: f64,
     duplicates: f64,
     pub is_full: bool,
-    /// Whether its expansions are part of the search, and not of a table.
-    pub is_traced: bool,
+    /// Whether it leaves out the states whose lower bound is `None`.
+    pub drops_dead_ends: bool,
+    /// It begins with this many states.
+    source_count: usize,
     quota: Quota,
     pub(super) bytes: usize,
 }
@@ -48,7 +53,8 @@ pub(crate) struct StoredLayers<S> {
 impl<S> Default for StoredLayers<S> {
     fn default() -> Self {
         let (states, paths, frontier, radius, open, sizes) = Default::default();
-        let (branching, duplicates, is_full, is_traced, quota, bytes) = Default::default();
+        let (branching, duplicates, is_full, drops_dead_ends, source_count, quota, bytes) =
+            Default::default();
         Self {
             states,
             paths,
@@ -59,7 +65,8 @@ impl<S> Default for StoredLayers<S> {
             branching,
             duplicates,
             is_full,
-            is_traced,
+            drops_dead_ends,
+            source_count,
             quota,
             bytes,
         }
@@ -79,7 +86,7 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
                 layers.reach(puzzle, source, BestPath { distance: 0, parent: 0, run: 0 }, monitor)
             })
         })?;
-        layers.frontier = 0..layers.states.len();
+        (layers.frontier, layers.source_count) = (0..layers.states.len(), layers.states.len());
         Ok(layers)
     }
 
@@ -100,8 +107,31 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
         Some(self.paths[id as usize].distance)
     }
 
+    /// In the order that they were met.
+    pub fn states(&self) -> &[S] {
+        self.states.states()
+    }
+
+    pub fn is_source(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> bool {
+        self.states.id_of(puzzle, state).is_some_and(|id| (id as usize) < self.source_count)
+    }
+
+    /// Whether paths keep meeting beyond the layers, which have no room to grow. Searching so many
+    /// `moves` further has then taken far more `work` than there can be states.
+    pub fn is_swamped_by(&self, puzzle: &impl Puzzle<State = S>, work: f64, moves: Cost) -> bool {
+        let (inside, rim) = if has_unit_costs(puzzle) {
+            (self.frontier.end, self.frontier.len())
+        } else {
+            (self.states.len(), self.open.len())
+        };
+        let growth = (self.sizes[2] as f64 / self.sizes[0].max(1) as f64).sqrt().max(1.0);
+        let further = moves as f64 * rim as f64 * growth.powf(moves as f64);
+        // Where layers grow quickly, no other search could hold them either.
+        self.is_full && 3 * rim <= inside && work > MOST_WASTE * (inside as f64 + further)
+    }
+
     /// The states from a source to state `id`. For unit costs.
-    pub(super) fn path_to(&self, id: Id) -> Vec<S> {
+    pub fn path_to(&self, id: Id) -> Vec<S> {
         let parent = |&id: &Id| {
             Some(self.paths[id as usize]).filter(|path| path.distance > 0).map(|path| path.parent)
         };
@@ -207,9 +237,7 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
         let (state, BestPath { distance, run, .. }) =
             (self.states[parent].clone(), self.paths[parent as usize]);
         let rule = puzzle.move_pruning();
-        if self.is_traced {
-            puzzle.trace(Event::Expand { state: &state, distance: None, bound: None });
-        }
+        puzzle.trace(Event::Expand { state: &state, distance: None, bound: None });
         for (round, (mv, next)) in puzzle.successors(&state).into_iter().enumerate() {
             monitor.poll_round(round)?;
             let Some(run) = rule.as_ref().map_or(Some(0), |rule| rule(run, &mv)) else { continue };
@@ -232,7 +260,9 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
     ) -> Result<(), StopReason> {
         let key = self.states.key(puzzle, &state);
         let known = self.states.find(puzzle, &state, &key);
-        if known.is_some_and(|id| self.paths[id as usize].distance <= path.distance) {
+        if known.is_some_and(|id| self.paths[id as usize].distance <= path.distance)
+            || self.drops_dead_ends && puzzle.lower_bound(&state).is_none()
+        {
             return Ok(());
         }
         // One place stays free, for a state whose expansion is cut short.

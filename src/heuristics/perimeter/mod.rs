@@ -17,4 +17,4 @@ mod table;
 pub(crate) use layers::StoredLayers;
 pub use shared::PerimeterTable;
 pub(crate) use sweep::{Sweep, Swept};
-pub(crate) use table::{GoalDistances, RunSweep, memory_for};
+pub(crate) use table::{GoalDistances, RunSweep, memory_for, way_back};

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::Hash;
+use std::ops::Deref;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
@@ -10,74 +11,137 @@ use std::time::Duration;
 use super::stored;
 use super::table::GoalDistances;
 use crate::heuristics::file::FileError;
+use crate::heuristics::identity;
 use crate::model::{Cost, Puzzle, StopReason};
 use crate::run::Monitor;
 
 /// The distances around a puzzle's goals, kept from one search to the next. See
 /// [`Perimeter::with_table`](crate::Perimeter::with_table).
 ///
-/// It is for one puzzle, from any start. Given other goals it begins again. So it does for another
-/// [`start`](Puzzle::start) if it was built from [`predecessors`](Puzzle::predecessors), which may
-/// depend on that: use [`start_at`](crate::Search::start_at). But it cannot tell if moves or costs
-/// change, and would then give false proofs.
+/// It serves one puzzle, from [any start](crate::Search::start_at), and holds on to it so that it
+/// cannot be edited. `Held` is a reference or, for a table that is kept in a struct, a `Box` or an
+/// `Arc`.
 ///
 /// It counts against the memory budget of each search. A search holds it to the end, so other
 /// searches wait, and its own callbacks may ask only for [`bytes`](Self::bytes).
-pub struct PerimeterTable<S> {
+pub struct PerimeterTable<Held: Deref<Target: Puzzle + Sized>> {
+    puzzle: Held,
+    pub(crate) distances: SharedDistances<<Held::Target as Puzzle>::State>,
+}
+
+/// All of a table but its puzzle.
+pub(crate) struct SharedDistances<S> {
     table: Mutex<GoalDistances<S>>,
-    expected: usize,
+    pub expected: usize,
+    pub audits: bool,
     /// When it was last free.
     bytes: AtomicUsize,
 }
 
-impl<S> Default for PerimeterTable<S> {
-    fn default() -> Self {
-        Self { table: Mutex::default(), expected: 0, bytes: 0.into() }
-    }
-}
-
-impl<S> fmt::Debug for PerimeterTable<S> {
+impl<Held: Deref<Target: Puzzle + Sized>> fmt::Debug for PerimeterTable<Held> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PerimeterTable").finish_non_exhaustive()
     }
 }
 
-impl<S> PerimeterTable<S> {
-    /// An empty table, which grows in step with the searches that use it.
-    pub fn new() -> Self {
-        Self::default()
+impl<P: Puzzle, Held: Deref<Target = P>> PerimeterTable<Held> {
+    /// An empty table for `puzzle`, which grows in step with the searches that use it.
+    pub fn new(puzzle: Held) -> Self {
+        let distances =
+            SharedDistances { table: Mutex::default(), expected: 0, audits: true, bytes: 0.into() };
+        Self { puzzle, distances }
+    }
+
+    /// The puzzle that it serves.
+    pub fn puzzle(&self) -> &P {
+        &self.puzzle
     }
 
     /// Says that about so many searches will use it, so that it grows sooner.
     #[must_use]
-    pub fn expecting(self, searches: usize) -> Self {
-        Self { expected: searches, ..self }
+    pub fn expecting(mut self, searches: usize) -> Self {
+        self.distances.expected = searches;
+        self
+    }
+
+    /// As [`Search::without_audits`](crate::Search::without_audits), for its searches and for
+    /// [`load`](Self::load). The identity of its file must then be the puzzle's whole definition.
+    #[must_use]
+    pub fn without_audits(mut self) -> Self {
+        self.distances.audits = false;
+        self
     }
 
     /// The memory that it takes, or took before the search that is using it.
     pub fn bytes(&self) -> usize {
-        self.try_lock().map_or_else(|| self.bytes.load(Relaxed), |table| table.bytes())
+        let distances = &self.distances;
+        distances.try_lock().map_or_else(|| distances.bytes.load(Relaxed), |table| table.bytes())
     }
 
-    /// Writes the outer layers, which are the costly ones, to `path`. `identity` names the puzzle.
-    /// A table for a puzzle with costs has no such layers.
+    /// How many of those bytes [`save`](Self::save) would write. It waits for a search that is using it.
+    pub fn saved_bytes(&self) -> usize {
+        self.distances.lock().outer.bytes()
+    }
+
+    /// What the table knows of `state` so far, as [`Puzzle::lower_bound`] would say it.
+    pub fn lower_bound(&self, state: &P::State) -> Option<Cost> {
+        let table = self.distances.lock();
+        if table.is_open() { table.bound(self.puzzle(), state, Cost::MAX) } else { Some(0) }
+    }
+
+    /// Writes the outer layers, which are the costly ones, to `path`. `identity` names the puzzle,
+    /// and may be [any `Hash`](identity::identity). A table for a puzzle with costs has no such
+    /// layers.
     ///
     /// The file appears whole or not at all.
-    pub fn save(&self, path: impl AsRef<Path>, identity: &str) -> Result<(), FileError> {
-        let table = self.lock();
-        stored::save(path.as_ref(), identity, table.fingerprint.unwrap_or(0), &table.outer)
+    pub fn save(&self, path: impl AsRef<Path>, identity: impl Hash) -> Result<(), FileError> {
+        let table = self.distances.lock();
+        stored::save(
+            path.as_ref(),
+            &identity::identity(identity),
+            table.fingerprint.unwrap_or(0),
+            &table.outer,
+        )
     }
 
     /// Replaces the table with as many saved layers as fit in `max_bytes`, having verified them.
+    ///
+    /// They are also tested against the puzzle, whole if they have up to about a million states. If
+    /// it has changed, the table is left empty, and the next searches build it again.
     pub fn load(
         &self,
         path: impl AsRef<Path>,
-        identity: &str,
+        identity: impl Hash,
         max_bytes: usize,
     ) -> Result<(), FileError> {
-        let (fingerprint, outer) = stored::load(path.as_ref(), identity, max_bytes)?;
-        *self.lock() = GoalDistances::new(Some(fingerprint), outer);
+        let (fingerprint, outer) =
+            stored::load(path.as_ref(), &identity::identity(identity), max_bytes)?;
+        let is_stale = self.distances.audits
+            && !outer.filters.is_empty()
+            && !stored::holds(self.puzzle(), &outer);
+        *self.distances.lock() = if is_stale {
+            GoalDistances::default()
+        } else {
+            GoalDistances::new(Some(fingerprint), outer)
+        };
         Ok(())
+    }
+}
+
+impl<S> SharedDistances<S> {
+    /// The table, once no other search is using it.
+    pub fn wait(
+        &self,
+        monitor: &mut Monitor,
+    ) -> Result<MutexGuard<'_, GoalDistances<S>>, StopReason> {
+        loop {
+            if let Some(table) = self.try_lock() {
+                self.bytes.store(table.bytes(), Relaxed);
+                return Ok(table);
+            }
+            monitor.poll()?;
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     fn lock(&self) -> MutexGuard<'_, GoalDistances<S>> {
@@ -100,29 +164,5 @@ impl<S> PerimeterTable<S> {
         *table = GoalDistances::default();
         self.table.clear_poison();
         table
-    }
-}
-
-impl<S: Clone + Eq + Hash> PerimeterTable<S> {
-    /// The table, ready for one more search.
-    pub(crate) fn open(
-        &self,
-        puzzle: &impl Puzzle<State = S>,
-        monitor: &mut Monitor,
-    ) -> Result<MutexGuard<'_, GoalDistances<S>>, StopReason> {
-        let mut table = loop {
-            match self.try_lock() {
-                Some(table) => break table,
-                None => monitor.poll().map(|()| std::thread::sleep(Duration::from_millis(1)))?,
-            }
-        };
-        self.bytes.store(table.bytes(), Relaxed);
-        table.open(puzzle, self.expected, monitor).map(|()| table)
-    }
-
-    /// What the table knows of `state` so far, as [`Puzzle::lower_bound`] would say it.
-    pub fn lower_bound(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Option<Cost> {
-        let table = self.lock();
-        if table.is_open() { table.bound(puzzle, state, Cost::MAX) } else { Some(0) }
     }
 }

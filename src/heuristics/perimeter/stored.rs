@@ -4,8 +4,11 @@ use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::filter::{BloomFilter, OuterLayers};
+use super::filter::{BloomFilter, OuterLayers, hash_of};
 use crate::heuristics::file::{self, Body, FileError, FileProblem, Magic};
+use crate::heuristics::survey::{Extent, Surveyed, WHOLE, survey};
+use crate::model::{Cost, Puzzle, Reversed, UnitCosts};
+use crate::run::Monitor;
 
 const MAGIC: Magic = *b"FEWESTPM";
 
@@ -53,4 +56,24 @@ pub(super) fn load(
         Ok((fingerprint, layers))
     };
     file::open(path, |source, len| file::read(source, len, MAGIC, identity, read))
+}
+
+/// Whether each filter has every state that is now at its distance. A sweep asks only the filter
+/// for the moves that it has left, so a state that has become farther matters too.
+pub(super) fn holds<P: Puzzle>(puzzle: &P, layers: &OuterLayers) -> bool {
+    let reversed = Reversed::new(puzzle);
+    let Some(goals) = reversed.starts().ok().filter(|_| P::UNIT_COSTS) else { return false };
+    // The states inside the first filter come on top of those in the filters.
+    let last = layers.first.saturating_add(layers.filters.len() as Cost).saturating_sub(1);
+    let extent = Extent { states: 2 * WHOLE, cost: last };
+    let mut is_held = |state: &P::State, distance| {
+        layers.at(distance).is_none_or(|filter| filter.may_hold(hash_of(puzzle, state)))
+    };
+    let entries = layers.filters.iter().map(|filter| filter.entries).fold(0, u64::saturating_add);
+    match survey(&reversed, goals, extent, &mut is_held, &mut Monitor::unlimited()) {
+        Ok(Surveyed::Whole(_)) => true,
+        // Small filters that cannot be tested whole are soon made again.
+        Ok(Surveyed::Part) => entries > WHOLE as u64,
+        Ok(Surveyed::Refuted) | Err(_) => false,
+    }
 }

@@ -29,6 +29,8 @@ pub(crate) struct Sweep<'a, P: Puzzle> {
     /// About how many states it will generate.
     #[cfg_attr(not(feature = "parallel"), expect(dead_code))]
     pub work: f64,
+    /// A thread that has generated more gives up, as [`TooDeep`](StopReason::TooDeep).
+    pub allowance: u64,
 }
 
 pub(super) enum Aim<'a, S> {
@@ -39,8 +41,9 @@ pub(super) enum Aim<'a, S> {
 }
 
 pub(crate) struct Swept<S> {
-    /// How many states were inserted, looked up or ruled out.
+    /// How many states were inserted, looked up, or cut off for being too far from a goal.
     pub ends: u64,
+    generated: u64,
     /// From a source into the inner layers of the table.
     pub path: Option<Vec<S>>,
 }
@@ -64,7 +67,7 @@ pub(crate) struct Batch<S> {
 
 impl<S> Default for Swept<S> {
     fn default() -> Self {
-        Self { ends: 0, path: None }
+        Self { ends: 0, generated: 0, path: None }
     }
 }
 
@@ -139,6 +142,10 @@ impl<P: Puzzle> Sweep<'_, P> {
             }
             self.charge(batch, monitor)?;
             batch.expanded = 0;
+            swept.generated += batch.nodes.len() as u64;
+            if swept.generated > self.allowance {
+                return Err(StopReason::TooDeep);
+            }
             if let Some(found) =
                 self.sift(&mut batch.nodes, left, filter, is_alone, &mut swept.ends)
             {
@@ -183,13 +190,7 @@ impl<P: Puzzle> Sweep<'_, P> {
                     let (parent, first) = (parents.expanded as u32, children.len());
                     let back = older.last().filter(|_| rule.is_none());
                     let back = back.map(|batch| &batch.nodes[node.parent as usize].state);
-                    if let Aim::Find { .. } = self.aim {
-                        puzzle.trace(Event::Expand {
-                            state: &node.state,
-                            distance: None,
-                            bound: None,
-                        });
-                    }
+                    puzzle.trace(Event::Expand { state: &node.state, distance: None, bound: None });
                     // The compiler may not inline `enumerate`, and would then lose the wide
                     // vectors.
                     let mut round = 0;
@@ -241,7 +242,7 @@ impl<P: Puzzle> Sweep<'_, P> {
         is_alone: bool,
         ends: &mut u64,
     ) -> Option<usize> {
-        let (puzzle, count) = (self.puzzle, nodes.len());
+        let (puzzle, mut count) = (self.puzzle, nodes.len());
         match (&self.aim, filter) {
             (Aim::Fill(_), None) => {}
             (Aim::Fill(_), Some(filter)) => {
@@ -258,11 +259,16 @@ impl<P: Puzzle> Sweep<'_, P> {
                 nodes.clear();
             }
             (Aim::Find { .. }, None) => nodes.retain(|node| {
-                puzzle.lower_bound_against(&node.state, left).is_some_and(|bound| bound <= left)
+                let bound = puzzle.lower_bound_against(&node.state, left);
+                // No later pass would get further at a dead end.
+                count -= usize::from(bound.is_none());
+                bound.is_some_and(|bound| bound <= left)
             }),
         }
         *ends += (count - nodes.len()) as u64;
-        None
+        // A goal that comes too soon is one that the table has not been told of.
+        let is_finding = matches!(self.aim, Aim::Find { .. });
+        nodes.iter().position(|node| is_finding && puzzle.is_goal(&node.state))
     }
 
     fn path_to(&self, mut place: usize, batches: &[Batch<P::State>]) -> Vec<P::State> {

@@ -5,9 +5,11 @@ use std::hash::Hash;
 use super::filter::{BloomFilter, OuterLayers, hash_of};
 use super::layers::StoredLayers;
 use super::sweep::{Aim, Sweep, Swept};
+use crate::engine::audit::{Auditor, Sample, Side, WayBack};
 use crate::engine::path::{complete, retrace};
 use crate::model::{
-    Cost, Distance, Layering, Puzzle, Reversed, Solution, StopReason, UnitCosts, has_unit_costs,
+    Cause, Cost, Distance, Layering, Puzzle, Reversed, Solution, StopReason, UnitCosts,
+    has_unit_costs,
 };
 use crate::run::Monitor;
 
@@ -30,7 +32,9 @@ pub(crate) type RunSweep<'c, P> =
 /// Inner layers of whole states and, with unit costs, a filter for each distance beyond it. A false
 /// hit in a filter only lowers a bound.
 pub(crate) struct GoalDistances<S> {
-    inner: StoredLayers<S>,
+    pub inner: StoredLayers<S>,
+    /// How far their audit has come.
+    pub sample: Sample,
     /// They begin where the inner layers end, but for a table that is fresh from a file and has
     /// none of those.
     pub(super) outer: OuterLayers,
@@ -59,8 +63,9 @@ pub(crate) fn memory_for(monitor: &Monitor) -> usize {
 impl<S> GoalDistances<S> {
     pub(super) fn new(fingerprint: Option<u64>, outer: OuterLayers) -> Self {
         let built = outer.filters.iter().map(|filter| filter.entries as f64).sum();
+        let sample = Sample::new(Side::Backward);
         let (inner, searched, searches, expected, full_at) = Default::default();
-        Self { inner, outer, fingerprint, built, searched, searches, expected, full_at }
+        Self { inner, sample, outer, fingerprint, built, searched, searches, expected, full_at }
     }
 
     pub fn bytes(&self) -> usize {
@@ -112,7 +117,7 @@ impl<S> GoalDistances<S> {
 impl<S: Clone + Eq + Hash> GoalDistances<S> {
     /// Makes the table ready for one more search, whose budget it counts against. A table that was
     /// made for other goals begins again.
-    pub(super) fn open<P: Puzzle<State = S>>(
+    pub fn open<P: Puzzle<State = S>>(
         &mut self,
         puzzle: &P,
         expected: usize,
@@ -191,10 +196,10 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
         }
         let (before, radius) = (monitor.generated(), self.radius());
         let has_grown = if P::UNIT_COSTS {
-            while self.radius() == radius
-                && self.grow_inner(puzzle, Some(self.next_size().max(self.built)), monitor)?
-            {
-            }
+            // Once the filters are at their limit, only the inner layers can go on, whatever it costs.
+            let work = self.next_size().max(self.built);
+            let work = (self.outer.filters.len() < MOST_FILTERS).then_some(work);
+            while self.radius() == radius && self.grow_inner(puzzle, work, monitor)? {}
             self.radius() > radius
                 || self.inner.frontier.is_empty()
                 || self.outer.filters.len() < MOST_FILTERS
@@ -244,7 +249,7 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
             monitor.release(self.outer.filters.remove(0).bytes());
             self.outer.first += 1;
         }
-        has_grown
+        self.audit_new_states(puzzle, monitor).and(has_grown)
     }
 
     fn add_filter<P: Puzzle<State = S>>(
@@ -261,16 +266,18 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
         let reversed = Reversed::new(puzzle);
         let fill = |monitor: &mut Monitor| {
             let batch = Sweep::<P>::batch_for(monitor);
-            let sweep = |filter, work| Sweep {
+            let sink = BloomFilter::new(1, 1, monitor)?;
+            let sampling = Sweep {
                 puzzle,
                 reversed: (!is_its_own_reverse(puzzle)).then_some(&reversed),
                 layers: &self.inner,
                 moves: self.outer.filters.len() as Cost + 1,
-                aim: Aim::Fill(filter),
+                aim: Aim::Fill(&sink),
                 batch,
-                work,
+                work: 0.0,
+                allowance: u64::MAX,
             };
-            let (frontier, sink) = (self.inner.frontier.clone(), BloomFilter::new(1, 1, monitor)?);
+            let frontier = self.inner.frontier.clone();
             // A filter cannot grow, so its size is estimated first, from the paths below a few
             // states.
             let samples = frontier
@@ -278,11 +285,20 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
                 .step_by(frontier.len().div_ceil(SAMPLES).max(LEAST_STRIDE))
                 .map(|id| id..id + 1);
             let share = samples.len() as f64 / frontier.len() as f64;
-            let entries = sweep(&sink, 0.0).over(samples, monitor)?.ends as f64 / share;
-            let words = BloomFilter::words_for(entries as u64, room).ok_or(StopReason::Memory)?;
-            let filter = BloomFilter::new(entries as u64, words, monitor)?;
-            run_sweep(&sweep(&filter, entries), monitor)?;
-            monitor.confirm().map(|()| filter)
+            let mut entries = sampling.over(samples, monitor)?.ends as f64 / share;
+            loop {
+                let words =
+                    BloomFilter::words_for(entries as u64, room).ok_or(StopReason::Memory)?;
+                let filter = BloomFilter::new(entries as u64, words, monitor)?;
+                let filling = Sweep { aim: Aim::Fill(&filter), work: entries, ..sampling };
+                let filled = run_sweep(&filling, monitor)?.ends as f64;
+                if filled <= 2.0 * entries {
+                    return monitor.confirm().map(|()| filter);
+                }
+                // Those states were not typical, and a filter that is overfull prunes nothing.
+                monitor.release(filter.bytes());
+                entries = filled;
+            }
         };
         let filter = match monitor.with_scratch_memory(fill) {
             Err(StopReason::Memory) => return Ok(false),
@@ -293,6 +309,26 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
         self.outer.first = self.inner.radius + 1;
         self.outer.filters.push(filter);
         Ok(true)
+    }
+
+    /// This comes as the table grows, since a search that runs out of time still gives a lower bound.
+    fn audit_new_states<P: Puzzle<State = S>>(
+        &mut self,
+        puzzle: &P,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let (inner, new) = (&self.inner, &self.inner.states()[self.sample.seen..]);
+        if !monitor.terms.audits || new.len() < Sample::BATCH {
+            return Ok(());
+        }
+        let is_listed = |state: &S| inner.is_source(puzzle, state);
+        let audited = Auditor::new(puzzle, way_back(puzzle), Some(&is_listed)).test_new(
+            &mut self.sample,
+            new,
+            monitor,
+        );
+        // The search's own audit finds the states again.
+        audited.map_err(|finding| finding.reason(monitor))
     }
 
     /// A table that lacks some moves proves nothing, now or later.
@@ -318,24 +354,30 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
     ) -> Sweep<'a, P> {
         let batch = Sweep::<P>::batch_for(monitor);
         let aim = Aim::Find { inner: &self.inner, outer: &self.outer };
-        Sweep { puzzle, reversed: None, layers, moves, aim, batch, work }
+        Sweep { puzzle, reversed: None, layers, moves, aim, batch, work, allowance: u64::MAX }
     }
 
-    /// The canonical solution that begins with `path`, which ends in the inner layers.
+    /// The canonical solution that begins with `path`, which ends at a goal or in the inner layers.
     pub fn complete<P: Puzzle<State = S>>(
         &self,
         puzzle: &P,
         path: Vec<S>,
         monitor: &mut Monitor,
     ) -> Result<Solution<S, P::Move>, StopReason> {
-        let left = path.last().and_then(|end| self.inner.distance(puzzle, end));
-        let cost = path.len() as Cost - 1 + left.ok_or(StopReason::FaultyPuzzle)?;
+        let end = &path[path.len() - 1];
+        let left = if puzzle.is_goal(end) { Some(0) } else { self.inner.distance(puzzle, end) };
+        let cost = path.len() as Cost - 1 + left.ok_or_else(|| monitor.blame(Cause::LostPath))?;
         let is_on_the_way = |state: &S, so_far: Distance| {
             self.inner.distance(puzzle, state) == Some(cost - so_far.cost)
         };
         let path = retrace(puzzle, path, None, monitor)?;
         complete(puzzle, path, Distance::of_moves(cost as u32), is_on_the_way, monitor)
     }
+}
+
+/// What the table takes the moves into a state from.
+pub(crate) fn way_back(puzzle: &impl Puzzle) -> WayBack {
+    if is_its_own_reverse(puzzle) { WayBack::Reversible } else { WayBack::of(puzzle) }
 }
 
 /// Then a state is as far from a goal as the goal is from it, and the pruning rule serves both ways.

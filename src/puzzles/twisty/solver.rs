@@ -59,14 +59,18 @@ impl Solver {
 
     /// As [`PerimeterTable::expecting`].
     #[inline]
-    pub fn expecting(mut self, scrambles: usize) -> Self {
-        self.form.expect(scrambles);
-        self
+    pub fn expecting(self, scrambles: usize) -> Self {
+        Self { form: self.form.expecting(scrambles), ..self }
     }
 
     /// The memory that the table takes.
     pub fn table_bytes(&self) -> usize {
         self.form.bytes()
+    }
+
+    /// As [`PerimeterTable::saved_bytes`].
+    pub fn saved_bytes(&self) -> usize {
+        self.form.saved_bytes()
     }
 
     /// As [`PerimeterTable::save`], under the puzzle's [identity](Twisty::identity).
@@ -105,10 +109,7 @@ impl Strategy<Twisty> for Solver {
 }
 
 /// The puzzle in the form that suits its size, with its table.
-struct Tabled<P: Puzzle> {
-    puzzle: P,
-    table: PerimeterTable<P::State>,
-}
+struct Tabled<P: Puzzle>(PerimeterTable<Box<P>>);
 
 /// A [`Tabled`] of any size.
 trait AnySize {
@@ -119,8 +120,9 @@ trait AnySize {
         threads: usize,
         monitor: &mut Monitor,
     ) -> Searched;
-    fn expect(&mut self, scrambles: usize);
+    fn expecting(self: Box<Self>, scrambles: usize) -> Box<dyn AnySize + Send + Sync>;
     fn bytes(&self) -> usize;
+    fn saved_bytes(&self) -> usize;
     fn save(&self, path: &Path, identity: &str) -> Result<(), FileError>;
     fn load(&self, path: &Path, identity: &str, max_bytes: usize) -> Result<(), FileError>;
 }
@@ -130,11 +132,14 @@ where
     Self: AnySize + Send + Sync,
 {
     fn boxed(puzzle: P) -> Box<dyn AnySize + Send + Sync> {
-        Box::new(Self { puzzle, table: PerimeterTable::new() })
+        // Every turn has its inverse, and the identity is the whole definition.
+        Box::new(Self(PerimeterTable::new(Box::new(puzzle)).without_audits()))
     }
 }
 
-impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Sync> AnySize for Tabled<P> {
+impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Send + Sync + 'static> AnySize
+    for Tabled<P>
+{
     fn search(
         &self,
         twisty: &Twisty,
@@ -147,8 +152,8 @@ impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Sync> AnySize
         #[cfg(not(feature = "parallel"))]
         let (perimeter, _) = (crate::Perimeter, threads);
         Ok(
-            match perimeter.sweeping(&self.table).search(
-                &self.puzzle,
+            match perimeter.sweeping(&self.0).search(
+                self.0.puzzle(),
                 start.clone().into(),
                 monitor,
             )? {
@@ -163,19 +168,23 @@ impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Sync> AnySize
         )
     }
 
-    fn expect(&mut self, scrambles: usize) {
-        self.table = std::mem::take(&mut self.table).expecting(scrambles);
+    fn expecting(self: Box<Self>, scrambles: usize) -> Box<dyn AnySize + Send + Sync> {
+        Box::new(Self(self.0.expecting(scrambles)))
     }
 
     fn bytes(&self) -> usize {
-        self.table.bytes()
+        self.0.bytes()
+    }
+
+    fn saved_bytes(&self) -> usize {
+        self.0.saved_bytes()
     }
 
     fn save(&self, path: &Path, identity: &str) -> Result<(), FileError> {
-        self.table.save(path, identity)
+        self.0.save(path, identity)
     }
 
     fn load(&self, path: &Path, identity: &str, max_bytes: usize) -> Result<(), FileError> {
-        self.table.load(path, identity, max_bytes)
+        self.0.load(path, identity, max_bytes)
     }
 }

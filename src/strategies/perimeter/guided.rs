@@ -1,9 +1,10 @@
 //! Perimeter search for any puzzle: IDA* takes the table as a heuristic.
 
+use super::task::Task;
 use crate::engine::deepening::Widening;
-use crate::heuristics::perimeter::{GoalDistances, RunSweep};
+use crate::heuristics::perimeter::GoalDistances;
 use crate::model::{Adapter, Cost, Puzzle, With};
-use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped};
+use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 use crate::strategies::hand_overs::DeepeningRun;
 
 /// The expansions that IDA* gets before the table may grow. Each later turn is twice as long.
@@ -22,7 +23,12 @@ impl<P: Puzzle> Adapter<P> for &GoalDistances<P::State> {
     fn lower_bound_against(&self, puzzle: &P, state: &P::State, limit: Cost) -> Option<Cost> {
         match puzzle.lower_bound_against(state, limit)? {
             own if own > limit => Some(own),
-            own => Some(own.max(self.bound(puzzle, state, limit)?)),
+            own => match self.bound(puzzle, state, limit) {
+                Some(bound) if bound <= own => Some(own),
+                // The table would hide a goal that it has not been told of.
+                _ if puzzle.is_goal(state) => Some(own),
+                higher => higher,
+            },
         }
     }
 }
@@ -30,10 +36,7 @@ impl<P: Puzzle> Adapter<P> for &GoalDistances<P::State> {
 /// Lets the search and the table take turns. A bound that rises in mid-pass is still a bound.
 /// `step` makes one step of IDA*, on one thread or several.
 pub(super) fn search<P: Puzzle>(
-    puzzle: &P,
-    starts: &[P::State],
-    table: &mut GoalDistances<P::State>,
-    run_sweep: RunSweep<P>,
+    Task { puzzle, starts, table, run_sweep, may_give_up }: Task<P>,
     best: &mut Incumbent<P::State, P::Move>,
     monitor: &mut Monitor,
     mut step: impl FnMut(
@@ -42,20 +45,27 @@ pub(super) fn search<P: Puzzle>(
         &mut Incumbent<P::State, P::Move>,
         &mut Monitor,
     ) -> Stepped<Outcome<P::State, P::Move>>,
-) -> Searched<P> {
+) -> Stepped<Outcome<P::State, P::Move>> {
     let guided = &Guided::adapt(puzzle, table);
     let mut run = DeepeningRun::new(guided, starts, Widening::WhenSlow, None, monitor);
-    let mut nodes = FIRST_TURN;
+    let (mut nodes, earlier) = (FIRST_TURN, table.searched);
     loop {
         let (before, guided) = (monitor.generated(), &Guided::adapt(puzzle, table));
         let turn =
             monitor.for_nodes(nodes, &mut 0, |monitor| step(&mut run, guided, best, monitor));
         table.searched += (monitor.generated() - before) as f64;
         if let Some(outcome) = turn? {
-            return Ok(outcome);
+            return Ok(Some(outcome));
+        }
+        let has_a_star = monitor.ledger.stats.handed_over;
+        if may_give_up
+            && !has_a_star
+            && table.inner.is_swamped_by(puzzle, table.searched - earlier, 0)
+        {
+            return Ok(None);
         }
         // A* has its queue in the order of the bounds as they were.
-        while !monitor.ledger.stats.handed_over
+        while !has_a_star
             && table.is_worth_growing(0.0)
             && table.grow(puzzle, run_sweep, monitor)?
         {}

@@ -2,20 +2,26 @@
 //!
 //! The table gains a layer whenever that costs less than the searching that it saves. `swept` is
 //! the quick way, for unit costs and no other bound; `guided` hands the table to IDA* as a
-//! heuristic. The table itself is in `heuristics/perimeter`.
+//! heuristic. `with_table` chooses between them. The table itself is in `heuristics/perimeter`.
 
 mod guided;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod swept;
+mod task;
+mod with_table;
 
 #[cfg(feature = "parallel")]
 pub use parallel::ParallelPerimeter;
 
+use std::ops::Deref;
+
+use self::task::Task;
+use self::with_table::WithTable;
 use super::stepwise::Resumable;
-use crate::heuristics::perimeter::{GoalDistances, PerimeterTable, RunSweep, Sweep, Swept};
-use crate::model::{Puzzle, StopReason, UnitCosts};
-use crate::run::{Incumbent, Monitor, Searched, Strategy};
+use crate::heuristics::perimeter::{PerimeterTable, Sweep, Swept};
+use crate::model::{Puzzle, StopReason};
+use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped, Strategy};
 
 /// IDA* with a heuristic that comes for free: the distances of the states around the goals. A state
 /// that is not among them is farther than they all are.
@@ -23,6 +29,9 @@ use crate::run::{Incumbent, Monitor, Searched, Strategy};
 /// The table grows in step with the search, as far as the memory budget allows, or to 1 GiB without
 /// one. The puzzle's own bound counts too. It needs [`goals`](Puzzle::goals), and either
 /// [`predecessors`](Puzzle::predecessors) or [`Layering::Reversible`](crate::Layering::Reversible).
+///
+/// Where paths keep meeting, as on a map, and the table has no room to tell, it
+/// [hands over](crate::Stats::handed_over) to [`Bidirectional`](crate::Bidirectional), in all of the memory.
 ///
 /// ```
 /// use fewest::{Layering, Perimeter, Puzzle, Search};
@@ -66,28 +75,36 @@ pub struct Perimeter;
 
 impl Perimeter {
     /// This strategy with a table that outlasts the search, so that many starts share its cost.
+    /// A search of any other puzzle than the table's own stops as [`Unsupported`](crate::StopReason::Unsupported).
     ///
     /// ```
     /// use fewest::puzzles::tiles::{Board, Tiles};
-    /// use fewest::{Perimeter, PerimeterTable, Search};
+    /// use fewest::{Perimeter, PerimeterTable, Puzzle, Search};
     ///
-    /// let table = PerimeterTable::new().expecting(2);
+    /// let goal = Board::new(3, 3, [1, 2, 3, 4, 5, 6, 7, 8, 0])?;
+    /// let tiles = Tiles::new(&goal, &goal)?;
+    /// let table = PerimeterTable::new(&tiles).expecting(2);
     /// for (cells, moves) in [([8, 1, 3, 4, 0, 2, 7, 6, 5], 14), ([8, 6, 7, 2, 5, 4, 3, 0, 1], 31)] {
-    ///     let board = Board::new(3, 3, cells)?;
-    ///     let tiles = Tiles::new(&board, &board.blank_last())?;
-    ///     let report = Search::new(&tiles).run(Perimeter.with_table(&table));
+    ///     let start = Tiles::new(&Board::new(3, 3, cells)?, &goal)?.start();
+    ///     let report = Search::new(&tiles).start_at(start).run(Perimeter.with_table(&table));
     ///     assert_eq!(report.solution().unwrap().cost(), moves);
     /// }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn with_table<P: Puzzle>(self, table: &PerimeterTable<P::State>) -> impl Strategy<P> {
+    pub fn with_table<P: Puzzle>(
+        self,
+        table: &PerimeterTable<impl Deref<Target = P>>,
+    ) -> impl Strategy<P> {
         WithTable::<_, _, true>(self, table)
     }
 
     /// As [`with_table`](Self::with_table), for a puzzle with unit costs and little or no bound of
     /// its own. It leaves out the IDA* that others need, and so compiles far sooner. Other costs
-    /// stop it as [`Unsupported`](StopReason::Unsupported).
-    pub fn sweeping<P: Puzzle>(self, table: &PerimeterTable<P::State>) -> impl Strategy<P> {
+    /// stop it as [`Unsupported`](crate::StopReason::Unsupported).
+    pub fn sweeping<P: Puzzle>(
+        self,
+        table: &PerimeterTable<impl Deref<Target = P>>,
+    ) -> impl Strategy<P> {
         WithTable::<_, _, false>(self, table)
     }
 }
@@ -104,7 +121,7 @@ impl<P: Puzzle> Strategy<P> for Perimeter {
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        self.with_table(&PerimeterTable::new()).search_from(puzzle, starts, best, monitor)
+        self.with_table(&PerimeterTable::new(puzzle)).search_from(puzzle, starts, best, monitor)
     }
 }
 
@@ -116,13 +133,10 @@ trait Threading<P: Puzzle>: Strategy<P> {
     /// Calls [`guided::search`].
     fn deepen(
         &self,
-        puzzle: &P,
-        starts: &[P::State],
-        table: &mut GoalDistances<P::State>,
-        run_sweep: RunSweep<P>,
+        task: Task<P>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P>;
+    ) -> Stepped<Outcome<P::State, P::Move>>;
 }
 
 impl<P: Puzzle> Threading<P> for Perimeter {
@@ -136,54 +150,13 @@ impl<P: Puzzle> Threading<P> for Perimeter {
 
     fn deepen(
         &self,
-        puzzle: &P,
-        starts: &[P::State],
-        table: &mut GoalDistances<P::State>,
-        run_sweep: RunSweep<P>,
+        task: Task<P>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
-        guided::search(
-            puzzle,
-            starts,
-            table,
-            run_sweep,
-            best,
-            monitor,
-            |run, guided, best, monitor| run.step(guided, starts, best, monitor),
-        )
-    }
-}
-
-/// A [`Threading`] with its table. Without `HAS_IDA` it only sweeps.
-struct WithTable<'t, T, S, const HAS_IDA: bool>(T, &'t PerimeterTable<S>);
-
-impl<P: Puzzle, T: Threading<P>, const HAS_IDA: bool> Strategy<P>
-    for WithTable<'_, T, P::State, HAS_IDA>
-{
-    fn name(&self) -> &str {
-        self.0.name()
-    }
-
-    /// Sweeps are several times quicker for each state than IDA*, but follow neither costs nor a
-    /// strong bound well.
-    fn search_from(
-        &self,
-        puzzle: &P,
-        starts: &[P::State],
-        best: &mut Incumbent<P::State, P::Move>,
-        monitor: &mut Monitor,
-    ) -> Searched<P> {
-        let (threading, table) = (&self.0, &mut self.1.open(puzzle, monitor)?);
-        let run_sweep: RunSweep<P> = &|sweep, monitor| threading.sweep(sweep, monitor);
-        let is_blind = || starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
-        if P::UNIT_COSTS && (!HAS_IDA || is_blind()) {
-            let outcome = swept::search(puzzle, starts, table, run_sweep, monitor)?;
-            best.verify(outcome, monitor)
-        } else if HAS_IDA {
-            threading.deepen(puzzle, starts, table, run_sweep, best, monitor)
-        } else {
-            Err(StopReason::Unsupported)
-        }
+    ) -> Stepped<Outcome<P::State, P::Move>> {
+        let starts = task.starts;
+        guided::search(task, best, monitor, |run, guided, best, monitor| {
+            run.step(guided, starts, best, monitor)
+        })
     }
 }

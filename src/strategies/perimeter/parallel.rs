@@ -1,12 +1,14 @@
 //! Perimeter search on several threads.
 
+use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use super::task::Task;
 use super::{Threading, WithTable, guided};
 use crate::engine::deepening;
-use crate::heuristics::perimeter::{GoalDistances, PerimeterTable, RunSweep, Sweep, Swept};
+use crate::heuristics::perimeter::{PerimeterTable, Sweep, Swept};
 use crate::model::{Puzzle, StopReason};
-use crate::run::{Incumbent, Monitor, Searched, Strategy, Worker, threads};
+use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped, Strategy, Worker, threads};
 
 /// A sweep has this many parts for each thread, so that they finish together.
 const PARTS: usize = 256;
@@ -32,7 +34,7 @@ impl ParallelPerimeter {
     }
 
     /// As [`Perimeter::with_table`](crate::Perimeter::with_table).
-    pub fn with_table<P>(self, table: &PerimeterTable<P::State>) -> impl Strategy<P>
+    pub fn with_table<P>(self, table: &PerimeterTable<impl Deref<Target = P>>) -> impl Strategy<P>
     where
         P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync,
     {
@@ -40,7 +42,7 @@ impl ParallelPerimeter {
     }
 
     /// As [`Perimeter::sweeping`](crate::Perimeter::sweeping).
-    pub fn sweeping<P>(self, table: &PerimeterTable<P::State>) -> impl Strategy<P>
+    pub fn sweeping<P>(self, table: &PerimeterTable<impl Deref<Target = P>>) -> impl Strategy<P>
     where
         P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync,
     {
@@ -60,7 +62,7 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Strategy<P> for Pa
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        self.with_table(&PerimeterTable::new()).search_from(puzzle, starts, best, monitor)
+        self.with_table(&PerimeterTable::new(puzzle)).search_from(puzzle, starts, best, monitor)
     }
 }
 
@@ -79,27 +81,17 @@ impl<P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync> Threading<P> for P
 
     fn deepen(
         &self,
-        puzzle: &P,
-        starts: &[P::State],
-        table: &mut GoalDistances<P::State>,
-        run_sweep: RunSweep<P>,
+        task: Task<P>,
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
-    ) -> Searched<P> {
+    ) -> Stepped<Outcome<P::State, P::Move>> {
         let mut searchers = deepening::ParallelPasses::new(self.threads);
-        guided::search(
-            puzzle,
-            starts,
-            table,
-            run_sweep,
-            best,
-            monitor,
-            |run, guided, best, monitor| {
-                run.step_by(guided, starts, best, monitor, |deepening, best, monitor| {
-                    searchers.step(deepening, guided, starts, best, monitor)
-                })
-            },
-        )
+        let starts = task.starts;
+        guided::search(task, best, monitor, |run, guided, best, monitor| {
+            run.step_by(guided, starts, best, monitor, |deepening, best, monitor| {
+                searchers.step(deepening, guided, starts, best, monitor)
+            })
+        })
     }
 }
 

@@ -1,29 +1,32 @@
 //! Perimeter search with unit costs: each pass is one sweep, from the stored layers around the
 //! starts to the table around the goals.
 
-use crate::heuristics::perimeter::{GoalDistances, RunSweep, StoredLayers, memory_for};
-use crate::model::{Event, Puzzle};
-use crate::run::{Monitor, Outcome, Searched};
+use super::task::Task;
+use crate::heuristics::perimeter::{GoalDistances, StoredLayers, Swept, memory_for};
+use crate::model::{Cost, Event, Puzzle, StopReason};
+use crate::run::{Monitor, Outcome, Stepped};
+use crate::storage::Id;
+
+/// A pass may take this many times the work that is expected of it, and of all before it.
+const MOST_SURPRISE: f64 = 32.0;
 
 pub(super) fn search<P: Puzzle>(
-    puzzle: &P,
-    starts: &[P::State],
-    table: &mut GoalDistances<P::State>,
-    run_sweep: RunSweep<P>,
+    Task { puzzle, starts, table, run_sweep, may_give_up }: Task<P>,
     monitor: &mut Monitor,
-) -> Searched<P> {
+) -> Stepped<Outcome<P::State, P::Move>> {
     let mut layers = StoredLayers::around(puzzle, starts.iter().cloned(), monitor)?;
-    layers.is_traced = true;
+    layers.drops_dead_ends = true;
+    let least_bound = |table: &GoalDistances<P::State>| {
+        starts.iter().filter_map(|start| table.bound(puzzle, start, Cost::MAX)).min()
+    };
     // The states that the next pass is expected to generate.
     let (mut threshold, mut work) = (0, 1.0_f64);
-    let earlier = table.searched;
-    loop {
-        let bounds = starts.iter().filter_map(|start| table.bound(puzzle, start, u64::MAX));
-        let Some(bound) = bounds.min() else { return Ok(Outcome::Unsolvable) };
+    let (earlier, mut asked) = (table.searched, 0);
+    while let Some(bound) = least_bound(table) {
         threshold = bound.max(threshold);
         monitor.prove(threshold);
         if threshold > monitor.cost_limit() {
-            return Ok(Outcome::NoneWithinBound);
+            return Ok(Some(Outcome::NoneWithinBound));
         }
         monitor.begin_pass(threshold)?;
         puzzle.trace(Event::Pass { threshold });
@@ -35,24 +38,57 @@ pub(super) fn search<P: Puzzle>(
         {
             work /= table.growth();
         }
+        // A table that has run out of states has all that reach a goal.
+        if least_bound(table).is_none() {
+            break;
+        }
         let (before, so_far) = (monitor.generated(), table.searched - earlier);
         while table.radius() + layers.radius < threshold
             && layers.grow_for(puzzle, work.max(so_far), memory_for(monitor), monitor)?
         {}
+        let unseen = threshold.saturating_sub(table.radius() + layers.radius);
+        if may_give_up && layers.is_swamped_by(puzzle, so_far, unseen) {
+            return Ok(None);
+        }
 
-        let swept = run_sweep(
-            &table.sweep(puzzle, &layers, threshold - layers.radius, work, monitor),
-            monitor,
-        )?;
-        let spent = (monitor.generated() - before) as f64;
+        let new = std::mem::replace(&mut asked, layers.states().len())..asked;
+        if let Some(id) = new.into_iter().find(|&id| puzzle.is_goal(&layers.states()[id])) {
+            return table
+                .complete(puzzle, layers.path_to(id as Id), monitor)
+                .map(|found| Some(Outcome::Solved(found)));
+        }
+        // Behind a state that the puzzle's own bound has cut off until now, the paths may be
+        // countless. Such a pass is abandoned, and made again when more has been stored.
+        let mut sweep = table.sweep(puzzle, &layers, threshold - layers.radius, work, monitor);
+        sweep.allowance = (MOST_SURPRISE * (work + so_far + layers.frontier.len() as f64)) as u64;
+        let swept = run_sweep(&sweep, monitor);
+        // A pass that is cut off at once is work too, or the layers would never repay growing.
+        let spent =
+            (monitor.generated() - before).max(swept.as_ref().map_or(0, |swept| swept.ends)) as f64;
         table.searched += spent;
-        match swept.path {
-            Some(path) => return table.complete(puzzle, path, monitor).map(Outcome::Solved),
-            // No path is that long, so there are no longer ones either.
-            None if swept.ends == 0 => return Ok(Outcome::Unsolvable),
-            None => {
-                (threshold, work) = (threshold + 1, spent.max(swept.ends as f64) * table.growth())
+        match swept {
+            Ok(Swept { path: Some(path), .. }) => {
+                return table
+                    .complete(puzzle, path, monitor)
+                    .map(|found| Some(Outcome::Solved(found)));
             }
+            // No path is that long, so there are no longer ones either.
+            Ok(Swept { ends: 0, .. }) => break,
+            Ok(_) => {
+                (threshold, work) =
+                    (next_threshold(puzzle, &layers, threshold), spent * table.growth())
+            }
+            Err(StopReason::TooDeep) => work = spent,
+            Err(reason) => return Err(reason),
         }
     }
+    Ok(Some(Outcome::Unsolvable))
+}
+
+/// One more than the `last`. If the layers cannot grow, it skips the passes that the puzzle's own
+/// bound would cut off at their frontier: those expand nothing, so no node budget would end them.
+fn next_threshold<P: Puzzle>(puzzle: &P, layers: &StoredLayers<P::State>, last: Cost) -> Cost {
+    let frontier = if layers.is_full { &layers.states()[layers.frontier.clone()] } else { &[] };
+    let least = frontier.iter().filter_map(|state| puzzle.lower_bound(state)).min().unwrap_or(0);
+    least.saturating_add(layers.radius).max(last.saturating_add(1))
 }

@@ -71,7 +71,7 @@ impl SharedPerimeter {
     /// Stores the table, if it was costly and is larger than the one that is stored.
     pub fn store(&self) {
         let solver = self.solver.at_hand();
-        let bytes = solver.table_bytes() as u64;
+        let bytes = solver.saved_bytes() as u64;
         let costly = Duration::from_secs_f64(bytes as f64 * COSTLY_SECONDS_PER_BYTE);
         if bytes <= lock(&self.stored_bytes).unwrap_or(0)
             || *lock(&self.searched) < costly.max(MIN_COSTLY)
