@@ -1,11 +1,11 @@
 //! Explicit graphs as puzzles, a brute-force oracle for them, and the strategies to try.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use fewest::{
-    Cancel, Cost, DenseIndex, Dfs, Event, IdaStar, MoveCost, Outcome, Puzzle, Report, Search,
-    Solution, StopReason, Strategy, StrategyKind, Tunings, Unit,
+    Cancel, Cost, DenseIndex, Dfs, Event, IdaStar, Layering, MoveCost, Outcome, Puzzle, Report,
+    Search, Solution, StopReason, Strategy, StrategyKind, Tunings, Unit,
 };
 use proptest::prelude::{Strategy as Generator, *};
 use proptest::sample::select;
@@ -29,6 +29,21 @@ pub struct Graph {
     /// Whether its searches take the paths that are meant for large ones.
     pub is_shrunk: bool,
     pub watcher: Option<Arc<Watcher>>,
+    pub slip: Option<Slip>,
+}
+
+/// A mistake in what a graph says of the way back.
+#[derive(Clone, Copy, Debug)]
+pub enum Slip {
+    DropsMove(Edge),
+    /// Lists an edge as if it came from another node too.
+    InventsMove(Edge, Node),
+    SameBothWays,
+    DropsGoal(Node),
+    InventsGoal(Node),
+    Claims(Layering),
+    /// It is `Reversible`, and lists no predecessors.
+    OnlyReversible,
 }
 
 #[derive(Debug, Default)]
@@ -38,12 +53,15 @@ pub struct Watcher {
     pub listings: AtomicU64,
     /// From this listing on, the graph cancels the search and gives no successors.
     pub fails_at: Option<(u64, Cancel)>,
+    /// Once it is set, this node has no successors.
+    pub blocked: OnceLock<Node>,
 }
 
 impl Watcher {
-    fn fails(&self) -> bool {
+    fn fails(&self, node: Node) -> bool {
         let listing = self.listings.fetch_add(1, Relaxed);
         self.fails_at.as_ref().filter(|at| listing >= at.0).inspect(|at| at.1.cancel()).is_some()
+            || self.blocked.get() == Some(&node)
     }
 }
 
@@ -81,6 +99,16 @@ impl<'g, C> Walk<'g, C> {
         for (edge, &(from, to, _)) in graph.edges.iter().enumerate() {
             moves_from[from].push((edge, to));
             moves_into[to].push((edge, from));
+        }
+        match graph.slip {
+            Some(Slip::DropsMove(edge)) => {
+                moves_into[graph.edges[edge].1].retain(|into| into.0 != edge)
+            }
+            Some(Slip::InventsMove(edge, from)) => {
+                moves_into[graph.edges[edge].1].push((edge, from))
+            }
+            Some(Slip::SameBothWays) => moves_into = moves_from.clone(),
+            _ => {}
         }
         Self { graph, price, moves_from, moves_into }
     }
@@ -209,7 +237,7 @@ impl<C: MoveCost> Puzzle for Walk<'_, C> {
     }
 
     fn successors(&self, &node: &Node) -> impl IntoIterator<Item = (Edge, Node)> {
-        let fails = self.graph.watcher.as_ref().is_some_and(|watcher| watcher.fails());
+        let fails = self.graph.watcher.as_ref().is_some_and(|watcher| watcher.fails(node));
         if fails { &[][..] } else { &self.moves_from[node] }.iter().copied()
     }
 
@@ -226,11 +254,26 @@ impl<C: MoveCost> Puzzle for Walk<'_, C> {
     }
 
     fn predecessors(&self, &node: &Node) -> Option<impl IntoIterator<Item = (Edge, Node)>> {
-        Some(self.moves_into[node].iter().rev().copied())
+        let lists_them = !matches!(self.graph.slip, Some(Slip::OnlyReversible));
+        lists_them.then(|| self.moves_into[node].iter().rev().copied())
     }
 
     fn goals(&self) -> Option<impl IntoIterator<Item = Node>> {
-        Some(self.graph.goals.clone())
+        let mut goals = self.graph.goals.clone();
+        match self.graph.slip {
+            Some(Slip::DropsGoal(node)) => goals.retain(|&goal| goal != node),
+            Some(Slip::InventsGoal(node)) => goals.push(node),
+            _ => {}
+        }
+        Some(goals)
+    }
+
+    fn layering(&self) -> Layering {
+        match self.graph.slip {
+            Some(Slip::Claims(layering)) => layering,
+            Some(Slip::OnlyReversible) => Layering::Reversible,
+            _ => Layering::Unknown,
+        }
     }
 
     fn dense_index(&self, &index: &Node) -> Option<DenseIndex> {
@@ -273,6 +316,16 @@ pub fn strategies<P: Shareable>() -> Vec<Box<dyn Strategy<P>>> {
     #[cfg(feature = "parallel")]
     let kinds = kinds.chain([Box::new(fewest::ParallelBfs.threads(3)) as _]);
     kinds.collect()
+}
+
+/// Every strategy that searches from the goals.
+pub fn backward_strategies<P: Shareable>() -> Vec<Box<dyn Strategy<P>>> {
+    vec![
+        Box::new(StrategyKind::Bidirectional),
+        Box::new(fewest::Perimeter),
+        #[cfg(feature = "parallel")]
+        Box::new(fewest::ParallelPerimeter.threads(3)),
+    ]
 }
 
 /// The strategies that have a table, with one of `entries`.

@@ -3,11 +3,13 @@
 mod abstractions;
 mod analysis;
 mod any_start;
+mod backwards;
 mod bidirectional;
 mod budgets;
 mod cases;
 mod checker;
 mod counts;
+mod edits;
 #[cfg(feature = "experiment")]
 mod experiment;
 mod first_paths;
@@ -23,6 +25,7 @@ mod properties;
 mod pruning;
 mod questions;
 mod scale;
+mod slips;
 mod solutions;
 mod stress;
 mod textbook;
