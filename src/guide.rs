@@ -4,6 +4,7 @@
 macro_rules! page {
     ($name:ident, $text:expr) => {
         /// [writing-a-puzzle]: crate::guide::writing_a_puzzle
+        /// [mistakes]: crate::guide::mistakes
         /// [from-pathfinding]: crate::guide::from_pathfinding
         /// [strategies]: crate::guide::strategies
         /// [pattern-databases]: crate::guide::pattern_databases
@@ -18,6 +19,7 @@ macro_rules! page {
 }
 
 page!(writing_a_puzzle, include_str!("../docs/writing-a-puzzle.md"));
+page!(mistakes, include_str!("../docs/mistakes.md"));
 page!(from_pathfinding, include_str!("../docs/from-pathfinding.md"));
 page!(strategies, include_str!("../docs/strategies.md"));
 page!(pattern_databases, include_str!("../docs/pattern-databases.md"));

@@ -36,7 +36,7 @@
 //!
 //! | to | see |
 //! |---|---|
-//! | describe a puzzle, and test it | [`Puzzle`], [`from_fn`], [`check`], [the guide](guide::writing_a_puzzle) |
+//! | describe a puzzle, and test it | [`Puzzle`], [`from_fn`], [`check`], [the guide](guide::writing_a_puzzle), [mistakes](guide::mistakes) |
 //! | add a heuristic, a symmetry or an index to any puzzle | [`Powers`] |
 //! | search a graph that is given as closures | [`weighted`], [`unweighted`], [coming from `pathfinding`](guide::from_pathfinding) |
 //! | solve it | [`solve`], or [`Search`] with [a strategy](guide::strategies) |
