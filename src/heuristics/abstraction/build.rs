@@ -33,7 +33,6 @@ pub enum AbstractionError<S> {
         /// Which table of a sum it is, or else 0.
         table: usize,
     },
-
     /// The puzzle contradicts itself.
     #[non_exhaustive]
     Faulty {

@@ -26,7 +26,6 @@ pub(super) fn holds<P: Puzzle<Move: Hash>>(
     puzzle: &P,
     starts: &[P::State],
     longest: usize,
-
     monitor: &mut Monitor,
 ) -> Result<bool, StopReason> {
     let held =
@@ -72,7 +71,6 @@ impl Space {
         puzzle: &P,
         starts: &[P::State],
         columns: Columns,
-
         monitor: &mut Monitor,
     ) -> Result<Option<Self>, StopReason> {
         let (mut states, mut space) =

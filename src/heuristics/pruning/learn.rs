@@ -113,7 +113,6 @@ fn learn<P: Puzzle<Move: Hash>, C: Eq + Hash>(
     starts: &[P::State],
     longest: usize,
     context: impl Fn(&P::State) -> C,
-
     monitor: &mut Monitor,
 ) -> Result<PruningRule<P::Move>, LearnError> {
     let (roots, names) = find_contexts(puzzle, starts, &context, monitor)?;

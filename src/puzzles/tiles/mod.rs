@@ -45,7 +45,6 @@ pub struct Tiles<W: Word = u64> {
     start: State<W>,
     goal: State<W>,
     goal_board: Board,
-
     /// The moves from each cell that the blank may be in.
     slides: Box<[Slides<W>; MAX_CELLS]>,
 }
@@ -105,7 +104,6 @@ impl<W: Word> Tiles<W> {
             start: State::new(start, goal),
             goal: State::new(goal, goal),
             goal_board: goal.clone(),
-
             slides,
         })
     }
