@@ -31,8 +31,32 @@ pub(super) struct Extent {
 pub(super) enum Surveyed {
     /// It has seen all that the table makes a claim of, which is this many states.
     Whole(usize),
+    /// The space is too large for that.
     Part,
+    /// The budget ran out in a space that may be small. It has seen all that is nearer than this.
+    Short(StopReason, Cost),
     Refuted,
+}
+
+/// How far a test of a whole space has come.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Coverage {
+    pub states: usize,
+    pub expanded: usize,
+    /// Every state that is nearer than this has been seen.
+    pub distance: Cost,
+}
+
+impl Coverage {
+    /// Whether the space was too large anyway for a test that has stopped here, for this `reason`.
+    /// It is taken to be if it still grows quickly, as those of tiles and cubes do and a map does not.
+    pub fn is_excused(self, reason: StopReason, monitor: &Monitor) -> bool {
+        const LEAST_STATES: usize = 1 << 12;
+        let had_all_it_may_take =
+            reason == StopReason::Memory && monitor.memory_left() >= MOST_BYTES;
+        let grows_quickly = self.states - self.expanded >= self.states / 16;
+        had_all_it_may_take || self.states >= LEAST_STATES && grows_quickly
+    }
 }
 
 /// Does `work` beside a search, in the memory that a test may take. No node budget counts it.
@@ -52,30 +76,37 @@ pub(super) fn survey<P: Puzzle>(
     holds: &mut dyn FnMut(&P::State, Cost) -> bool,
     monitor: &mut Monitor,
 ) -> Result<Surveyed, StopReason> {
-    monitor.poll()?;
+    let mut coverage = Coverage::default();
     let surveyed = aside(monitor, |monitor| {
+        monitor.poll()?;
         if P::UNIT_COSTS {
-            by_layers(backwards, goals, extent, holds, monitor)
+            by_layers(backwards, goals, extent, holds, &mut coverage, monitor)
         } else {
-            by_costs(backwards, goals, extent, holds, monitor)
+            by_costs(backwards, goals, extent, holds, &mut coverage, monitor)
         }
     });
     monitor.confirm()?;
-    if surveyed == Err(StopReason::Memory) { Ok(Surveyed::Part) } else { surveyed }
+    match surveyed {
+        Err(reason @ (StopReason::Memory | StopReason::Time)) => {
+            let is_excused = coverage.is_excused(reason, monitor);
+            Ok(if is_excused { Surveyed::Part } else { Surveyed::Short(reason, coverage.distance) })
+        }
+        surveyed => surveyed,
+    }
 }
 
 /// Audits a `bound` that was found by searching `puzzle` backwards: against the true distances, and
-/// those against `successors`. It says whether the survey was whole.
+/// those against `successors`. A bound that is refuted is a fault.
 pub(super) fn audit_bound<P: Puzzle>(
     puzzle: &P,
     starts: &[P::State],
     bound: &dyn Fn(&P::State) -> Option<Cost>,
     extent: Extent,
     monitor: &mut Monitor,
-) -> Audited<P::State, bool> {
+) -> Audited<P::State, Surveyed> {
     let (reversed, mut witness) = (Reversed::new(puzzle), None);
     // A table may be loaded for a puzzle that could not have built it.
-    let Ok(goals) = reversed.starts() else { return Ok(true) };
+    let Ok(goals) = reversed.starts() else { return Ok(Surveyed::Whole(0)) };
     let mut holds = |state: &P::State, distance| {
         let is_too_high = bound(state).is_none_or(|bound| bound > distance);
         if is_too_high {
@@ -83,15 +114,19 @@ pub(super) fn audit_bound<P: Puzzle>(
         }
         !is_too_high
     };
-    let states = match survey(&plain(&reversed), goals, extent, &mut holds, monitor)? {
+    let surveyed = survey(&plain(&reversed), goals, extent, &mut holds, monitor)?;
+    let states = match surveyed {
+        Surveyed::Whole(states) => states,
+        Surveyed::Part | Surveyed::Short(..) => 0,
         Surveyed::Refuted => {
             return Err(Finding::Fault(Cause::HighBound, witness.into_iter().collect()));
         }
-        Surveyed::Whole(states) => Some(states),
-        Surveyed::Part => None,
     };
-    audit_way_back(puzzle, starts, bound, states.unwrap_or(0), monitor)?;
-    Ok(states.is_some())
+    match audit_way_back(puzzle, starts, bound, states, monitor) {
+        // The caller must still learn how little has been tested.
+        Err(Finding::Stopped(_)) if matches!(surveyed, Surveyed::Short(..)) => Ok(surveyed),
+        audited => audited.map(|()| surveyed),
+    }
 }
 
 /// Floods from `starts`, to see that a table of so many `states` has missed no move and no goal.
@@ -123,21 +158,22 @@ fn by_layers<P: Puzzle>(
     goals: impl Iterator<Item = P::State>,
     extent: Extent,
     holds: &mut dyn FnMut(&P::State, Cost) -> bool,
+    coverage: &mut Coverage,
     monitor: &mut Monitor,
 ) -> Result<Surveyed, StopReason> {
     let mut search = BreadthFirst::<_, _>::new(backwards, goals, Purpose::AllStates, monitor)?;
-    let mut seen = 0;
     loop {
-        for id in seen..search.states.len() as Id {
+        for id in coverage.states as Id..search.states.len() as Id {
             let distance = search.depth + Cost::from(id >= search.frontier.end);
             if !holds(&search.states[id], distance) {
                 return Ok(Surveyed::Refuted);
             }
         }
-        seen = search.states.len() as Id;
+        let (states, expanded) = (search.states.len(), search.next as usize);
+        *coverage = Coverage { states, expanded, distance: search.depth + 1 };
         if !search.can_expand() || search.depth >= extent.cost {
-            return Ok(Surveyed::Whole(search.states.len()));
-        } else if extent.is_passed(search.states.len(), monitor) {
+            return Ok(Surveyed::Whole(states));
+        } else if extent.is_passed(states, monitor) {
             return Ok(Surveyed::Part);
         }
         search.expand_some(backwards, monitor)?;
@@ -149,12 +185,15 @@ fn by_costs<P: Puzzle>(
     goals: impl Iterator<Item = P::State>,
     extent: Extent,
     holds: &mut dyn FnMut(&P::State, Cost) -> bool,
+    coverage: &mut Coverage,
     monitor: &mut Monitor,
 ) -> Result<Surveyed, StopReason> {
     let order = Order::Optimal(Ties::Cost);
     let mut search = BestFirst::new(backwards, goals, order, Kept::FirstParent, monitor)?;
     while let Some(id) = search.search_until(backwards, |_| true, monitor)? {
         let distance = search.frontier.graph.cost(backwards, id);
+        *coverage =
+            Coverage { states: search.states.len(), expanded: coverage.expanded + 1, distance };
         if distance > extent.cost {
             break;
         } else if !holds(&search.states[id], distance) {

@@ -9,7 +9,7 @@ use fewest::{
 };
 
 use crate::abstractions::WHOLE_STATE;
-use crate::graph::{Graph, Node};
+use crate::graph::{Graph, Node, both_ways};
 use crate::maps::{Cell, Map};
 use crate::perimeter::{bushy_graph, distances};
 
@@ -189,9 +189,31 @@ fn a_key_that_is_false_at_one_door_is_refused() {
 }
 
 #[test]
+fn a_table_claims_no_more_than_its_memory_budget_could_test() {
+    let map = Map(300);
+    let mut graph = map.graph((140, 100), (0, 0), &|_| true);
+    graph.edges.push((map.node((200, 100)), map.node((5, 150)), 1));
+    let (column, start): (fn(&Node) -> Node, _) = (|node| node % 300, map.node((200, 100)));
+    let folder = tempfile::tempdir().unwrap();
+    both_ways!(graph, |puzzle, costs| {
+        let search = Search::new(puzzle).budget(Budget::new().memory(128 << 10));
+        let table = search.abstraction(column).unwrap();
+        assert_eq!(table.stopped(), Some(StopReason::Memory), "{costs}");
+        assert!(table.stats().peak_memory <= 128 << 10);
+        // The door is 5 + 150 moves from the goal.
+        let bound = table.estimate(&start);
+        assert!(bound.is_some_and(|bound| (20..=156).contains(&bound)), "{costs}: {bound:?}");
+
+        table.save(folder.path().join("table"), "map").unwrap();
+        let loaded = search.abstraction_recipe("map", column).load(folder.path().join("table"));
+        assert_eq!(loaded.unwrap().estimate(&start), bound);
+    });
+}
+
+#[test]
 fn a_rule_that_is_false_at_one_cell_is_refused() {
     // East and north commute, but for the cell where a step east slips north too.
-    let learn = |slippery: (u8, u8), audits: bool| {
+    let learn = |slippery: (u8, u8), audits: bool, bytes: usize| {
         let steps = move |&(x, y): &(u8, u8)| {
             [
                 ('E', ((x + 1) % 120, (y + u8::from((x, y) == slippery)) % 120)),
@@ -199,10 +221,12 @@ fn a_rule_that_is_false_at_one_cell_is_refused() {
             ]
         };
         let torus = fewest::from_fn((0, 0), steps, |_| false);
-        let search =
-            if audits { Search::new(&torus) } else { Search::new(&torus).without_audits() };
+        let search = Search::new(&torus).budget(Budget::new().memory(bytes));
+        let search = if audits { search } else { search.without_audits() };
         search.learn_pruning(3, |_| ()).map(drop)
     };
-    assert_eq!([learn((200, 200), true), learn((90, 70), false)], [Ok(()); 2]);
-    assert_eq!(learn((90, 70), true), Err(LearnError::ContextHidesEffects));
+    let (roomy, tight) = (usize::MAX, 256 << 10);
+    assert_eq!([learn((200, 200), true, roomy), learn((90, 70), false, tight)], [Ok(()); 2]);
+    assert_eq!(learn((90, 70), true, roomy), Err(LearnError::ContextHidesEffects));
+    assert_eq!(learn((90, 70), true, tight), Err(LearnError::Stopped(StopReason::Memory)));
 }

@@ -63,6 +63,12 @@ impl DistanceTables {
         Extent { cost: each.fold(0, Cost::saturating_add), ..Extent::USUAL }
     }
 
+    /// Keeps their sum at or below `most`.
+    pub fn cap(&mut self, most: Cost) {
+        let count = self.each.len() as Cost;
+        self.each.iter_mut().for_each(|table| table.cap(most / count));
+    }
+
     /// The tables in a file of `len` bytes.
     #[inline]
     pub fn read(source: &mut dyn Read, len: u64, identity: &str) -> Result<Self, FileProblem> {

@@ -8,10 +8,10 @@ use super::search::BackwardSearch;
 use super::view::Keying;
 use crate::engine::audit::Finding;
 use crate::heuristics::sample::sample;
-use crate::heuristics::survey::{Extent, aside, audit_bound, survey};
+use crate::heuristics::survey::{Extent, Surveyed, aside, audit_bound, survey};
 use crate::messages::messages;
 use crate::model::{Cause, Lack, Puzzle, Reversed, StopReason, plain};
-use crate::run::{Monitor, Search};
+use crate::run::{Monitor, Search, Stopped};
 
 /// The key is tested on this many states from the goals, at least and at most, and on half as many
 /// from the starts.
@@ -169,32 +169,19 @@ impl<P: Puzzle> Search<'_, '_, P> {
                 self.samples(starts, reversed, reversed.starts().into_iter().flatten(), monitor)?;
             let filled = fill(reversed, keying, &samples, &mut tables, &mut error, monitor);
             // A table that a budget has cut short is used too, so it is audited if there is time.
-            if !monitor.terms.audits
-                || !matches!(filled, Ok(()) | Err(StopReason::Nodes | StopReason::Memory))
-            {
-                return filled;
+            let is_usable = matches!(filled, Ok(()) | Err(StopReason::Nodes | StopReason::Memory));
+            if monitor.terms.audits && is_usable {
+                audit(self.puzzle, starts, keying, &mut tables, &mut error, monitor)?;
             }
-            let extent = tables.extent();
-            let bound = |state: &P::State| tables.sum(|table| (keying.key)(table, state).0);
-            match audit_bound(self.puzzle, starts, &bound, extent, monitor) {
-                Ok(_) => filled,
-                Err(Finding::Stopped(reason)) => Err(reason),
-                Err(Finding::Fault(cause, witnesses)) => {
-                    let clash = (cause == Cause::HighBound)
-                        .then(|| find_clash(reversed, keying, extent, monitor));
-                    let faulty = AbstractionError::Faulty { cause, witnesses: witnesses.into() };
-                    error = Some(clash.flatten().unwrap_or(faulty));
-                    Err(StopReason::FaultyPuzzle)
-                }
-            }
+            filled
         });
         (tables.stopped, tables.stats) = (ended.err().map(|stopped| stopped.reason), stats);
-        let cause = ended.err().and_then(|stopped| stopped.cause);
-        let error = error.filter(|_| tables.stopped == Some(StopReason::FaultyPuzzle));
-        match error.or(cause.map(|cause| AbstractionError::Faulty { cause, witnesses: Vec::new() }))
-        {
-            Some(error) => Err(error),
-            None => Ok(reversed.confirm().map(|()| tables)?),
+        match (ended, error) {
+            (Err(Stopped { reason: StopReason::FaultyPuzzle, .. }), Some(error)) => Err(error),
+            (Err(Stopped { cause: Some(cause), .. }), _) => {
+                Err(AbstractionError::Faulty { cause, witnesses: Vec::new() })
+            }
+            _ => Ok(reversed.confirm().map(|()| tables)?),
         }
     }
 
@@ -254,6 +241,35 @@ fn fill<P: Puzzle, K: Eq + Hash, C: Eq + Hash>(
         tables.each.push(packed);
     }
     ended
+}
+
+/// Holds `tables` to the true distances. If the budget ends that early, they claim no more than has
+/// been tested. A bound that is too high is the `error`.
+fn audit<P: Puzzle, K: Eq + Hash, C: Eq + Hash>(
+    puzzle: &P,
+    starts: &[P::State],
+    keying: &Keying<impl Fn(usize, &P::State) -> (K, C), impl Fn(&P::State, &P::State) -> usize>,
+    tables: &mut DistanceTables,
+    error: &mut Option<AbstractionError<P::State>>,
+    monitor: &mut Monitor,
+) -> Result<(), StopReason> {
+    let extent = tables.extent();
+    let bound = |state: &P::State| tables.sum(|table| (keying.key)(table, state).0);
+    match audit_bound(puzzle, starts, &bound, extent, monitor) {
+        Ok(Surveyed::Short(reason, distance)) => {
+            tables.cap(distance);
+            Err(reason)
+        }
+        Ok(_) => Ok(()),
+        Err(Finding::Stopped(reason)) => Err(reason),
+        Err(Finding::Fault(cause, witnesses)) => {
+            let clash = (cause == Cause::HighBound)
+                .then(|| find_clash(&Reversed::new(puzzle), keying, extent, monitor));
+            let faulty = AbstractionError::Faulty { cause, witnesses: witnesses.into() };
+            *error = Some(clash.flatten().unwrap_or(faulty));
+            Err(StopReason::FaultyPuzzle)
+        }
+    }
 }
 
 /// Two states that show why a bound is too high. Comparing all states is slow, so it is done only

@@ -11,7 +11,7 @@ use super::view::Keying;
 use crate::heuristics::file::{self, FileError, FileProblem};
 use crate::heuristics::identity;
 use crate::heuristics::recipe::Recipe;
-use crate::heuristics::survey::{WHOLE, audit_bound};
+use crate::heuristics::survey::{Surveyed, WHOLE, audit_bound};
 use crate::model::{Puzzle, Reversed, StopReason};
 use crate::run::{Monitor, Search};
 
@@ -109,7 +109,7 @@ where
         let bound = |state: &P::State| tables.sum(|table| (self.keying.key)(table, state).0);
         let puzzle = self.search.puzzle;
         let audited = audit_bound(puzzle, starts, &bound, tables.extent(), monitor);
-        if audited.map_err(|finding| finding.reason(monitor))? {
+        if let Surveyed::Whole(_) = audited.map_err(|finding| finding.reason(monitor))? {
             return Ok(());
         }
         let is_large = tables.key_count() > WHOLE;

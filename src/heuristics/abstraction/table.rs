@@ -55,6 +55,12 @@ impl DistanceTable {
         Ok(table)
     }
 
+    /// Lowers every bound that is above `most`, and takes no key for a dead end.
+    pub fn cap(&mut self, most: Cost) {
+        self.levels.iter_mut().for_each(|distance| *distance = most.min(*distance));
+        self.beyond = Some(self.beyond.map_or(most, |beyond| beyond.min(most)));
+    }
+
     /// What [`new`](Self::new) allocates.
     pub fn bytes_for(len: usize) -> usize {
         BYTES_PER_KEY * len + size_of::<Bucket>()

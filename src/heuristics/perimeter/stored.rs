@@ -74,6 +74,6 @@ pub(super) fn holds<P: Puzzle>(puzzle: &P, layers: &OuterLayers) -> bool {
         Ok(Surveyed::Whole(_)) => true,
         // Small filters that cannot be tested whole are soon made again.
         Ok(Surveyed::Part) => entries > WHOLE as u64,
-        Ok(Surveyed::Refuted) | Err(_) => false,
+        Ok(Surveyed::Short(..) | Surveyed::Refuted) | Err(_) => false,
     }
 }

@@ -9,7 +9,7 @@ use std::hash::Hash;
 use super::columns::Columns;
 use super::rule::PruningRule;
 use super::tree::MOST_MOVES;
-use crate::heuristics::survey::{Extent, aside};
+use crate::heuristics::survey::{Coverage, Extent, aside};
 use crate::model::{Cost, MoveCost, Puzzle, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, StateIds, metered};
@@ -28,14 +28,17 @@ pub(super) fn holds<P: Puzzle<Move: Hash>>(
     longest: usize,
     monitor: &mut Monitor,
 ) -> Result<bool, StopReason> {
-    let held =
-        aside(monitor, |monitor| match Space::explore(puzzle, starts, rule.columns, monitor)? {
-            Some(space) => {
-                space.admits(&|run, column| rule.after_column(run, column), longest, monitor)
-            }
-            None => Ok(true),
-        });
-    if held == Err(StopReason::Memory) { Ok(true) } else { held }
+    let mut coverage = Coverage::default();
+    let held = aside(monitor, |monitor| {
+        let Some(space) = Space::explore(puzzle, starts, rule.columns, &mut coverage, monitor)?
+        else {
+            return Ok(true);
+        };
+        space.admits(&|run, column| rule.after_column(run, column), longest, monitor)
+    });
+    let is_too_large =
+        held == Err(StopReason::Memory) && coverage.is_excused(StopReason::Memory, monitor);
+    if is_too_large { Ok(true) } else { held }
 }
 
 /// Every state that the starts reach, by number, the starts first.
@@ -71,6 +74,7 @@ impl Space {
         puzzle: &P,
         starts: &[P::State],
         columns: Columns,
+        coverage: &mut Coverage,
         monitor: &mut Monitor,
     ) -> Result<Option<Self>, StopReason> {
         let (mut states, mut space) =
@@ -98,6 +102,7 @@ impl Space {
                 )?;
             }
             metered::push(&mut space.firsts, space.moves.len(), monitor)?;
+            (coverage.states, coverage.expanded) = (states.len(), space.firsts.len() - 1);
         }
         states.free(puzzle, monitor);
         Ok(Some(space))
