@@ -8,7 +8,7 @@ use super::count::{CountOverflow, exact};
 use super::path_dag::PathDag;
 use crate::engine::best_first::Ties;
 use crate::messages::messages;
-use crate::model::{Cost, Puzzle, Solution, StopReason};
+use crate::model::{Cause, Cost, Puzzle, Solution, StopReason};
 use crate::run::{Search, Settings, Stats, Stopped};
 
 /// All the solutions that tie for best: [`OptimalSolutions`] or [`CheapestSolutions`]. `E` is why
@@ -36,6 +36,8 @@ pub enum Uncountable {
     Endless,
     /// [Counting the loop-free ones](CheapestSolutions::count_loop_free) was stopped.
     Stopped(StopReason),
+    /// The puzzle contradicted itself during that count.
+    Faulty(Cause),
 }
 
 messages! {
@@ -43,6 +45,7 @@ messages! {
     Self::Overflow => "there are at least 2^128 - 1 cheapest solutions",
     Self::Endless => "a cycle of free moves makes the cheapest solutions endless",
     Self::Stopped(reason) => "the count was stopped ({reason})",
+    Self::Faulty(cause) => "the puzzle is faulty: {cause}",
 }
 
 impl Error for Uncountable {}
@@ -168,8 +171,11 @@ impl<P: Puzzle> CheapestSolutions<'_, P> {
         }
         let monitor = &mut self.settings.monitor(None);
         let count = self.dag.count_loop_free(monitor);
-        exact(monitor.confirm().and(count).map_err(Uncountable::Stopped)?)
-            .or(Err(Uncountable::Overflow))
+        match monitor.confirm().and(count).map_err(|reason| monitor.stopped(reason)) {
+            Ok(count) => exact(count).or(Err(Uncountable::Overflow)),
+            Err(Stopped { cause: Some(cause), .. }) => Err(Uncountable::Faulty(cause)),
+            Err(stopped) => Err(Uncountable::Stopped(stopped.reason)),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::{iter, slice};
 use fxhash::FxHashSet;
 
 use super::path_dag::{PathDag, Successor};
-use crate::model::{Puzzle, Solution, StopReason};
+use crate::model::{Cause, Puzzle, Solution, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, metered};
 
@@ -55,7 +55,7 @@ impl<'d, 'p, P: Puzzle> PathLister<'d, 'p, P> {
     }
 
     /// Lengthens the path, and says whether that makes it a solution.
-    fn enter(&mut self, (mv, state, id): Extension<P>) -> Result<bool, StopReason> {
+    fn enter(&mut self, (mv, state, id): Extension<P>) -> Result<bool, Cause> {
         if self.dag.count.is_none() {
             self.blocked.insert(state.clone());
         }
@@ -142,7 +142,7 @@ impl<P: Puzzle> PathDag<'_, P> {
                 }
                 Some(extension) => {
                     monitor.expand()?;
-                    walk.enter(extension)?;
+                    walk.enter(extension).map_err(|cause| monitor.blame(cause))?;
                     monitor.reserve(walk.bytes().saturating_sub(reserved))?;
                     reserved = walk.bytes().max(reserved);
                 }

@@ -172,7 +172,7 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
     }
 
     /// The steps on from `state`, the first last. It fails if they are not those that were counted.
-    pub fn steps(&self, state: &P::State, id: Id) -> Result<Vec<Successor<P>>, StopReason> {
+    pub fn steps(&self, state: &P::State, id: Id) -> Result<Vec<Successor<P>>, Cause> {
         let kept = self.moves_from(id);
         if self.puzzle.representative(state).is_none() || kept.is_empty() {
             let step =
@@ -182,6 +182,6 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
         // What was kept may be a mirror image's moves.
         let mut steps: Vec<_> = self.ask_for_steps(state, id).collect();
         steps.reverse();
-        if steps.len() == kept.len() { Ok(steps) } else { Err(StopReason::FaultyPuzzle) }
+        if steps.len() == kept.len() { Ok(steps) } else { Err(Cause::LostPath) }
     }
 }

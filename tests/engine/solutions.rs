@@ -174,6 +174,19 @@ fn loop_free_paths_across_a_grid_are_counted_under_the_budget() {
 }
 
 #[test]
+fn a_count_that_meets_a_false_symmetry_says_so() {
+    // Only 1 has a way back, so -1 is no mirror image of it.
+    let roads = |&n: &i32| match n {
+        0 => vec![(1, 0), (-1, 0)],
+        1 => vec![(0, 0), (2, 1)],
+        _ => vec![(2, 1)],
+    };
+    let puzzle = weighted(0, roads, |&n| n == 2).symmetric(|n| n.abs());
+    let count = Search::new(&puzzle).cheapest_solutions().unwrap().count_loop_free();
+    assert_eq!(count, Err(Uncountable::Faulty(fewest::Cause::LostPath)));
+}
+
+#[test]
 fn a_chain_of_free_cycles_is_counted_without_being_listed() {
     // Each rung can be left from either end.
     let steps = |&(rung, end): &(u32, bool)| [((rung, !end), 0), ((rung + 1, false), 0)];
