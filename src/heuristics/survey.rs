@@ -4,7 +4,7 @@
 //! been edited since it was stored. A *survey* is whole in a small space, and in a larger one has
 //! the states that are nearest to the goals.
 
-use crate::engine::audit::{Audited, Auditor, Finding, WayBack, flood_for};
+use crate::engine::audit::{Allowance, Audited, Auditor, Finding, WayBack};
 use crate::engine::best_first::{BestFirst, Kept, Order, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Cause, Cost, Puzzle, Reversed, StopReason, UnitCosts, plain};
@@ -139,7 +139,9 @@ pub(super) fn audit_way_back<P: Puzzle>(
 ) -> Audited<P::State> {
     let is_listed = |state: &P::State| bound(state) == Some(0);
     let auditor = Auditor::new(puzzle, WayBack::of(puzzle), Some(&is_listed));
-    let audited = aside(monitor, |monitor| auditor.flood(starts, None, flood_for(states), monitor));
+    let audited = aside(monitor, |monitor| {
+        auditor.flood(starts, None, Allowance::for_table(states), monitor)
+    });
     monitor.confirm()?;
     audited.map(drop)
 }

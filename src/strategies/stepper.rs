@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::list::{AnyRun, Steppable};
 use super::stepwise::Resumable;
-use crate::engine::audit::{Auditor, Finding, LONG_FLOOD, SHORT_FLOOD, WayBack};
+use crate::engine::audit::{Allowance, Auditor, Finding, WayBack};
 use crate::model::{Cause, Puzzle, Solution, StopReason};
 use crate::run::{
     Budget, Incumbent, Ledger, Monitor, Outcome, Progress, Report, Search, Searched, Settings,
@@ -133,18 +133,18 @@ fn has_changed<P: Puzzle>(
     monitor: &mut Monitor,
 ) -> bool {
     let is_lost = |path: &Solution<_, _>| !path.can_be_played(puzzle);
-    let (most_cost, moves) = match ended {
+    let (most_cost, allowance) = match ended {
         _ if best.get().is_some_and(is_lost) => return true,
         Ok(Outcome::Solved(path)) if is_lost(path) => return true,
-        Ok(Outcome::Solved(path)) if path.cost() > 0 => (Some(path.cost() - 1), SHORT_FLOOD),
-        Ok(Outcome::NoneWithinBound) => (monitor.max_cost(), LONG_FLOOD),
-        Ok(Outcome::Unsolvable) => (None, LONG_FLOOD),
+        Ok(Outcome::Solved(path)) if path.cost() > 0 => (Some(path.cost() - 1), Allowance::SHORT),
+        Ok(Outcome::NoneWithinBound) => (monitor.max_cost(), Allowance::LONG),
+        Ok(Outcome::Unsolvable) => (None, Allowance::LONG),
         _ => return false,
     };
     // The search knew of no goal so near, so any that the flood meets is a fault.
     let auditor = Auditor::new(puzzle, WayBack::Unused, Some(&|_| false));
     monitor.terms.audits
-        && matches!(auditor.flood(starts, most_cost, moves, monitor), Err(Finding::Fault(..)))
+        && matches!(auditor.flood(starts, most_cost, allowance, monitor), Err(Finding::Fault(..)))
 }
 
 impl<P: Puzzle> fmt::Debug for Stepper<P> {

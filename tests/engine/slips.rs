@@ -110,6 +110,31 @@ fn a_door_that_neither_side_has_met_is_found_before_a_map_is_called_unsolvable()
 }
 
 #[test]
+fn no_forgotten_door_on_a_small_map_gets_a_false_proof() {
+    let (map, mut random, mut caught) = (Map(20), fastrand::Rng::with_seed(8), 0);
+    for _ in 0..100 {
+        let mut graph = map.graph((0, 0), (19, 19), &|_| true);
+        let [from, to] = [(); 2].map(|()| (random.usize(..20), random.usize(..20)));
+        graph.edges.push((map.node(from), map.node(to), 1));
+        let by_the_door = (from.0 + from.1) + 1 + (19 - to.0 + 19 - to.1);
+        graph.slip = Some(Slip::DropsMove(graph.edges.len() - 1));
+        both_ways!(graph, |puzzle, _costs| for strategy in backward_strategies() {
+            let report = graph.search(puzzle, None).run(&strategy);
+            if is_faulty(&report) {
+                assert_caught(&graph, &report);
+                caught += 1;
+            } else {
+                assert_eq!(
+                    report.solution().map(|path| path.moves().len()),
+                    Some(by_the_door.min(38))
+                );
+            }
+        });
+    }
+    assert!(caught > 0);
+}
+
+#[test]
 fn a_goal_that_is_not_listed_is_noticed_where_the_search_walks_over_it() {
     // The second lies beyond the flood.
     for (back, ahead) in [(2, 9), (400, 3000)] {

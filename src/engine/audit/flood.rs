@@ -1,4 +1,4 @@
-//! Tests every move on the way out from the starts, as far as an allowance goes.
+//! Tests the moves on the way out from the starts, as far as an allowance goes.
 
 use std::hash::{Hash, Hasher};
 
@@ -7,31 +7,49 @@ use crate::model::{Cost, MoveCost, Puzzle, StopReason, UnitCosts, plain};
 use crate::run::Monitor;
 use crate::storage::{Id, StateIds, metered};
 
-/// The moves that a flood may list, which are those of about 300 cells of a grid.
-pub(crate) const SHORT_FLOOD: usize = 1 << 12;
-/// It goes further before it is said that there is no solution.
-pub(crate) const LONG_FLOOD: usize = 1 << 16;
-/// About how many a cell of a grid takes, with those that are listed to find its ways back.
-pub(super) const MOVES_PER_STATE: usize = 16;
+/// About how many moves a flood lists for a cell of a grid, with those that find its way back.
+const MOVES_PER_STATE: usize = 8;
 
-/// The moves that a flood may list for a table of so many `states`. That is made once for many
-/// searches, so it can afford to cover a map of 500 × 500 cells.
-pub(crate) fn flood_for(states: usize) -> usize {
-    states.saturating_mul(2 * MOVES_PER_STATE).clamp(LONG_FLOOD, 1 << 22)
+/// How much a flood tests.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance {
+    /// How many moves it may list.
+    moves: usize,
+    /// One search rests only on the best paths from its starts. A table serves any start.
+    tests_every_move: bool,
+}
+
+impl Allowance {
+    /// Enough for about 500 cells of a grid.
+    pub const SHORT: Self = Self { moves: 1 << 12, tests_every_move: false };
+    /// It goes further before it is said that there is no solution.
+    pub const LONG: Self = Self { moves: 1 << 16, tests_every_move: false };
+
+    /// For a table of so many `states`. That is made once for many searches, so it can afford to
+    /// cover a map of 500 × 500 cells.
+    pub fn for_table(states: usize) -> Self {
+        let moves = states.saturating_mul(4 * MOVES_PER_STATE).clamp(Self::LONG.moves, 1 << 22);
+        Self { moves, tests_every_move: true }
+    }
+
+    /// About how many states it covers.
+    pub(super) fn states(self) -> usize {
+        self.moves / MOVES_PER_STATE
+    }
 }
 
 impl<P: Puzzle> Auditor<'_, P> {
-    /// Tests the states that `starts` reach for up to `most_cost`, the fewest moves first, until it
-    /// has listed so many `moves` or has no memory left. Says whether it has tested them all.
+    /// Tests the states that `starts` reach for up to `most_cost`, the fewest moves first, until its
+    /// `allowance` or the memory is spent. Says whether it has tested them all.
     pub fn flood(
         &self,
         starts: &[P::State],
         most_cost: Option<Cost>,
-        moves: usize,
+        allowance: Allowance,
         monitor: &mut Monitor,
     ) -> Audited<P::State, bool> {
         let most_cost = most_cost.map_or(u128::MAX, u128::from);
-        let flood = |monitor: &mut Monitor| self.try_flood(starts, most_cost, moves, monitor);
+        let flood = |monitor: &mut Monitor| self.try_flood(starts, most_cost, allowance, monitor);
         match monitor.with_scratch_memory(flood) {
             Err(Finding::Stopped(StopReason::Memory)) => Ok(false),
             audited => audited,
@@ -43,18 +61,21 @@ impl<P: Puzzle> Auditor<'_, P> {
         &self,
         starts: &[P::State],
         most_cost: u128,
-        moves: usize,
+        allowance: Allowance,
         monitor: &mut Monitor,
     ) -> Audited<P::State, bool> {
-        // A mistake need not be made in every mirror image, so symmetry is not used.
+        // A mistake need not be made in every mirror image, so symmetry is not used. The search may
+        // have taken any image of a best path, though.
         let (puzzle, mut flood) = (&plain(self.puzzle), Flood::default());
-        let (mut is_whole, mut safe_bits) = (starts.len() <= moves / MOVES_PER_STATE, 0);
-        for start in starts.iter().take(moves / MOVES_PER_STATE) {
+        let tests_every_move = allowance.tests_every_move
+            || starts.first().is_some_and(|start| self.puzzle.representative(start).is_some());
+        let (mut is_whole, mut safe_bits) = (starts.len() <= allowance.states(), 0);
+        for start in starts.iter().take(allowance.states()) {
             safe_bits = safe_bits.max(high_bits(start));
             flood.reach(puzzle, start.clone(), 0, monitor)?;
         }
         let (mut place, mut listed) = (0, 0);
-        while let Some(&id) = flood.queue.get(place).filter(|_| listed < moves) {
+        while let Some(&id) = flood.queue.get(place).filter(|_| listed < allowance.moves) {
             monitor.poll()?;
             let (state, cost) = (flood.states[id].clone(), flood.costs[id as usize]);
             self.test_goal(&state)?;
@@ -69,15 +90,17 @@ impl<P: Puzzle> Auditor<'_, P> {
             for (mv, next) in puzzle.successors(&state) {
                 let further = cost + u128::from(puzzle.cost(&state, &mv, &next).get());
                 listed += 1;
-                if listed >= moves {
+                if listed >= allowance.moves {
                     break;
                 } else if further <= most_cost {
-                    listed += self.test_move(&state, &mv, &next)?;
-                    flood.reach(puzzle, next, further, monitor)?;
+                    let (id, is_best) = flood.reach(puzzle, next, further, monitor)?;
+                    if is_best || tests_every_move {
+                        listed += self.test_move(&state, &mv, &flood.states[id])?;
+                    }
                 }
             }
         }
-        Ok(is_whole && listed < moves)
+        Ok(is_whole && listed < allowance.moves)
     }
 }
 
@@ -96,22 +119,27 @@ impl<S> Default for Flood<S> {
 }
 
 impl<S: Clone + Eq + Hash> Flood<S> {
-    #[inline(never)]
-    fn reach(
+    /// Gives the state's id, and says whether a path of this `cost` may be its canonical one.
+    #[inline(always)]
+    fn reach<P: Puzzle<State = S>>(
         &mut self,
-        puzzle: &impl Puzzle<State = S>,
+        puzzle: &P,
         state: S,
         cost: u128,
         monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
+    ) -> Result<(Id, bool), StopReason> {
         let key = self.states.key(puzzle, &state);
         let id = match self.states.find(puzzle, &state, &key) {
-            Some(id) if self.costs[id as usize] <= cost => return Ok(()),
+            // With unit costs the paths come in canonical order, so the first is the best.
+            Some(id) if P::UNIT_COSTS => return Ok((id, false)),
+            Some(id) if self.costs[id as usize] <= cost => {
+                return Ok((id, self.costs[id as usize] == cost));
+            }
             Some(id) => id,
             None => self.states.adder().push(puzzle, state, &key, monitor)?,
         };
         metered::put(&mut self.costs, id, cost, monitor)?;
-        metered::push(&mut self.queue, id, monitor)
+        metered::push(&mut self.queue, id, monitor).map(|()| (id, true))
     }
 }
 

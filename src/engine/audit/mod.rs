@@ -7,13 +7,14 @@
 //!
 //! - it asks of every state that the search has stored whether it is a goal;
 //! - it tests the `moves` of a `sample` of those, which finds a mistake that is made in many places;
-//! - it sends a `flood` a little way from the starts, which finds any mistake in a small puzzle.
+//! - it sends a `flood` a little way from the starts, which in a small puzzle finds any mistake
+//!   that could change the outcome.
 
 mod flood;
 mod moves;
 mod sample;
 
-pub(crate) use flood::{LONG_FLOOD, SHORT_FLOOD, flood_for};
+pub(crate) use flood::Allowance;
 pub(crate) use moves::WayBack;
 pub(crate) use sample::{Sample, Side};
 
@@ -75,25 +76,25 @@ impl<'a, P: Puzzle> Auditor<'a, P> {
     }
 
     /// Audits a search that has `ended`, with the states of its `sides`. It floods from `starts`,
-    /// unless the search has itself `expanded` as many states as that would.
+    /// unless the search has itself `met` more states than that could cover.
     pub fn conclude(
         &self,
         ended: &Searched<P>,
         sides: [(&mut Sample, &[P::State]); 2],
         starts: &[P::State],
-        expanded: usize,
+        met: usize,
         monitor: &mut Monitor,
     ) -> Audited<P::State> {
-        let (most_cost, moves) = match ended {
-            Ok(Outcome::Solved(solution)) => (Some(solution.cost()), SHORT_FLOOD),
-            Ok(Outcome::NoneWithinBound) => (monitor.max_cost(), LONG_FLOOD),
-            Ok(_) => (None, LONG_FLOOD),
+        let (most_cost, allowance) = match ended {
+            Ok(Outcome::Solved(solution)) => (Some(solution.cost()), Allowance::SHORT),
+            Ok(Outcome::NoneWithinBound) => (monitor.max_cost(), Allowance::LONG),
+            Ok(_) => (None, Allowance::LONG),
             Err(StopReason::Time | StopReason::Cancelled) => return Ok(()),
             // A search that is stopped still says that no solution is cheaper than this.
-            Err(_) => (Some(monitor.lower_bound()), SHORT_FLOOD),
+            Err(_) => (Some(monitor.lower_bound()), Allowance::SHORT),
         };
-        let is_flooded = expanded < moves / flood::MOVES_PER_STATE
-            && self.flood(starts, most_cost, moves, monitor)?;
+        let is_flooded =
+            met < allowance.states() && self.flood(starts, most_cost, allowance, monitor)?;
         if ended.as_ref().is_err_and(|&reason| has_stumbled(reason, monitor)) {
             return self.diagnose(sides, monitor);
         }

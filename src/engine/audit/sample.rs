@@ -5,7 +5,7 @@ use crate::model::Puzzle;
 use crate::run::Monitor;
 
 /// A sample may list this many moves, and one more for so many states.
-const FIRST_MOVES: i64 = 512;
+const FIRST_MOVES: i64 = 64;
 const STATES_PER_MOVE: i64 = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,9 +51,10 @@ impl<P: Puzzle> Auditor<'_, P> {
         /// Steps of this prime go all over a list before they come to a place again.
         const STRIDE: u64 = 2_654_435_761;
 
-        for (round, state) in new.iter().enumerate() {
-            monitor.poll_round(round)?;
-            self.test_goal(state)?;
+        for states in new.chunks(Sample::BATCH * 16) {
+            let mut goals = states.iter().filter(|state| self.puzzle.is_goal(state));
+            goals.try_for_each(|goal| self.test_goal(goal))?;
+            monitor.poll()?;
         }
         sample.credit += new.len() as i64;
         for nth in sample.seen..sample.seen + new.len() {

@@ -88,8 +88,12 @@ impl<S: Clone + Eq + Hash, M: Clone> BothEnds<S, M> {
             }
             return Ok(None);
         };
-        let expanded = if self.sides.has_met_all_ahead() { usize::MAX } else { forward.len() };
-        let audited = auditor.conclude(&ended, sides, starts, expanded, monitor);
+        let met = if self.sides.has_met_all_ahead() {
+            usize::MAX
+        } else {
+            forward.len() + backward.len()
+        };
+        let audited = auditor.conclude(&ended, sides, starts, met, monitor);
         verdict(ended, audited, best, monitor).map(Some)
     }
 }
