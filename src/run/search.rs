@@ -116,8 +116,8 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
 
     /// Leaves out the [audits](crate::guide::mistakes) that a search makes of the puzzle's claims,
     /// and those of keys, pruning rules and loaded tables. That saves microseconds in a search, and
-    /// up to a second or two in making or loading a table or a rule. A false claim then gives false proofs, so this is
-    /// for a puzzle that has passed them, and does not change.
+    /// up to a second or two in making or loading a table or a rule. A false claim then gives false
+    /// proofs, so this is for a puzzle that has passed them, and does not change.
     pub fn without_audits(mut self) -> Self {
         self.settings.terms.audits = false;
         self
