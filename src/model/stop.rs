@@ -91,6 +91,8 @@ pub enum Cause {
     MissingGoal,
     /// `goals` lists a state that is not one.
     FalseGoal,
+    /// A goal is nearer than the search had proved, and no single move or state shows why.
+    MissedSolution,
 }
 
 messages! {
@@ -110,6 +112,9 @@ messages! {
         "a move contradicts `layering`: it cannot be undone as `Reversible` says, or it leads back",
     Self::MissingGoal => "`is_goal` accepts a state that `goals` does not list",
     Self::FalseGoal => "`goals` lists a state that `is_goal` refuses",
+    Self::MissedSolution =>
+        "there is a solution that the search had ruled out: the puzzle's symmetry, lower bound or \
+         way back is false",
 }
 
 impl Error for Cause {}

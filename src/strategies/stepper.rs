@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::list::{AnyRun, Steppable};
 use super::stepwise::Resumable;
-use crate::engine::audit::{Allowance, Auditor, Finding, WayBack};
+use crate::engine::audit::{Allowance, Auditor, WayBack};
 use crate::model::{Cause, Puzzle, Solution, StopReason};
 use crate::run::{
     Budget, Incumbent, Ledger, Monitor, Outcome, Progress, Report, Search, Searched, Settings,
@@ -141,10 +141,11 @@ fn has_changed<P: Puzzle>(
         Ok(Outcome::Unsolvable) => (None, Allowance::LONG),
         _ => return false,
     };
-    // The search knew of no goal so near, so any that the flood meets is a fault.
-    let auditor = Auditor::new(puzzle, WayBack::Unused, Some(&|_| false));
+    let auditor = Auditor::new(puzzle, WayBack::Unused, None);
     monitor.terms.audits
-        && matches!(auditor.flood(starts, most_cost, allowance, monitor), Err(Finding::Fault(..)))
+        && auditor
+            .flood(starts, most_cost, allowance, monitor)
+            .is_ok_and(|flooded| flooded.nearest_goal.is_some())
 }
 
 impl<P: Puzzle> fmt::Debug for Stepper<P> {

@@ -38,6 +38,7 @@ fn assert_caught(graph: &Graph, report: &Report<Node, Edge>) {
         }
         (Some(Cause::MissingGoal), [goal]) => graph.goals.contains(goal),
         (Some(Cause::FalseGoal), [state]) => !graph.goals.contains(state),
+        (Some(Cause::MissedSolution), [goal]) => graph.is_mirrored && graph.goals.contains(goal),
         _ => false,
     };
     let is_unproved =
@@ -50,7 +51,7 @@ fn is_faulty(report: &Report<Node, Edge>) -> bool {
 }
 
 proptest! {
-    #![proptest_config(seeded(3000))]
+    #![proptest_config(seeded(20_000))]
 
     #[test]
     fn no_slip_gets_a_false_proof(graph in graphs(), seed: u64, limit in 0..12_u64) {
@@ -132,6 +133,19 @@ fn no_forgotten_door_on_a_small_map_gets_a_false_proof() {
         });
     }
     assert!(caught > 0);
+}
+
+#[test]
+fn a_move_that_is_forgotten_in_a_mirror_image_that_no_start_reaches_is_caught() {
+    let graph = Graph {
+        nodes: 6,
+        edges: vec![(0, 2, 0), (0, 5, 2), (1, 4, 2), (1, 3, 0)],
+        goals: vec![4, 5],
+        is_mirrored: true,
+        slip: Some(Slip::DropsMove(2)),
+        ..Graph::default()
+    };
+    assert_caught(&graph, &graph.search(&graph.weighted(), Some(0)).run(fewest::Bidirectional));
 }
 
 #[test]

@@ -38,20 +38,32 @@ impl Allowance {
     }
 }
 
+/// What a flood has seen, if it found no fault.
+pub(crate) struct Flooded<S> {
+    /// Whether it has tested every state that it was asked to.
+    pub is_whole: bool,
+    /// The goal that it reached most cheaply, and that cost.
+    pub nearest_goal: Option<(S, u128)>,
+}
+
+impl<S> Flooded<S> {
+    pub const NOTHING: Self = Self { is_whole: false, nearest_goal: None };
+}
+
 impl<P: Puzzle> Auditor<'_, P> {
     /// Tests the states that `starts` reach for up to `most_cost`, the fewest moves first, until its
-    /// `allowance` or the memory is spent. Says whether it has tested them all.
+    /// `allowance` or the memory is spent.
     pub fn flood(
         &self,
         starts: &[P::State],
         most_cost: Option<Cost>,
         allowance: Allowance,
         monitor: &mut Monitor,
-    ) -> Audited<P::State, bool> {
+    ) -> Audited<P::State, Flooded<P::State>> {
         let most_cost = most_cost.map_or(u128::MAX, u128::from);
         let flood = |monitor: &mut Monitor| self.try_flood(starts, most_cost, allowance, monitor);
         match monitor.with_scratch_memory(flood) {
-            Err(Finding::Stopped(StopReason::Memory)) => Ok(false),
+            Err(Finding::Stopped(StopReason::Memory)) => Ok(Flooded::NOTHING),
             audited => audited,
         }
     }
@@ -63,7 +75,7 @@ impl<P: Puzzle> Auditor<'_, P> {
         most_cost: u128,
         allowance: Allowance,
         monitor: &mut Monitor,
-    ) -> Audited<P::State, bool> {
+    ) -> Audited<P::State, Flooded<P::State>> {
         // A mistake need not be made in every mirror image, so symmetry is not used. The search may
         // have taken any image of a best path, though.
         let (puzzle, mut flood) = (&plain(self.puzzle), Flood::default());
@@ -74,11 +86,16 @@ impl<P: Puzzle> Auditor<'_, P> {
             safe_bits = safe_bits.max(high_bits(start));
             flood.reach(puzzle, start.clone(), 0, monitor)?;
         }
-        let (mut place, mut listed) = (0, 0);
+        let (mut place, mut listed, mut nearest_goal) = (0, 0, None);
         while let Some(&id) = flood.queue.get(place).filter(|_| listed < allowance.moves) {
             monitor.poll()?;
             let (state, cost) = (flood.states[id].clone(), flood.costs[id as usize]);
-            self.test_goal(&state)?;
+            if puzzle.is_goal(&state) {
+                self.test_goal(&state)?;
+                if nearest_goal.as_ref().is_none_or(|&(_, least)| cost < least) {
+                    nearest_goal = Some((state.clone(), cost));
+                }
+            }
             (place, listed) = (place + 1, listed + 1);
             if P::UNIT_COSTS && cost >= most_cost {
                 continue;
@@ -100,7 +117,7 @@ impl<P: Puzzle> Auditor<'_, P> {
                 }
             }
         }
-        Ok(is_whole && listed < allowance.moves)
+        Ok(Flooded { is_whole: is_whole && listed < allowance.moves, nearest_goal })
     }
 }
 

@@ -18,7 +18,8 @@ pub(crate) use flood::Allowance;
 pub(crate) use moves::WayBack;
 pub(crate) use sample::{Sample, Side};
 
-use crate::model::{Cause, Event, Puzzle, StopReason};
+use self::flood::Flooded;
+use crate::model::{Cause, Cost, Event, Puzzle, StopReason};
 use crate::run::{Incumbent, Monitor, Outcome, Searched};
 
 /// Why an audit did not pass.
@@ -89,20 +90,32 @@ impl<'a, P: Puzzle> Auditor<'a, P> {
             Ok(Outcome::Solved(solution)) => (Some(solution.cost()), Allowance::SHORT),
             Ok(Outcome::NoneWithinBound) => (monitor.max_cost(), Allowance::LONG),
             Ok(_) => (None, Allowance::LONG),
+            Err(StopReason::CostOverflow) => (Some(Cost::MAX), Allowance::LONG),
             Err(StopReason::Time | StopReason::Cancelled) => return Ok(()),
             // A search that is stopped still says that no solution is cheaper than this.
             Err(_) => (Some(monitor.lower_bound()), Allowance::SHORT),
         };
-        let is_flooded =
-            met < allowance.states() && self.flood(starts, most_cost, allowance, monitor)?;
+        let flooded = if met < allowance.states() {
+            self.flood(starts, most_cost, allowance, monitor)?
+        } else {
+            Flooded::NOTHING
+        };
         if ended.as_ref().is_err_and(|&reason| has_stumbled(reason, monitor)) {
             return self.diagnose(sides, monitor);
         }
         // A flood that has reached every state leaves nothing for a sample to find.
-        for (sample, states) in sides.into_iter().filter(|_| !is_flooded) {
+        for (sample, states) in sides.into_iter().filter(|_| !flooded.is_whole) {
             self.test_new(sample, &states[sample.seen..], monitor)?;
         }
-        Ok(())
+        // The mistake may lie where no flood goes, as in a mirror image that no start reaches.
+        let is_ruled_out = |cost: u128| match ended {
+            Ok(Outcome::Solved(_)) | Err(_) => Some(cost) < most_cost.map(u128::from),
+            Ok(_) => true,
+        };
+        match flooded.nearest_goal {
+            Some((goal, cost)) if is_ruled_out(cost) => Err(fault(Cause::MissedSolution, &[&goal])),
+            _ => Ok(()),
+        }
     }
 
     /// Looks for the fault that a search has stumbled on. No proof is waiting, so it tests everything.
