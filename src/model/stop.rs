@@ -113,8 +113,8 @@ messages! {
     Self::MissingGoal => "`is_goal` accepts a state that `goals` does not list",
     Self::FalseGoal => "`goals` lists a state that `is_goal` refuses",
     Self::MissedSolution =>
-        "there is a solution that the search had ruled out: the puzzle's symmetry, lower bound or \
-         way back is false",
+        "there is a solution that the search had ruled out: the puzzle's symmetry or its way \
+         back is false",
 }
 
 impl Error for Cause {}

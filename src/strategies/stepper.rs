@@ -133,12 +133,20 @@ fn has_changed<P: Puzzle>(
     monitor: &mut Monitor,
 ) -> bool {
     let is_lost = |path: &Solution<_, _>| !path.can_be_played(puzzle);
+    let cause = ended.as_ref().err().and_then(|&reason| monitor.stopped(reason).cause);
     let (most_cost, allowance) = match ended {
         _ if best.get().is_some_and(is_lost) => return true,
         Ok(Outcome::Solved(path)) if is_lost(path) => return true,
         Ok(Outcome::Solved(path)) if path.cost() > 0 => (Some(path.cost() - 1), Allowance::SHORT),
         Ok(Outcome::NoneWithinBound) => (monitor.max_cost(), Allowance::LONG),
         Ok(Outcome::Unsolvable) => (None, Allowance::LONG),
+        Err(_) if cause == Some(Cause::MissedSolution) => return true,
+        // The move may be from a state that the search had stored, and that no start reaches now.
+        Err(_) if cause == Some(Cause::MissingPredecessor) => {
+            let auditor = Auditor::new(puzzle, WayBack::Predecessors, None);
+            let flooded = auditor.flood(starts, None, Allowance::EVERY_MOVE, monitor);
+            return flooded.is_ok_and(|flooded| flooded.is_whole);
+        }
         _ => return false,
     };
     let auditor = Auditor::new(puzzle, WayBack::Unused, None);

@@ -266,3 +266,55 @@ fn an_audit_does_not_overflow_numbers_that_the_search_never_met() {
     let products = fewest::unweighted(1, |&n| [2 * n, 3 * n], |&n| n == 7).backwards([7], divided);
     assert!(Search::new(&products).run(fewest::Bidirectional).is_unsolvable());
 }
+
+#[test]
+fn a_flood_lists_no_moves_from_a_dead_end() {
+    let jumps = [2; 40];
+    let evens = fewest::unweighted(0, |&n: &usize| [n + jumps[n], n + 4], |&n| n == 39)
+        .guided_by(|&n| (n < 40).then_some(0));
+    let mut stepper = Search::new(&&evens).stepper(fewest::AStar);
+    assert!(stepper.step(Budget::new().nodes(3)).is_none());
+    assert!(stepper.step(Budget::new()).unwrap().is_unsolvable());
+}
+
+#[test]
+fn a_forgotten_move_is_caught_among_large_numbers_too() {
+    // One bit moves along a word. Only a leap, which has no way back, gets it over the gap.
+    let steps =
+        |&bit: &u64| [bit << 1, bit >> 1].into_iter().filter(|&to| to != 0 && to != 1 << 60);
+    let moves = |bit: &u64| steps(bit).chain((*bit == 1 << 59).then_some(1 << 61));
+    let word = fewest::unweighted(1, moves, |&bit| bit == 1 << 63).backwards([1 << 63], steps);
+    let search = Search::new(&word);
+    for report in [search.run(fewest::Bidirectional), search.run(fewest::Perimeter)] {
+        assert_eq!(report.witnesses(), [1 << 59, 1 << 61]);
+    }
+    assert!(matches!(search.abstraction(|&bit| bit), Err(AbstractionError::Faulty { .. })));
+}
+
+#[test]
+fn a_stepper_tells_a_new_wall_from_a_forgotten_move() {
+    let wall = std::cell::Cell::new(-1);
+    let steps = |&n: &i32| {
+        [n - 1, n + 1].into_iter().filter(|&to| (0..100).contains(&to) && to != wall.get())
+    };
+    let walled = fewest::unweighted(0, steps, |&n| n == 99).backwards([99], steps);
+    let mut stepper = Search::new(&&walled).stepper(fewest::Bidirectional);
+    assert!(stepper.step(Budget::new().nodes(50)).is_none());
+    wall.set(10);
+    assert_eq!(stepper.step(Budget::new()).unwrap().stopped().unwrap().cause, Some(Cause::Changed));
+
+    // On a ring the search has gone the long way round by the time that the wall goes.
+    let around =
+        |&n: &i32| [(n + 99) % 100, (n + 1) % 100].into_iter().filter(|&to| to != wall.get());
+    let ring = fewest::unweighted(8, around, |&n| n == 12).backwards([12], around);
+    let mut stepper = Search::new(&&ring).stepper(fewest::Bidirectional);
+    assert!(stepper.step(Budget::new().nodes(50)).is_none());
+    wall.set(-1);
+    assert_eq!(stepper.step(Budget::new()).unwrap().stopped().unwrap().cause, Some(Cause::Changed));
+
+    let graph = Graph { slip: Some(Slip::DropsMove(14)), ..line(9, 4, &[8]) };
+    let puzzle = graph.unit().unwrap();
+    let mut stepper = graph.search(&&puzzle, None).stepper(fewest::Bidirectional);
+    assert!(stepper.step(Budget::new().nodes(1)).is_none());
+    assert_caught(&graph, &stepper.step(Budget::new()).unwrap());
+}

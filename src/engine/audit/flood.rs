@@ -17,19 +17,29 @@ pub(crate) struct Allowance {
     moves: usize,
     /// One search rests only on the best paths from its starts. A table serves any start.
     tests_every_move: bool,
+    /// It expands no state with more [`high_bits`] than this.
+    safe_bits: u32,
 }
 
 impl Allowance {
     /// Enough for about 500 cells of a grid.
-    pub const SHORT: Self = Self { moves: 1 << 12, tests_every_move: false };
+    pub const SHORT: Self = Self { moves: 1 << 12, tests_every_move: false, safe_bits: 0 };
     /// It goes further before it is said that there is no solution.
-    pub const LONG: Self = Self { moves: 1 << 16, tests_every_move: false };
+    pub const LONG: Self = Self { moves: 1 << 16, ..Self::SHORT };
+    pub const EVERY_MOVE: Self = Self { tests_every_move: true, ..Self::LONG };
 
     /// For a table of so many `states`. That is made once for many searches, so it can afford to
     /// cover a map of 500 × 500 cells.
     pub fn for_table(states: usize) -> Self {
         let moves = states.saturating_mul(4 * MOVES_PER_STATE).clamp(Self::LONG.moves, 1 << 22);
-        Self { moves, tests_every_move: true }
+        Self { moves, safe_bits: u32::MAX, ..Self::EVERY_MOVE }
+    }
+
+    /// Allows numbers as large as those in states that a search has `met`.
+    pub(super) fn with_numbers_of(self, met: &[impl Hash]) -> Self {
+        let safe_bits =
+            met.iter().take(self.states()).map(high_bits).fold(self.safe_bits, u32::max);
+        Self { safe_bits, ..self }
     }
 
     /// About how many states it covers.
@@ -81,9 +91,9 @@ impl<P: Puzzle> Auditor<'_, P> {
         let (puzzle, mut flood) = (&plain(self.puzzle), Flood::default());
         let tests_every_move = allowance.tests_every_move
             || starts.first().is_some_and(|start| self.puzzle.representative(start).is_some());
-        let (mut is_whole, mut safe_bits) = (starts.len() <= allowance.states(), 0);
+        let safe_bits = allowance.with_numbers_of(starts).safe_bits;
+        let mut is_whole = starts.len() <= allowance.states();
         for start in starts.iter().take(allowance.states()) {
-            safe_bits = safe_bits.max(high_bits(start));
             flood.reach(puzzle, start.clone(), 0, monitor)?;
         }
         let (mut place, mut listed, mut nearest_goal) = (0, 0, None);
@@ -99,8 +109,12 @@ impl<P: Puzzle> Auditor<'_, P> {
             (place, listed) = (place + 1, listed + 1);
             if P::UNIT_COSTS && cost >= most_cost {
                 continue;
-            } else if high_bits(&state) > safe_bits {
-                // The search never came here, and moves that multiply would soon overflow.
+            }
+            // No search need come to such a state, so the puzzle's moves may not be ready for it.
+            let is_hopeless = |bound: Cost| cost + u128::from(bound) > most_cost;
+            if high_bits(&state) > safe_bits
+                || self.puzzle.lower_bound(&state).is_none_or(is_hopeless)
+            {
                 is_whole = false;
                 continue;
             }
@@ -160,7 +174,8 @@ impl<S: Clone + Eq + Hash> Flood<S> {
     }
 }
 
-/// By how many bits the largest number in `state` is too large to square. Bytes do not count.
+/// How far the largest number in `state` reaches into the upper half of its type, where moves that
+/// multiply soon overflow. Bytes and arrays do not count.
 fn high_bits(state: &impl Hash) -> u32 {
     struct HighBits(u32);
 

@@ -7,8 +7,8 @@
 //!
 //! - it asks of every state that the search has stored whether it is a goal;
 //! - it tests the `moves` of a `sample` of those, which finds a mistake that is made in many places;
-//! - it sends a `flood` a little way from the starts, which in a small puzzle finds any mistake
-//!   that could change the outcome.
+//! - it sends a `flood` a little way from the starts, which in a small puzzle finds even one
+//!   forgotten move or goal that could change the outcome.
 
 mod flood;
 mod moves;
@@ -96,6 +96,7 @@ impl<'a, P: Puzzle> Auditor<'a, P> {
             Err(_) => (Some(monitor.lower_bound()), Allowance::SHORT),
         };
         let flooded = if met < allowance.states() {
+            let allowance = allowance.with_numbers_of(sides[0].1).with_numbers_of(sides[1].1);
             self.flood(starts, most_cost, allowance, monitor)?
         } else {
             Flooded::NOTHING
