@@ -39,6 +39,13 @@ fn grid(side: i32) -> impl Puzzle {
     unweighted((0, 0), steps, move |&at| at == goal).backwards([goal], steps)
 }
 
+/// A wall keeps the goal in a tenth of the grid.
+fn divided(side: i32) -> impl Puzzle {
+    let steps = move |&at: &Cell| around(side, at).filter(move |&(x, _)| x != side * 9 / 10);
+    let goal = (side - 1, side - 1);
+    unweighted((0, 0), steps, move |&at| at == goal).backwards([goal], steps)
+}
+
 fn terrain(side: i32) -> impl Puzzle {
     let (price, goal) = (|(x, y): Cell| (31 * x + 17 * y) % 9 + 1, (side - 1, side - 1));
     let out = move |&at: &Cell| around(side, at).map(move |next| (next, price(next)));
@@ -74,10 +81,17 @@ fn main() {
     for side in [1000, 100, 30, 10] {
         row(&format!("`Bidirectional`, a grid of {side}×{side}"), &grid(side), both_ends);
     }
+    for side in [1000, 100] {
+        row(&format!("`Bidirectional`, {side}×{side} with no way"), &divided(side), |search| {
+            assert!(search.run(Bidirectional).is_unsolvable());
+        });
+    }
     row("`Bidirectional`, 300×300 with costs", &terrain(300), both_ends);
     row("`Bidirectional`, 12 pancakes", &pancakes::<12>(), both_ends);
     row("`Perimeter`, 12 pancakes", &pancakes::<12>(), perimeter);
-    row("`Perimeter`, a grid of 10×10", &grid(10), perimeter);
+    for side in [50, 10] {
+        row(&format!("`Perimeter`, a grid of {side}×{side}"), &grid(side), perimeter);
+    }
     row("an abstraction of 9 pancakes, tested whole", &pancakes::<9>(), |search| {
         search.abstraction(|stack| stack.map(|size| size.min(4))).unwrap();
     });
