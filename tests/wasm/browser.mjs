@@ -1,7 +1,7 @@
 // One tab of headless Chromium, driven over its DevTools pipe.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -10,7 +10,7 @@ const FLAGS = `--headless --remote-debugging-pipe --disable-gpu --disable-quic -
 
 /** Calls `work` with a function that sends the tab a DevTools command. */
 export async function withTab(work) {
-  const profile = mkdtempSync(join(tmpdir(), "fewest-page-"));
+  const profile = await mkdtemp(join(tmpdir(), "fewest-page-"));
   const flags = [...FLAGS, `--user-data-dir=${profile}`];
   if (process.getuid?.() === 0) flags.push("--no-sandbox");
   const stdio = ["ignore", "ignore", "ignore", "pipe", "pipe"];
@@ -41,6 +41,7 @@ export async function withTab(work) {
   } finally {
     browser.kill();
     await exited;
-    rmSync(profile, { recursive: true, force: true, maxRetries: 10 });
+    // Chromium's children may still be writing there. Unlike `rmSync`, each retry lists the files anew.
+    await rm(profile, { recursive: true, force: true, maxRetries: 10 });
   }
 }
