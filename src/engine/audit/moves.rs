@@ -28,12 +28,11 @@ impl WayBack {
 }
 
 impl<P: Puzzle> Auditor<'_, P> {
+    /// Tests that the search knew of this `goal`.
     #[inline]
-    pub(super) fn test_goal(&self, state: &P::State) -> Audited<P::State> {
+    pub(super) fn test_goal(&self, goal: &P::State) -> Audited<P::State> {
         match self.is_listed {
-            Some(is_listed) if self.puzzle.is_goal(state) && !is_listed(state) => {
-                Err(fault(Cause::MissingGoal, &[state]))
-            }
+            Some(is_listed) if !is_listed(goal) => Err(fault(Cause::MissingGoal, &[goal])),
             _ => Ok(()),
         }
     }

@@ -51,10 +51,12 @@ impl<P: Puzzle> Auditor<'_, P> {
         /// Steps of this prime go all over a list before they come to a place again.
         const STRIDE: u64 = 2_654_435_761;
 
-        for states in new.chunks(Sample::BATCH * 16) {
-            let mut goals = states.iter().filter(|state| self.puzzle.is_goal(state));
-            goals.try_for_each(|goal| self.test_goal(goal))?;
-            monitor.poll()?;
+        if self.is_listed.is_some() {
+            for states in new.chunks(Sample::BATCH * 16) {
+                let mut goals = states.iter().filter(|state| self.puzzle.is_goal(state));
+                goals.try_for_each(|goal| self.test_goal(goal))?;
+                monitor.poll()?;
+            }
         }
         sample.credit += new.len() as i64;
         for nth in sample.seen..sample.seen + new.len() {
