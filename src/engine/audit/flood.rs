@@ -17,13 +17,13 @@ pub(crate) struct Allowance {
     moves: usize,
     /// One search rests only on the best paths from its starts. A table serves any start.
     tests_every_move: bool,
-    /// It expands no state with more [`high_bits`] than this.
-    safe_bits: u32,
+    /// It expands no state with more [`high_bits`] than this. `None` lets any number through.
+    safe_bits: Option<u32>,
 }
 
 impl Allowance {
     /// Enough for about 500 cells of a grid.
-    pub const SHORT: Self = Self { moves: 1 << 12, tests_every_move: false, safe_bits: 0 };
+    pub const SHORT: Self = Self { moves: 1 << 12, tests_every_move: false, safe_bits: Some(0) };
     /// It goes further before it is said that there is no solution.
     pub const LONG: Self = Self { moves: 1 << 16, ..Self::SHORT };
     pub const EVERY_MOVE: Self = Self { tests_every_move: true, ..Self::LONG };
@@ -32,14 +32,13 @@ impl Allowance {
     /// cover a map of 500 × 500 cells.
     pub fn for_table(states: usize) -> Self {
         let moves = states.saturating_mul(4 * MOVES_PER_STATE).clamp(Self::LONG.moves, 1 << 22);
-        Self { moves, safe_bits: u32::MAX, ..Self::EVERY_MOVE }
+        Self { moves, safe_bits: None, ..Self::EVERY_MOVE }
     }
 
     /// Allows numbers as large as those in states that a search has `met`.
     pub(super) fn with_numbers_of(self, met: &[impl Hash]) -> Self {
-        let safe_bits =
-            met.iter().take(self.states()).map(high_bits).fold(self.safe_bits, u32::max);
-        Self { safe_bits, ..self }
+        let widen = |bits| met.iter().take(self.states()).map(high_bits).fold(bits, u32::max);
+        Self { safe_bits: self.safe_bits.map(widen), ..self }
     }
 
     /// About how many states it covers.
@@ -112,7 +111,7 @@ impl<P: Puzzle> Auditor<'_, P> {
             }
             // No search need come to such a state, so the puzzle's moves may not be ready for it.
             let is_hopeless = |bound: Cost| cost + u128::from(bound) > most_cost;
-            if high_bits(&state) > safe_bits
+            if safe_bits.is_some_and(|bits| high_bits(&state) > bits)
                 || self.puzzle.lower_bound(&state).is_none_or(is_hopeless)
             {
                 is_whole = false;
