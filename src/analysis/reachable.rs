@@ -156,7 +156,7 @@ impl<P: Puzzle, Held: Borrow<P>> Reachable<'_, P, Held> {
                     }
                     search.expand_some(puzzle, monitor)?;
                 }
-                let cost = search.depth + Cost::from(*given >= search.frontier.end);
+                let cost = search.depth_of(*given);
                 monitor.confirm()?;
                 *given += 1;
                 Ok(Ok((search.states[*given - 1].clone(), cost)))

@@ -166,8 +166,7 @@ fn by_layers<P: Puzzle>(
     let mut search = BreadthFirst::<_, _>::new(backwards, goals, Purpose::AllStates, monitor)?;
     loop {
         for id in coverage.states as Id..search.states.len() as Id {
-            let distance = search.depth + Cost::from(id >= search.frontier.end);
-            if !holds(&search.states[id], distance) {
+            if !holds(&search.states[id], search.depth_of(id)) {
                 return Ok(Surveyed::Refuted);
             }
         }

@@ -211,6 +211,12 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         (self.depth, self.is_in_layer) = (self.depth + 1, false);
     }
 
+    /// The moves to a state that lies in the frontier or beyond it.
+    #[inline]
+    pub fn depth_of(&self, id: Id) -> Cost {
+        self.depth + Cost::from(id >= self.frontier.end)
+    }
+
     /// Whether any state is left to expand. If the frontier is done, it goes on to the next layer.
     #[inline]
     pub fn can_expand(&mut self) -> bool {
