@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use fewest::patterns::{AbstractionError, BuildError, PatternBuilder};
-use fewest::{Budget, Cause, Cost, Heuristic, Layering, Report, Search, StopReason, StrategyKind};
+use fewest::{
+    Budget, Cause, Cost, Heuristic, Layering, PerimeterTable, Report, Search, StopReason,
+    StrategyKind,
+};
 use proptest::prelude::*;
 
 use crate::graph::{
@@ -133,6 +136,38 @@ fn no_forgotten_door_on_a_small_map_gets_a_false_proof() {
         });
     }
     assert!(caught > 0);
+}
+
+#[test]
+fn a_forgotten_door_near_a_start_that_a_large_table_holds_is_caught() {
+    let map = Map(50);
+    let mut graph = map.graph((37, 42), (49, 49), &|_| true);
+    graph.slip = Some(Slip::DropsMove(graph.edges.len()));
+    graph.edges.push((map.node((33, 40)), map.node((48, 48)), 1));
+    let puzzle = graph.unit().unwrap();
+    let table = PerimeterTable::new(&puzzle);
+    let from = |start| {
+        Search::new(&puzzle).start_at(map.node(start)).run(fewest::Perimeter.with_table(&table))
+    };
+    // From here the door is too far out of the way to be of use.
+    assert_eq!(from((49, 0)).solution().unwrap().cost(), 49);
+    assert_caught(&graph, &from((37, 42)));
+}
+
+#[test]
+fn a_forgotten_door_is_caught_from_many_starts_and_far_along_a_line() {
+    for (starts, door, earlier_searches) in [(0..600, 0, 2), (0..1, 780, 0)] {
+        let mut graph = Graph { starts: Some(starts.collect()), ..line(2000, 0, &[1999]) };
+        graph.slip = Some(Slip::DropsMove(graph.edges.len()));
+        graph.edges.push((door, 1999, 1));
+        let puzzle = graph.unit().unwrap();
+        let table = PerimeterTable::new(&puzzle);
+        let strategy = fewest::Perimeter.with_table(&table);
+        for _ in 0..earlier_searches {
+            assert!(Search::new(&puzzle).start_at(1000).run(&strategy).solution().is_some());
+        }
+        assert_caught(&graph, &graph.search(&puzzle, None).run(&strategy));
+    }
 }
 
 #[test]

@@ -35,6 +35,12 @@ impl Allowance {
         Self { moves, safe_bits: None, ..Self::EVERY_MOVE }
     }
 
+    /// So many `states` with so many `moves` use up at least the allowance for this many cells of a
+    /// grid. Where states have few moves, a flood goes further.
+    pub fn cells_in(states: usize, moves: usize) -> usize {
+        states.min((states + moves) / MOVES_PER_STATE)
+    }
+
     /// Allows numbers as large as those in states that a search has `met`.
     pub(super) fn with_numbers_of(self, met: &[impl Hash]) -> Self {
         let widen = |bits| met.iter().take(self.states()).map(high_bits).fold(bits, u32::max);

@@ -74,13 +74,17 @@ impl<S> GoalDistances<S> {
 
     /// Whether it has its goals, and no gap before its filters.
     pub(super) fn is_open(&self) -> bool {
-        let has_gap = !self.outer.filters.is_empty() && self.inner.radius + 1 < self.outer.first;
+        let has_gap = self.has_filters() && self.inner.radius + 1 < self.outer.first;
         self.fingerprint.is_some() && self.inner.states.len() > 0 && !has_gap
     }
 
     /// With unit costs, it covers every state up to this far from a goal.
     pub fn radius(&self) -> Cost {
         self.inner.radius + self.outer.filters.len() as Cost
+    }
+
+    pub fn has_filters(&self) -> bool {
+        !self.outer.filters.is_empty()
     }
 
     /// The sizes of the last three layers, the outermost first.
@@ -152,7 +156,7 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
             self.inner = monitor.confirm().map(|()| inner)?;
         }
         self.inner.is_full &= memory_for(monitor) <= self.full_at;
-        while !self.outer.filters.is_empty() && self.inner.radius + 1 < self.outer.first {
+        while self.has_filters() && self.inner.radius + 1 < self.outer.first {
             if !self.grow_inner(puzzle, None, monitor)? {
                 monitor.release(self.outer.filters.drain(..).map(|filter| filter.bytes()).sum());
             }
@@ -243,7 +247,7 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
         }
         self.confirm_moves(&reversed, monitor)?;
         // A filter is of no more use once the inner layers have its states whole.
-        while !self.outer.filters.is_empty()
+        while self.has_filters()
             && (self.outer.first <= self.inner.radius || self.inner.frontier.is_empty())
         {
             monitor.release(self.outer.filters.remove(0).bytes());

@@ -2,6 +2,7 @@
 //! starts to the table around the goals.
 
 use super::task::Task;
+use crate::engine::audit::Allowance;
 use crate::heuristics::perimeter::{GoalDistances, StoredLayers, Swept, memory_for};
 use crate::model::{Cost, Event, Puzzle, StopReason};
 use crate::run::{Monitor, Outcome, Stepped};
@@ -10,8 +11,11 @@ use crate::storage::Id;
 /// A pass may take this many times the work that is expected of it, and of all before it.
 const MOST_SURPRISE: f64 = 32.0;
 
+/// Makes passes until one finds a solution. It sets `sure` to how far from the starts, in cells of
+/// an audit's flood, no mistake in `predecessors` can have changed its outcome.
 pub(super) fn search<P: Puzzle>(
     Task { puzzle, starts, table, run_sweep, may_give_up }: Task<P>,
+    sure: &mut usize,
     monitor: &mut Monitor,
 ) -> Stepped<Outcome<P::State, P::Move>> {
     let mut layers = StoredLayers::around(puzzle, starts.iter().cloned(), monitor)?;
@@ -21,7 +25,7 @@ pub(super) fn search<P: Puzzle>(
     };
     // The states that the next pass is expected to generate.
     let (mut threshold, mut work) = (0, 1.0_f64);
-    let (earlier, mut asked) = (table.searched, 0);
+    let (earlier, mut asked, mut stored_moves) = (table.searched, 0, 0);
     while let Some(bound) = least_bound(table) {
         threshold = bound.max(threshold);
         monitor.prove(threshold);
@@ -46,6 +50,7 @@ pub(super) fn search<P: Puzzle>(
         while table.radius() + layers.radius < threshold
             && layers.grow_for(puzzle, work.max(so_far), memory_for(monitor), monitor)?
         {}
+        stored_moves += (monitor.generated() - before) as usize;
         let unseen = threshold.saturating_sub(table.radius() + layers.radius);
         if may_give_up && layers.is_swamped_by(puzzle, so_far, unseen) {
             return Ok(None);
@@ -75,6 +80,10 @@ pub(super) fn search<P: Puzzle>(
             // No path is that long, so there are no longer ones either.
             Ok(Swept { ends: 0, .. }) => break,
             Ok(_) => {
+                // This pass followed `successors` up to the frontier, and would have found any
+                // shorter solution too. Only a filter hides one, as it holds a single distance.
+                let expanded = Allowance::cells_in(layers.frontier.start, stored_moves);
+                *sure = if table.has_filters() { 0 } else { expanded };
                 (threshold, work) =
                     (next_threshold(puzzle, &layers, threshold), spent * table.growth())
             }
@@ -82,6 +91,8 @@ pub(super) fn search<P: Puzzle>(
             Err(reason) => return Err(reason),
         }
     }
+    // A table that has run out may have done so for want of any move.
+    *sure = 0;
     Ok(Some(Outcome::Unsolvable))
 }
 

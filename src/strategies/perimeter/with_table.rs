@@ -61,11 +61,12 @@ impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool>
         let run_sweep: RunSweep<P> = &|sweep, monitor| self.0.sweep(sweep, monitor);
         let mut may_give_up = monitor.terms.hands_over;
         loop {
+            let mut sure = 0;
             let stepped = monitor.with_scratch_memory(|monitor| {
                 table.open(puzzle, self.1.distances.expected, monitor)?;
                 let task = Task { puzzle, starts, table, run_sweep, may_give_up };
                 if P::UNIT_COSTS && sweeps {
-                    let outcome = swept::search(task, monitor)?;
+                    let outcome = swept::search(task, &mut sure, monitor)?;
                     outcome.map(|outcome| best.verify(outcome, monitor)).transpose()
                 } else if HAS_IDA {
                     self.0.deepen(task, best, monitor)
@@ -76,7 +77,7 @@ impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool>
             // IDA* keeps long paths, one on each thread, and so may need more than all the states.
             let is_cramped = may_give_up && !sweeps && matches!(stepped, Err(StopReason::Memory));
             if let Some(ended) = stepped.transpose().filter(|_| !is_cramped) {
-                return audited(ended, table, puzzle, starts, best, monitor);
+                return audited(ended, table, puzzle, starts, sure, best, monitor);
             }
 
             (*table, may_give_up) = (GoalDistances::default(), false);
@@ -95,11 +96,13 @@ impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool>
 }
 
 /// How a search has `ended`, once its solution and the table's new states have been audited.
+/// It sends no flood that would stay among the `sure` cells around the `starts`.
 fn audited<P: Puzzle>(
     ended: Searched<P>,
     table: &mut GoalDistances<P::State>,
     puzzle: &P,
     starts: &[P::State],
+    sure: usize,
     best: &mut Incumbent<P::State, P::Move>,
     monitor: &mut Monitor,
 ) -> Searched<P> {
@@ -116,7 +119,7 @@ fn audited<P: Puzzle>(
     let auditor = Auditor::new(puzzle, way_back(puzzle), Some(&is_listed));
     let audited = monitor.with_scratch_memory(|monitor| {
         monitor.reserve(bytes.min(monitor.memory_left()))?;
-        auditor.conclude(&ended, sides, starts, 0, monitor)
+        auditor.conclude(&ended, sides, starts, sure, monitor)
     });
     if matches!(audited, Err(Finding::Fault(..))) {
         // No later search may trust it.
