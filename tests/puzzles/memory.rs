@@ -1,6 +1,7 @@
 //! Large texts and large states, when the system has little memory to give.
 
 use std::collections::BTreeSet;
+use std::hash::Hash;
 use std::io::ErrorKind;
 use std::process::Command;
 
@@ -129,6 +130,17 @@ enum Owner {
     Stacks(Vec<BTreeSet<usize>>),
     Labels(Vec<Option<String>>),
     Bags(Vec<BTreeSet<String>>),
+    Pieces(Vec<Option<u64>>),
+    Links(Vec<Option<(usize, usize)>>),
+    Piles(Vec<Option<Vec<u8>>>),
+    Masks(Vec<Option<[u64; 4]>>),
+    Marks(Vec<(u8, Option<String>)>),
+    Boxes(BTreeSet<(isize, isize)>),
+}
+
+/// A board of 64 cells, with one `piece` at that `place`.
+fn sparse<T: Clone>(place: usize, piece: T) -> Vec<Option<T>> {
+    (0..64).map(|cell| (cell == place).then(|| piece.clone())).collect()
 }
 
 #[test]
@@ -136,7 +148,7 @@ fn a_search_of_states_that_own_memory_takes_under_twice_its_budget() {
     if !is_limited("a_search_of_states_that_own_memory_takes_under_twice_its_budget") {
         return;
     }
-    let kinds: [fn(u32) -> Owner; 7] = [
+    let kinds: [fn(u32) -> Owner; 13] = [
         |_| Owner::Rows(vec![vec!['.'; 8]; 8]),
         |n| Owner::Text(format!("{n:0300}")),
         |n| Owner::Numbers(vec![n.into(); 100]),
@@ -144,6 +156,12 @@ fn a_search_of_states_that_own_memory_takes_under_twice_its_budget() {
         |n| Owner::Stacks(vec![BTreeSet::from([n as usize, 0]); 8]),
         |n| Owner::Labels((0..64).map(|cell| (cell < 4).then(|| n.to_string())).collect()),
         |n| Owner::Bags(vec![BTreeSet::from([n.to_string()]); 4]),
+        |_| Owner::Pieces(sparse(63, 7)),
+        |_| Owner::Links(sparse(0, (2, 5))),
+        |_| Owner::Piles(sparse(20, vec![1, 2, 3])),
+        |_| Owner::Masks(sparse(40, [7; 4])),
+        |n| Owner::Marks((0..).zip(sparse(50, n.to_string())).collect()),
+        |_| Owner::Boxes((0..12).map(|x| (x / 2, x % 7)).collect()),
     ];
     for make in kinds {
         let line = fewest::unweighted((0, make(0)), |&(n, _)| [(n + 1, make(n + 1))], |_| false);
@@ -158,4 +176,28 @@ fn a_search_of_states_that_own_memory_takes_under_twice_its_budget() {
         );
     }
     assert_eq!(JumpLine::new([1]).heap_bytes(&0), 0);
+}
+
+#[test]
+fn the_fields_beside_a_board_of_enums_do_not_count_for_each_cell() {
+    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+    enum Cell {
+        Floor,
+        Wall,
+    }
+    fn estimate<S: Clone + Eq + Hash>(state: S) -> usize {
+        fewest::unweighted(state.clone(), |_| [], |_| false).heap_bytes(&state)
+    }
+    let board = || [Cell::Floor, Cell::Wall].repeat(500);
+    let rows = || vec![[Cell::Floor, Cell::Wall].repeat(50); 10];
+    let estimates = [
+        estimate(rows()),
+        estimate((board(), 9_u64, Cell::Wall)),
+        estimate((5000_usize, Cell::Wall, rows())),
+        estimate((900_usize, Cell::Wall, Some(Cell::Wall), board())),
+        estimate((vec![Some(9_u64), None, None], board())),
+        estimate((vec![(Cell::Wall, 3_usize, 4_usize); 5], board())),
+    ];
+    // Each has a thousand cells of one byte, and little else.
+    assert!(estimates.iter().all(|bytes| (1000..5000).contains(bytes)), "{estimates:?}");
 }

@@ -4,8 +4,12 @@
 //! row, or else one by one. So a hasher that only counts sees the shape of a state, whatever its
 //! type. It cannot see spare capacity or the nodes of a set, and allows for those.
 
+mod tags;
+
 use std::hash::{Hash, Hasher};
 use std::mem::needs_drop;
+
+use self::tags::Tags;
 
 /// What each collection takes beside its items: a header in its owner, and the allocator's own.
 const BLOCK: usize = 32;
@@ -22,28 +26,28 @@ pub(super) fn estimate<S: Hash>(state: &S) -> usize {
     if const { !needs_drop::<S>() } {
         return 0;
     }
-    let mut counter =
-        Counter { bytes: FIRST_BLOCK, variants: 0, variant_bytes: 4, last: [Part::Other; 2] };
+    let mut counter = Counter { bytes: FIRST_BLOCK, ..Counter::default() };
     state.hash(&mut counter);
     // What lies in the state itself has been hashed too, and is counted elsewhere.
     (counter.finish() as usize).saturating_sub(size_of::<S>())
 }
 
+#[derive(Default)]
 struct Counter {
     bytes: usize,
-    /// How many enums there are, and what each takes. An empty variant is as large as a full one.
-    variants: usize,
-    variant_bytes: usize,
     /// The last two parts, the latest last.
     last: [Part; 2],
+    last_length: usize,
+    tags: Tags,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Part {
     /// A `usize`. It was a length if an item of another type follows.
     Length,
-    Variant,
+    Tag,
     Slice,
+    #[default]
     Other,
 }
 
@@ -77,22 +81,26 @@ impl Hasher for Counter {
     fn write_u8(&mut self, byte: u8) {
         match (self.last, byte) {
             ([Part::Length, Part::Slice], END_OF_TEXT) => self.bytes += STRING_NODE,
-            ([Part::Variant, Part::Slice], END_OF_TEXT) => self.variant_bytes = size_of::<String>(),
+            ([Part::Tag, Part::Slice], END_OF_TEXT) => self.tags.have_text = true,
             _ => {}
         }
         self.add_item(Part::Other, 1);
     }
 
-    /// Nearly always the variant of an enum.
+    /// Nearly always the tag of an enum.
     #[inline(always)]
-    fn write_isize(&mut self, _: isize) {
-        self.variants += 1;
-        self.add_item(Part::Variant, 0);
+    fn write_isize(&mut self, tag: isize) {
+        if self.last[1] == Part::Length {
+            self.tags.items = self.tags.items.saturating_add(self.last_length);
+        }
+        self.add_item(Part::Tag, 0);
+        self.tags.note(tag, self.bytes);
     }
 
     /// It may be the length of a set of others, which nothing would tell from an item.
     #[inline(always)]
-    fn write_usize(&mut self, _: usize) {
+    fn write_usize(&mut self, number: usize) {
+        self.last_length = number;
         self.add(Part::Length, BLOCK);
     }
 
@@ -104,6 +112,6 @@ impl Hasher for Counter {
 
     #[inline(always)]
     fn finish(&self) -> u64 {
-        (self.bytes + self.variants * self.variant_bytes) as u64
+        (self.bytes + self.tags.bytes(self.bytes)) as u64
     }
 }
