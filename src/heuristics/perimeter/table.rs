@@ -178,7 +178,7 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
         }
         Some(match self.inner.distance(puzzle, state) {
             Some(distance) => distance.min(beyond),
-            None if self.outer.filters.is_empty() => beyond,
+            None if !self.has_filters() => beyond,
             None => {
                 let hash = hash_of(puzzle, state);
                 beyond

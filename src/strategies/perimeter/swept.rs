@@ -23,6 +23,9 @@ pub(super) fn search<P: Puzzle>(
     let least_bound = |table: &GoalDistances<P::State>| {
         starts.iter().filter_map(|start| table.bound(puzzle, start, Cost::MAX)).min()
     };
+    let solved = |table: &GoalDistances<P::State>, path, monitor: &mut Monitor| {
+        table.complete(puzzle, path, monitor).map(|found| Some(Outcome::Solved(found)))
+    };
     // The states that the next pass is expected to generate.
     let (mut threshold, mut work) = (0, 1.0_f64);
     let (earlier, mut asked, mut stored_moves) = (table.searched, 0, 0);
@@ -58,9 +61,7 @@ pub(super) fn search<P: Puzzle>(
 
         let new = std::mem::replace(&mut asked, layers.states().len())..asked;
         if let Some(id) = new.into_iter().find(|&id| puzzle.is_goal(&layers.states()[id])) {
-            return table
-                .complete(puzzle, layers.path_to(id as Id), monitor)
-                .map(|found| Some(Outcome::Solved(found)));
+            return solved(table, layers.path_to(id as Id), monitor);
         }
         // Behind a state that the puzzle's own bound has cut off until now, the paths may be
         // countless. Such a pass is abandoned, and made again when more has been stored.
@@ -72,11 +73,7 @@ pub(super) fn search<P: Puzzle>(
             (monitor.generated() - before).max(swept.as_ref().map_or(0, |swept| swept.ends)) as f64;
         table.searched += spent;
         match swept {
-            Ok(Swept { path: Some(path), .. }) => {
-                return table
-                    .complete(puzzle, path, monitor)
-                    .map(|found| Some(Outcome::Solved(found)));
-            }
+            Ok(Swept { path: Some(path), .. }) => return solved(table, path, monitor),
             // No path is that long, so there are no longer ones either.
             Ok(Swept { ends: 0, .. }) => break,
             Ok(_) => {
