@@ -29,6 +29,12 @@ fn with_a_slip(graph: Graph, seed: u64) -> Graph {
     Graph { slip: slips[random.usize(..slips.len())], ..graph }
 }
 
+/// Adds a move that `predecessors` does not list.
+fn add_forgotten_move(graph: &mut Graph, from: Node, to: Node) {
+    graph.slip = Some(Slip::DropsMove(graph.edges.len()));
+    graph.edges.push((from, to, 1));
+}
+
 /// Panics unless `report` blames `graph` for something that its witnesses show.
 #[track_caller]
 fn assert_caught(graph: &Graph, report: &Report<Node, Edge>) {
@@ -106,8 +112,7 @@ fn one_closure_for_both_directions_is_caught_at_any_size() {
 fn a_door_that_neither_side_has_met_is_found_before_a_map_is_called_unsolvable() {
     let map = Map(40);
     let mut graph = map.graph((0, 0), (39, 39), &|(x, y)| x.min(y) != 36);
-    graph.edges.push((map.node((35, 39)), map.node((37, 39)), 1));
-    graph.slip = Some(Slip::DropsMove(graph.edges.len() - 1));
+    add_forgotten_move(&mut graph, map.node((35, 39)), map.node((37, 39)));
     both_ways!(graph, |puzzle, _costs| for strategy in backward_strategies() {
         assert_caught(&graph, &graph.search(puzzle, None).run(&strategy));
     });
@@ -119,9 +124,8 @@ fn no_forgotten_door_on_a_small_map_gets_a_false_proof() {
     for _ in 0..100 {
         let mut graph = map.graph((0, 0), (19, 19), &|_| true);
         let [from, to] = [(); 2].map(|()| (random.usize(..20), random.usize(..20)));
-        graph.edges.push((map.node(from), map.node(to), 1));
+        add_forgotten_move(&mut graph, map.node(from), map.node(to));
         let by_the_door = (from.0 + from.1) + 1 + (19 - to.0 + 19 - to.1);
-        graph.slip = Some(Slip::DropsMove(graph.edges.len() - 1));
         both_ways!(graph, |puzzle, _costs| for strategy in backward_strategies() {
             let report = graph.search(puzzle, None).run(&strategy);
             if is_faulty(&report) {
@@ -142,8 +146,7 @@ fn no_forgotten_door_on_a_small_map_gets_a_false_proof() {
 fn a_forgotten_door_near_a_start_that_a_large_table_holds_is_caught() {
     let map = Map(50);
     let mut graph = map.graph((37, 42), (49, 49), &|_| true);
-    graph.slip = Some(Slip::DropsMove(graph.edges.len()));
-    graph.edges.push((map.node((33, 40)), map.node((48, 48)), 1));
+    add_forgotten_move(&mut graph, map.node((33, 40)), map.node((48, 48)));
     let puzzle = graph.unit().unwrap();
     let table = PerimeterTable::new(&puzzle);
     let from = |start| {
@@ -158,8 +161,7 @@ fn a_forgotten_door_near_a_start_that_a_large_table_holds_is_caught() {
 fn a_forgotten_door_is_caught_from_many_starts_and_far_along_a_line() {
     for (starts, door, earlier_searches) in [(0..600, 0, 2), (0..1, 780, 0)] {
         let mut graph = Graph { starts: Some(starts.collect()), ..line(2000, 0, &[1999]) };
-        graph.slip = Some(Slip::DropsMove(graph.edges.len()));
-        graph.edges.push((door, 1999, 1));
+        add_forgotten_move(&mut graph, door, 1999);
         let puzzle = graph.unit().unwrap();
         let table = PerimeterTable::new(&puzzle);
         let strategy = fewest::Perimeter.with_table(&table);
