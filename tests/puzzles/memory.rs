@@ -14,12 +14,13 @@ const MIB: usize = 1 << 20;
 
 /// Runs `work` while all the address space is taken but for that many MiB.
 fn with_room<T>(mib: usize, work: impl FnOnce() -> T) -> T {
-    let mut ballast = Vec::with_capacity(1024);
-    while let Ok(block) = bytemuck::try_zeroed_vec::<u8>(MIB) {
-        ballast.push(block);
-    }
+    let blocks = |bytes| std::iter::from_fn(move || bytemuck::try_zeroed_vec::<u8>(bytes).ok());
+    let (mut ballast, mut crumbs) = (Vec::with_capacity(1024), Vec::with_capacity(1 << 16));
+    ballast.extend(blocks(MIB));
+    // Earlier work leaves smaller holes in the heap, which would be room too.
+    crumbs.extend(blocks(4096));
     ballast.truncate(ballast.len() - mib);
-    std::hint::black_box(&ballast);
+    std::hint::black_box((&ballast, &crumbs));
     work()
 }
 
