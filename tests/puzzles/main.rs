@@ -1,6 +1,7 @@
 //! The built-in puzzles and the examples, against published results and plain oracles.
 
 mod dot;
+mod heap;
 mod jump;
 mod jump_game;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -137,6 +137,15 @@ enum Owner {
     Masks(Vec<Option<[u64; 4]>>),
     Marks(Vec<(u8, Option<String>)>),
     Boxes(BTreeSet<(isize, isize)>),
+    Words(BTreeSet<String>),
+    Scores(BTreeSet<isize>),
+}
+
+/// A set that has grown in order, which leaves its nodes half empty.
+fn inserted<T: Ord>(items: impl Iterator<Item = T>) -> BTreeSet<T> {
+    let mut set = BTreeSet::new();
+    set.extend(items);
+    set
 }
 
 /// A board of 64 cells, with one `piece` at that `place`.
@@ -164,41 +173,22 @@ fn a_search_of_states_that_own_memory_takes_under_twice_its_budget() {
         |n| Owner::Marks((0..).zip(sparse(50, n.to_string())).collect()),
         |_| Owner::Boxes((0..12).map(|x| (x / 2, x % 7)).collect()),
     ];
-    for make in kinds {
+    let large: [fn(u32) -> Owner; 2] = [
+        |_| Owner::Words(inserted((0..200).map(|word| format!("{word:03}")))),
+        |_| Owner::Scores(inserted(0..200)),
+    ];
+    let kinds = kinds.map(|make| (make, 3000)).into_iter().chain(large.map(|make| (make, 500)));
+    for (make, least_expanded) in kinds {
         let line = fewest::unweighted((0, make(0)), |&(n, _)| [(n + 1, make(n + 1))], |_| false);
         // A search that took more would abort the process.
         let report =
             with_room(16, || Search::new(&line).budget(Budget::new().memory(8 * MIB)).run(Bfs));
         assert_eq!(report.stopped().unwrap().reason, StopReason::Memory);
         assert!(
-            report.stats().peak_memory > 7 * MIB && report.stats().expanded > 3000,
+            report.stats().peak_memory > 7 * MIB && report.stats().expanded > least_expanded,
             "{:?}",
             report.stats()
         );
     }
     assert_eq!(JumpLine::new([1]).heap_bytes(&0), 0);
-}
-
-#[test]
-fn the_fields_beside_a_board_of_enums_do_not_count_for_each_cell() {
-    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-    enum Cell {
-        Floor,
-        Wall,
-    }
-    fn estimate<S: Clone + Eq + Hash>(state: S) -> usize {
-        fewest::unweighted(state.clone(), |_| [], |_| false).heap_bytes(&state)
-    }
-    let board = || [Cell::Floor, Cell::Wall].repeat(500);
-    let rows = || vec![[Cell::Floor, Cell::Wall].repeat(50); 10];
-    let estimates = [
-        estimate(rows()),
-        estimate((board(), 9_u64, Cell::Wall)),
-        estimate((5000_usize, Cell::Wall, rows())),
-        estimate((900_usize, Cell::Wall, Some(Cell::Wall), board())),
-        estimate((vec![Some(9_u64), None, None], board())),
-        estimate((vec![(Cell::Wall, 3_usize, 4_usize); 5], board())),
-    ];
-    // Each has a thousand cells of one byte, and little else.
-    assert!(estimates.iter().all(|bytes| (1000..5000).contains(bytes)), "{estimates:?}");
 }

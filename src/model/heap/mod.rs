@@ -17,6 +17,10 @@ const BLOCK: usize = 32;
 const FIRST_BLOCK: usize = 64;
 /// A collection of strings may be a set or a map, whose nodes have room for eleven.
 const STRING_NODE: usize = 192;
+/// Each later string is allowed this much for the empty places in those nodes.
+const STRING_SLOT: usize = 16;
+/// Hardly any enum has more variants than this.
+const MOST_VARIANTS: usize = 64;
 /// What ends a string.
 const END_OF_TEXT: u8 = 0xff;
 
@@ -79,21 +83,24 @@ impl Hasher for Counter {
 
     #[inline(always)]
     fn write_u8(&mut self, byte: u8) {
-        match (self.last, byte) {
-            ([Part::Length, Part::Slice], END_OF_TEXT) => self.bytes += STRING_NODE,
-            ([Part::Tag, Part::Slice], END_OF_TEXT) => self.tags.have_text = true,
-            _ => {}
+        if byte == END_OF_TEXT && self.last[1] == Part::Slice {
+            self.bytes += if self.last[0] == Part::Length { STRING_NODE } else { STRING_SLOT };
+            self.tags.have_text |= self.last[0] == Part::Tag;
         }
         self.add_item(Part::Other, 1);
     }
 
-    /// Nearly always the tag of an enum.
+    /// The tag of an enum, unless it is too large for one.
     #[inline(always)]
     fn write_isize(&mut self, tag: isize) {
-        if self.last[1] == Part::Length {
-            self.tags.items = self.tags.items.saturating_add(self.last_length);
+        if tag.unsigned_abs() >= MOST_VARIANTS {
+            return self.add_item(Part::Other, size_of::<isize>());
         }
+        let follows_length = self.last[1] == Part::Length;
         self.add_item(Part::Tag, 0);
+        if follows_length {
+            self.tags.begin_list(self.last_length, 2 * BLOCK, self.bytes);
+        }
         self.tags.note(tag, self.bytes);
     }
 

@@ -3,67 +3,143 @@
 //! An enum hashes its *tag*, which numbers its variants from 0, and then its fields. So
 //! `vec![None, Some(7), None]` hashes a length, 0, 1, 7 and 0. Two things do not show in that:
 //!
-//! - A `None` is as large as a `Some`.
+//! - An empty variant, such as `None`, is as large as the largest.
 //! - An `isize` hashes just as a tag does, but takes eight bytes, and more in a set.
 
 /// What is counted for any tag.
 const TAG_BYTES: usize = 4;
 /// Fields beyond this size are taken to lie behind a pointer.
 const MOST_FIELD_BYTES: usize = 32;
+/// What is counted for a `None` that may be large. It is just over half of an `Option<Vec<_>>`.
+const HIDDEN_BYTES: usize = 13;
 /// What is added for a tag that is more likely a number.
 const NUMBER_BYTES: usize = 16;
 /// Where that is only a weak guess, it is made no more often than this.
 const MOST_GUESSES: usize = 32;
+/// So many enums may lie beside a board, as the player to move does.
+const MOST_BESIDE: usize = 2;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Tags {
     /// Whether a string has come straight after a tag.
     pub have_text: bool,
     /// The total length of the lists that begin with a tag.
-    pub items: usize,
+    items: usize,
+    rows: Rows,
     count: usize,
-    /// How many tags are not 0, how many are not below 2, and how many are not below 8.
+    /// How many tags are not 0, how many are outside `0..2`, and how many are outside `0..8`.
     from_1: usize,
     from_2: usize,
     from_8: usize,
-    /// How many of those that are not 0 have fields, and the most bytes that were counted for them.
+    /// How many tags have fields that may be those of a `Some`, and the most bytes of those.
     with_fields: usize,
     field_bytes: usize,
-    /// The last tag, and the bytes that had been counted up to it.
-    last: (isize, usize),
+    /// The last two tags, the latest last.
+    last: [isize; 2],
+    /// The bytes that had been counted where the next fields begin.
+    fields_start: usize,
 }
 
+/// The lists of tags that lie in no other such list. If they are equally long, they are a board.
+#[derive(Clone, Copy, Default)]
+struct Rows {
+    cells: usize,
+    width: usize,
+    are_ragged: bool,
+    /// The most bytes between two tags of one row.
+    field_bytes: usize,
+}
+
+/// In these methods, `counted` is the bytes of all but tags so far.
 impl Tags {
-    /// `counted` is the bytes of all but tags so far. This runs for every cell of a board.
+    /// This runs for every cell of a board.
     #[inline(always)]
     pub fn note(&mut self, tag: isize, counted: usize) {
-        (self.with_fields, self.field_bytes) = self.fields(counted);
-        self.last = (tag, counted);
+        self.note_fields(counted);
+        self.last = [self.last[1], tag];
         self.count += 1;
         self.from_1 += usize::from(tag != 0);
         self.from_2 += usize::from(!(0..2).contains(&tag));
         self.from_8 += usize::from(!(0..8).contains(&tag));
     }
 
+    /// The next tag follows what may be the `length` of a list, which has added `header` bytes.
     #[inline(always)]
-    pub fn bytes(&self, counted: usize) -> usize {
+    pub fn begin_list(&mut self, length: usize, header: usize, counted: usize) {
+        self.items = self.items.saturating_add(length);
+        if self.count >= self.rows.cells {
+            // A new row is not a field of the cell that ended the last one.
+            self.note_fields(counted - header);
+            self.fields_start = counted;
+            self.rows.are_ragged |= self.rows.cells > 0 && length != self.rows.width;
+            (self.rows.cells, self.rows.width) = (self.rows.cells.saturating_add(length), length);
+        }
+    }
+
+    /// Takes in what has come since the last tag.
+    #[inline(always)]
+    fn note_fields(&mut self, counted: usize) {
+        let bytes = counted - std::mem::replace(&mut self.fields_start, counted);
+        if bytes == 0 {
+            return;
+        }
+        // A 0 is a `None`, which has no fields, unless it is the first field of a `Some`.
+        if self.last[1] != 0 || self.last[0] == 1 {
+            self.with_fields += 1;
+            self.field_bytes = self.field_bytes.max(bytes);
+        }
+        if self.count < self.rows.cells {
+            self.rows.field_bytes = self.rows.field_bytes.max(bytes);
+        }
+    }
+
+    #[inline(always)]
+    pub fn bytes(mut self, counted: usize) -> usize {
+        self.note_fields(counted);
         let each = if self.have_text { size_of::<String>() } else { TAG_BYTES };
-        let unseen = self.none_bytes(counted).saturating_sub(each);
-        self.count * each + (self.count - self.from_1) * unseen + self.numbers() * NUMBER_BYTES
+        let (empty, size) = self.empty_variants();
+        let unseen = size.min(MOST_FIELD_BYTES).saturating_sub(each);
+        self.count * each + empty * unseen + self.numbers() * NUMBER_BYTES
     }
 
-    /// `with_fields` and `field_bytes`, taking in what has come since the last tag.
+    /// How many tags have no fields, and the bytes that each takes all the same.
     #[inline(always)]
-    fn fields(&self, counted: usize) -> (usize, usize) {
-        let bytes = if self.last.0 == 0 { 0 } else { counted - self.last.1 };
-        (self.with_fields + usize::from(bytes > 0), self.field_bytes.max(bytes))
+    fn empty_variants(&self) -> (usize, usize) {
+        let nones = self.count - self.from_1;
+        if self.are_a_board() && self.rows.field_bytes > 0 {
+            (self.count - self.with_fields, self.rows.field_bytes)
+        } else if self.are_somes(self.with_fields) {
+            (nones, self.field_bytes)
+        } else if self.may_hide_fields() {
+            (nones, HIDDEN_BYTES)
+        } else {
+            (0, 0)
+        }
     }
 
-    /// Every `Some` has fields. On a board of plain enums only the last cell of a row seems to.
+    /// Whether nearly every tag is a cell of one board.
     #[inline(always)]
-    fn none_bytes(&self, counted: usize) -> usize {
-        let (with_fields, field_bytes) = self.fields(counted);
-        if 3 * with_fields > self.from_1 { field_bytes.min(MOST_FIELD_BYTES) } else { 0 }
+    fn are_a_board(&self) -> bool {
+        let beside = self.count.checked_sub(self.rows.cells);
+        !self.rows.are_ragged && beside.is_some_and(|beside| beside <= MOST_BESIDE)
+    }
+
+    /// Whether `so_many` is enough to be one for each `Some`, though those hold a few enums too.
+    #[inline(always)]
+    fn are_somes(&self, so_many: usize) -> bool {
+        3 * so_many > self.from_1
+    }
+
+    /// Whether there is no `Some` to go by, or each may hold a list of enums or some `isize`s.
+    #[inline(always)]
+    fn may_hide_fields(&self) -> bool {
+        // These lie inside items or beside lists. With too few tags, a length was only a number.
+        let Some(extra) = self.count.checked_sub(self.items) else { return false };
+        let have_no_some = self.from_1 <= extra.min(MOST_BESIDE);
+        let have_lists = self.items > self.rows.cells;
+        // Each `Some` hashes a 1. What holds a single tag below 8 is far more often a small enum.
+        let have_pairs = extra > self.from_1 - self.from_2;
+        have_no_some || have_lists || have_pairs || self.from_8 > 0 && self.are_somes(extra)
     }
 
     /// Few enums have over eight variants, and items with two tags or more are often coordinates.
