@@ -78,7 +78,7 @@ fn perimeter<P: Puzzle>(search: &Search<P>) {
 
 fn main() {
     println!("| work | without | with | ratio |\n|---|--:|--:|--:|");
-    for side in [1000, 100, 30, 10] {
+    for side in [1000, 100, 30, 20, 10] {
         row(&format!("`Bidirectional`, a grid of {side}×{side}"), &grid(side), both_ends);
     }
     for side in [1000, 100] {
@@ -89,7 +89,7 @@ fn main() {
     row("`Bidirectional`, 300×300 with costs", &terrain(300), both_ends);
     row("`Bidirectional`, 12 pancakes", &pancakes::<12>(), both_ends);
     row("`Perimeter`, 12 pancakes", &pancakes::<12>(), perimeter);
-    for side in [50, 10] {
+    for side in [50, 25, 10] {
         row(&format!("`Perimeter`, a grid of {side}×{side}"), &grid(side), perimeter);
     }
     row("an abstraction of 9 pancakes, tested whole", &pancakes::<9>(), |search| {
