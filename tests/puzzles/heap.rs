@@ -51,6 +51,28 @@ fn empty_variants_count_as_at_least_half_of_their_size() {
 }
 
 #[test]
+fn a_board_counts_in_full_whatever_lies_beside_it() {
+    for place in [0, 2, 47, 398] {
+        let mut tiles = [Tile::Floor, Tile::Wall].repeat(200);
+        tiles[place] = Tile::Portal(3, 9);
+        let mut rows: Vec<_> = tiles.chunks(20).map(<[_]>::to_vec).collect();
+        rows[7].pop();
+        let player = ((3_usize, 14_usize), Cell::Wall);
+        let estimates = [
+            estimate(tiles.clone()),
+            estimate(rows.clone()),
+            estimate((tiles.clone(), player)),
+            estimate((player, tiles.clone())),
+            estimate((player, rows)),
+            estimate((tiles.clone(), vec![Cell::Wall])),
+        ];
+        let truth = size_of_val(&tiles[..]);
+        let is_near = |bytes| (truth / 2..2 * truth).contains(bytes);
+        assert!(estimates.iter().all(is_near), "{place}: {estimates:?}");
+    }
+}
+
+#[test]
 fn the_fields_beside_a_board_of_enums_do_not_count_for_each_cell() {
     let board = || [Cell::Floor, Cell::Wall].repeat(500);
     let rows = || vec![[Cell::Floor, Cell::Wall].repeat(50); 10];

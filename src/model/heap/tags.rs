@@ -17,7 +17,7 @@ const NUMBER_BYTES: usize = 16;
 /// Where that is only a weak guess, it is made no more often than this.
 const MOST_GUESSES: usize = 32;
 /// So many enums may lie beside a board, as the player to move does.
-const MOST_BESIDE: usize = 2;
+const MOST_BESIDE: usize = 3;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tags {
@@ -25,7 +25,13 @@ pub(super) struct Tags {
     pub have_text: bool,
     /// The total length of the lists that begin with a tag.
     items: usize,
-    rows: Rows,
+    /// Whether one of them lies inside another.
+    have_lists: bool,
+    /// The board that is being read, and what the earlier ones hide.
+    board: Board,
+    hidden_by_boards: usize,
+    /// The last board whose length was taken for a mere number.
+    doubted: Board,
     count: usize,
     /// How many tags are not 0, how many are outside `0..2`, and how many are outside `0..8`.
     from_1: usize,
@@ -40,14 +46,31 @@ pub(super) struct Tags {
     fields_start: usize,
 }
 
-/// The lists of tags that lie in no other such list. If they are equally long, they are a board.
+/// A list of tags that lies in no other, or several of about one length, which are its rows.
 #[derive(Clone, Copy, Default)]
-struct Rows {
-    cells: usize,
+struct Board {
+    /// How many tags come before the board, and before the end of its latest row.
+    start: usize,
+    end: usize,
     width: usize,
-    are_ragged: bool,
-    /// The most bytes between two tags of one row.
+    /// How many cells have fields, and the most bytes of those.
+    with_fields: usize,
     field_bytes: usize,
+}
+
+impl Board {
+    /// What the empty cells take beyond their tags. A board that is not full was only a number.
+    #[inline(always)]
+    fn hidden_bytes(&self, tags: usize) -> usize {
+        let cells = if tags >= self.end { self.end - self.start } else { 0 };
+        cells.saturating_sub(self.with_fields) * beyond_tag(self.field_bytes)
+    }
+}
+
+/// What a variant of that size takes that is not yet counted for its tag.
+#[inline(always)]
+fn beyond_tag(variant_bytes: usize) -> usize {
+    variant_bytes.min(MOST_FIELD_BYTES).saturating_sub(TAG_BYTES)
 }
 
 /// In these methods, `counted` is the bytes of all but tags so far.
@@ -67,12 +90,31 @@ impl Tags {
     #[inline(always)]
     pub fn begin_list(&mut self, length: usize, header: usize, counted: usize) {
         self.items = self.items.saturating_add(length);
-        if self.count >= self.rows.cells {
-            // A new row is not a field of the cell that ended the last one.
-            self.note_fields(counted - header);
-            self.fields_start = counted;
-            self.rows.are_ragged |= self.rows.cells > 0 && length != self.rows.width;
-            (self.rows.cells, self.rows.width) = (self.rows.cells.saturating_add(length), length);
+        self.end_doubt();
+        let is_inside = self.count < self.board.end;
+        self.have_lists |= is_inside;
+        // A number and a few enums before a board look like a list, so a list just begun gives way.
+        if is_inside && self.count - self.board.start > MOST_BESIDE {
+            return;
+        }
+        // A new row is not a field of the cell that ended the last one.
+        self.note_fields(counted - header);
+        self.fields_start = counted;
+        if is_inside {
+            self.doubted = Board { field_bytes: header, ..self.board };
+        }
+        if is_inside || length.abs_diff(self.board.width) > self.board.width / 2 {
+            self.hidden_by_boards += self.board.hidden_bytes(self.count);
+            self.board = Board { start: self.count, width: length, ..Board::default() };
+        }
+        self.board.end = self.count.saturating_add(length);
+    }
+
+    /// A doubted list that ends just where its length said was a board after all.
+    #[inline(always)]
+    fn end_doubt(&mut self) {
+        if self.count == self.doubted.end {
+            self.board = self.doubted;
         }
     }
 
@@ -88,40 +130,34 @@ impl Tags {
             self.with_fields += 1;
             self.field_bytes = self.field_bytes.max(bytes);
         }
-        if self.count < self.rows.cells {
-            self.rows.field_bytes = self.rows.field_bytes.max(bytes);
+        if self.count < self.board.end {
+            self.board.with_fields += 1;
+            self.board.field_bytes = self.board.field_bytes.max(bytes);
         }
     }
 
     #[inline(always)]
     pub fn bytes(mut self, counted: usize) -> usize {
         self.note_fields(counted);
-        let each = if self.have_text { size_of::<String>() } else { TAG_BYTES };
-        let (empty, size) = self.empty_variants();
-        let unseen = size.min(MOST_FIELD_BYTES).saturating_sub(each);
-        self.count * each + empty * unseen + self.numbers() * NUMBER_BYTES
+        self.end_doubt();
+        // These are three views of the same hidden bytes, so only the largest counts.
+        let by_boards = self.hidden_by_boards + self.board.hidden_bytes(self.count);
+        let by_nones = (self.count - self.from_1) * beyond_tag(self.none_bytes());
+        let by_text = if self.have_text { self.count * beyond_tag(size_of::<String>()) } else { 0 };
+        let hidden = by_boards.max(by_nones).max(by_text);
+        self.count * TAG_BYTES + hidden + self.numbers() * NUMBER_BYTES
     }
 
-    /// How many tags have no fields, and the bytes that each takes all the same.
+    /// The size of a `None`, if the tags that are 0 seem to be that.
     #[inline(always)]
-    fn empty_variants(&self) -> (usize, usize) {
-        let nones = self.count - self.from_1;
-        if self.are_a_board() && self.rows.field_bytes > 0 {
-            (self.count - self.with_fields, self.rows.field_bytes)
-        } else if self.are_somes(self.with_fields) {
-            (nones, self.field_bytes)
+    fn none_bytes(&self) -> usize {
+        if self.are_somes(self.with_fields) {
+            self.field_bytes
         } else if self.may_hide_fields() {
-            (nones, HIDDEN_BYTES)
+            HIDDEN_BYTES
         } else {
-            (0, 0)
+            0
         }
-    }
-
-    /// Whether nearly every tag is a cell of one board.
-    #[inline(always)]
-    fn are_a_board(&self) -> bool {
-        let beside = self.count.checked_sub(self.rows.cells);
-        !self.rows.are_ragged && beside.is_some_and(|beside| beside <= MOST_BESIDE)
     }
 
     /// Whether `so_many` is enough to be one for each `Some`, though those hold a few enums too.
@@ -136,10 +172,9 @@ impl Tags {
         // These lie inside items or beside lists. With too few tags, a length was only a number.
         let Some(extra) = self.count.checked_sub(self.items) else { return false };
         let have_no_some = self.from_1 <= extra.min(MOST_BESIDE);
-        let have_lists = self.items > self.rows.cells;
         // Each `Some` hashes a 1. What holds a single tag below 8 is far more often a small enum.
         let have_pairs = extra > self.from_1 - self.from_2;
-        have_no_some || have_lists || have_pairs || self.from_8 > 0 && self.are_somes(extra)
+        have_no_some || self.have_lists || have_pairs || self.from_8 > 0 && self.are_somes(extra)
     }
 
     /// Few enums have over eight variants, and items with two tags or more are often coordinates.
