@@ -139,6 +139,7 @@ enum Owner {
     Boxes(BTreeSet<(isize, isize)>),
     Words(BTreeSet<String>),
     Scores(BTreeSet<isize>),
+    Cards(BTreeSet<u8>),
 }
 
 /// A set that has grown in order, which leaves its nodes half empty.
@@ -173,7 +174,8 @@ fn a_search_of_states_that_own_memory_takes_under_twice_its_budget() {
         |n| Owner::Marks((0..).zip(sparse(50, n.to_string())).collect()),
         |_| Owner::Boxes((0..12).map(|x| (x / 2, x % 7)).collect()),
     ];
-    let large: [fn(u32) -> Owner; 2] = [
+    let large: [fn(u32) -> Owner; 3] = [
+        |_| Owner::Cards(inserted(0..200)),
         |_| Owner::Words(inserted((0..200).map(|word| format!("{word:03}")))),
         |_| Owner::Scores(inserted(0..200)),
     ];

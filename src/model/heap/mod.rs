@@ -87,7 +87,8 @@ impl Hasher for Counter {
             self.bytes += if self.last[0] == Part::Length { STRING_NODE } else { STRING_SLOT };
             self.tags.have_text |= self.last[0] == Part::Tag;
         }
-        self.add_item(Part::Other, 1);
+        // In a long set a byte takes six. Such a set has large bytes, which most lists have not.
+        self.add_item(Part::Other, if byte < 32 { 1 } else { 2 });
     }
 
     /// The tag of an enum, unless it is too large for one.
