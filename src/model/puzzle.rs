@@ -140,7 +140,8 @@ pub trait Puzzle {
     /// The heap memory that `state` owns, so that a memory budget can count it.
     ///
     /// By default it is estimated from what the state's `Hash` goes through, and is 0 for a type that
-    /// has nothing to drop. Override it if `Hash` leaves memory out, or takes in memory that is shared.
+    /// has nothing to drop. Override it if `Hash` takes in memory that is shared, or leaves some out,
+    /// such as the room for a large variant in a list of enums that holds none.
     #[inline]
     fn heap_bytes(&self, state: &Self::State) -> usize {
         heap::estimate(state)
