@@ -124,7 +124,12 @@ impl<P: Puzzle> Resumable<P> for AnytimeRun<P::State, P::Move> {
         });
         let outcome = match self.is_provers_turn {
             true if self.prover.can_go_on(monitor) => {
-                self.prove(turn, puzzle, starts, best, monitor)?
+                let outcome = self.prove(turn, puzzle, starts, best, monitor)?;
+                // What it finds is weighed only after its turn, so that a pause changes nothing.
+                if self.made < turn && self.prover.can_go_on(monitor) {
+                    return Ok(outcome);
+                }
+                outcome
             }
             false if width.is_some() => self.improve(turn, puzzle, starts, best, monitor)?,
             _ => {

@@ -152,6 +152,26 @@ proptest! {
 }
 
 #[test]
+fn a_pause_does_not_make_anytime_content_sooner() {
+    for seed in 0..20 {
+        let graph = long_thin_graph(seed, 17);
+        let puzzle = &graph.weighted();
+        let search = graph.search(&puzzle, None).any_optimal();
+        for strategy in [Anytime, Anytime.within(1.1), Anytime.within(2.0)] {
+            let (whole, mut stepper) = (search.run(strategy), search.stepper(strategy));
+            let sliced = loop {
+                if let Some(report) = stepper.step(Budget::new().nodes(1)) {
+                    break report;
+                }
+            };
+            assert_eq!(sliced.outcome(), whole.outcome(), "{seed}");
+            assert_eq!(sliced.lower_bound(), whole.lower_bound(), "{seed}");
+            assert_eq!(sliced.stats().expanded, whole.stats().expanded, "{seed}");
+        }
+    }
+}
+
+#[test]
 fn a_factor_is_compared_exactly() {
     // The start's bound is the optimum, which as a float is the same as the dearer solution's cost.
     let optimum = 1 << 60;
