@@ -140,6 +140,8 @@ enum Owner {
     Words(BTreeSet<String>),
     Scores(BTreeSet<isize>),
     Cards(BTreeSet<u8>),
+    Places(BTreeSet<u16>),
+    Squares(BTreeSet<(u8, u8)>),
 }
 
 /// A set that has grown in order, which leaves its nodes half empty.
@@ -174,8 +176,10 @@ fn a_search_of_states_that_own_memory_takes_under_twice_its_budget() {
         |n| Owner::Marks((0..).zip(sparse(50, n.to_string())).collect()),
         |_| Owner::Boxes((0..12).map(|x| (x / 2, x % 7)).collect()),
     ];
-    let large: [fn(u32) -> Owner; 3] = [
+    let large: [fn(u32) -> Owner; 5] = [
         |_| Owner::Cards(inserted(0..200)),
+        |_| Owner::Places(inserted(0..400)),
+        |_| Owner::Squares(inserted((0..20).flat_map(|x| (0..20).map(move |y| (x, y))))),
         |_| Owner::Words(inserted((0..200).map(|word| format!("{word:03}")))),
         |_| Owner::Scores(inserted(0..200)),
     ];

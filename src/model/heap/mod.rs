@@ -15,6 +15,8 @@ use self::tags::Tags;
 const BLOCK: usize = 32;
 /// What any state that owns memory takes on top. The first node of a set is mostly empty.
 const FIRST_BLOCK: usize = 64;
+/// An item's share of the links between the nodes of a set.
+const LINK: usize = 2;
 /// A collection of strings may be a set or a map, whose nodes have room for eleven.
 const STRING_NODE: usize = 192;
 /// Each later string is allowed this much for the empty places in those nodes.
@@ -64,7 +66,8 @@ impl Counter {
     /// Such an item may have padding, or lie in a node that is half empty, so it counts twice.
     #[inline(always)]
     fn add_item(&mut self, part: Part, size: usize) {
-        self.add(part, 2 * size + if self.last[1] == Part::Length { BLOCK } else { 0 });
+        let bytes = if size == 0 { 0 } else { 2 * size + LINK };
+        self.add(part, bytes + if self.last[1] == Part::Length { BLOCK } else { 0 });
     }
 }
 
@@ -87,8 +90,7 @@ impl Hasher for Counter {
             self.bytes += if self.last[0] == Part::Length { STRING_NODE } else { STRING_SLOT };
             self.tags.have_text |= self.last[0] == Part::Tag;
         }
-        // In a long set a byte takes six. Such a set has large bytes, which most lists have not.
-        self.add_item(Part::Other, if byte < 32 { 1 } else { 2 });
+        self.add_item(Part::Other, 1);
     }
 
     /// The tag of an enum, unless it is too large for one.
