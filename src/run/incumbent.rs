@@ -57,7 +57,9 @@ impl<S, M> Incumbent<'_, S, M> {
         monitor: &mut Monitor,
     ) -> Result<Outcome<S, M>, StopReason> {
         match outcome {
-            Outcome::Solved(solution) if solution.cost() < monitor.lower_bound() => {
+            Outcome::Solved(solution)
+                if monitor.is_contradicted() || solution.cost() < monitor.lower_bound() =>
+            {
                 self.offer(solution, monitor);
             }
             Outcome::Solved(solution) => return Ok(Outcome::Solved(solution)),

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use fewest::{Anytime, Budget, Cancel, Cost, Puzzle, StopReason, StrategyKind};
+use fewest::{
+    Anytime, Budget, Cancel, Cause, Cost, Puzzle, Report, Stepper, StopReason, StrategyKind,
+};
 use proptest::prelude::proptest;
 
 use crate::graph::{
@@ -127,8 +129,12 @@ proptest! {
         let mut random = fastrand::Rng::with_seed(seed);
         let graph = Graph { bounds: (0..graph.nodes).map(|_| Some(random.u64(..9))).collect(), is_mirrored: false, ..graph };
         let is_solvable = graph.best_cost(0).is_some() && graph.edges.iter().all(|edge| edge.2 < 1 << 32);
+        let least_bound = graph.starts.as_deref().unwrap_or(&[0]).iter().filter_map(|&start| graph.bounds[start]).min();
         both_ways!(graph, |puzzle, _costs| for kind in StrategyKind::ALL {
             let report = graph.search(puzzle, None).run(kind);
+            if !matches!(kind, StrategyKind::Bfs | StrategyKind::Bidirectional) {
+                assert!(report.solution().is_none_or(|proved| Some(proved.cost()) >= least_bound), "{kind}: {report:?}");
+            }
             if is_solvable && *kind != StrategyKind::Bidirectional {
                 let found = report.best().unwrap_or_else(|| panic!("{kind}: {report:?}"));
                 assert!(graph.is_real(found) && report.lower_bound() <= found.cost(), "{kind}: {report:?}");
@@ -151,6 +157,14 @@ proptest! {
     }
 }
 
+fn node_by_node<P: Puzzle>(mut stepper: Stepper<P>) -> Report<P::State, P::Move> {
+    loop {
+        if let Some(report) = stepper.step(Budget::new().nodes(1)) {
+            return report;
+        }
+    }
+}
+
 #[test]
 fn a_pause_does_not_make_anytime_content_sooner() {
     for seed in 0..20 {
@@ -158,15 +172,26 @@ fn a_pause_does_not_make_anytime_content_sooner() {
         let puzzle = &graph.weighted();
         let search = graph.search(&puzzle, None).any_optimal();
         for strategy in [Anytime, Anytime.within(1.1), Anytime.within(2.0)] {
-            let (whole, mut stepper) = (search.run(strategy), search.stepper(strategy));
-            let sliced = loop {
-                if let Some(report) = stepper.step(Budget::new().nodes(1)) {
-                    break report;
-                }
-            };
+            let (whole, sliced) = (search.run(strategy), node_by_node(search.stepper(strategy)));
             assert_eq!(sliced.outcome(), whole.outcome(), "{seed}");
             assert_eq!(sliced.lower_bound(), whole.lower_bound(), "{seed}");
             assert_eq!(sliced.stats().expanded, whole.stats().expanded, "{seed}");
+        }
+    }
+}
+
+#[test]
+fn a_bound_that_an_earlier_solution_has_refuted_proves_nothing() {
+    // Solutions of 5 and then of 3 are found, where the start's bound allows none under 10.
+    let edges = vec![(0, 1, 1), (0, 2, 1), (1, 4, 4), (2, 3, 1), (3, 4, 1)];
+    let bounds = [10, 0, 0, 0, 0].map(Some).to_vec();
+    let graph = Graph { nodes: 5, edges, goals: vec![4], bounds, ..Graph::default() };
+    let puzzle = &graph.weighted();
+    let search = graph.search(&puzzle, None);
+    for kind in [StrategyKind::AStar, StrategyKind::IdaStar, StrategyKind::Anytime] {
+        for report in [search.run(kind), node_by_node(search.stepper(kind))] {
+            let cause = report.stopped().and_then(|stopped| stopped.cause);
+            assert_eq!(cause, Some(Cause::HighBound), "{kind}");
         }
     }
 }
