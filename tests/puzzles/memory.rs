@@ -161,12 +161,13 @@ fn a_search_of_states_that_own_memory_takes_under_twice_its_budget() {
     if !is_limited("a_search_of_states_that_own_memory_takes_under_twice_its_budget") {
         return;
     }
-    let kinds: [fn(u32) -> Owner; 13] = [
+    let kinds: [fn(u32) -> Owner; 14] = [
         |_| Owner::Rows(vec![vec!['.'; 8]; 8]),
         |n| Owner::Text(format!("{n:0300}")),
         |n| Owner::Numbers(vec![n.into(); 100]),
         |n| Owner::Cells((0..12).map(|x| (x, n as i32)).collect()),
         |n| Owner::Stacks(vec![BTreeSet::from([n as usize, 0]); 8]),
+        |n| Owner::Stacks(vec![BTreeSet::from([n as usize]); 30]),
         |n| Owner::Labels((0..64).map(|cell| (cell < 4).then(|| n.to_string())).collect()),
         |n| Owner::Bags(vec![BTreeSet::from([n.to_string()]); 4]),
         |_| Owner::Pieces(sparse(63, 7)),

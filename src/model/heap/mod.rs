@@ -12,7 +12,7 @@ use std::mem::needs_drop;
 use self::tags::Tags;
 
 /// What each collection takes beside its items: a header in its owner, and the allocator's own.
-const BLOCK: usize = 32;
+const BLOCK: usize = 36;
 /// What any state that owns memory takes on top. The first node of a set is mostly empty.
 const FIRST_BLOCK: usize = 64;
 /// An item's share of the links between the nodes of a set.
