@@ -63,11 +63,16 @@ impl Counter {
         (self.bytes, self.last) = (self.bytes + bytes, [self.last[1], part]);
     }
 
-    /// Such an item may have padding, or lie in a node that is half empty, so it counts twice.
+    /// An item that follows a length begins a collection.
     #[inline(always)]
-    fn add_item(&mut self, part: Part, size: usize) {
-        let bytes = if size == 0 { 0 } else { 2 * size + LINK };
+    fn add_item(&mut self, part: Part, bytes: usize) {
         self.add(part, bytes + if self.last[1] == Part::Length { BLOCK } else { 0 });
+    }
+
+    /// An integer may have padding, or lie in a node that is half empty, so it counts twice.
+    #[inline(always)]
+    fn add_integer(&mut self, size: usize) {
+        self.add_item(Part::Other, 2 * size + LINK);
     }
 }
 
@@ -76,7 +81,7 @@ macro_rules! items {
     ($($method:ident: $integer:ty),*) => {$(
         #[inline(always)]
         fn $method(&mut self, _: $integer) {
-            self.add_item(Part::Other, size_of::<$integer>());
+            self.add_integer(size_of::<$integer>());
         }
     )*};
 }
@@ -90,14 +95,14 @@ impl Hasher for Counter {
             self.bytes += if self.last[0] == Part::Length { STRING_NODE } else { STRING_SLOT };
             self.tags.have_text |= self.last[0] == Part::Tag;
         }
-        self.add_item(Part::Other, 1);
+        self.add_integer(1);
     }
 
     /// The tag of an enum, unless it is too large for one.
     #[inline(always)]
     fn write_isize(&mut self, tag: isize) {
         if tag.unsigned_abs() >= MOST_VARIANTS {
-            return self.add_item(Part::Other, size_of::<isize>());
+            return self.add_integer(size_of::<isize>());
         }
         let follows_length = self.last[1] == Part::Length;
         self.add_item(Part::Tag, 0);
