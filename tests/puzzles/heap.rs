@@ -52,7 +52,7 @@ fn empty_variants_count_as_at_least_half_of_their_size() {
 
 #[test]
 fn a_board_counts_in_full_whatever_lies_beside_it() {
-    for place in [0, 2, 47, 398] {
+    for place in [0, 2, 39, 47, 398, 399] {
         let mut tiles = [Tile::Floor, Tile::Wall].repeat(200);
         tiles[place] = Tile::Portal(3, 9);
         let mut rows: Vec<_> = tiles.chunks(20).map(<[_]>::to_vec).collect();

@@ -40,6 +40,8 @@ pub(super) struct Tags {
     /// How many tags have fields that may be those of a `Some`, and the most bytes of those.
     with_fields: usize,
     field_bytes: usize,
+    /// A bit for each tag that has been seen without fields.
+    fieldless: u64,
     /// The last two tags, the latest last.
     last: [isize; 2],
     /// The bytes that had been counted where the next fields begin.
@@ -122,7 +124,9 @@ impl Tags {
     #[inline(always)]
     fn note_fields(&mut self, counted: usize) {
         let bytes = counted - std::mem::replace(&mut self.fields_start, counted);
+        let variant = u64::from(self.count > 0) << (self.last[1] & 63);
         if bytes == 0 {
+            self.fieldless |= variant;
             return;
         }
         // A 0 is a `None`, which has no fields, unless it is the first field of a `Some`.
@@ -130,7 +134,9 @@ impl Tags {
             self.with_fields += 1;
             self.field_bytes = self.field_bytes.max(bytes);
         }
-        if self.count < self.board.end {
+        // What follows the last cell lies beside the board, if that variant has no fields.
+        let may_be_last_cell = self.count == self.board.end && variant & !self.fieldless != 0;
+        if self.count < self.board.end || may_be_last_cell {
             self.board.with_fields += 1;
             self.board.field_bytes = self.board.field_bytes.max(bytes);
         }
