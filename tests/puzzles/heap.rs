@@ -73,6 +73,16 @@ fn a_board_counts_in_full_whatever_lies_beside_it() {
 }
 
 #[test]
+fn an_enum_counts_in_full_when_each_cell_has_a_number_too() {
+    for place in [0, 2, 47, 399] {
+        let mut tiles = [Tile::Floor, Tile::Wall].repeat(200);
+        tiles[place] = Tile::Portal(3, 9);
+        let shares = [share(tiles.iter().map(|&tile| (tile, 7_u8)).collect(), ())];
+        assert!(shares.iter().all(|share| (0.5..2.0).contains(share)), "{place}: {shares:?}");
+    }
+}
+
+#[test]
 fn the_fields_beside_a_board_of_enums_do_not_count_for_each_cell() {
     let board = || [Cell::Floor, Cell::Wall].repeat(500);
     let rows = || vec![[Cell::Floor, Cell::Wall].repeat(50); 10];

@@ -55,17 +55,17 @@ struct Board {
     start: usize,
     end: usize,
     width: usize,
-    /// How many cells have fields, and the most bytes of those.
-    with_fields: usize,
+    /// What the cells have shown beyond their tags, and the most bytes of one cell's fields.
+    shown: usize,
     field_bytes: usize,
 }
 
 impl Board {
-    /// What the empty cells take beyond their tags. A board that is not full was only a number.
+    /// What the smaller cells take and do not show. A board that is not full was only a number.
     #[inline(always)]
     fn hidden_bytes(&self, tags: usize) -> usize {
         let cells = if tags >= self.end { self.end - self.start } else { 0 };
-        cells.saturating_sub(self.with_fields) * beyond_tag(self.field_bytes)
+        (cells * beyond_tag(self.field_bytes)).saturating_sub(self.shown)
     }
 }
 
@@ -137,7 +137,7 @@ impl Tags {
         // What follows the last cell lies beside the board, if that variant has no fields.
         let may_be_last_cell = self.count == self.board.end && variant & !self.fieldless != 0;
         if self.count < self.board.end || may_be_last_cell {
-            self.board.with_fields += 1;
+            self.board.shown += beyond_tag(bytes);
             self.board.field_bytes = self.board.field_bytes.max(bytes);
         }
     }
