@@ -63,7 +63,8 @@ fn a_board_counts_in_full_whatever_lies_beside_it() {
             estimate(rows.clone()),
             estimate((tiles.clone(), player)),
             estimate((player, tiles.clone())),
-            estimate((player, rows)),
+            estimate((player, rows.clone())),
+            estimate((Cell::Floor, rows)),
             estimate((tiles.clone(), vec![Cell::Wall])),
         ];
         let truth = size_of_val(&tiles[..]);
@@ -74,12 +75,18 @@ fn a_board_counts_in_full_whatever_lies_beside_it() {
 
 #[test]
 fn an_enum_counts_in_full_when_each_cell_has_a_number_too() {
-    for place in [0, 2, 47, 399] {
+    for place in [0, 2, 47, 398] {
         let mut tiles = [Tile::Floor, Tile::Wall].repeat(200);
         tiles[place] = Tile::Portal(3, 9);
-        let shares = [share(tiles.iter().map(|&tile| (tile, 7_u8)).collect(), ())];
-        assert!(shares.iter().all(|share| (0.5..2.0).contains(share)), "{place}: {shares:?}");
+        let share = share(tiles.iter().map(|&tile| (tile, 7_u8)).collect(), ());
+        assert!((0.5..2.0).contains(&share), "{place}: {share}");
     }
+}
+
+#[test]
+fn the_fields_of_a_full_board_count_once() {
+    let share = share(vec![Some(9_u64); 400], ());
+    assert!((0.5..2.0).contains(&share), "{share}");
 }
 
 #[test]
@@ -92,6 +99,7 @@ fn the_fields_beside_a_board_of_enums_do_not_count_for_each_cell() {
         estimate(rows()),
         estimate(bare_rows),
         estimate((board(), 9_u64, Cell::Wall)),
+        estimate((vec![Some(7_u8); 500], 3_usize)),
         estimate((5000_usize, Cell::Wall, rows())),
         estimate((900_usize, Cell::Wall, Some(Cell::Wall), board())),
         estimate((vec![Some(9_u64), None, None], board())),

@@ -10,7 +10,7 @@
 const TAG_BYTES: usize = 4;
 /// Fields beyond this size are taken to lie behind a pointer.
 const MOST_FIELD_BYTES: usize = 32;
-/// What is counted for a `None` that may be large. It is just over half of an `Option<Vec<_>>`.
+/// What is counted for a variant that may be large. It is just over half of an `Option<Vec<_>>`.
 const HIDDEN_BYTES: usize = 13;
 /// What is added for a tag that is more likely a number.
 const NUMBER_BYTES: usize = 16;
@@ -40,8 +40,8 @@ pub(super) struct Tags {
     /// How many tags have fields that may be those of a `Some`, and the most bytes of those.
     with_fields: usize,
     field_bytes: usize,
-    /// A bit for each tag that has been seen without fields.
-    fieldless: u64,
+    /// Whether the latest tag is the first of its kind on the board.
+    is_first_of_kind: bool,
     /// The last two tags, the latest last.
     last: [isize; 2],
     /// The bytes that had been counted where the next fields begin.
@@ -55,6 +55,8 @@ struct Board {
     start: usize,
     end: usize,
     width: usize,
+    /// A bit for each tag that a cell has had.
+    kinds: u64,
     /// What the cells have shown beyond their tags, and the most bytes of one cell's fields.
     shown: usize,
     field_bytes: usize,
@@ -64,8 +66,16 @@ impl Board {
     /// What the smaller cells take and do not show. A board that is not full was only a number.
     #[inline(always)]
     fn hidden_bytes(&self, tags: usize) -> usize {
-        let cells = if tags >= self.end { self.end - self.start } else { 0 };
-        (cells * beyond_tag(self.field_bytes)).saturating_sub(self.shown)
+        if tags < self.end {
+            return 0;
+        }
+        ((self.end - self.start) * beyond_tag(self.field_bytes)).saturating_sub(self.shown)
+    }
+
+    #[inline(always)]
+    fn note_fields(&mut self, bytes: usize) {
+        self.shown += beyond_tag(bytes);
+        self.field_bytes = self.field_bytes.max(bytes);
     }
 }
 
@@ -82,6 +92,9 @@ impl Tags {
     pub fn note(&mut self, tag: isize, counted: usize) {
         self.note_fields(counted);
         self.last = [self.last[1], tag];
+        let kind = 1 << (tag & 63);
+        self.is_first_of_kind = self.board.kinds & kind == 0;
+        self.board.kinds |= kind;
         self.count += 1;
         self.from_1 += usize::from(tag != 0);
         self.from_2 += usize::from(!(0..2).contains(&tag));
@@ -124,9 +137,7 @@ impl Tags {
     #[inline(always)]
     fn note_fields(&mut self, counted: usize) {
         let bytes = counted - std::mem::replace(&mut self.fields_start, counted);
-        let variant = u64::from(self.count > 0) << (self.last[1] & 63);
         if bytes == 0 {
-            self.fieldless |= variant;
             return;
         }
         // A 0 is a `None`, which has no fields, unless it is the first field of a `Some`.
@@ -134,11 +145,11 @@ impl Tags {
             self.with_fields += 1;
             self.field_bytes = self.field_bytes.max(bytes);
         }
-        // What follows the last cell lies beside the board, if that variant has no fields.
-        let may_be_last_cell = self.count == self.board.end && variant & !self.fieldless != 0;
-        if self.count < self.board.end || may_be_last_cell {
-            self.board.shown += beyond_tag(bytes);
-            self.board.field_bytes = self.board.field_bytes.max(bytes);
+        if self.count < self.board.end {
+            self.board.note_fields(bytes);
+        } else if self.count == self.board.end && self.is_first_of_kind {
+            // These may lie beside the board, and no earlier cell of this kind can tell.
+            self.board.note_fields(bytes.min(HIDDEN_BYTES));
         }
     }
 
