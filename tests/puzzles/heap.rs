@@ -64,7 +64,8 @@ fn a_board_counts_in_full_whatever_lies_beside_it() {
             estimate((tiles.clone(), player)),
             estimate((player, tiles.clone())),
             estimate((player, rows.clone())),
-            estimate((Cell::Floor, rows)),
+            estimate((Cell::Floor, rows.clone())),
+            estimate((rows, player)),
             estimate((tiles.clone(), vec![Cell::Wall])),
         ];
         let truth = size_of_val(&tiles[..]);

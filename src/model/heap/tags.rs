@@ -55,6 +55,8 @@ struct Board {
     start: usize,
     end: usize,
     width: usize,
+    /// What the rows before the latest hide.
+    hidden_by_rows: usize,
     /// A bit for each tag that a cell has had.
     kinds: u64,
     /// What the cells have shown beyond their tags, and the most bytes of one cell's fields.
@@ -63,11 +65,11 @@ struct Board {
 }
 
 impl Board {
-    /// What the smaller cells take and do not show. A board that is not full was only a number.
+    /// What the smaller cells take and do not show. A row that is not full was only a number.
     #[inline(always)]
     fn hidden_bytes(&self, tags: usize) -> usize {
         if tags < self.end {
-            return 0;
+            return self.hidden_by_rows;
         }
         ((self.end - self.start) * beyond_tag(self.field_bytes)).saturating_sub(self.shown)
     }
@@ -120,8 +122,10 @@ impl Tags {
         }
         if is_inside || length.abs_diff(self.board.width) > self.board.width / 2 {
             self.hidden_by_boards += self.board.hidden_bytes(self.count);
-            self.board = Board { start: self.count, width: length, ..Board::default() };
+            let start = self.count;
+            self.board = Board { start, end: start, width: length, ..Board::default() };
         }
+        self.board.hidden_by_rows = self.board.hidden_bytes(self.count);
         self.board.end = self.count.saturating_add(length);
     }
 
