@@ -18,6 +18,7 @@ mod growth;
 mod interface;
 mod interruptions;
 mod maps;
+mod pattern_files;
 mod patterns;
 mod perimeter;
 mod powers;
