@@ -63,7 +63,7 @@ fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
         *vec = Vec::with_capacity(new);
         return Ok(());
     }
-    if vec.try_reserve_exact(new - old).is_err() {
+    if vec.try_reserve_exact(new - vec.len()).is_err() {
         return Err(refused(new * item, monitor));
     }
     monitor.release(old * item);
@@ -152,6 +152,14 @@ pub(crate) fn free<T>(vec: Vec<T>, monitor: &mut Monitor) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_array_that_is_not_full_grows_by_what_is_counted() {
+        let (monitor, mut vec) = (&mut Monitor::unlimited(), Vec::<u8>::new());
+        make_room_for(10_000, &mut vec, monitor).unwrap();
+        assert!(vec.capacity() >= 10_000);
+        assert_eq!(usize::MAX - monitor.memory_left(), vec.capacity());
+    }
 
     #[test]
     fn a_refused_allocation_is_an_error_and_counts_for_nothing() {
