@@ -1,27 +1,35 @@
 //! The hash function for states.
+//!
+//! It is a polynomial in the state's fields, and its high bits are the best. A random function would
+//! scatter the cells of a map at random, so that some collide. This one spaces them evenly, as
+//! Fibonacci hashing does in one dimension, and a lookup then seldom needs a second probe.
 
 use std::hash::{Hash, Hasher};
 
-use fxhash::FxHasher64;
+/// Of some millions of random odd numbers, this gave the fewest collisions in boxes of one, two
+/// and three dimensions, with up to 100,000 cells.
+const MULTIPLIER: u64 = 0xdc7b_b230_a0c1_02ff;
 
 #[inline]
 pub(crate) fn hash(state: &impl Hash) -> u32 {
-    let mut hasher = Mixed::default();
+    let mut hasher = Polynomial(0);
     state.hash(&mut hasher);
     (hasher.finish() >> 32) as u32
 }
 
-/// Fx, with every wide word mixed on its way in.
-///
-/// Fx carries differences only upwards, so keys that differ in the high bits of several words, as
-/// bitboards do, would collide in ways that no later mixing can undo.
-#[derive(Default)]
-struct Mixed {
-    fx: FxHasher64,
-    ends_mixed: bool,
+struct Polynomial(u64);
+
+impl Polynomial {
+    #[inline]
+    fn add(&mut self, term: u64) {
+        self.0 = self.0.wrapping_add(term).wrapping_mul(MULTIPLIER);
+    }
 }
 
 /// Folds the top half of a product onto the bottom, so that every bit reaches every other.
+///
+/// The polynomial carries differences only upwards. Without this, keys that differ in the high bits
+/// of several words, as bitboards do, would collide in ways that nothing later can undo.
 #[inline]
 fn mix(word: u64) -> u64 {
     const GOLDEN_RATIO: u128 = 0x9e37_79b9_7f4a_7c15;
@@ -29,7 +37,19 @@ fn mix(word: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
-impl Hasher for Mixed {
+/// Narrow words are terms as they are. Signed ones keep their sign, so that -1 lies next to 0.
+macro_rules! narrow {
+    ($($write:ident $type:ty,)*) => {$(
+        #[inline]
+        fn $write(&mut self, word: $type) {
+            self.add(word as u64);
+        }
+    )*};
+}
+
+impl Hasher for Polynomial {
+    narrow!(write_u8 u8, write_u16 u16, write_u32 u32, write_i8 i8, write_i16 i16, write_i32 i32,);
+
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
         let (words, rest) = bytes.as_chunks();
@@ -43,44 +63,30 @@ impl Hasher for Mixed {
     }
 
     #[inline]
-    fn write_u8(&mut self, word: u8) {
-        self.fx.write_u8(word);
-        self.ends_mixed = false;
-    }
-
-    #[inline]
-    fn write_u16(&mut self, word: u16) {
-        self.fx.write_u16(word);
-        self.ends_mixed = false;
-    }
-
-    #[inline]
-    fn write_u32(&mut self, word: u32) {
-        self.fx.write_u32(word);
-        self.ends_mixed = false;
-    }
-
-    #[inline]
     fn write_u64(&mut self, word: u64) {
-        self.fx.write_u64(mix(word));
-        self.ends_mixed = true;
+        self.add(mix(word));
+    }
+
+    /// These are mostly coordinates, lengths and variants, so only their high half is mixed.
+    #[inline]
+    fn write_i64(&mut self, word: i64) {
+        let low = i64::from(word as i32);
+        self.add((low as u64).wrapping_add(mix(word.wrapping_sub(low) as u64)));
+    }
+
+    #[inline]
+    fn write_isize(&mut self, word: isize) {
+        self.write_i64(word as i64);
     }
 
     #[inline]
     fn write_usize(&mut self, word: usize) {
-        self.write_u64(word as u64);
-    }
-
-    /// Nearly always an enum's variant, for which mixing would be wasted.
-    #[inline]
-    fn write_isize(&mut self, word: isize) {
-        self.fx.write_u64(word as u64 ^ word as u64 >> 32);
-        self.ends_mixed = false;
+        self.write_i64(word as i64);
     }
 
     #[inline]
     fn finish(&self) -> u64 {
-        if self.ends_mixed { self.fx.finish() } else { mix(self.fx.finish()) }
+        self.0
     }
 }
 
