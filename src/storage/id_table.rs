@@ -21,18 +21,7 @@ const HUGE: usize = 1 << 22;
 /// general-purpose table lets a caller prefetch a slot, or grow in steps and with no second copy.
 #[derive(Default)]
 pub(super) struct IdTable {
-    groups: Vec<SlotGroup>,
-    /// One less than the number of slots; also the bits of a slot that hold the id.
-    mask: u32,
-}
-
-/// Slots that are probed at once. They fill from the front.
-type SlotGroup = [u32; 4];
-
-/// One bit for each of `slots` whose bits under `mask` are `wanted`, found without a branch.
-#[inline(always)]
-fn matching(slots: &SlotGroup, mask: u32, wanted: u32) -> u32 {
-    slots.iter().rfold(0, |bits, slot| bits << 1 | u32::from(slot & mask == wanted))
+    slots: Vec<u32>,
 }
 
 /// How many ids a table of `slots` holds before its probes grow long.
@@ -59,106 +48,98 @@ fn slots_for(len: usize, memory: usize) -> Option<usize> {
 impl IdTable {
     /// With this many ids, the table should grow soon.
     pub fn crowded_at(&self) -> usize {
-        comfortable(self.groups.len() * 4)
+        comfortable(self.slots.len())
     }
 
     /// With this many ids, the table must grow before it takes another.
     pub fn full_at(&self) -> usize {
-        self.groups.len() / 2 * 7
+        self.slots.len() / 8 * 7
     }
 
-    /// The group that `number` comes to, going round the table. For a hash, probing begins there.
+    /// The high bits of a hash give its *home*, the slot where probing begins. The rest are its
+    /// *tag*, shifted up to leave room for an id.
     #[inline(always)]
-    fn wrap(&self, number: usize) -> usize {
-        number & self.groups.len().wrapping_sub(1)
+    fn home_and_tag(&self, hash: u32) -> (usize, u32) {
+        let shifted = u64::from(hash) * self.slots.len() as u64;
+        ((shifted >> 32) as usize, shifted as u32)
     }
 
+    /// The bits of a slot that hold its id, or of a number that give a place in the table.
     #[inline(always)]
-    fn tag(&self, hash: u32) -> u32 {
-        hash & !self.mask
+    fn mask(&self) -> usize {
+        self.slots.len().wrapping_sub(1)
     }
 
     #[inline]
     pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.groups, self.wrap(hash as usize));
+        prefetch(&self.slots, self.home_and_tag(hash).0);
     }
 
     /// The id that [`find`](Self::find) would likely give, found without branching on the slots.
     /// If there is none it is small, so that looking at that state costs no cache miss.
     #[inline]
     pub fn guess(&self, hash: u32) -> Id {
-        let home = self.wrap(hash as usize);
-        let Some(nearby) = self.groups.get(home..home + 2) else { return 0 };
-        let if_tagged = |&slot| select_unpredictable(self.tag(slot ^ hash) == 0, slot, EMPTY);
-        let tagged = nearby.as_flattened().iter().map(if_tagged).fold(EMPTY, |a, b| a | b);
-        (tagged & self.mask).saturating_sub(1)
+        let ((home, tag), mask) = (self.home_and_tag(hash), self.mask() as u32);
+        let Some(nearby) = self.slots.get(home..home + 4) else { return 0 };
+        let if_tagged = |&slot| select_unpredictable(slot & !mask == tag, slot, EMPTY);
+        let tagged = nearby.iter().map(if_tagged).fold(EMPTY, |a, b| a | b);
+        (tagged & mask).saturating_sub(1)
     }
 
+    /// A slot with another tag reads as a number beyond every id, which `is_match` must refuse. So
+    /// one comparison tests both the tag and the range.
     #[inline(always)]
     pub fn find(&self, hash: u32, mut is_match: impl FnMut(Id) -> bool) -> Option<Id> {
-        let mut group = hash as usize;
-        loop {
-            let slots = self.groups.get(self.wrap(group))?;
-            let mut tagged = matching(slots, !self.mask, self.tag(hash));
-            while tagged != 0 {
-                // An empty slot has the tag 0 too, and nothing lies beyond it.
-                let id =
-                    (slots[tagged.trailing_zeros() as usize % 4] & self.mask).checked_sub(1)?;
-                if is_match(id) {
-                    return Some(id);
-                }
-                tagged &= tagged - 1;
+        let (mut place, tag) = self.home_and_tag(hash);
+        while let Some(&slot @ 1..) = self.slots.get(place) {
+            let id = (slot ^ tag) - 1;
+            if is_match(id) {
+                return Some(id);
             }
-            // A group that has room never overflowed into the next.
-            if slots[3] == EMPTY {
-                return None;
-            }
-            group = group.wrapping_add(1);
+            place = (place + 1) & self.mask();
         }
+        None
     }
 
-    /// Adds an id that is absent, to a table that is not full.
+    /// Adds an id that is absent, to a table that is not full. It fails if there are no slots.
     #[inline(always)]
-    pub fn insert(&mut self, hash: u32, id: Id) {
-        let (mut group, slot) = (hash as usize, self.tag(hash) | (id + 1));
-        loop {
-            group = self.wrap(group);
-            let slots = &mut self.groups[group];
-            if let empty @ 1.. = matching(slots, u32::MAX, EMPTY) {
-                return slots[empty.trailing_zeros() as usize % 4] = slot;
-            }
-            group += 1;
+    pub fn insert(&mut self, hash: u32, id: Id) -> Option<()> {
+        let (mut place, tag) = self.home_and_tag(hash);
+        while *self.slots.get(place)? != EMPTY {
+            place = (place + 1) & self.mask();
         }
+        self.slots[place] = tag | (id + 1);
+        Some(())
     }
 
     /// Removes `id`, and closes the gap so that later probes do not end early. It fails if the
     /// state's hash has changed.
     pub fn remove(&mut self, id: Id, hash_of: impl Fn(Id) -> u32) -> Result<(), Cause> {
-        let (slots, mask) = (self.groups.as_flattened_mut(), self.mask);
-        let (home, after) =
-            (|id| hash_of(id) << 2 & mask, |place: u32| place.wrapping_add(1) & mask);
-        let mut gap = home(id);
-        while slots[gap as usize] & mask != id + 1 {
-            if slots[gap as usize] == EMPTY {
-                return Err(Cause::ChangedHash);
-            }
-            gap = after(gap);
+        let mask = self.mask();
+        let id_in = |slot: u32| (slot & mask as u32) - 1;
+        let (mut gap, _) = self.home_and_tag(hash_of(id));
+        while self.slots[gap] != EMPTY && id_in(self.slots[gap]) != id {
+            gap = (gap + 1) & mask;
         }
-        let mut place = after(gap);
-        while let slot @ 1.. = slots[place as usize] {
-            let steps_from = |origin: u32| place.wrapping_sub(origin) & mask;
-            if steps_from(home((slot & mask) - 1)) >= steps_from(gap) {
-                slots[gap as usize] = slot;
+        if self.slots[gap] == EMPTY {
+            return Err(Cause::ChangedHash);
+        }
+        let mut place = (gap + 1) & mask;
+        while let slot @ 1.. = self.slots[place] {
+            let steps_from = |origin: usize| place.wrapping_sub(origin) & mask;
+            let (home, _) = self.home_and_tag(hash_of(id_in(slot)));
+            if steps_from(home) >= steps_from(gap) {
+                self.slots[gap] = slot;
                 gap = place;
             }
-            place = after(place);
+            place = (place + 1) & mask;
         }
-        slots[gap as usize] = EMPTY;
+        self.slots[gap] = EMPTY;
         Ok(())
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.groups[..])
+        size_of_val(&self.slots[..])
     }
 
     /// Becomes an empty table with room for more than `len` ids. If memory is short, it stays as
@@ -168,11 +149,10 @@ impl IdTable {
         // The old slots are freed before the new ones are touched, so only one set counts.
         let old_bytes = self.bytes();
         monitor.release(old_bytes);
-        self.groups = metered::zeroed(slots / 4, monitor).or_else(|reason| {
+        self.slots = metered::zeroed(slots, monitor).or_else(|reason| {
             monitor.reserve(old_bytes)?;
             Err(reason)
         })?;
-        self.mask = (slots - 1) as u32;
         Ok(())
     }
 }
@@ -190,12 +170,12 @@ mod tests {
 
     #[test]
     fn removal_keeps_colliding_ids_findable() {
-        // Three homes at the very end of the table, so that the run wraps around.
+        // Three hashes whose home is the last slot, so that the run wraps around.
         let hash_of = |id: Id| u32::MAX - id % 3;
         for removed in 0..12 {
             let mut table = IdTable::default();
             table.reset(12, &mut Monitor::unlimited()).unwrap();
-            (0..12).for_each(|id| table.insert(hash_of(id), id));
+            (0..12).for_each(|id| table.insert(hash_of(id), id).unwrap());
             table.remove(removed, hash_of).unwrap();
             for id in 0..12 {
                 let found = table.find(hash_of(id), |other| other == id);

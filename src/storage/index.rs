@@ -3,11 +3,11 @@
 use std::mem::needs_drop;
 use std::ops::Range;
 
+use super::dense::DenseArray;
 use super::id_table::IdTable;
 use super::{Id, hash, metered};
 use crate::model::{Cause, Puzzle, StopReason};
 use crate::run::Monitor;
-use crate::run::hardware::prefetch;
 
 /// A dense array is used once it takes no more than this for each state stored, so that memory
 /// follows the search and not the puzzle's count.
@@ -19,6 +19,8 @@ const ASSUMED_STATES: usize = 256;
 pub(crate) struct Key<S> {
     /// The hash or the dense index.
     pub code: usize,
+    /// Which of the two it is. For a puzzle with no dense index, the compiler knows.
+    pub(super) is_dense: bool,
     /// An id to try first, which spares the unpredictable branches of probing.
     pub(super) guess: Id,
     pub representative: Option<S>,
@@ -31,21 +33,14 @@ pub(super) enum Pausing {
     Never,
 }
 
-pub(super) enum Lookup {
-    Hashed(IdTable),
-    /// `id + 1` in each cell if ids are wanted, or else one bit for each state.
-    Dense {
-        cells: Vec<u32>,
-        count: usize,
-    },
-}
-
 /// Leads from a state to its id, or only says whether the state is there.
 ///
 /// The argument `ids` of its methods chooses between the two, and a store passes the same constant on
 /// every call. So a lookup has no branch for it, and yet the code that grows an index is not generic.
 pub(super) struct Index {
-    pub lookup: Lookup,
+    /// Only one of the two is in use.
+    pub table: IdTable,
+    pub dense: DenseArray,
     /// By id, where hashing a state again would be slow.
     pub hashes: Vec<u32>,
     /// With this many states, it is time to [`grow`](Self::grow).
@@ -59,46 +54,33 @@ pub(super) struct Index {
 impl Index {
     #[inline]
     pub fn new() -> Self {
-        let lookup = Lookup::Hashed(IdTable::default());
-        Self { lookup, hashes: Vec::new(), crowded_at: 0, full_at: 0, unlinked: 0..0 }
+        let (table, dense, hashes) = Default::default();
+        Self { table, dense, hashes, crowded_at: 0, full_at: 0, unlinked: 0..0 }
     }
 
     #[inline(always)]
     pub fn key<P: Puzzle>(&self, puzzle: &P, state: &P::State) -> Key<P::State> {
         let representative = puzzle.representative(state);
         let keyed = representative.as_ref().unwrap_or(state);
-        let code = match (puzzle.dense_index(keyed), &self.lookup) {
-            (_, Lookup::Hashed(_)) => hash(keyed) as usize,
-            (Some(dense), Lookup::Dense { count, .. }) if dense.index < *count => dense.index,
-            // No cell has this number, so `link` will refuse it.
-            _ => usize::MAX,
+        let (code, is_dense) = match puzzle.dense_index(keyed) {
+            Some(dense) if self.dense.is_in_use() => (dense.index, true),
+            _ => (hash(keyed) as usize, false),
         };
-        Key { code, guess: 0, representative }
-    }
-
-    /// The cell of the dense array that `code` falls in.
-    #[inline]
-    fn cell(code: usize, ids: bool) -> usize {
-        if ids { code } else { code / 32 }
+        Key { code, is_dense, guess: 0, representative }
     }
 
     #[inline]
-    pub fn prefetch(&self, code: usize, ids: bool) {
-        match &self.lookup {
-            Lookup::Hashed(table) => table.prefetch(code as u32),
-            Lookup::Dense { cells, .. } => prefetch(cells, Self::cell(code, ids)),
-        }
+    pub fn prefetch(&self, code: usize, is_dense: bool, ids: bool) {
+        if is_dense { self.dense.prefetch(code, ids) } else { self.table.prefetch(code as u32) }
     }
 
     /// The id that [`find`](Self::find) would likely give, or else a small one.
     #[inline]
-    pub fn guess(&self, code: usize, ids: bool) -> Id {
-        match &self.lookup {
-            Lookup::Hashed(table) => table.guess(code as u32),
-            Lookup::Dense { cells, .. } if ids => {
-                cells.get(code).map_or(0, |id| id.saturating_sub(1))
-            }
-            Lookup::Dense { .. } => 0,
+    pub fn guess<S>(&self, key: &Key<S>, ids: bool) -> Id {
+        match key.is_dense {
+            true if ids => self.dense.get(key.code, ids).unwrap_or(0),
+            true => 0,
+            false => self.table.guess(key.code as u32),
         }
     }
 
@@ -110,40 +92,36 @@ impl Index {
         state: &P::State,
         key: &Key<P::State>,
         ids: bool,
-        state_of: impl Fn(Id) -> &'s P::State,
+        state_of: impl Fn(Id) -> Option<&'s P::State>,
     ) -> Option<Id> {
-        match &self.lookup {
-            Lookup::Hashed(table) => table.find(key.code as u32, |id| {
-                // The real state is stored, so that paths stay real. Its class is worked out only
-                // if they differ.
-                state_of(id) == state
-                    || key.representative.is_some()
-                        && puzzle.representative(state_of(id)) == key.representative
-            }),
-            Lookup::Dense { cells, .. } => {
-                let cell = *cells.get(Self::cell(key.code, ids))?;
-                if ids { cell } else { cell >> (key.code % 32) & 1 }.checked_sub(1)
-            }
+        if key.is_dense {
+            return self.dense.get(key.code, ids);
         }
+        // The real state is stored, so that paths stay real. Its class is worked out only if they
+        // differ.
+        let is_same = |stored| {
+            stored == state
+                || key.representative.is_some()
+                    && puzzle.representative(stored) == key.representative
+        };
+        self.table.find(key.code as u32, |id| state_of(id).is_some_and(is_same))
     }
 
     #[inline(always)]
-    pub fn link(&mut self, id: Id, code: usize, ids: bool) -> Result<(), Cause> {
-        match &mut self.lookup {
-            Lookup::Hashed(table) => table.insert(code as u32, id),
-            Lookup::Dense { cells, .. } => {
-                let cell = cells.get_mut(Self::cell(code, ids)).ok_or(Cause::IndexOutOfRange)?;
-                *cell = if ids { id + 1 } else { *cell | 1 << (code % 32) };
-            }
+    pub fn link(&mut self, id: Id, code: usize, is_dense: bool, ids: bool) -> Result<(), Cause> {
+        if is_dense {
+            self.dense.insert(code, id, ids)
+        } else {
+            // There is no table if the other states had a dense index.
+            self.table.insert(code as u32, id).ok_or(Cause::IndexOutOfRange)
         }
-        Ok(())
     }
 
     /// Whether `hashes` is kept for states like the one that `key` is for.
     #[inline(always)]
     pub fn keeps_hashes<S>(&self, key: &Key<S>) -> bool {
         let is_slow = needs_drop::<S>() || size_of::<S>() > 32 || key.representative.is_some();
-        is_slow && matches!(self.lookup, Lookup::Hashed(_))
+        is_slow && !key.is_dense
     }
 
     /// Makes room for more than `len` states, in a dense array of `dense_count` if that pays. The
@@ -155,20 +133,20 @@ impl Index {
         ids: bool,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let Lookup::Hashed(table) = &mut self.lookup else { return Ok(()) };
+        if self.dense.is_in_use() {
+            return Ok(());
+        }
         // A small search in a huge space must not pay for an array as large as the space.
         let affordable = len.max(ASSUMED_STATES).saturating_mul(DENSE_BYTES_PER_STATE);
-        let affordable = affordable.min(monitor.memory_left() / 2) / size_of::<u32>();
-        let cell_count = |count: usize| if ids { count } else { count.div_ceil(32) };
-        if let Some(count) = dense_count.filter(|&count| cell_count(count) <= affordable)
-            && let Ok(cells) = metered::zeroed(cell_count(count), monitor)
+        if let Some(count) = dense_count
+            && let Some(dense) = DenseArray::within(affordable, count, ids, monitor)
         {
-            monitor.release(table.bytes());
+            monitor.release(std::mem::take(&mut self.table).bytes());
             metered::free(std::mem::take(&mut self.hashes), monitor);
-            (self.lookup, self.full_at) = (Lookup::Dense { cells, count }, Id::MAX as usize);
+            (self.dense, self.full_at) = (dense, Id::MAX as usize);
         } else {
-            table.reset(len, monitor)?;
-            self.full_at = table.full_at();
+            self.table.reset(len, monitor)?;
+            self.full_at = self.table.full_at();
         }
         self.unlinked = 0..len as Id;
         self.note_if_linked();
@@ -185,13 +163,20 @@ impl Index {
         pausing: Pausing,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
+        let is_dense = self.dense.is_in_use();
         let fill_codes = |index: &Self, first: Id, codes: &mut [usize]| {
             for (id, code) in (first..).zip(codes) {
                 *code = match index.hashes.get(id as usize) {
                     Some(&hash) => hash as usize,
-                    None => index.key(puzzle, either(old, new, id)).code,
+                    None => {
+                        let state =
+                            old.get(id as usize).unwrap_or_else(|| &new[id as usize - old.len()]);
+                        let key = index.key(puzzle, state);
+                        // No cell has this number, so `link` will refuse it.
+                        if key.is_dense == is_dense { key.code } else { usize::MAX }
+                    }
                 };
-                index.prefetch(*code, ids);
+                index.prefetch(*code, is_dense, ids);
             }
         };
         self.link_in_batches(&fill_codes, ids, pausing, monitor)
@@ -210,7 +195,8 @@ impl Index {
             let codes = &mut [0; BATCH][..self.unlinked.len().min(BATCH)];
             fill_codes(self, self.unlinked.start, codes);
             for &code in &*codes {
-                self.link(self.unlinked.start, code, ids).map_err(|cause| monitor.blame(cause))?;
+                self.link(self.unlinked.start, code, self.dense.is_in_use(), ids)
+                    .map_err(|cause| monitor.blame(cause))?;
                 self.unlinked.start += 1;
             }
             // The first writes fault in a page each, which is slow.
@@ -231,24 +217,13 @@ impl Index {
     /// The index stays crowded while any state is unlinked, which brings the search back to finish.
     fn note_if_linked(&mut self) {
         if self.unlinked.is_empty() {
-            self.crowded_at = match &self.lookup {
-                Lookup::Hashed(table) => table.crowded_at(),
-                Lookup::Dense { .. } => usize::MAX,
-            };
+            self.crowded_at =
+                if self.dense.is_in_use() { usize::MAX } else { self.table.crowded_at() };
         }
     }
 
     pub fn free(self, monitor: &mut Monitor) {
         metered::free(self.hashes, monitor);
-        match self.lookup {
-            Lookup::Hashed(table) => monitor.release(table.bytes()),
-            Lookup::Dense { cells, .. } => metered::free(cells, monitor),
-        }
+        monitor.release(self.table.bytes() + self.dense.bytes());
     }
-}
-
-/// State `id`, where the states lie in `old` and then in `new`.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn either<'s, S>(old: &'s [S], new: &'s [S], id: Id) -> &'s S {
-    old.get(id as usize).unwrap_or_else(|| &new[id as usize - old.len()])
 }

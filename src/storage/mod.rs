@@ -10,6 +10,7 @@
 //!
 //! Read `store` first, and then `index` and `open_list`.
 
+mod dense;
 mod hash;
 mod heap;
 mod id_table;

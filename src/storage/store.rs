@@ -5,9 +5,9 @@ use std::hash::Hash;
 use std::mem::needs_drop;
 use std::ops;
 
-use super::index::{Index, Key, Lookup, Pausing, either};
+use super::index::{Index, Key, Pausing};
 use super::{Id, hash, metered};
-use crate::model::{Cause, Puzzle, StopReason};
+use crate::model::{Puzzle, StopReason};
 use crate::run::hardware::prefetch;
 use crate::run::{Monitor, Stepped};
 
@@ -120,19 +120,19 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
 
     #[inline]
     pub fn prefetch(&self, key: &Key<S>) {
-        self.index.prefetch(key.code, IDS);
+        self.index.prefetch(key.code, key.is_dense, IDS);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
-        self.index.find(puzzle, state, key, IDS, |id| &self[id])
+        self.index.find(puzzle, state, key, IDS, |id| self.states.get(id as usize))
     }
 
     /// The second step after [`prefetch`](Self::prefetch): notes in `key` the stored state that it
     /// most likely matches, and starts to load that.
     #[inline]
     pub fn guess(&self, key: &mut Key<S>) {
-        key.guess = self.index.guess(key.code, IDS);
+        key.guess = self.index.guess(key, IDS);
         prefetch(&self.states, key.guess as usize);
     }
 
@@ -200,6 +200,12 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
 }
 
 impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
+    /// For a function that is not inlined. A reference would keep this one out of the registers.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Adder<'_, S, IDS> {
+        Adder { old: self.old, new: self.new, index: self.index }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key<S> {
         self.index.key(puzzle, state)
@@ -207,18 +213,21 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
 
     #[inline]
     pub fn prefetch(&self, key: &Key<S>) {
-        self.index.prefetch(key.code, IDS);
+        self.index.prefetch(key.code, key.is_dense, IDS);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
-        self.index.find(puzzle, state, key, IDS, |id| either(self.old, self.new, id))
+        self.index.find(puzzle, state, key, IDS, |id| {
+            let id = id as usize;
+            self.old.get(id).or_else(|| self.new.get(id - self.old.len()))
+        })
     }
 
     /// The id that `key` most likely matches, whose state it starts to load.
     #[inline]
     pub fn guess(&self, key: &Key<S>) -> Id {
-        let id = self.index.guess(key.code, IDS);
+        let id = self.index.guess(key, IDS);
         prefetch(self.new, id as usize);
         id
     }
@@ -246,7 +255,9 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
         if self.index.keeps_hashes(key) {
             self.index.hashes.push(key.code as u32);
         }
-        self.index.link(len as Id, key.code, IDS).map_err(|cause| monitor.blame(cause))?;
+        self.index
+            .link(len as Id, key.code, key.is_dense, IDS)
+            .map_err(|cause| monitor.blame(cause))?;
         Ok(len as Id)
     }
 }
@@ -324,7 +335,7 @@ impl<S: Clone + Eq + Hash> StateIds<S> {
         if let Some(hash) = self.index.hashes.get_mut(id as usize) {
             *hash = key.code as u32;
         }
-        self.index.link(id, key.code, true).map_err(|cause| monitor.blame(cause))
+        self.index.link(id, key.code, key.is_dense, true).map_err(|cause| monitor.blame(cause))
     }
 
     fn unlink(
@@ -334,19 +345,16 @@ impl<S: Clone + Eq + Hash> StateIds<S> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         monitor.release(puzzle.heap_bytes(&self[id]));
-        let Self { states, index: Index { lookup, hashes, .. }, .. } = self;
+        if self.index.dense.is_in_use() {
+            let code = self.key(puzzle, &self[id]).code;
+            return self.index.dense.remove(code).map_err(|cause| monitor.blame(cause));
+        }
+        let Self { states, index: Index { table, hashes, .. }, .. } = self;
         let hash_of = |id: Id| match (hashes.get(id as usize), &states[id as usize]) {
             (Some(&kept), _) => kept,
             (None, state) => hash(puzzle.representative(state).as_ref().unwrap_or(state)),
         };
-        if let Lookup::Hashed(table) = lookup {
-            return table.remove(id, hash_of).map_err(|cause| monitor.blame(cause));
-        }
-        let code = self.key(puzzle, &self[id]).code;
-        if let Lookup::Dense { cells, .. } = &mut self.index.lookup {
-            *cells.get_mut(code).ok_or_else(|| monitor.blame(Cause::IndexOutOfRange))? = 0;
-        }
-        Ok(())
+        table.remove(id, hash_of).map_err(|cause| monitor.blame(cause))
     }
 }
 
