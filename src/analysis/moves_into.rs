@@ -5,7 +5,7 @@ use std::iter;
 use std::num::NonZeroU32;
 
 use super::count::PathCounter;
-use crate::engine::best_first::{BestFirst, Kept, Order, Ties};
+use crate::engine::best_first::{BestFirst, Kept, Optimal, Ties};
 use crate::model::{Cost, DenseIndex, Distance, MoveCost, Puzzle, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, metered};
@@ -77,7 +77,7 @@ impl MovesInto {
     ) -> Result<ToGoal, StopReason> {
         let mut distances = metered::filled(states, || None, monitor)?;
         // These states have been counted once already, when they were explored.
-        let (helper, order) = (&mut monitor.helper(), Order::Optimal(Ties::CostAndMoves));
+        let (helper, order) = (&mut monitor.helper(), Optimal(Ties::CostAndMoves));
         let mut search = BestFirst::new(self, goals, order, Kept::FirstParent, helper)?;
         while let Some(id) = search.search_until(self, |_| true, helper)? {
             distances[search.states[id] as usize] = Some(search.frontier.graph.distance(self, id));

@@ -1,7 +1,7 @@
 //! All the best solutions at once, as a graph of the moves that they make.
 
 use super::count::PathCounter;
-use crate::engine::best_first::{BestFirst, Kept, NodeStatus, Order, Ties};
+use crate::engine::best_first::{BestFirst, Kept, NodeStatus, Optimal, Ties};
 use crate::model::{Cause, Cost, Distance, Puzzle, StopReason, plain};
 use crate::run::{Monitor, Outcome};
 use crate::storage::{Id, StateSet, metered};
@@ -31,7 +31,7 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
         ties: Ties,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let (sources, order) = (starts.iter().cloned(), Order::Optimal(ties));
+        let (sources, order) = (starts.iter().cloned(), Optimal(ties));
         let mut search = BestFirst::new(puzzle, sources, order, Kept::AllParents, monitor)?;
         let mut goals = Vec::new();
         while let Some(goal) = search.search_until(puzzle, |at| puzzle.is_goal(at), monitor)? {
@@ -165,8 +165,7 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
                 frontier.graph.distance(puzzle, to),
                 here.step(puzzle.cost(state, &mv, &next)).ok()??,
             );
-            (there == best
-                || frontier.order == Order::Optimal(Ties::Cost) && there.cost == best.cost)
+            (there == best || frontier.order.0 == Ties::Cost && there.cost == best.cost)
                 .then_some((mv, next, to))
         })
     }

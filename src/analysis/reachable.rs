@@ -5,7 +5,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
-use crate::engine::best_first::{self, BestFirst, Kept, NodeStatus, Ties};
+use crate::engine::best_first::{BestFirst, Kept, NodeStatus, Optimal, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Cause, Cost, Puzzle, Solution, StopReason, UnitCosts, blind};
 use crate::run::{Monitor, Outcome, Search, Stats};
@@ -57,7 +57,7 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
                     0,
                 )
             } else {
-                let order = best_first::Order::Optimal(Ties::Cost);
+                let order = Optimal(Ties::Cost);
                 Traversal::ByCost(BestFirst::new(
                     &blind(puzzle),
                     starts,

@@ -5,7 +5,7 @@
 //! the states that are nearest to the goals.
 
 use crate::engine::audit::{Allowance, Audited, Auditor, Finding, WayBack};
-use crate::engine::best_first::{BestFirst, Kept, Order, Ties};
+use crate::engine::best_first::{BestFirst, Kept, Optimal, Ties};
 use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Cause, Cost, Puzzle, Reversed, StopReason, UnitCosts, plain};
 use crate::run::{Monitor, Quota};
@@ -189,7 +189,7 @@ fn by_costs<P: Puzzle>(
     coverage: &mut Coverage,
     monitor: &mut Monitor,
 ) -> Result<Surveyed, StopReason> {
-    let order = Order::Optimal(Ties::Cost);
+    let order = Optimal(Ties::Cost);
     let mut search = BestFirst::new(backwards, goals, order, Kept::FirstParent, monitor)?;
     while let Some(id) = search.search_until(backwards, |_| true, monitor)? {
         let distance = search.frontier.graph.cost(backwards, id);

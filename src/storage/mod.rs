@@ -24,7 +24,7 @@ pub(crate) use crate::run::hardware::prefetch;
 pub(crate) use hash::hash;
 pub(crate) use heap::MinHeap;
 pub(crate) use index::Key;
-pub(crate) use open_list::{AmongEquals, OpenList, Priority};
+pub(crate) use open_list::{OpenList, Priority};
 pub(crate) use parents::{Cursor, Parents};
 pub(crate) use store::{Adder, StateIds, StateSet, Store, is_light};
 

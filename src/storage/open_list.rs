@@ -1,19 +1,22 @@
 //! The priority queue of best-first search.
+//!
+//! A move raises the estimate by little, so the open states lie in a narrow band of costs. As in
+//! Dial's algorithm, a ring of buckets covers that band, and an entry is added to its bucket in one
+//! step. A bucket is sorted only when the search gets to it. What is added after that, at so low a
+//! cost, waits in a binary heap, which is also all that a tiny search uses.
 
-use std::cmp::Reverse;
 use std::mem;
 
 use super::{Id, MinHeap, metered};
 use crate::model::{Cost, StopReason};
 use crate::run::Monitor;
 
-/// How far into the sorted run an entry may be inserted.
-const REACH: usize = 32;
-/// A bucket is sorted if it has no more entries than the first of these, or than the second if they
-/// all have one cost.
-const SORTED: [usize; 2] = [16, 1024];
-/// One for each bit of a priority, and one for priorities equal to the base.
-const BUCKETS: usize = 97;
+/// One for each bit of a word.
+const BUCKETS: u32 = u64::BITS;
+/// A heap of fewer entries is about as quick as the buckets, which take time to make.
+const SMALL_HEAP: usize = 128;
+/// A bucket with room for more entries gives its memory back once it is empty.
+const LARGE_BUCKET: usize = 1024;
 
 /// The lowest comes out first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,15 +39,6 @@ impl Priority {
     }
 }
 
-/// Where an entry goes if it is due soon, and others have its priority.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum AmongEquals {
-    /// Earlier moves come out first, which tends to find the canonical path.
-    ById,
-    /// This moves no other entry.
-    First,
-}
-
 /// A priority and an id as one number, which compares without a branch.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry(u128);
@@ -56,233 +50,220 @@ impl Entry {
     }
 
     #[inline]
-    fn priority(self) -> Priority {
-        Priority { cost: (self.0 >> 64) as Cost, tie: (self.0 >> 32) as u32 }
+    fn cost(self) -> Cost {
+        (self.0 >> 64) as Cost
     }
 
     #[inline]
-    fn without_id(self) -> Self {
-        Self::new(self.priority(), 0)
+    fn priority(self) -> Priority {
+        Priority { cost: self.cost(), tie: (self.0 >> 32) as u32 }
     }
 }
 
-/// A radix heap, with a sorted run in front for the entries that are due soon.
-///
-/// Priorities in a search mostly rise, so the distant entries need only rough sorting: by the
-/// highest bit in which they differ from a `base` below them all. A tiny search never gets to use
-/// the buckets, and a large one sorts only what it reaches.
+/// Gives the lowest priority first, and of equals the lowest id.
 pub(crate) struct OpenList {
-    /// What lies below the horizon, the first last...
+    /// The entries that cost no more than this are *due*, and the others are in buckets.
+    horizon: Cost,
+    /// Due entries in order, with the first at the end...
     run: Vec<Entry>,
-    /// ...but for those entries that belong too deep in the run.
-    overflow: MinHeap<Entry>,
-    horizon: Entry,
-    base: Entry,
+    /// ...and those that came too late for their place in it.
+    heap: MinHeap<Entry>,
     buckets: Vec<Vec<Entry>>,
+    /// The costs in one bucket differ only in this many low bits.
+    width_bits: u32,
     /// One bit for each bucket that is not empty.
-    occupied: [u64; 2],
+    occupied: u64,
+    /// How many more entries may join a large heap before the buckets are fitted anew.
+    patience: usize,
 }
 
 impl Default for OpenList {
     #[inline]
     fn default() -> Self {
-        let (run, overflow, buckets, occupied) = Default::default();
-        Self { run, overflow, horizon: Entry(u128::MAX), base: Entry(0), buckets, occupied }
+        let (run, heap, buckets) = Default::default();
+        Self { horizon: Cost::MAX, run, heap, buckets, width_bits: 0, occupied: 0, patience: 0 }
     }
 }
 
 impl OpenList {
     #[inline(always)]
-    pub fn push(
-        &mut self,
-        at: Priority,
-        id: Id,
-        among: AmongEquals,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
+    pub fn push(&mut self, at: Priority, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
         let entry = Entry::new(at, id);
-        let rank = if among == AmongEquals::First { entry.without_id() } else { entry };
-        if entry >= self.horizon {
-            return self.push_far(entry, monitor);
+        if at.cost > self.horizon {
+            let is_in_reach = (at.cost - self.horizon - 1) >> self.width_bits < BUCKETS.into();
+            if is_in_reach {
+                self.push_to_bucket(entry, monitor)
+            } else {
+                self.fit_buckets(entry, self.width_bits + 1, monitor)
+            }
+        } else if self.run.last().is_some_and(|&first| entry < first) {
+            metered::push(&mut self.run, entry, monitor)
+        } else if self.heap.len() >= SMALL_HEAP && self.runs_out_of_patience() {
+            self.fit_buckets(entry, 0, monitor)
+        } else {
+            self.heap.push(entry, monitor)
         }
-        // Most new entries are due next or nearly so, which makes insertion from the end quick.
-        let mut place = self.run.len();
-        if place > REACH && self.run[place - REACH] < rank {
-            return self.push_deep(entry, monitor);
-        }
-        metered::push(&mut self.run, entry, monitor)?;
-        let run = &mut self.run[..=place];
-        while place > 0 && run[place - 1] < rank {
-            run[place] = run[place - 1];
-            place -= 1;
-        }
-        run[place] = entry;
-        Ok(())
     }
 
     #[inline(always)]
     pub fn pop(&mut self, monitor: &mut Monitor) -> Result<Option<(Priority, Id)>, StopReason> {
-        if self.run.is_empty() || !self.overflow.is_empty() {
-            self.bring_forward(monitor)?;
-        }
-        Ok(self.run.pop().map(|entry| (entry.priority(), entry.0 as Id)))
+        let first = match (self.heap.peek(), self.run.last()) {
+            (Some(late), Some(sorted)) if sorted < late => self.run.pop(),
+            (Some(_), _) => self.heap.pop(),
+            (None, Some(_)) => self.run.pop(),
+            (None, None) => self.open_next_bucket(monitor).map(|()| self.run.pop())?,
+        };
+        Ok(first.map(|entry| (entry.priority(), entry.0 as Id)))
     }
 
     pub fn is_empty(&self) -> bool {
-        self.run.is_empty() && self.overflow.is_empty() && self.occupied == [0; 2]
+        self.run.is_empty() && self.heap.is_empty() && self.occupied == 0
     }
 
-    /// Whether the next entry has priority `at`, which none is below.
+    /// Whether the next entry has priority `at`, as the last one had.
     #[inline]
-    pub fn is_next(&mut self, at: Priority, monitor: &mut Monitor) -> Result<bool, StopReason> {
-        // Opening a bucket of later entries now would raise the base above those still to come.
-        let entry = Entry::new(at, 0);
-        let may_be_far =
-            || entry >= self.horizon && !self.buckets[self.bucket_of(entry)].is_empty();
-        if !self.overflow.is_empty() || self.run.is_empty() && may_be_far() {
-            self.bring_forward(monitor)?;
-        }
-        Ok(self.run.last().is_some_and(|entry| entry.priority() == at))
+    pub fn is_next(&self, at: Priority) -> bool {
+        let next = self.heap.peek().into_iter().chain(self.run.last()).min();
+        next.is_some_and(|entry| entry.priority() == at)
     }
 
-    /// The ids of the entries that cost no more than `most`, in no order.
+    /// The ids of the entries that cost no more than the last one did, which is `most`, in no order.
     #[inline]
     pub fn within(&self, most: Cost) -> impl Iterator<Item = Id> {
-        let near = self.run.iter().chain(self.overflow.iter());
-        let entries = near.chain(self.buckets.iter().flatten());
-        entries.filter(move |entry| entry.priority().cost <= most).map(|entry| entry.0 as Id)
+        let due = self.run.iter().chain(self.heap.iter());
+        due.filter(move |entry| entry.cost() <= most).map(|entry| entry.0 as Id)
     }
 
     #[inline(always)]
-    fn bucket_of(&self, entry: Entry) -> usize {
-        let difference = Entry(entry.0 ^ self.base.0).priority();
-        match difference.cost.checked_ilog2() {
-            Some(bit) => 33 + bit as usize,
-            None => (u32::BITS - difference.tie.leading_zeros()) as usize,
-        }
+    fn push_to_bucket(&mut self, entry: Entry, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let bucket = (entry.cost() >> self.width_bits) as u32 % BUCKETS;
+        self.occupied |= 1 << bucket;
+        metered::push(&mut self.buckets[bucket as usize], entry, monitor)
     }
 
-    #[inline(always)]
-    fn push_far(&mut self, entry: Entry, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let bucket = self.bucket_of(entry);
-        self.occupied[bucket / 64 % 2] |= 1 << (bucket % 64);
-        metered::push(&mut self.buckets[bucket], entry, monitor)
+    /// The highest cost that shares a bucket with `cost`.
+    #[inline]
+    fn end_of_bucket(&self, cost: Cost) -> Cost {
+        cost | ((1 << self.width_bits) - 1)
     }
 
-    /// Adds an entry that is out of reach in the run.
+    /// Makes the first bucket that has entries the run, which is empty.
     #[inline(never)]
-    fn push_deep(&mut self, entry: Entry, monitor: &mut Monitor) -> Result<(), StopReason> {
-        if self.horizon.priority().cost > self.base.priority().cost && self.overflow.is_empty() {
-            // The horizon is too far off. What lies above the base can go to the buckets.
-            if self.buckets.is_empty() {
-                self.buckets = metered::filled(BUCKETS, Vec::new, monitor)?;
-            }
-            self.horizon = self.base;
-            let far = self.run.partition_point(|&entry| entry >= self.horizon);
-            (0..far).try_for_each(|place| self.push_far(self.run[place], monitor))?;
-            self.run.drain(..far);
-            return self.push(entry.priority(), entry.0 as Id, AmongEquals::First, monitor);
-        }
-        self.overflow.push(entry, monitor)
-    }
-
-    /// Puts the first entry of all at the end of the run.
-    #[inline(never)]
-    fn bring_forward(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        if let Some(&first) = self.overflow.peek() {
-            if self.run.last().is_none_or(|&last| first.priority() < last.priority()) {
-                metered::push(&mut self.run, first, monitor)?;
-                self.overflow.pop();
-            }
+    fn open_next_bucket(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        if self.occupied == 0 {
             return Ok(());
         }
-        while self.run.is_empty() && self.occupied != [0; 2] {
-            self.open_first_bucket(monitor)?;
+        let next = ((self.horizon + 1) >> self.width_bits) as u32 % BUCKETS;
+        let first = (next + self.occupied.rotate_right(next).trailing_zeros()) % BUCKETS;
+        self.occupied &= !(1 << first);
+        if self.run.capacity() > LARGE_BUCKET {
+            metered::free(mem::take(&mut self.run), monitor);
         }
+        mem::swap(&mut self.run, &mut self.buckets[first as usize]);
+        self.sort_run();
+        self.horizon = self.run.last().map_or(self.horizon, |last| self.end_of_bucket(last.cost()));
         Ok(())
     }
 
-    /// Makes the first bucket the run if it is quick to sort, or else spreads it over lower ones.
+    fn sort_run(&mut self) {
+        self.run.sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    /// A large heap shows that there are no buckets yet, or that they may be too wide.
     #[inline]
-    fn open_first_bucket(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let word = usize::from(self.occupied[0] == 0);
-        let first = 64 * word + self.occupied[word].trailing_zeros() as usize;
-        self.occupied[word] &= self.occupied[word] - 1;
-        let mut entries = mem::take(&mut self.buckets[first]);
-        let ends = (Entry(u128::MAX), Entry(0));
-        let (lowest, highest) =
-            entries.iter().fold(ends, |(low, high), &entry| (low.min(entry), high.max(entry)));
-        (self.base, self.horizon) = (lowest.without_id(), highest.without_id());
-        let has_one_cost = lowest.priority().cost == highest.priority().cost;
-        if entries.len() <= SORTED[0] || self.base == self.horizon {
-            if entries.len() <= SORTED[0] {
-                entries.sort_unstable_by(|a, b| b.cmp(a));
-            }
-            mem::swap(&mut self.run, &mut entries);
-        } else if has_one_cost && entries.len() <= SORTED[1] {
-            entries.sort_unstable_by_key(|entry| Reverse(entry.0 as u64));
-            mem::swap(&mut self.run, &mut entries);
-        } else {
-            self.horizon = self.base;
-            entries.drain(..).try_for_each(|entry| self.push_far(entry, monitor))?;
+    fn runs_out_of_patience(&mut self) -> bool {
+        self.patience = self.patience.saturating_sub(1);
+        self.patience == 0 && (self.width_bits > 0 || self.horizon == Cost::MAX)
+    }
+
+    /// Adds `entry`, and makes the buckets just wide enough for all the entries, or `least_bits`.
+    #[cold]
+    fn fit_buckets(
+        &mut self,
+        entry: Entry,
+        least_bits: u32,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        if self.buckets.is_empty() {
+            self.buckets = metered::filled(BUCKETS as usize, Vec::new, monitor)?;
         }
-        // A large bucket gives its memory back, and a small one keeps it for the next use.
-        if entries.capacity() > 1 << 10 {
-            metered::free(entries, monitor);
-        } else {
-            self.buckets[first] = entries;
-        }
+        let in_buckets: usize = self.buckets.iter().map(Vec::len).sum();
+        metered::make_room_for(1 + self.heap.len() + in_buckets, &mut self.run, monitor)?;
+        self.run.extend(self.heap.iter().chain([&entry]));
+        self.heap.clear();
+        self.buckets.iter_mut().for_each(|bucket| self.run.append(bucket));
+        self.sort_run();
+
+        let (highest, lowest) = (self.run[0].cost(), self.run[self.run.len() - 1].cost());
+        // A third of the ring stays free, for entries that lie further ahead than any so far.
+        let width = (highest - lowest) / Cost::from(BUCKETS * 2 / 3);
+        self.width_bits = least_bits.max(Cost::BITS - width.leading_zeros());
+        (self.horizon, self.occupied) = (self.end_of_bucket(lowest), 0);
+        // This waits long enough that it never takes more time than the heap does.
+        self.patience = 4 * self.run.len();
+
+        let later = self.run.partition_point(|entry| entry.cost() > self.horizon);
+        (0..later).try_for_each(|place| self.push_to_bucket(self.run[place], monitor))?;
+        self.run.drain(..later);
         Ok(())
+    }
+
+    /// Empties the list, and keeps its memory.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.run.clear();
+        self.heap.clear();
+        while self.occupied != 0 {
+            self.buckets[self.occupied.trailing_zeros() as usize].clear();
+            self.occupied &= self.occupied - 1;
+        }
+        (self.horizon, self.width_bits, self.patience) = (Cost::MAX, 0, 0);
     }
 
     /// Empties the list, and gives its memory back to the budget.
-    pub fn clear(&mut self, monitor: &mut Monitor) {
-        let Self { run, overflow, mut buckets, .. } = mem::take(self);
+    pub fn free(&mut self, monitor: &mut Monitor) {
+        let Self { run, heap, mut buckets, .. } = mem::take(self);
         buckets.drain(..).chain([run]).for_each(|entries| metered::free(entries, monitor));
         metered::free(buckets, monitor);
-        overflow.free(monitor);
+        heap.free(monitor);
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::cmp::Reverse;
     use std::collections::BinaryHeap;
 
     use super::*;
 
     #[test]
-    fn priorities_come_out_as_from_a_binary_heap() {
+    fn entries_come_out_as_from_a_binary_heap() {
         let monitor = &mut Monitor::unlimited();
         for seed in 0..300 {
             let mut random = fastrand::Rng::with_seed(seed);
             let (spread, ties) = (1 << random.u32(..50), 1 << random.u32(..12));
             let (mut open, mut oracle) = (OpenList::default(), BinaryHeap::new());
-            let (mut pushed, mut level) = (Vec::new(), 0);
+            let mut level = 0;
             for round in 0..3000 {
                 if random.u32(..3000) > round {
                     // Mostly rising, as in a search, but not always.
                     let floor = if random.u8(..20) == 0 { level / 2 } else { level };
                     let at =
                         Priority { cost: floor + random.u64(..spread), tie: random.u32(..ties) };
-                    let among = [AmongEquals::First, AmongEquals::ById][random.usize(..2)];
-                    open.push(at, pushed.len() as Id, among, monitor).unwrap();
-                    oracle.push(Reverse(at));
-                    pushed.push(Some(at));
+                    let id = random.u32(..);
+                    open.push(at, id, monitor).unwrap();
+                    oracle.push(Reverse((at, id)));
                 } else {
-                    let popped = open.pop(monitor).unwrap();
-                    let expected = oracle.pop().map(|at| at.0);
-                    if let Some(at) = expected.filter(|_| round % 2 == 0) {
-                        assert_eq!(
-                            open.is_next(at, monitor),
-                            Ok(oracle.peek() == Some(&Reverse(at)))
-                        );
+                    let expected = oracle.pop().map(|first| first.0);
+                    assert_eq!(open.pop(monitor), Ok(expected));
+                    if let Some((at, _)) = expected {
+                        let has_equal = oracle.peek().is_some_and(|next| next.0.0 == at);
+                        assert_eq!(open.is_next(at), has_equal);
+                        level = at.cost;
                     }
-                    assert_eq!(popped.map(|(at, _)| at), expected);
-                    assert_eq!(popped.and_then(|(_, id)| pushed[id as usize].take()), expected);
-                    level = expected.map_or(level, |at| at.cost);
                 }
             }
-            open.clear(monitor);
+            open.free(monitor);
             assert_eq!(monitor.memory_left(), usize::MAX);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::hand_overs::BestFirstRun;
 use super::stepwise::{Begun, Stepwise};
-use crate::engine::best_first::Order;
+use crate::engine::best_first::Optimal;
 use crate::model::Puzzle;
 use crate::run::{Monitor, Report, Search};
 
@@ -22,7 +22,7 @@ use crate::run::{Monitor, Report, Search};
 pub struct AStar;
 
 impl Stepwise for AStar {
-    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move>;
+    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move, Optimal>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin<P: Puzzle>(
@@ -31,7 +31,7 @@ impl Stepwise for AStar {
         starts: &[P::State],
         monitor: &mut Monitor,
     ) -> Begun<Self, P> {
-        Ok(BestFirstRun::new(puzzle, starts, Order::optimal(monitor), monitor))
+        Ok(BestFirstRun::new(puzzle, starts, Optimal::as_asked(monitor), monitor))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Breadth-first search, or with costs Dijkstra's algorithm.
 
 use super::stepwise::{Begun, Resumable, Stepwise};
-use crate::engine::best_first::{Order, PathSearch};
+use crate::engine::best_first::{Optimal, PathSearch};
 use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Puzzle, UnitCosts, blind};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
@@ -34,7 +34,7 @@ impl Stepwise for Bfs {
         Ok(if P::UNIT_COSTS {
             BlindRun::ByMoves(BreadthFirst::empty(Purpose::FirstGoal))
         } else {
-            BlindRun::ByCost(PathSearch::new(puzzle, starts, Order::optimal(monitor), monitor))
+            BlindRun::ByCost(PathSearch::new(puzzle, starts, Optimal::as_asked(monitor), monitor))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::hand_overs::BestFirstRun;
 use super::stepwise::{Begun, Stepwise};
-use crate::engine::best_first::Order;
+use crate::engine::best_first::AsGiven;
 use crate::model::{Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Search, Stopped};
 
@@ -48,7 +48,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
 pub struct FirstPath;
 
 impl Stepwise for FirstPath {
-    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move>;
+    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move, AsGiven>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin<P: Puzzle>(
@@ -57,6 +57,6 @@ impl Stepwise for FirstPath {
         starts: &[P::State],
         monitor: &mut Monitor,
     ) -> Begun<Self, P> {
-        Ok(BestFirstRun::new(puzzle, starts, Order::AsGiven, monitor))
+        Ok(BestFirstRun::new(puzzle, starts, AsGiven, monitor))
     }
 }

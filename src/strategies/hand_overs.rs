@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::attempt::Attempt;
 use super::stepwise::Resumable;
-use crate::engine::best_first::{Order, PathSearch};
+use crate::engine::best_first::{Optimal, Order, PathSearch};
 use crate::engine::breadth_first::{Bounds, BreadthFirst, Purpose};
 use crate::engine::deepening::{Deepening, Widening};
 use crate::model::{Over, Puzzle, UnitCosts};
@@ -14,22 +14,16 @@ use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 /// it does not need. So if the starts have a bound of zero, it begins breadth-first, and begins
 /// again best-first if it meets any other bound.
 #[allow(clippy::large_enum_variant, reason = "a box would cost a tiny search an allocation")]
-pub(super) enum BestFirstRun<S, M> {
-    Layers { search: BreadthFirst<S, M>, order: Order },
-    Itself(PathSearch<S, M>),
+pub(super) enum BestFirstRun<S, M, O> {
+    Layers { search: BreadthFirst<S, M>, order: O },
+    Itself(PathSearch<S, M, O>),
 }
 
-impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
+impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirstRun<S, M, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new<P: Over<S, M>>(
-        puzzle: &P,
-        starts: &[S],
-        order: Order,
-        monitor: &mut Monitor,
-    ) -> Self {
-        if P::UNIT_COSTS
+    pub fn new<P: Over<S, M>>(puzzle: &P, starts: &[S], order: O, monitor: &mut Monitor) -> Self {
+        if const { P::UNIT_COSTS && !O::GUESSES }
             && monitor.terms.hands_over
-            && matches!(order, Order::Optimal(_) | Order::AsGiven)
             && starts.iter().all(|start| puzzle.lower_bound(start) == Some(0))
         {
             monitor.ledger.stats.handed_over = true;
@@ -46,7 +40,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
         &mut self,
         puzzle: &impl Over<S, M>,
         starts: &[S],
-        order: Order,
+        order: O,
         monitor: &mut Monitor,
     ) {
         monitor.ledger.stats.handed_over = false;
@@ -57,7 +51,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirstRun<S, M> {
     }
 }
 
-impl<P: Puzzle> Resumable<P> for BestFirstRun<P::State, P::Move> {
+impl<P: Puzzle, O: Order> Resumable<P> for BestFirstRun<P::State, P::Move, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(
         &mut self,
@@ -69,7 +63,7 @@ impl<P: Puzzle> Resumable<P> for BestFirstRun<P::State, P::Move> {
         match self {
             Self::Itself(search) => search.step(puzzle, starts, best, monitor),
             // The guard spares a puzzle with costs the code for breadth-first search.
-            Self::Layers { search, order } if P::UNIT_COSTS => {
+            Self::Layers { search, order } if const { P::UNIT_COSTS && !O::GUESSES } => {
                 // It waits for the end of a layer, so that no slicing changes where it begins
                 // again.
                 if search.bounds == Bounds::SomeAboveZero && !search.is_in_layer {
@@ -130,7 +124,7 @@ impl<S: Clone + Eq + Hash, M: Clone> DeepeningRun<S, M> {
             return deepen(&mut self.deepening, best, monitor);
         };
         let begin = |monitor: &mut Monitor| {
-            PathSearch::new(puzzle, starts, Order::optimal(monitor), monitor)
+            PathSearch::new(puzzle, starts, Optimal::as_asked(monitor), monitor)
         };
         let stepped = self.a_star.step(room, monitor, begin, |search, monitor| {
             search.step(puzzle, starts, best, monitor)

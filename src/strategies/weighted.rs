@@ -2,7 +2,7 @@
 
 use super::hand_overs::BestFirstRun;
 use super::stepwise::{Begun, Stepwise};
-use crate::engine::best_first::Order;
+use crate::engine::best_first::Guessing;
 use crate::model::{Puzzle, StopReason};
 use crate::run::Monitor;
 
@@ -38,7 +38,7 @@ impl WeightedAStar {
 }
 
 impl Stepwise for WeightedAStar {
-    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move>;
+    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move, Guessing>;
 
     fn begin<P: Puzzle>(
         &self,
@@ -49,7 +49,7 @@ impl Stepwise for WeightedAStar {
         if self.weight.is_nan() || self.weight < 1.0 {
             return Err(StopReason::InvalidWeight);
         }
-        Ok(BestFirstRun::new(puzzle, starts, Order::Weighted(self.weight), monitor))
+        Ok(BestFirstRun::new(puzzle, starts, Guessing::Weighted(self.weight), monitor))
     }
 }
 
@@ -59,7 +59,7 @@ impl Stepwise for WeightedAStar {
 pub struct Greedy;
 
 impl Stepwise for Greedy {
-    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move>;
+    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move, Guessing>;
 
     fn begin<P: Puzzle>(
         &self,
@@ -67,6 +67,6 @@ impl Stepwise for Greedy {
         starts: &[P::State],
         monitor: &mut Monitor,
     ) -> Begun<Self, P> {
-        Ok(BestFirstRun::new(puzzle, starts, Order::Greedy, monitor))
+        Ok(BestFirstRun::new(puzzle, starts, Guessing::Greedy, monitor))
     }
 }

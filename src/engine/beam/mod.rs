@@ -14,7 +14,7 @@ use super::incumbent::LocalIncumbent;
 use super::path::{copy_states, retrace};
 use crate::model::{Cost, Distance, Event, MoveCost, Over, StopReason, has_unit_costs};
 use crate::run::{Incumbent, Monitor, Stepped};
-use crate::storage::{AmongEquals, Id, Key, OpenList, Priority, StateIds, metered};
+use crate::storage::{Id, Key, OpenList, Priority, StateIds, metered};
 
 /// Candidates are looked up this many at a time, so that their cache misses overlap.
 const BATCH: usize = 32;
@@ -176,7 +176,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
         }
         let place = Id::try_from(self.candidates.len()).map_err(|_| StopReason::Memory)?;
         let rank = Priority::nearest_first(cost.saturating_add(guess), guess);
-        self.ranking.push(rank, place, AmongEquals::ById, monitor)?;
+        self.ranking.push(rank, place, monitor)?;
         monitor.reserve(puzzle.heap_bytes(&state))?;
         metered::push(&mut self.candidates, Some(Candidate { state, parent, cost }), monitor)
     }
@@ -257,7 +257,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
             }
         }
         self.has_left_out |= !self.ranking.is_empty();
-        self.ranking.clear(monitor);
+        self.ranking.free(monitor);
         monitor.release(
             self.candidates.drain(..).flatten().map(|left| puzzle.heap_bytes(&left.state)).sum(),
         );

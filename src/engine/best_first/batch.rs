@@ -4,17 +4,17 @@
 use std::hash::Hash;
 use std::mem::needs_drop;
 
-use super::BestFirst;
 use super::frontier::{Arrival, Frontier};
 use super::graph::NodeStatus;
+use super::{BestFirst, Order};
 use crate::model::{Over, StopReason};
 use crate::run::Monitor;
-use crate::storage::{Adder, AmongEquals, metered};
+use crate::storage::{Adder, metered};
 
 /// How many successors wait to be looked up.
 const BATCH: usize = 96;
 
-impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
+impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
     /// A state that owns memory never waits: if it is a duplicate, it is best freed at once.
     #[inline(always)]
     pub(super) fn is_batched(&self, monitor: &Monitor) -> bool {
@@ -30,15 +30,15 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         if self.batch.is_empty() {
             return Ok(());
         }
-        self.frontier.relax_all(puzzle, &mut self.states.adder(), &mut self.batch, monitor)
+        self.frontier.relax_all(puzzle, self.states.adder(), &mut self.batch, monitor)
     }
 }
 
-impl<M: Clone> Frontier<M> {
+impl<M: Clone, O: Order> Frontier<M, O> {
     /// Whether the next state may be expanded before the successors of the last are known.
     #[inline]
-    pub(super) fn has_equal(&mut self, monitor: &mut Monitor) -> Result<bool, StopReason> {
-        self.open.is_next(self.priority, monitor)
+    pub(super) fn has_equal(&self) -> bool {
+        self.open.is_next(self.priority)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -52,14 +52,18 @@ impl<M: Clone> Frontier<M> {
     ) -> Result<(), StopReason> {
         states.prefetch(&arrival.key);
         metered::push(batch, arrival, monitor)?;
-        if batch.len() >= BATCH { self.relax_all(puzzle, states, batch, monitor) } else { Ok(()) }
+        if batch.len() >= BATCH {
+            self.relax_all(puzzle, states.reborrow(), batch, monitor)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(never)]
     fn relax_all<S: Clone + Eq + Hash>(
         &mut self,
         puzzle: &impl Over<S, M>,
-        states: &mut Adder<S, true>,
+        mut states: Adder<S, true>,
         batch: &mut Vec<Arrival<S, M>>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -69,7 +73,7 @@ impl<M: Clone> Frontier<M> {
             if let Some((parent, _)) = arrival.step
                 && self.graph.status(parent) == NodeStatus::Closed
             {
-                self.relax_out_of_line(puzzle, states, arrival, AmongEquals::First, monitor)?;
+                self.relax_out_of_line(puzzle, &mut states, arrival, monitor)?;
             }
         }
         Ok(())

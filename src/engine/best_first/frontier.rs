@@ -4,19 +4,19 @@ use std::cmp::Ordering;
 use std::hash::Hash;
 
 use super::graph::{Kept, NodeStatus, SearchGraph};
-use super::order::{Order, Reopening, Ties};
+use super::order::{BoundUse, Candidate, Order, Ties};
 use crate::engine::cutoffs::Cutoffs;
-use crate::model::{Distance, Over, StopReason};
+use crate::model::{Distance, Over, StopReason, UnitCosts};
 use crate::run::Monitor;
-use crate::storage::{Adder, AmongEquals, Id, Key, OpenList, Priority, metered};
+use crate::storage::{Adder, Id, Key, OpenList, Priority, metered};
 
 /// All of a search but its states, so that it can change while one of those is borrowed.
-pub(crate) struct Frontier<M> {
+pub(crate) struct Frontier<M, O> {
     pub graph: SearchGraph,
     /// The move from each state's first parent, if moves are kept.
     pub(super) moves: Vec<M>,
     pub(super) open: OpenList,
-    pub order: Order,
+    pub order: O,
     /// Whether a path that is only as cheap as the best one is of interest.
     ties_matter: bool,
     /// No solution longer than this is of interest.
@@ -40,15 +40,15 @@ pub(super) struct Arrival<S, M> {
     pub distance: Distance,
 }
 
-impl<M: Clone> Frontier<M> {
+impl<M: Clone, O: Order> Frontier<M, O> {
     #[inline]
-    pub(super) fn new(order: Order, kept: Kept, monitor: &Monitor) -> Self {
+    pub(super) fn new(order: O, kept: Kept, monitor: &Monitor) -> Self {
         Self {
             graph: SearchGraph::new(kept),
             moves: Vec::new(),
             open: OpenList::default(),
             order,
-            ties_matter: kept != Kept::FirstParent || order == Order::Optimal(Ties::CostAndMoves),
+            ties_matter: kept != Kept::FirstParent || order.ties() == Ties::CostAndMoves,
             limit: Distance::any_costing(monitor.cost_limit()),
             cutoffs: Cutoffs::default(),
             priority: Priority { cost: 0, tie: 0 },
@@ -69,17 +69,18 @@ impl<M: Clone> Frontier<M> {
         for round in 0.. {
             monitor.poll_round(round)?;
             let Some((priority, id)) = self.open.pop(monitor)? else { break };
-            let estimate = if matches!(self.order, Order::Optimal(_)) { priority.cost } else { 0 };
+            let estimate = if O::IS_OPTIMAL { priority.cost } else { 0 };
             // Estimates come out in rising order, so all the rest are over the limit too.
             if estimate > self.limit.cost {
-                self.open.clear(monitor);
+                self.open.free(monitor);
                 break;
             }
             // A state is queued again for each better path, and the best comes out first.
             let status = self.graph.status(id);
             if !status.is_open() {
                 self.stale = self.stale.saturating_sub(1);
-            } else if (Distance { cost: estimate, ..self.graph.distance(puzzle, id) }) <= self.limit
+            } else if !O::IS_OPTIMAL
+                || (Distance { cost: estimate, ..self.graph.distance(puzzle, id) }) <= self.limit
             {
                 self.graph.set_status(id, NodeStatus::Closed);
                 (self.priority, self.status) = (priority, status);
@@ -100,55 +101,78 @@ impl<M: Clone> Frontier<M> {
         &mut self,
         puzzle: &impl Over<S, M>,
         states: &mut Adder<S, true>,
-        Arrival { state, key, step, distance }: Arrival<S, M>,
-        among: AmongEquals,
+        arrival: Arrival<S, M>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let (known, mut reopening) = (states.find(puzzle, &state, &key), Reopening::No);
+        let known = states.find(puzzle, &arrival.state, &arrival.key);
         if let Some(id) = known {
             // Most paths are no better, and this is the one branch that they take.
-            if distance.cost
-                > self.graph.cost(puzzle, id).saturating_sub((!self.ties_matter).into())
-            {
+            let (cost, best) = (arrival.distance.cost, self.graph.cost(puzzle, id));
+            if cost > best || cost == best && !(O::IS_OPTIMAL && self.ties_matter) {
                 return Ok(());
             }
-            let Some((parent, _)) = &step else { return Ok(()) };
-            let (best, counts_moves) =
-                (self.graph.distance(puzzle, id), self.order.counts_moves(puzzle));
-            match if counts_moves { distance.cmp(&best) } else { distance.cost.cmp(&best.cost) } {
-                Ordering::Greater => return Ok(()),
-                Ordering::Equal => return self.graph.tie(*parent, id, monitor),
-                Ordering::Less => self.stale += usize::from(self.graph.status(id).is_open()),
-            }
-            if self.graph.status(id) != NodeStatus::Open {
-                reopening = if self.credit < 0 { Reopening::Heavy } else { Reopening::Light };
+            let Some((parent, _)) = arrival.step else { return Ok(()) };
+            if O::IS_OPTIMAL && cost == best {
+                let moves = arrival.distance.moves.cmp(&self.graph.moves(id));
+                match if self.order.counts_moves(puzzle) { moves } else { Ordering::Equal } {
+                    Ordering::Greater => return Ok(()),
+                    Ordering::Equal => return self.graph.tie(parent, id, monitor),
+                    Ordering::Less => {}
+                }
             }
         }
+        self.open(puzzle, states, arrival, known, monitor)
+    }
+
+    /// Records the best path yet to a state, which may be `known`, and queues it.
+    #[inline(always)]
+    fn open<S: Clone + Eq + Hash, P: Over<S, M>>(
+        &mut self,
+        puzzle: &P,
+        states: &mut Adder<S, true>,
+        Arrival { state, key, step, distance }: Arrival<S, M>,
+        known: Option<Id>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
         // The bound may be dear, so it is asked for only now that the path is known to be the best
         // yet.
         let Some(bound) = puzzle.lower_bound(&state) else { return Ok(()) };
-        // A bound that may be too high orders the queue, but must not cut a path off.
-        let trusted = if matches!(self.order, Order::AsGiven) { 0 } else { bound };
+        let trusted = if matches!(O::BOUND_USE, BoundUse::OnlyOrders) { 0 } else { bound };
         if self.cutoffs.admit(puzzle, Some(distance), Some(trusted), self.limit).is_none() {
             return Ok(());
         }
-        let priority = self.order.priority(puzzle, &state, distance, bound, reopening);
-        let id = match known {
-            Some(id) => id,
-            None => states.push(puzzle, state, &key, monitor)?,
-        };
+        let mut priority =
+            self.order.priority(puzzle, &Candidate { state: &state, distance, bound });
         let (parent, mv) = step.unzip();
-        self.graph.open(puzzle, id, parent, distance, monitor)?;
-        if let Some(mv) = mv.flatten() {
-            metered::put(&mut self.moves, id - self.graph.start_count, mv, monitor)?;
+        let id = match known {
+            None => {
+                let id = states.push(puzzle, state, &key, monitor)?;
+                self.graph.add(puzzle, id, parent, distance, monitor)?;
+                mv.flatten().map_or(Ok(()), |mv| metered::push(&mut self.moves, mv, monitor))?;
+                id
+            }
+            Some(id) => {
+                // An older entry for this state stays in the queue, stale: finding it would cost
+                // more than skipping it.
+                self.stale += usize::from(self.graph.status(id).is_open());
+                if self.graph.improve(puzzle, id, parent, distance)? == NodeStatus::Reopened {
+                    priority = self
+                        .order
+                        .priority_if_reopened(distance, self.credit < 0)
+                        .unwrap_or(priority);
+                }
+                if let Some(mv) = mv.flatten() {
+                    self.moves[(id - self.graph.start_count) as usize] = mv;
+                }
+                id
+            }
+        };
+        if const { P::UNIT_COSTS && O::IS_OPTIMAL }
+            && let Some(parent) = parent
+        {
+            self.graph.add_child(parent, id, monitor)?;
         }
-        if reopening != Reopening::No {
-            self.graph.set_status(id, NodeStatus::Reopened);
-            self.graph.has_reopened = true;
-        }
-        // An older entry for this state stays in the queue, stale: finding it would cost more than
-        // skipping it.
-        self.open.push(priority, id, among, monitor)
+        self.open.push(priority, id, monitor)
     }
 
     /// [`relax`](Self::relax) is long, so all its callers but the main loop share one copy.
@@ -158,10 +182,9 @@ impl<M: Clone> Frontier<M> {
         puzzle: &impl Over<S, M>,
         states: &mut Adder<S, true>,
         arrival: Arrival<S, M>,
-        among: AmongEquals,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        self.relax(puzzle, states, arrival, among, monitor)
+        self.relax(puzzle, states, arrival, monitor)
     }
 
     /// Notes a path to `state` that is too long to measure.
@@ -169,8 +192,8 @@ impl<M: Clone> Frontier<M> {
     pub(super) fn overflow<S: Clone + Eq + Hash>(
         &mut self,
         puzzle: &impl Over<S, M>,
-        states: &Adder<S, true>,
-        state: &S,
+        states: Adder<S, true>,
+        ref state: S,
     ) {
         if states.find(puzzle, state, &states.key(puzzle, state)).is_none() {
             self.cutoffs.admit(puzzle, None, puzzle.lower_bound(state), self.limit);
@@ -214,11 +237,11 @@ fn drop_stale_entries(
             graph.set_status(id, NodeStatus::Closed);
         }
     }
-    open.clear(monitor);
+    open.free(monitor);
 
     for &(priority, id, status) in &live {
         graph.set_status(id, status);
-        open.push(priority, id, AmongEquals::ById, monitor)?;
+        open.push(priority, id, monitor)?;
     }
     metered::free(live, monitor);
     Ok(())

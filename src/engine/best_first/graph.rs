@@ -42,6 +42,20 @@ struct NodeRecord {
     link: u32,
 }
 
+impl NodeRecord {
+    /// An open state, if its numbers leave room for the mark and the status.
+    #[inline(always)]
+    fn new(
+        id: Id,
+        parent: Option<Id>,
+        Distance { moves, .. }: Distance,
+    ) -> Result<Self, StopReason> {
+        let fits = id < MARK && moves >> STATUS_SHIFT == 0;
+        let node = Self { moves_and_status: moves, link: parent.unwrap_or(id) };
+        if fits { Ok(node) } else { Err(StopReason::Memory) }
+    }
+}
+
 /// The best distance to each stored state, by id, and the moves that achieve it.
 pub(crate) struct SearchGraph {
     nodes: Vec<NodeRecord>,
@@ -102,43 +116,61 @@ impl SearchGraph {
         }
     }
 
-    /// Records the best path yet to `id`, which may be the next new id. A start has no `parent`.
+    /// Records the first path to `id`, which is the next new id. A start has no `parent`.
     #[inline(always)]
-    pub fn open(
+    pub fn add(
         &mut self,
         puzzle: &impl Puzzle,
         id: Id,
         parent: Option<Id>,
-        Distance { cost, moves }: Distance,
+        distance: Distance,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        if id >= MARK || moves >> STATUS_SHIFT > 0 {
-            return Err(StopReason::Memory);
-        }
-        let mut link = id;
-        if let Some(parent) = parent {
-            link = parent;
-            if has_unit_costs(puzzle) && self.kept == Kept::Children {
-                self.add_edge(parent, id, monitor)?;
-            }
-        } else {
-            self.start_count += 1;
-        }
+        let node = NodeRecord::new(id, parent, distance)?;
+        self.start_count += Id::from(parent.is_none());
         if !has_unit_costs(puzzle) {
-            metered::put(&mut self.costs, id, cost, monitor)?;
+            metered::push(&mut self.costs, distance.cost, monitor)?;
         }
-        let node = NodeRecord { moves_and_status: moves, link };
-        let Some(old) = self.nodes.get_mut(id as usize) else {
-            return metered::push(&mut self.nodes, node, monitor);
-        };
+        metered::push(&mut self.nodes, node, monitor)
+    }
+
+    /// Records a better path to `id`, and gives its new status.
+    #[inline(always)]
+    pub fn improve(
+        &mut self,
+        puzzle: &impl Puzzle,
+        id: Id,
+        parent: Option<Id>,
+        distance: Distance,
+    ) -> Result<NodeStatus, StopReason> {
+        let (node, was) = (NodeRecord::new(id, parent, distance)?, self.status(id));
+        if !has_unit_costs(puzzle) {
+            self.costs[id as usize] = distance.cost;
+        }
         // The ties of a beaten path no longer count. Reusing their edges keeps memory in step with
         // the states.
-        let mut stale = std::mem::replace(old, node).link;
+        let mut stale = std::mem::replace(&mut self.nodes[id as usize], node).link;
         while let Some(place) = stale.checked_sub(MARK) {
             let next = std::mem::replace(&mut self.edges[place as usize].1, self.spare);
             (self.spare, stale) = (stale, next);
         }
-        Ok(())
+        if was == NodeStatus::Open {
+            return Ok(was);
+        }
+        self.has_reopened = true;
+        self.set_status(id, NodeStatus::Reopened);
+        Ok(NodeStatus::Reopened)
+    }
+
+    /// Records that the best path yet to `id` comes from `parent`, if children are kept.
+    #[inline(always)]
+    pub fn add_child(
+        &mut self,
+        parent: Id,
+        id: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        if self.kept == Kept::Children { self.add_edge(parent, id, monitor) } else { Ok(()) }
     }
 
     /// Records that the closed state `parent` reaches `id` as well as the best path does.

@@ -23,29 +23,29 @@ use std::hash::Hash;
 
 use frontier::{Arrival, Frontier};
 pub(crate) use graph::{Kept, NodeStatus};
-pub(crate) use order::{Order, Ties};
+pub(crate) use order::{AsGiven, Guessing, Optimal, Order, Ties};
 pub(crate) use path_search::PathSearch;
 
 use super::path::keeps_moves;
 use crate::model::{Distance, Event, Over, StopReason, UnitCosts};
 use crate::run::{Monitor, Stepped};
-use crate::storage::{AmongEquals, Id, StateIds, is_light};
+use crate::storage::{Id, StateIds, is_light};
 
 /// Always expands the open state that comes first in its [`Order`].
-pub(crate) struct BestFirst<S, M> {
+pub(crate) struct BestFirst<S, M, O = Optimal> {
     pub states: StateIds<S>,
-    pub frontier: Frontier<M>,
+    pub frontier: Frontier<M, O>,
     /// A state that is closed, and is to be expanded before any other.
     pub chosen: Option<Id>,
     batch: Vec<Arrival<S, M>>,
 }
 
-impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
+impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(
         puzzle: &impl Over<S, M>,
         starts: impl IntoIterator<Item = S>,
-        order: Order,
+        order: O,
         kept: Kept,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
@@ -54,7 +54,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     }
 
     #[inline(always)]
-    fn empty(order: Order, kept: Kept, monitor: &Monitor) -> Self {
+    fn empty(order: O, kept: Kept, monitor: &Monitor) -> Self {
         let frontier = Frontier::new(order, kept, monitor);
         Self { states: StateIds::default(), frontier, chosen: None, batch: Vec::new() }
     }
@@ -73,7 +73,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
             let key = states.key(puzzle, &state);
             let arrival = Arrival { state, key, step: None, distance: Distance::ZERO };
             let adder = &mut states.adder();
-            frontier.relax_out_of_line(puzzle, adder, arrival, AmongEquals::ById, monitor)?;
+            frontier.relax_out_of_line(puzzle, adder, arrival, monitor)?;
         }
         Ok(())
     }
@@ -95,7 +95,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
                 self.expand(puzzle, id, monitor)?;
             }
             // A waiting successor might come before any state that is worse than its parent.
-            if !self.batch.is_empty() && !self.frontier.has_equal(monitor)? {
+            if !self.batch.is_empty() && !self.frontier.has_equal() {
                 self.relax_batch(puzzle, monitor)?;
             }
             self.chosen = self.frontier.choose(puzzle, self.batch.is_empty(), monitor)?;
@@ -150,7 +150,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
         let is_batched = self.is_batched(monitor);
         let Self { states, frontier, batch, .. } = self;
         frontier.count_expansion(states.len(), monitor)?;
-        if P::UNIT_COSTS
+        if const { P::UNIT_COSTS && O::IS_OPTIMAL }
             && frontier.graph.kept == Kept::Children
             && states.len() > monitor.tunings().keeps_children_up_to
         {
@@ -171,13 +171,13 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
                 continue;
             }
             let Some(distance) = further else {
-                frontier.overflow(puzzle, &adder, &state);
+                frontier.overflow(puzzle, adder.reborrow(), state);
                 continue;
             };
             let step = Some((id, keeps_moves(puzzle).then_some(mv)));
             let arrival = Arrival { key: adder.key(puzzle, &state), state, step, distance };
             if !is_batched {
-                frontier.relax(puzzle, &mut adder, arrival, AmongEquals::ById, monitor)?;
+                frontier.relax(puzzle, &mut adder, arrival, monitor)?;
             } else if !is_futile() {
                 frontier.relax_soon(puzzle, &mut adder, arrival, batch, monitor)?;
             }

@@ -1,6 +1,9 @@
 //! Which open state comes out next, and so how ties are broken.
+//!
+//! Each order is a type, so that a search is compiled without what only the others need.
 
 use crate::model::{Cost, Distance, Puzzle, has_unit_costs};
+use crate::run::Monitor;
 use crate::storage::Priority;
 
 /// What two paths to a state must agree in to be as good as each other.
@@ -10,60 +13,124 @@ pub(crate) enum Ties {
     CostAndMoves,
 }
 
-/// The searches that share the best-first loop.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Order {
-    /// By cost plus lower bound: A*. Each state that comes out proves a bound.
-    Optimal(Ties),
-    /// The same, for a bound that may be too high, and so neither prunes nor proves.
-    AsGiven,
+/// What an order makes of the puzzle's lower bound.
+#[derive(Clone, Copy)]
+pub(crate) enum BoundUse {
+    /// It orders the queue, cuts paths off, and makes each state that comes out a proof.
+    Proves,
+    /// It may be too high, so it only orders the queue.
+    OnlyOrders,
+    /// It only cuts paths off, and the guess orders the queue.
+    OnlyCuts,
+}
+
+/// The best path yet to a state, which is about to be queued.
+pub(crate) struct Candidate<'s, S> {
+    pub state: &'s S,
+    pub distance: Distance,
+    pub bound: Cost,
+}
+
+/// One of the searches that share the best-first loop.
+pub(crate) trait Order: Copy {
+    const BOUND_USE: BoundUse;
+    const IS_OPTIMAL: bool = matches!(Self::BOUND_USE, BoundUse::Proves);
+    const GUESSES: bool = matches!(Self::BOUND_USE, BoundUse::OnlyCuts);
+
+    fn priority<P: Puzzle>(self, puzzle: &P, path: &Candidate<P::State>) -> Priority;
+
+    /// The priority of a reopened state, if that is not the usual one. Reopening `is_heavy` while
+    /// such states have had more expansions than all the others.
+    #[inline]
+    fn priority_if_reopened(self, distance: Distance, is_heavy: bool) -> Option<Priority> {
+        // Taken cheapest first, as in Martelli's algorithm B, they cannot reopen each other, and so
+        // an inconsistent bound is quadratic at worst.
+        is_heavy.then_some(Priority { cost: distance.cost, tie: distance.moves })
+    }
+
+    #[inline]
+    fn ties(self) -> Ties {
+        Ties::Cost
+    }
+
+    #[inline(always)]
+    fn counts_moves(self, puzzle: &impl Puzzle) -> bool {
+        !has_unit_costs(puzzle) && self.ties() == Ties::CostAndMoves
+    }
+}
+
+/// By cost plus lower bound: A*.
+#[derive(Clone, Copy)]
+pub(crate) struct Optimal(pub Ties);
+
+impl Optimal {
+    /// For the solution that the search asks for.
+    #[inline]
+    pub fn as_asked(monitor: &Monitor) -> Self {
+        Self(if monitor.any_optimal() { Ties::Cost } else { Ties::CostAndMoves })
+    }
+}
+
+impl Order for Optimal {
+    const BOUND_USE: BoundUse = BoundUse::Proves;
+
+    #[inline(always)]
+    fn priority<P: Puzzle>(self, puzzle: &P, path: &Candidate<P::State>) -> Priority {
+        let estimate = path.distance.cost + path.bound;
+        if self.counts_moves(puzzle) {
+            // The first goal must also be the one of fewest moves.
+            Priority { cost: estimate, tie: path.distance.moves }
+        } else {
+            // Of equal estimates, the lowest bound heads straight for a goal.
+            Priority::nearest_first(estimate, path.bound)
+        }
+    }
+
+    #[inline]
+    fn ties(self) -> Ties {
+        self.0
+    }
+}
+
+/// By cost plus a bound that may be too high.
+#[derive(Clone, Copy)]
+pub(crate) struct AsGiven;
+
+impl Order for AsGiven {
+    const BOUND_USE: BoundUse = BoundUse::OnlyOrders;
+
+    #[inline(always)]
+    fn priority<P: Puzzle>(self, _: &P, path: &Candidate<P::State>) -> Priority {
+        Priority::nearest_first(path.distance.cost.saturating_add(path.bound), path.bound)
+    }
+}
+
+/// By the guess. The two share a type, and so their code: a guess costs more than a branch.
+#[derive(Clone, Copy)]
+pub(crate) enum Guessing {
     /// By cost plus this many times the guess.
     Weighted(f64),
     /// By the guess alone.
     Greedy,
 }
 
-/// Whether, and in what times, a state is queued after it has been expanded.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reopening {
-    No,
-    Light,
-    /// Such states have had more expansions than all the others.
-    Heavy,
-}
+impl Order for Guessing {
+    const BOUND_USE: BoundUse = BoundUse::OnlyCuts;
 
-impl Order {
     #[inline(always)]
-    pub fn counts_moves(self, puzzle: &impl Puzzle) -> bool {
-        !has_unit_costs(puzzle) && matches!(self, Self::Optimal(Ties::CostAndMoves))
+    fn priority<P: Puzzle>(self, puzzle: &P, path: &Candidate<P::State>) -> Priority {
+        let (cost, guess) = (path.distance.cost, puzzle.guess(path.state).unwrap_or(path.bound));
+        let Self::Weighted(weight) = self else { return Priority::nearest_first(guess, cost) };
+        let extra = ((weight - 1.0) * guess as f64) as Cost;
+        Priority::nearest_first(cost.saturating_add(guess).saturating_add(extra), guess)
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn priority<P: Puzzle>(
-        self,
-        puzzle: &P,
-        state: &P::State,
-        Distance { cost, moves }: Distance,
-        bound: Cost,
-        reopening: Reopening,
-    ) -> Priority {
-        let guess = || puzzle.guess(state).unwrap_or(bound);
+    #[inline]
+    fn priority_if_reopened(self, distance: Distance, is_heavy: bool) -> Option<Priority> {
         match self {
+            Self::Weighted(_) => AsGiven.priority_if_reopened(distance, is_heavy),
             // A better path makes a state look no nearer, so it waits until nothing else is left.
-            Self::Greedy if reopening != Reopening::No => Priority::nearest_first(Cost::MAX, cost),
-            Self::Greedy => Priority::nearest_first(guess(), cost),
-            // Taken cheapest first, as in Martelli's algorithm B, they cannot reopen each other, and
-            // so an inconsistent bound is quadratic at worst.
-            _ if reopening == Reopening::Heavy => Priority { cost, tie: moves },
-            Self::Weighted(weight) => {
-                let guess = guess();
-                let extra = ((weight - 1.0) * guess as f64) as Cost;
-                Priority::nearest_first(cost.saturating_add(guess).saturating_add(extra), guess)
-            }
-            // The first goal must also be the one of fewest moves.
-            _ if self.counts_moves(puzzle) => Priority { cost: cost + bound, tie: moves },
-            // Of equal estimates, the lowest bound heads straight for a goal.
-            _ => Priority::nearest_first(cost.saturating_add(bound), bound),
+            Self::Greedy => Some(Priority::nearest_first(Cost::MAX, distance.cost)),
         }
     }
 }

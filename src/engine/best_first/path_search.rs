@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::graph::NodeStatus;
 use super::walk::EarliestPath;
-use super::{BestFirst, Kept, Order, Ties};
+use super::{BestFirst, Kept, Optimal, Order, Ties};
 use crate::engine::path::{begin_at, complete};
 use crate::model::{Cause, Cost, Over, Solution, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
@@ -13,30 +13,22 @@ use crate::storage::{Id, metered};
 /// A path of more moves than this needs the room that the index takes.
 const LONG: u32 = 1 << 15;
 
-pub(crate) struct PathSearch<S, M> {
-    search: BestFirst<S, M>,
+pub(crate) struct PathSearch<S, M, O = Optimal> {
+    search: BestFirst<S, M, O>,
     /// With the first goal, whose path is the one to show until the walk has found the earliest.
     walk: Option<Box<(EarliestPath<S>, Id)>>,
     has_begun: bool,
 }
 
-impl Order {
-    /// A* for the solution that the search asks for.
-    #[inline]
-    pub fn optimal(monitor: &Monitor) -> Self {
-        Self::Optimal(if monitor.any_optimal() { Ties::Cost } else { Ties::CostAndMoves })
-    }
-}
-
-impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
+impl<S: Clone + Eq + Hash, M: Clone, O: Order> PathSearch<S, M, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn new(puzzle: &impl Over<S, M>, starts: &[S], order: Order, monitor: &Monitor) -> Self {
+    pub fn new(puzzle: &impl Over<S, M>, starts: &[S], order: O, monitor: &Monitor) -> Self {
         // A mirror image has its children in another order.
         let has_symmetry =
             || starts.first().is_some_and(|start| puzzle.representative(start).is_some());
-        let kept = match order {
+        let kept = match order.ties() {
             _ if order.counts_moves(puzzle) => Kept::AllParents,
-            Order::Optimal(Ties::CostAndMoves) if !has_symmetry() => Kept::Children,
+            Ties::CostAndMoves if !has_symmetry() => Kept::Children,
             _ => Kept::FirstParent,
         };
         Self { search: BestFirst::empty(order, kept, monitor), walk: None, has_begun: false }
@@ -53,7 +45,7 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
             self.search.add_starts(puzzle, starts.iter().cloned(), monitor)?;
             self.prove_the_least_estimate(puzzle, Cost::MAX, monitor)?;
         }
-        if P::UNIT_COSTS && self.walk.is_some() {
+        if const { P::UNIT_COSTS && O::IS_OPTIMAL } && self.walk.is_some() {
             return self.walk(puzzle, starts, best, monitor);
         }
         let outcome = match self.search.step(puzzle, |state| puzzle.is_goal(state), monitor)? {
@@ -75,9 +67,12 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
     ) -> Stepped<Solution<S, M>> {
         let search = &mut self.search;
         let (order, length) = (search.frontier.order, search.frontier.graph.distance(puzzle, goal));
-        let mut stop = (!matches!(order, Order::Optimal(_))).then_some(StopReason::GoodEnough);
+        let mut stop = (!O::IS_OPTIMAL).then_some(StopReason::GoodEnough);
         // If the lower bound was too high, no path can be proved best.
-        if order == Order::Optimal(Ties::CostAndMoves) && length.cost >= monitor.lower_bound() {
+        if O::IS_OPTIMAL
+            && order.ties() == Ties::CostAndMoves
+            && length.cost >= monitor.lower_bound()
+        {
             // With unit costs the search went straight for a goal, and an earlier path may be
             // unfinished.
             if P::UNIT_COSTS {
@@ -136,7 +131,7 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let BestFirst { states, frontier, .. } = &self.search;
-        if let Order::Weighted(_) | Order::Greedy = frontier.order {
+        if O::GUESSES {
             let mut least = known.min(monitor.cost_limit());
             for id in (0..states.len() as Id).filter(|&id| frontier.graph.status(id).is_open()) {
                 monitor.poll_round(id as usize)?;
@@ -149,7 +144,7 @@ impl<S: Clone + Eq + Hash, M: Clone> PathSearch<S, M> {
     }
 }
 
-impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
+impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
     /// Every move of every optimal path has been generated. So mark the states on those
     /// paths backwards from the goals, and take the first move to a marked state each time.
     ///
@@ -163,7 +158,7 @@ impl<S: Clone + Eq + Hash, M: Clone> BestFirst<S, M> {
     ) -> Result<Option<Solution<S, M>>, StopReason> {
         let (frontier, mut goals) = (&mut self.frontier, Vec::new());
         // Other goals may tie with this one, and an earlier path may lead to one of those.
-        while frontier.open.is_next(frontier.priority, monitor)? {
+        while frontier.open.is_next(frontier.priority) {
             let rival = frontier.choose(puzzle, false, monitor)?;
             if let Some(rival) = rival.filter(|&id| puzzle.is_goal(&self.states[id])) {
                 metered::push(&mut goals, rival, monitor)?;

@@ -6,7 +6,7 @@ use crate::model::{Over, Solution, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, metered};
 
-impl<S: Clone, M: Clone> BestFirst<S, M> {
+impl<S: Clone, M: Clone, O> BestFirst<S, M, O> {
     /// The states on the first best path that was found to `id`, and its moves if they are kept.
     #[inline]
     pub fn trail_to(

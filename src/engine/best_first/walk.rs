@@ -31,7 +31,11 @@ enum WalkedState<S> {
 impl<S: Clone + Eq + Hash> EarliestPath<S> {
     /// Takes over from `search`, which has just chosen its first goal.
     #[inline]
-    pub fn new<M: Clone>(search: &mut BestFirst<S, M>, goal: Id, monitor: &mut Monitor) -> Self {
+    pub fn new<M: Clone, O>(
+        search: &mut BestFirst<S, M, O>,
+        goal: Id,
+        monitor: &mut Monitor,
+    ) -> Self {
         let (graph, open) = (&mut search.frontier.graph, &mut search.frontier.open);
         let optimum = graph.moves(goal).into();
         if graph.kept == Kept::Children {
@@ -40,7 +44,7 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
             graph.mark_open_states_above(optimum, open);
         }
         graph.set_status(goal, NodeStatus::Open);
-        open.clear(monitor);
+        open.free(monitor);
         Self {
             optimum,
             next_start: 0,
@@ -51,10 +55,10 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
     }
 
     #[inline]
-    pub fn step<M: Clone>(
+    pub fn step<M: Clone, O>(
         &mut self,
         puzzle: &impl Over<S, M>,
-        search: &mut BestFirst<S, M>,
+        search: &mut BestFirst<S, M, O>,
         starts: &[S],
         monitor: &mut Monitor,
     ) -> Stepped<Solution<S, M>> {
@@ -99,10 +103,10 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
     /// Marks a state, unless a path as short has. If that is new, it gives its id, if the search has
     /// kept its children.
     #[inline(always)]
-    fn visit<M: Clone>(
+    fn visit<M: Clone, O>(
         &mut self,
         puzzle: &impl Over<S, M>,
-        BestFirst { states, frontier, .. }: &mut BestFirst<S, M>,
+        BestFirst { states, frontier, .. }: &mut BestFirst<S, M, O>,
         place: &mut WalkedState<S>,
         moves: u32,
         monitor: &mut Monitor,
@@ -147,10 +151,10 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
 
     /// Expands the state at the end of the path.
     #[inline(always)]
-    fn expand<M: Clone>(
+    fn expand<M: Clone, O>(
         &mut self,
         puzzle: &impl Over<S, M>,
-        search: &BestFirst<S, M>,
+        search: &BestFirst<S, M, O>,
         moves: u32,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
@@ -192,7 +196,7 @@ impl<S: Clone + Eq + Hash> EarliestPath<S> {
 
 impl<S> WalkedState<S> {
     #[inline(always)]
-    fn state<'s, M>(&'s self, search: &'s BestFirst<S, M>) -> &'s S {
+    fn state<'s, M, O>(&'s self, search: &'s BestFirst<S, M, O>) -> &'s S {
         match self {
             Self::Stored(id) => &search.states[*id],
             Self::Loose(state, _) => state,

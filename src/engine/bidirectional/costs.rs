@@ -6,7 +6,7 @@
 
 use std::hash::Hash;
 
-use crate::engine::best_first::{BestFirst, Kept, NodeStatus, Order};
+use crate::engine::best_first::{BestFirst, Kept, NodeStatus, Optimal};
 use crate::engine::path::{begin_at, complete, retrace};
 use crate::model::{Cause, Distance, Over, Reversed, Solution, StopReason, blind};
 use crate::run::{Monitor, Outcome, Stepped};
@@ -39,7 +39,7 @@ impl<S: Clone + Eq + Hash, M: Clone> ByCosts<S, M> {
         goals: impl Iterator<Item = S>,
         monitor: &mut Monitor,
     ) -> Result<Self, StopReason> {
-        let (order, starts) = (Order::optimal(monitor), starts.iter().cloned());
+        let (order, starts) = (Optimal::as_asked(monitor), starts.iter().cloned());
         let kept = if monitor.any_optimal() { Kept::FirstParent } else { Kept::AllParents };
         let sides = [
             BestFirst::new(&blind(puzzle), starts, order, kept, monitor)?,
