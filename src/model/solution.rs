@@ -1,24 +1,31 @@
 //! A path from a start to a goal.
 
 use std::error::Error;
+use std::fmt;
 
 use crate::messages::messages;
-use crate::model::{Cost, Distance, MoveCost, Puzzle};
+use crate::model::{Cost, Distance, FoundPath, Puzzle};
 
 /// The moves that solve a puzzle, the states that they pass through, and what they cost.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[derive(Clone, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Solution<S, M> {
-    moves: Vec<M>,
-    states: Vec<S>,
-    cost: Cost,
+    pub(crate) path: FoundPath<S, M>,
+}
+
+impl<S: fmt::Debug, M: fmt::Debug> fmt::Debug for Solution<S, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (FoundPath { moves, states, cost }, mut solution) =
+            (&self.path, f.debug_struct("Solution"));
+        solution.field("moves", moves).field("states", states).field("cost", cost).finish()
+    }
 }
 
 impl<S, M> Solution<S, M> {
     /// Checks nothing: the caller vouches for the path. [`replay`] is the way that checks.
     pub(crate) fn new(moves: Vec<M>, states: Vec<S>, cost: Cost) -> Self {
         debug_assert_eq!(moves.len() + 1, states.len());
-        Self { moves, states, cost }
+        Self { path: FoundPath { moves, states, cost } }
     }
 
     /// Makes a solution from a start and each move with its result, as a
@@ -45,16 +52,17 @@ impl<S, M> Solution<S, M> {
         next: S,
     ) -> Result<(), ReplayError> {
         let further = self.distance().step(puzzle.cost(self.end(), &mv, &next));
-        let further = further.map_err(|_| ReplayError::NegativeCost { index: self.moves.len() })?;
-        self.cost = further.ok_or(ReplayError::CostOverflow)?.cost;
-        self.moves.push(mv);
-        self.states.push(next);
+        let further =
+            further.map_err(|_| ReplayError::NegativeCost { index: self.path.moves.len() })?;
+        self.path.cost = further.ok_or(ReplayError::CostOverflow)?.cost;
+        self.path.moves.push(mv);
+        self.path.states.push(next);
         Ok(())
     }
 
     /// The cost and the number of moves.
     pub fn distance(&self) -> Distance {
-        Distance { cost: self.cost, moves: self.moves.len() as u32 }
+        Distance { cost: self.path.cost, moves: self.path.moves.len() as u32 }
     }
 
     /// Whether `puzzle` still has a move from each state to the next, at the same costs, and ends
@@ -63,51 +71,42 @@ impl<S, M> Solution<S, M> {
     where
         S: Eq,
     {
-        let mut sum: Cost = 0;
-        for (pair, mv) in self.states.windows(2).zip(&self.moves) {
-            let price = |mv: &M| puzzle.cost(&pair[0], mv, &pair[1]).get();
-            let mut listed = puzzle.successors(&pair[0]).into_iter();
-            if !listed.any(|(other, next)| next == pair[1] && price(&other) == price(mv)) {
-                return false;
-            }
-            sum = sum.saturating_add(price(mv));
-        }
-        sum == self.cost && puzzle.is_goal(self.end())
+        self.path.can_be_played(puzzle) && puzzle.is_goal(self.end())
     }
 
     /// The moves and the states, to be made into another solution.
     pub(crate) fn into_parts(self) -> (Vec<M>, Vec<S>) {
-        (self.moves, self.states)
+        (self.path.moves, self.path.states)
     }
 
     /// What a copy takes.
     pub(crate) fn bytes(&self, puzzle: &impl Puzzle<State = S>) -> usize {
-        let owned: usize = self.states.iter().map(|state| puzzle.heap_bytes(state)).sum();
-        owned + size_of_val(&self.states[..]) + size_of_val(&self.moves[..])
+        let owned: usize = self.path.states.iter().map(|state| puzzle.heap_bytes(state)).sum();
+        owned + size_of_val(&self.path.states[..]) + size_of_val(&self.path.moves[..])
     }
 
     fn end(&self) -> &S {
-        &self.states[self.moves.len()]
+        &self.path.states[self.path.moves.len()]
     }
 
     /// The moves, in order.
     pub fn moves(&self) -> &[M] {
-        &self.moves
+        &self.path.moves
     }
 
     /// The states from the start to the goal: one more than there are moves.
     pub fn states(&self) -> &[S] {
-        &self.states
+        &self.path.states
     }
 
     /// As [`states`](Self::states), by value.
     pub fn into_states(self) -> Vec<S> {
-        self.states
+        self.path.states
     }
 
     /// The sum of the moves' costs.
     pub fn cost(&self) -> Cost {
-        self.cost
+        self.path.cost
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::model::{Cause, Solution, StopReason};
+use crate::model::{Cause, FoundPath, Solution, StopReason};
 use crate::run::{Monitor, Outcome, Report};
 
 /// Is told of each better solution.
@@ -15,11 +15,13 @@ pub struct Incumbent<'a, S, M> {
     pub(crate) on_improvement: Option<&'a OnImprovement<'a, S, M>>,
     /// For [`Report::witnesses`].
     pub(crate) witnesses: Box<[S]>,
+    /// For [`Report::closest`].
+    pub(crate) closest: Option<Box<FoundPath<S, M>>>,
 }
 
 impl<S, M> Default for Incumbent<'_, S, M> {
     fn default() -> Self {
-        Self { solution: None, on_improvement: None, witnesses: Box::default() }
+        Self { solution: None, on_improvement: None, witnesses: Box::default(), closest: None }
     }
 }
 
@@ -114,6 +116,14 @@ impl<S, M> Incumbent<'_, S, M> {
             }
         };
         let (stats, passes) = (monitor.finish(), std::mem::take(&mut monitor.ledger.passes));
-        Report { outcome, unproved, lower_bound, stats, passes, witnesses: self.witnesses }
+        Report {
+            outcome,
+            unproved,
+            lower_bound,
+            stats,
+            passes,
+            witnesses: self.witnesses,
+            closest: self.closest,
+        }
     }
 }

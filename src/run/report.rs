@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use super::passes::{Pass, PassLog};
-use crate::model::{Cause, Cost, Lack, Solution, StopReason};
+use crate::model::{Cause, Cost, FoundPath, Lack, Solution, StopReason};
 
 /// The [`Outcome`] of a search, with its [`Stats`].
 #[derive(Clone, Debug)]
@@ -20,6 +20,8 @@ pub struct Report<S, M> {
     pub(super) passes: PassLog,
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) witnesses: Box<[S]>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) closest: Option<Box<FoundPath<S, M>>>,
 }
 
 impl<S, M> Report<S, M> {
@@ -53,6 +55,28 @@ impl<S, M> Report<S, M> {
     /// As [`best`](Self::best), by value.
     pub fn into_best(mut self) -> Option<Solution<S, M>> {
         self.unproved.take().map(|best| *best).or_else(|| self.into_solution())
+    }
+
+    /// The way to the best place found, for when no goal can be reached or the budget ends: of the
+    /// states that the search stored, to the one with the lowest [bound](crate::Puzzle::lower_bound),
+    /// and of those the cheapest. If there is a [`best`](Self::best) solution, it is that path.
+    ///
+    /// [`FirstPath`](crate::FirstPath), [`AStar`](crate::AStar), [`WeightedAStar`](crate::WeightedAStar)
+    /// and [`Greedy`](crate::Greedy) keep it. It is `None` if they stored no state, as when the start
+    /// is a dead end, or if the path itself does not fit the memory budget.
+    ///
+    /// ```
+    /// use fewest::{FirstPath, Search, unweighted};
+    ///
+    /// // A wall stands at 7.
+    /// let steps = |&n: &u32| Some(n + 1).filter(|&next| next != 7);
+    /// let route = unweighted(4, steps, |&n| n == 10).guided_by(|&n| n.abs_diff(10));
+    /// let report = Search::new(&route).run(FirstPath);
+    /// assert!(report.is_unsolvable());
+    /// assert_eq!(report.closest().unwrap().states(), [4, 5, 6]);
+    /// ```
+    pub fn closest(&self) -> Option<&FoundPath<S, M>> {
+        self.best().map(|best| &best.path).or(self.closest.as_deref())
     }
 
     /// No solution costs less than this. For an unsolvable puzzle it is `u64::MAX`.

@@ -7,7 +7,7 @@ use super::stepwise::Resumable;
 use crate::engine::best_first::{Optimal, Order, PathSearch};
 use crate::engine::breadth_first::{Bounds, BreadthFirst, Purpose};
 use crate::engine::deepening::{Deepening, Widening};
-use crate::model::{Over, Puzzle, UnitCosts};
+use crate::model::{FoundPath, Over, Puzzle, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 
 /// With unit costs and no lower bound, best-first search is breadth-first search with a queue that
@@ -32,6 +32,24 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirstRun<S, M, O> {
             return Self::Layers { search, order };
         }
         Self::Itself(PathSearch::new(puzzle, starts, order, monitor))
+    }
+
+    #[cold]
+    fn closest(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        monitor: &mut Monitor,
+    ) -> Option<FoundPath<S, M>> {
+        match self {
+            Self::Itself(search) => search.closest(puzzle, monitor),
+            // No state has a lower bound than the starts, nor a lower cost.
+            Self::Layers { .. } => Some(FoundPath {
+                moves: Vec::new(),
+                states: vec![starts.first()?.clone()],
+                cost: 0,
+            }),
+        }
     }
 
     #[cold]
@@ -60,7 +78,7 @@ impl<P: Puzzle, O: Order> Resumable<P> for BestFirstRun<P::State, P::Move, O> {
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Stepped<Outcome<P::State, P::Move>> {
-        match self {
+        let stepped = match self {
             Self::Itself(search) => search.step(puzzle, starts, best, monitor),
             // The guard spares a puzzle with costs the code for breadth-first search.
             Self::Layers { search, order } if const { P::UNIT_COSTS && !O::GUESSES } => {
@@ -74,7 +92,11 @@ impl<P: Puzzle, O: Order> Resumable<P> for BestFirstRun<P::State, P::Move, O> {
                 search.step(puzzle, starts, monitor)
             }
             Self::Layers { .. } => unreachable!("a run stays with its puzzle"),
+        };
+        if !matches!(stepped, Ok(None | Some(Outcome::Solved(_)))) && best.get().is_none() {
+            best.closest = self.closest(puzzle, starts, monitor).map(Box::new);
         }
+        stepped
     }
 }
 

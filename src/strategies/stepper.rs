@@ -136,6 +136,7 @@ fn has_changed<P: Puzzle>(
     let cause = ended.as_ref().err().and_then(|&reason| monitor.stopped(reason).cause);
     let (most_cost, allowance) = match ended {
         _ if best.get().is_some_and(is_lost) => return true,
+        _ if best.closest.as_ref().is_some_and(|path| !path.can_be_played(puzzle)) => return true,
         Ok(Outcome::Solved(path)) if is_lost(path) => return true,
         Ok(Outcome::Solved(path)) if path.cost() > 0 => (Some(path.cost() - 1), Allowance::SHORT),
         Ok(Outcome::NoneWithinBound) => (monitor.max_cost(), Allowance::LONG),

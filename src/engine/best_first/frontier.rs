@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::graph::{Kept, NodeStatus, SearchGraph};
 use super::order::{BoundUse, Candidate, Order, Ties};
 use crate::engine::cutoffs::Cutoffs;
-use crate::model::{Distance, Over, StopReason, UnitCosts};
+use crate::model::{Cost, Distance, Over, StopReason, UnitCosts};
 use crate::run::Monitor;
 use crate::storage::{Adder, Id, Key, OpenList, Priority, metered};
 
@@ -29,6 +29,8 @@ pub(crate) struct Frontier<M, O> {
     credit: i64,
     /// How many entries of the queue a better path has made stale.
     stale: usize,
+    /// The lowest bound of any state yet, the least cost at that bound, and the state.
+    pub(super) closest: (Cost, Cost, Id),
 }
 
 /// A path that reaches `state`, and has yet to be looked up.
@@ -55,6 +57,7 @@ impl<M: Clone, O: Order> Frontier<M, O> {
             status: NodeStatus::Open,
             credit: 0,
             stale: 0,
+            closest: (Cost::MAX, Cost::MAX, Id::MAX),
         }
     }
 
@@ -167,6 +170,9 @@ impl<M: Clone, O: Order> Frontier<M, O> {
                 id
             }
         };
+        if (bound, distance.cost) < (self.closest.0, self.closest.1) {
+            self.closest = (bound, distance.cost, id);
+        }
         if const { P::UNIT_COSTS && O::IS_OPTIMAL }
             && let Some(parent) = parent
         {

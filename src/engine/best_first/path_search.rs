@@ -6,8 +6,8 @@ use super::graph::NodeStatus;
 use super::walk::EarliestPath;
 use super::{BestFirst, Kept, Optimal, Order, Ties};
 use crate::engine::path::{begin_at, complete};
-use crate::model::{Cause, Cost, Over, Solution, StopReason, UnitCosts};
-use crate::run::{Incumbent, Monitor, Outcome, Stepped};
+use crate::model::{Cause, Cost, FoundPath, Over, Solution, StopReason, UnitCosts};
+use crate::run::{Budget, Incumbent, Monitor, Outcome, Stepped};
 use crate::storage::{Id, metered};
 
 /// A path of more moves than this needs the room that the index takes.
@@ -54,6 +54,25 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> PathSearch<S, M, O> {
             Some(Some(goal)) => self.settle(puzzle, goal, best, monitor)?.map(Outcome::Solved),
         };
         outcome.map(|outcome| best.verify(outcome, monitor)).transpose()
+    }
+
+    /// The path to the state with the lowest bound. The search cannot go on after this.
+    #[cold]
+    pub fn closest(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Option<FoundPath<S, M>> {
+        let search = &mut self.search;
+        // The budget may be spent. These make room for the path, which takes little time.
+        search.states.drop_index(monitor);
+        search.frontier.open.free(monitor);
+        let spare = &mut Monitor::new(&Budget::new().memory(monitor.memory_left()), None);
+        let (_, _, id) = search.frontier.closest;
+        let is_stored = search.states.settle(spare).is_ok() && (id as usize) < search.states.len();
+        let found = is_stored.then(|| search.path_to(puzzle, id, spare));
+        monitor.note_peak(spare.ledger.stats.peak_memory);
+        Some(found?.ok()?.path)
     }
 
     /// Draws the conclusion from the first goal, unless that takes a walk.
