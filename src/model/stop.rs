@@ -71,6 +71,8 @@ pub enum Cause {
     /// A [dense index](crate::Puzzle::dense_index), or a pattern's key, is missing or not below its
     /// count.
     IndexOutOfRange,
+    /// Two states have the same [dense index](crate::Puzzle::dense_index).
+    SharedIndex,
     /// A pattern's [`state_at`](crate::patterns::Pattern::state_at) gives a state of another index.
     FalseStateAt,
     /// A stored state has another hash than it had.
@@ -99,7 +101,8 @@ messages! {
     Cause,
     Self::NegativeCost { cost } => "a move costs {cost}, but costs may not be negative",
     Self::HighBound => "the lower bound is likely too high: a solution costs less than it allows",
-    Self::IndexOutOfRange => "a dense index or a key is missing, or is not below its count",
+    Self::IndexOutOfRange => "a dense index or a key is out of range: it is missing, or not below its count",
+    Self::SharedIndex => "two states have the same dense index",
     Self::FalseStateAt => "`state_at` gives a state that has another dense index",
     Self::ChangedHash => "the hash of a stored state has changed",
     Self::LostPath =>

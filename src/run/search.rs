@@ -1,12 +1,13 @@
 //! Setting up a search.
 
 use std::cell::RefCell;
+use std::time::Duration;
 use std::{fmt, slice};
 
 use crate::model::{Cost, Event, Puzzle, Solution, StopReason};
 use crate::run::{
-    Budget, Incumbent, Monitor, OnImprovement, OnProgress, Progress, Report, Stats, Stopped,
-    Strategy, Terms, Tunings,
+    Budget, Incumbent, Monitor, OnImprovement, OnProgress, Progress, Report, Searched, Stats,
+    Stopped, Strategy, Terms, Tunings,
 };
 
 /// A puzzle with a start, a bound and a budget, ready to be solved or analysed.
@@ -155,14 +156,35 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
     #[inline]
     pub fn run(&self, strategy: impl Strategy<P>) -> Report<P::State, P::Move> {
         let monitor = &mut self.settings.monitor(self.on_progress.as_deref());
+        self.report(monitor, |starts, best, monitor| {
+            strategy.search_from(self.puzzle, starts, best, monitor)
+        })
+    }
+
+    /// A monitor for a search whose statistics nobody will see. Unless it needs the time, it spares
+    /// a short search two readings of the clock.
+    #[inline(always)]
+    pub(crate) fn quiet_monitor(&self) -> Monitor<'_> {
+        let mut settings = self.settings.clone();
+        if settings.budget.time.is_none() && self.on_progress.is_none() {
+            settings.budget.clock = Some(|| Duration::ZERO);
+        }
+        settings.monitor(self.on_progress.as_deref())
+    }
+
+    /// Does a strategy's `work`, and reports on it.
+    #[inline(always)]
+    pub(crate) fn report(
+        &self,
+        monitor: &mut Monitor,
+        work: impl FnOnce(&[P::State], &mut Incumbent<P::State, P::Move>, &mut Monitor) -> Searched<P>,
+    ) -> Report<P::State, P::Move> {
         let tell = |solution: &Solution<_, _>| {
             self.puzzle.trace(Event::Solution(solution));
             self.on_improvement.iter().for_each(|tell| tell(solution));
         };
         let mut best = Incumbent { on_improvement: Some(&tell), ..Incumbent::default() };
-        let ended = self.with_starts(monitor, |starts, monitor| {
-            strategy.search_from(self.puzzle, starts, &mut best, monitor)
-        });
+        let ended = self.with_starts(monitor, |starts, monitor| work(starts, &mut best, monitor));
         best.report(ended, monitor)
     }
 

@@ -26,6 +26,34 @@ impl DenseArray {
         Some(Self { cells: metered::zeroed(len, monitor).ok()?, count, stamp: 1 })
     }
 
+    /// Takes an array of ids that was [cleared](Self::clear) into use for `count` indexes, or else
+    /// makes one as [`within`](Self::within) does. Under a memory budget it counts as a new one would.
+    #[inline]
+    pub fn reuse(&mut self, bytes: usize, count: usize, monitor: &mut Monitor) {
+        let len = self.cells.len();
+        let is_fit = len == count || len > count && !monitor.has_memory_limit();
+        if is_fit && monitor.reserve(self.bytes()).is_ok() {
+            self.count = count;
+        } else {
+            *self = Self::default();
+            *self = Self::within(bytes, count, true, monitor).unwrap_or_default();
+        }
+    }
+
+    /// Empties an array that holds `len` ids, and takes it out of use. Raising the stamp does that
+    /// without touching a cell, until the next ids might not fit above it.
+    #[inline]
+    pub fn clear(&mut self, len: usize) {
+        if std::mem::take(&mut self.count) == 0 {
+            return;
+        }
+        self.stamp = self.stamp.saturating_add(len as u32);
+        if self.stamp >= 1 << 31 {
+            self.cells.fill(0);
+            self.stamp = 1;
+        }
+    }
+
     #[inline(always)]
     pub fn is_in_use(&self) -> bool {
         self.count > 0
@@ -38,6 +66,11 @@ impl DenseArray {
     #[inline(always)]
     fn place(index: usize, ids: bool) -> usize {
         if ids { index } else { index / 32 }
+    }
+
+    #[inline(always)]
+    pub fn has_cell_for(&self, index: usize, ids: bool) -> bool {
+        Self::place(index, ids) < self.cells.len()
     }
 
     #[inline]
@@ -56,6 +89,9 @@ impl DenseArray {
     pub fn insert(&mut self, index: usize, id: Id, ids: bool) -> Result<(), Cause> {
         let cell = self.cells.get_mut(Self::place(index, ids)).filter(|_| index < self.count);
         let cell = cell.ok_or(Cause::IndexOutOfRange)?;
+        if ids && *cell >= self.stamp {
+            return Err(Cause::SharedIndex);
+        }
         *cell = if ids { self.stamp + id } else { *cell | 1 << (index % 32) };
         Ok(())
     }

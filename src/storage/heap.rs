@@ -20,18 +20,23 @@ impl<T: Ord> Default for MinHeap<T> {
 
 impl<T: Ord> MinHeap<T> {
     /// Ensures that `count` more pushes will not allocate. If memory is short, nothing changes.
-    #[inline]
+    #[inline(always)]
     pub fn make_room_for(&mut self, count: usize, monitor: &mut Monitor) -> Result<(), StopReason> {
         if self.0.capacity() - self.0.len() >= count {
             return Ok(());
         }
+        self.grow(count, monitor)
+    }
+
+    #[cold]
+    fn grow(&mut self, count: usize, monitor: &mut Monitor) -> Result<(), StopReason> {
         let mut items = mem::take(&mut self.0).into_vec();
         let made = metered::make_room_for(count, &mut items, monitor);
         self.0 = items.into();
         made
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, item: T, monitor: &mut Monitor) -> Result<(), StopReason> {
         self.make_room_for(1, monitor).map(|()| self.0.push(Reverse(item)))
     }

@@ -59,11 +59,12 @@ impl Index {
     }
 
     #[inline(always)]
-    pub fn key<P: Puzzle>(&self, puzzle: &P, state: &P::State) -> Key<P::State> {
+    pub fn key<P: Puzzle>(&self, puzzle: &P, state: &P::State, ids: bool) -> Key<P::State> {
         let representative = puzzle.representative(state);
         let keyed = representative.as_ref().unwrap_or(state);
         let (code, is_dense) = match puzzle.dense_index(keyed) {
-            Some(dense) if self.dense.is_in_use() => (dense.index, true),
+            // If it is out of range, there is no table either, and `link` will refuse it.
+            Some(dense) if self.dense.has_cell_for(dense.index, ids) => (dense.index, true),
             _ => (hash(keyed) as usize, false),
         };
         Key { code, is_dense, guess: 0, representative }
@@ -112,7 +113,6 @@ impl Index {
         if is_dense {
             self.dense.insert(code, id, ids)
         } else {
-            // There is no table if the other states had a dense index.
             self.table.insert(code as u32, id).ok_or(Cause::IndexOutOfRange)
         }
     }
@@ -171,7 +171,7 @@ impl Index {
                     None => {
                         let state =
                             old.get(id as usize).unwrap_or_else(|| &new[id as usize - old.len()]);
-                        let key = index.key(puzzle, state);
+                        let key = index.key(puzzle, state, ids);
                         // No cell has this number, so `link` will refuse it.
                         if key.is_dense == is_dense { key.code } else { usize::MAX }
                     }

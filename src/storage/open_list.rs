@@ -64,6 +64,8 @@ impl Entry {
 pub(crate) struct OpenList {
     /// The entries that cost no more than this are *due*, and the others are in buckets.
     horizon: Cost,
+    /// The highest cost that has a bucket.
+    reach: Cost,
     /// Due entries in order, with the first at the end...
     run: Vec<Entry>,
     /// ...and those that came too late for their place in it.
@@ -81,7 +83,16 @@ impl Default for OpenList {
     #[inline]
     fn default() -> Self {
         let (run, heap, buckets) = Default::default();
-        Self { horizon: Cost::MAX, run, heap, buckets, width_bits: 0, occupied: 0, patience: 0 }
+        Self {
+            horizon: Cost::MAX,
+            reach: 0,
+            run,
+            heap,
+            buckets,
+            width_bits: 0,
+            occupied: 0,
+            patience: 0,
+        }
     }
 }
 
@@ -90,11 +101,10 @@ impl OpenList {
     pub fn push(&mut self, at: Priority, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
         let entry = Entry::new(at, id);
         if at.cost > self.horizon {
-            let is_in_reach = (at.cost - self.horizon - 1) >> self.width_bits < BUCKETS.into();
-            if is_in_reach {
+            if at.cost <= self.reach {
                 self.push_to_bucket(entry, monitor)
             } else {
-                self.fit_buckets(entry, self.width_bits + 1, monitor)
+                self.push_out_of_reach(entry, monitor)
             }
         } else if self.run.last().is_some_and(|&first| entry < first) {
             metered::push(&mut self.run, entry, monitor)
@@ -141,10 +151,12 @@ impl OpenList {
         metered::push(&mut self.buckets[bucket as usize], entry, monitor)
     }
 
-    /// The highest cost that shares a bucket with `cost`.
+    /// Makes the bucket of `cost` due, so that the ring begins with the next.
     #[inline]
-    fn end_of_bucket(&self, cost: Cost) -> Cost {
-        cost | ((1 << self.width_bits) - 1)
+    fn turn_to(&mut self, cost: Cost) {
+        let width: Cost = 1 << self.width_bits;
+        self.horizon = cost | (width - 1);
+        self.reach = self.horizon.saturating_add(width.saturating_mul(BUCKETS.into()));
     }
 
     /// Makes the first bucket that has entries the run, which is empty.
@@ -161,7 +173,7 @@ impl OpenList {
         }
         mem::swap(&mut self.run, &mut self.buckets[first as usize]);
         self.sort_run();
-        self.horizon = self.run.last().map_or(self.horizon, |last| self.end_of_bucket(last.cost()));
+        self.turn_to(self.run[0].cost());
         Ok(())
     }
 
@@ -174,6 +186,15 @@ impl OpenList {
     fn runs_out_of_patience(&mut self) -> bool {
         self.patience = self.patience.saturating_sub(1);
         self.patience == 0 && (self.width_bits > 0 || self.horizon == Cost::MAX)
+    }
+
+    #[inline(never)]
+    fn push_out_of_reach(&mut self, entry: Entry, monitor: &mut Monitor) -> Result<(), StopReason> {
+        if !self.is_empty() {
+            return self.fit_buckets(entry, self.width_bits + 1, monitor);
+        }
+        self.turn_to(entry.cost());
+        metered::push(&mut self.run, entry, monitor)
     }
 
     /// Adds `entry`, and makes the buckets just wide enough for all the entries, or `least_bits`.
@@ -198,7 +219,8 @@ impl OpenList {
         // A third of the ring stays free, for entries that lie further ahead than any so far.
         let width = (highest - lowest) / Cost::from(BUCKETS * 2 / 3);
         self.width_bits = least_bits.max(Cost::BITS - width.leading_zeros());
-        (self.horizon, self.occupied) = (self.end_of_bucket(lowest), 0);
+        self.occupied = 0;
+        self.turn_to(lowest);
         // This waits long enough that it never takes more time than the heap does.
         self.patience = 4 * self.run.len();
 
@@ -208,7 +230,7 @@ impl OpenList {
         Ok(())
     }
 
-    /// Empties the list, and keeps its memory.
+    /// Empties the list, and keeps its memory. The next search begins with buckets as wide as these.
     #[inline]
     pub fn clear(&mut self) {
         self.run.clear();
@@ -217,7 +239,10 @@ impl OpenList {
             self.buckets[self.occupied.trailing_zeros() as usize].clear();
             self.occupied &= self.occupied - 1;
         }
-        (self.horizon, self.width_bits, self.patience) = (Cost::MAX, 0, 0);
+        if !self.buckets.is_empty() {
+            self.turn_to(0);
+            self.patience = 0;
+        }
     }
 
     /// Empties the list, and gives its memory back to the budget.

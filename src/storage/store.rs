@@ -115,7 +115,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key<S> {
-        self.index.key(puzzle, state)
+        self.index.key(puzzle, state, IDS)
     }
 
     #[inline]
@@ -208,7 +208,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key(&self, puzzle: &impl Puzzle<State = S>, state: &S) -> Key<S> {
-        self.index.key(puzzle, state)
+        self.index.key(puzzle, state, IDS)
     }
 
     #[inline]
@@ -218,10 +218,18 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
-        self.index.find(puzzle, state, key, IDS, |id| {
-            let id = id as usize;
-            self.old.get(id).or_else(|| self.new.get(id - self.old.len()))
-        })
+        self.index.find(puzzle, state, key, IDS, |id| self.get(id))
+    }
+
+    /// Whether `state` was found as `id` only because it has the dense index of another state.
+    #[inline(always)]
+    pub fn is_mistaken(&self, id: Id, state: &S, key: &Key<S>) -> bool {
+        key.is_dense && key.representative.is_none() && self.get(id) != Some(state)
+    }
+
+    #[inline(always)]
+    fn get(&self, id: Id) -> Option<&S> {
+        self.old.get(id as usize).or_else(|| self.new.get(id as usize - self.old.len()))
     }
 
     /// The id that `key` most likely matches, whose state it starts to load.
@@ -306,6 +314,31 @@ impl<S: Clone + Eq + Hash> StateIds<S> {
         let is_same =
             |&id: &Id| puzzle.representative(&self[id]).as_ref().unwrap_or(&self[id]) == class;
         self.find(puzzle, state, &key).or_else(|| self.index.unlinked.clone().find(is_same))
+    }
+
+    /// Empties the store, and keeps its dense array and its room for states.
+    #[inline]
+    pub fn clear(&mut self) {
+        let mut dense = std::mem::take(&mut self.index.dense);
+        dense.clear(self.states.len() + self.newcomers.len());
+        self.index = Index { dense, ..Index::new() };
+        self.states.clear();
+        self.newcomers.clear();
+    }
+
+    /// Gives up the room for states of an empty store.
+    pub fn shrink(&mut self) {
+        (self.states, self.newcomers) = Default::default();
+    }
+
+    /// Makes an empty store use a dense array for `count` indexes from its first state on, if that
+    /// takes no more than `bytes`. One that it has kept will do.
+    #[inline]
+    pub fn index_densely(&mut self, bytes: usize, count: usize, monitor: &mut Monitor) {
+        self.index.dense.reuse(bytes, count, monitor);
+        if self.index.dense.is_in_use() {
+            (self.index.crowded_at, self.index.full_at) = (usize::MAX, Id::MAX as usize);
+        }
     }
 
     /// Removes the newest state.

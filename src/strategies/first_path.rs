@@ -1,13 +1,13 @@
 //! The first path that a heuristic leads to.
 
 use super::hand_overs::BestFirstRun;
-use super::stepwise::{Begun, Stepwise};
+use super::stepwise::{Begun, Resumable, Stepwise};
 use crate::engine::best_first::AsGiven;
 use crate::model::{Puzzle, Solution, StopReason};
-use crate::run::{Monitor, Search, Stopped};
+use crate::run::{Monitor, Report, Search, Stopped};
 
 /// A solution, or `None` if there is none.
-type FoundPath<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>::Move>>, Stopped>;
+type PathOrNone<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>::Move>>, Stopped>;
 
 /// The first path that the puzzle's heuristic leads to, as other libraries' A* gives it.
 ///
@@ -24,18 +24,33 @@ type FoundPath<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>::
 /// assert_eq!(fewest::find_path(&route)?.unwrap().cost(), 42);
 /// # Ok::<(), fewest::Stopped>(())
 /// ```
-pub fn find_path<P: Puzzle>(puzzle: &P) -> FoundPath<P> {
-    Search::new(puzzle).find_path()
+pub fn find_path<P: Puzzle>(puzzle: &P) -> PathOrNone<P> {
+    let search = Search::new(puzzle);
+    let report = search.report(&mut search.quiet_monitor(), |starts, best, monitor| {
+        let mut run = BestFirstRun::new(puzzle, starts, AsGiven::<false>, monitor);
+        monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor))
+    });
+    report.into_first_path()
 }
 
 impl<P: Puzzle> Search<'_, '_, P> {
     /// As [`find_path`], from this search's starts and under its budget. `None` says that no path is
     /// within [`max_cost`](Self::max_cost).
-    pub fn find_path(&self) -> FoundPath<P> {
-        let report = self.run(FirstPath);
-        match report.stopped() {
+    pub fn find_path(&self) -> PathOrNone<P> {
+        let report = self.report(&mut self.quiet_monitor(), |starts, best, monitor| {
+            FirstPath.run_to_the_end(self.puzzle, starts, best, monitor)
+        });
+        report.into_first_path()
+    }
+}
+
+impl<S, M> Report<S, M> {
+    /// What [`find_path`] makes of the report of its search.
+    #[inline]
+    pub(super) fn into_first_path(self) -> Result<Option<Solution<S, M>>, Stopped> {
+        match self.stopped() {
             Some(stopped) if stopped.reason != StopReason::GoodEnough => Err(stopped),
-            _ => Ok(report.into_best()),
+            _ => Ok(self.into_best()),
         }
     }
 }
@@ -48,7 +63,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
 pub struct FirstPath;
 
 impl Stepwise for FirstPath {
-    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move, AsGiven>;
+    type Run<P: Puzzle> = BestFirstRun<P::State, P::Move, AsGiven<true>>;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin<P: Puzzle>(

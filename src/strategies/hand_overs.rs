@@ -93,7 +93,10 @@ impl<P: Puzzle, O: Order> Resumable<P> for BestFirstRun<P::State, P::Move, O> {
             }
             Self::Layers { .. } => unreachable!("a run stays with its puzzle"),
         };
-        if !matches!(stepped, Ok(None | Some(Outcome::Solved(_)))) && best.get().is_none() {
+        if O::REPORTS
+            && !matches!(stepped, Ok(None | Some(Outcome::Solved(_))))
+            && best.get().is_none()
+        {
             best.closest = self.closest(puzzle, starts, monitor).map(Box::new);
         }
         stepped

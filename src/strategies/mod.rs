@@ -24,6 +24,7 @@ mod perimeter;
 mod stepper;
 mod stepwise;
 mod weighted;
+mod workspace;
 
 pub use a_star::{AStar, solve};
 pub use anytime::Anytime;
@@ -42,3 +43,4 @@ pub use perimeter::ParallelPerimeter;
 pub use perimeter::Perimeter;
 pub use stepper::Stepper;
 pub use weighted::{Greedy, WeightedAStar};
+pub use workspace::{Routable, Workspace};

@@ -9,7 +9,7 @@ use super::graph::NodeStatus;
 use super::{BestFirst, Order};
 use crate::model::{Over, StopReason};
 use crate::run::Monitor;
-use crate::storage::{Adder, metered};
+use crate::storage::{Adder, Id, metered};
 
 /// How many successors wait to be looked up.
 const BATCH: usize = 96;
@@ -19,6 +19,17 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
     #[inline(always)]
     pub(super) fn is_batched(&self, monitor: &Monitor) -> bool {
         !needs_drop::<S>() && self.states.len() > monitor.tunings().best_first_batches_from
+    }
+
+    /// Out of line, so that a small search has the registers to itself.
+    #[inline(never)]
+    pub(super) fn expand_into_batch(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        id: Id,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.expand::<true, _>(puzzle, id, monitor)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use super::graph::{Kept, NodeStatus, SearchGraph};
 use super::order::{BoundUse, Candidate, Order, Ties};
 use crate::engine::cutoffs::Cutoffs;
-use crate::model::{Cost, Distance, Over, StopReason, UnitCosts};
+use crate::model::{Cause, Cost, Distance, Over, StopReason, UnitCosts};
 use crate::run::Monitor;
 use crate::storage::{Adder, Id, Key, OpenList, Priority, metered};
 
@@ -29,6 +29,8 @@ pub(crate) struct Frontier<M, O> {
     credit: i64,
     /// How many entries of the queue a better path has made stale.
     stale: usize,
+    /// How many entries have come out in vain.
+    skipped: usize,
     /// The lowest bound of any state yet, the least cost at that bound, and the state.
     pub(super) closest: (Cost, Cost, Id),
 }
@@ -57,6 +59,7 @@ impl<M: Clone, O: Order> Frontier<M, O> {
             status: NodeStatus::Open,
             credit: 0,
             stale: 0,
+            skipped: 0,
             closest: (Cost::MAX, Cost::MAX, Id::MAX),
         }
     }
@@ -69,9 +72,7 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         may_go_on: bool,
         monitor: &mut Monitor,
     ) -> Result<Option<Id>, StopReason> {
-        for round in 0.. {
-            monitor.poll_round(round)?;
-            let Some((priority, id)) = self.open.pop(monitor)? else { break };
+        while let Some((priority, id)) = self.open.pop(monitor)? {
             let estimate = if O::IS_OPTIMAL { priority.cost } else { 0 };
             // Estimates come out in rising order, so all the rest are over the limit too.
             if estimate > self.limit.cost {
@@ -93,6 +94,8 @@ impl<M: Clone, O: Order> Frontier<M, O> {
             if !may_go_on {
                 break;
             }
+            self.skipped = self.skipped.wrapping_add(1);
+            monitor.poll_round(self.skipped)?;
         }
         Ok(None)
     }
@@ -154,6 +157,10 @@ impl<M: Clone, O: Order> Frontier<M, O> {
                 mv.flatten().map_or(Ok(()), |mv| metered::push(&mut self.moves, mv, monitor))?;
                 id
             }
+            // To go on would join the path to one state with the moves from another.
+            Some(id) if states.is_mistaken(id, &state, &key) => {
+                return Err(monitor.blame(Cause::SharedIndex));
+            }
             Some(id) => {
                 // An older entry for this state stays in the queue, stale: finding it would cost
                 // more than skipping it.
@@ -170,7 +177,7 @@ impl<M: Clone, O: Order> Frontier<M, O> {
                 id
             }
         };
-        if (bound, distance.cost) < (self.closest.0, self.closest.1) {
+        if O::REPORTS && (bound, distance.cost) < (self.closest.0, self.closest.1) {
             self.closest = (bound, distance.cost, id);
         }
         if const { P::UNIT_COSTS && O::IS_OPTIMAL }

@@ -77,6 +77,15 @@ impl SearchGraph {
         Self { nodes, costs, kept, edges, spare: 0, has_reopened: false, start_count: 0 }
     }
 
+    /// Empties the graph, and keeps its memory.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.costs.clear();
+        self.edges.clear();
+        (self.spare, self.has_reopened, self.start_count) = (0, false, 0);
+    }
+
     #[inline(always)]
     pub fn moves(&self, id: Id) -> u32 {
         self.nodes[id as usize].moves_and_status % (1 << STATUS_SHIFT)

@@ -11,6 +11,7 @@
 //! The loop is [`BestFirst::step`]. `frontier` chooses and relaxes, `order` has the queue's keys,
 //! and `graph` the paths. `path_search` goes from the first goal to the canonical solution.
 
+mod arrays;
 mod batch;
 mod frontier;
 mod graph;
@@ -21,6 +22,7 @@ mod walk;
 
 use std::hash::Hash;
 
+pub(crate) use arrays::Arrays;
 use frontier::{Arrival, Frontier};
 pub(crate) use graph::{Kept, NodeStatus};
 pub(crate) use order::{AsGiven, Guessing, Optimal, Order, Ties};
@@ -92,7 +94,11 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
                 if monitor.is_turn_over() || !self.has_room(puzzle, monitor)? {
                     return Ok(None);
                 }
-                self.expand(puzzle, id, monitor)?;
+                if self.is_batched(monitor) {
+                    self.expand_into_batch(puzzle, id, monitor)?;
+                } else {
+                    self.expand::<false, _>(puzzle, id, monitor)?;
+                }
             }
             // A waiting successor might come before any state that is worse than its parent.
             if !self.batch.is_empty() && !self.frontier.has_equal() {
@@ -140,14 +146,13 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn expand<P: Over<S, M>>(
+    fn expand<const IS_BATCHED: bool, P: Over<S, M>>(
         &mut self,
         puzzle: &P,
         id: Id,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         monitor.expand()?;
-        let is_batched = self.is_batched(monitor);
         let Self { states, frontier, batch, .. } = self;
         frontier.count_expansion(states.len(), monitor)?;
         if const { P::UNIT_COSTS && O::IS_OPTIMAL }
@@ -157,17 +162,20 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
             frontier.graph.forget_children(monitor);
         }
         let so_far = frontier.graph.distance(puzzle, id);
+        // The move straight back is not counted. A lookup in the cache is quicker than a branch that
+        // skips it, so otherwise it is told apart only where lookups are dear.
+        let is_dear = IS_BATCHED || !is_light::<S>();
+        let parent = if O::REPORTS || is_dear { frontier.graph.first_parent(id) } else { None };
         // The successors may borrow their parent, which lies in the store that they are added to.
-        let (from, back, mut adder) =
-            states.lend(id, frontier.graph.first_parent(id).unwrap_or(id));
+        let (from, back, mut adder) = states.lend(id, parent.unwrap_or(id));
         puzzle.trace(Event::Expand { state: &from, distance: Some(so_far), bound: None });
         for (mv, state) in puzzle.successors(&from) {
             let further = monitor.add_move(so_far, puzzle.cost(&from, &mv, &state))?;
-            let is_back = state == *back;
-            monitor.ledger.stats.generated += u64::from(!is_back);
-            // Only a free move back can tie. But a lookup in the cache is quicker than this branch.
-            let is_futile = || is_back && further.is_none_or(|further| further.cost > so_far.cost);
-            if !is_light::<S>() && is_futile() {
+            if O::REPORTS {
+                monitor.ledger.stats.generated += u64::from(state != *back);
+            }
+            // Only a free move back can tie.
+            if is_dear && state == *back && further.is_none_or(|it| it.cost > so_far.cost) {
                 continue;
             }
             let Some(distance) = further else {
@@ -176,10 +184,10 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
             };
             let step = Some((id, keeps_moves(puzzle).then_some(mv)));
             let arrival = Arrival { key: adder.key(puzzle, &state), state, step, distance };
-            if !is_batched {
-                frontier.relax(puzzle, &mut adder, arrival, monitor)?;
-            } else if !is_futile() {
+            if IS_BATCHED {
                 frontier.relax_soon(puzzle, &mut adder, arrival, batch, monitor)?;
+            } else {
+                frontier.relax(puzzle, &mut adder, arrival, monitor)?;
             }
         }
         states.settle(monitor)

@@ -34,6 +34,8 @@ pub(crate) struct Candidate<'s, S> {
 /// One of the searches that share the best-first loop.
 pub(crate) trait Order: Copy {
     const BOUND_USE: BoundUse;
+    /// Whether anybody will ask how many states it generated, or which came closest to a goal.
+    const REPORTS: bool = true;
     const IS_OPTIMAL: bool = matches!(Self::BOUND_USE, BoundUse::Proves);
     const GUESSES: bool = matches!(Self::BOUND_USE, BoundUse::OnlyCuts);
 
@@ -94,9 +96,10 @@ impl Order for Optimal {
 
 /// By cost plus a bound that may be too high.
 #[derive(Clone, Copy)]
-pub(crate) struct AsGiven;
+pub(crate) struct AsGiven<const REPORTS: bool>;
 
-impl Order for AsGiven {
+impl<const REPORTS: bool> Order for AsGiven<REPORTS> {
+    const REPORTS: bool = REPORTS;
     const BOUND_USE: BoundUse = BoundUse::OnlyOrders;
 
     #[inline(always)]
@@ -128,7 +131,7 @@ impl Order for Guessing {
     #[inline]
     fn priority_if_reopened(self, distance: Distance, is_heavy: bool) -> Option<Priority> {
         match self {
-            Self::Weighted(_) => AsGiven.priority_if_reopened(distance, is_heavy),
+            Self::Weighted(_) => AsGiven::<true>.priority_if_reopened(distance, is_heavy),
             // A better path makes a state look no nearer, so it waits until nothing else is left.
             Self::Greedy => Some(Priority::nearest_first(Cost::MAX, distance.cost)),
         }

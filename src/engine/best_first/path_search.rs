@@ -14,7 +14,7 @@ use crate::storage::{Id, metered};
 const LONG: u32 = 1 << 15;
 
 pub(crate) struct PathSearch<S, M, O = Optimal> {
-    search: BestFirst<S, M, O>,
+    pub search: BestFirst<S, M, O>,
     /// With the first goal, whose path is the one to show until the walk has found the earliest.
     walk: Option<Box<(EarliestPath<S>, Id)>>,
     has_begun: bool,
@@ -64,9 +64,11 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> PathSearch<S, M, O> {
         monitor: &mut Monitor,
     ) -> Option<FoundPath<S, M>> {
         let search = &mut self.search;
-        // The budget may be spent. These make room for the path, which takes little time.
-        search.states.drop_index(monitor);
-        search.frontier.open.free(monitor);
+        if monitor.has_memory_limit() {
+            search.states.drop_index(monitor);
+            search.frontier.open.free(monitor);
+        }
+        // The search's time may be up, and tracing one path takes little more.
         let spare = &mut Monitor::new(&Budget::new().memory(monitor.memory_left()), None);
         let (_, _, id) = search.frontier.closest;
         let is_stored = search.states.settle(spare).is_ok() && (id as usize) < search.states.len();

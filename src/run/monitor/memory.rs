@@ -69,6 +69,11 @@ impl Monitor<'_> {
     }
 
     #[inline]
+    pub(crate) fn has_memory_limit(&self) -> bool {
+        self.memory_limit < usize::MAX
+    }
+
+    #[inline]
     pub(crate) fn memory_left(&self) -> usize {
         self.memory_limit.saturating_sub(self.ledger.memory.held + self.ledger.memory.solution)
     }

@@ -1,0 +1,163 @@
+//! Many searches for a first path, in the same memory.
+
+use std::fmt;
+
+use crate::engine::best_first::{Arrays, AsGiven, Order, PathSearch};
+use crate::model::{Cost, FoundPath, Puzzle, Solution, StopReason};
+use crate::run::{Budget, Report, Search, Stopped};
+
+/// Keeps a search's memory from one query to the next, for a program that wants many routes.
+///
+/// `S` is the type of the states. Each query brings its own route, so the map, the goal and the
+/// closures may all change, and its answer never depends on the queries before it. If the route is
+/// [`indexed`](crate::Powers::indexed), nothing is hashed and nothing is cleared. That takes four
+/// bytes for each index; past a gibibyte, or half the memory budget, states are hashed after all.
+///
+/// A query that is stopped or panics leaves the workspace usable. It is `Send` if `S` is.
+///
+/// ```
+/// let mut workspace = fewest::Workspace::new();
+/// for (from, to, cost) in [(1, 10, 10), (3, 7, 5)] {
+///     let roads = |&n: &usize| [(n + 1, 2), (n * 2, 3)].into_iter().filter(|road| road.0 < 100);
+///     let route = fewest::weighted(from, roads, |&n| n == to).indexed(100, |&n| n);
+///     assert_eq!(workspace.find_path(&route)?.unwrap().cost(), cost);
+/// }
+/// # Ok::<(), fewest::Stopped>(())
+/// ```
+#[must_use]
+pub struct Workspace<S> {
+    arrays: Arrays<S>,
+    budget: Budget,
+}
+
+impl<S> Workspace<S> {
+    /// A workspace with no budget. It takes memory only as its queries need it.
+    pub fn new() -> Self {
+        Self { arrays: Arrays::default(), budget: Budget::new() }
+    }
+
+    /// Limits the work of each query. Under a [memory limit](Budget::memory) only the index is
+    /// kept between queries, so that each of them has the same room.
+    pub fn budget(self, budget: Budget) -> Self {
+        Self { budget, ..Self::new() }
+    }
+
+    /// Gives all its memory back. It keeps its budget, and can be used again.
+    pub fn free_memory(&mut self) {
+        self.arrays = Arrays::default();
+    }
+
+    /// As [`find_path`](crate::find_path), for any puzzle or a [`fractional`](crate::fractional) route.
+    pub fn find_path<R: Routable<State = S>>(
+        &mut self,
+        route: &R,
+    ) -> Result<Option<R::Path>, Stopped> {
+        Ok(route.search_in::<false>(self).into_first_path()?.map(R::to_path))
+    }
+
+    /// As [`find_path`](Self::find_path), but if no goal can be reached or the budget ends, it gives
+    /// the way to the [closest](Report::closest) state. So a path may end anywhere.
+    #[allow(clippy::type_complexity, reason = "an alias would hide the type from the reader")]
+    pub fn find_closest<R: Routable<State = S>>(
+        &mut self,
+        route: &R,
+    ) -> Result<Option<FoundPath<S, R::Move, R::Cost>>, Stopped> {
+        use StopReason::{Cancelled, Memory, Nodes, Time};
+        let mut report = route.search_in::<true>(self);
+        let is_sound =
+            |stopped: Stopped| matches!(stopped.reason, Time | Nodes | Memory | Cancelled);
+        let path = match report.closest.take().filter(|_| report.stopped().is_none_or(is_sound)) {
+            Some(closest) => Some(*closest),
+            None => report.into_first_path()?.map(|solution| solution.path),
+        };
+        Ok(path.map(R::to_found_path))
+    }
+
+    /// Searches `puzzle` in this `order`, up to `max_cost`.
+    #[inline(always)]
+    pub(super) fn search<P: Puzzle<State = S>, O: Order>(
+        &mut self,
+        puzzle: &P,
+        order: O,
+        max_cost: Option<Cost>,
+    ) -> Report<S, P::Move>
+    where
+        S: Clone + Eq + std::hash::Hash,
+    {
+        let mut search = Search::new(puzzle).budget(self.budget.clone());
+        search.settings.terms.max_cost = max_cost;
+        search.report(&mut search.quiet_monitor(), |starts, best, monitor| {
+            // If the puzzle panics, the arrays are dropped with this, and new ones take their place.
+            let mut run = PathSearch::new(puzzle, starts, order, monitor);
+            run.search.borrow(&mut self.arrays, puzzle, starts.first(), monitor);
+            let ended = monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor));
+            if O::REPORTS && best.get().is_none() {
+                best.closest = run.closest(puzzle, monitor).map(Box::new);
+            }
+            run.search.give_back(&mut self.arrays, monitor);
+            ended
+        })
+    }
+}
+
+impl<S> Default for Workspace<S> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S> fmt::Debug for Workspace<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Workspace").field("budget", &self.budget).finish_non_exhaustive()
+    }
+}
+
+/// What a [`Workspace`] can search: any [`Puzzle`], or a [`Fractional`](crate::Fractional) route.
+pub trait Routable {
+    /// A position.
+    type State;
+    /// The name of a move.
+    type Move;
+    /// What a path costs: a `u64`, or with fractions an `f64`.
+    type Cost;
+    /// A path to a goal: a [`Solution`], or with fractions a [`FoundPath`].
+    type Path;
+
+    #[doc(hidden)]
+    fn search_in<const CLOSEST: bool>(
+        &self,
+        workspace: &mut Workspace<Self::State>,
+    ) -> Report<Self::State, Self::Move>;
+
+    #[doc(hidden)]
+    fn to_path(solution: Solution<Self::State, Self::Move>) -> Self::Path;
+
+    #[doc(hidden)]
+    fn to_found_path(
+        path: FoundPath<Self::State, Self::Move>,
+    ) -> FoundPath<Self::State, Self::Move, Self::Cost>;
+}
+
+impl<P: Puzzle> Routable for P {
+    type State = P::State;
+    type Move = P::Move;
+    type Cost = Cost;
+    type Path = Solution<P::State, P::Move>;
+
+    #[inline]
+    fn search_in<const CLOSEST: bool>(
+        &self,
+        workspace: &mut Workspace<P::State>,
+    ) -> Report<P::State, P::Move> {
+        workspace.search(self, AsGiven::<CLOSEST>, None)
+    }
+
+    #[inline]
+    fn to_path(solution: Self::Path) -> Self::Path {
+        solution
+    }
+
+    fn to_found_path(path: FoundPath<P::State, P::Move>) -> FoundPath<P::State, P::Move> {
+        path
+    }
+}
