@@ -17,7 +17,7 @@ pub struct Unit;
 /// the first goal; if not, it must also rule out an equally cheap path with fewer moves.
 #[diagnostic::on_unimplemented(
     message = "a move's cost must be an integer, but this one is `{Self}`",
-    note = "for fractions, scale by a large number, and round costs up: `(length * 1000.0).ceil() as u64`"
+    note = "for `f32` or `f64` costs, use `fewest::fractional`"
 )]
 pub trait MoveCost: Copy + sealed::Sealed {
     /// Whether every cost of this type is 1.
@@ -40,7 +40,7 @@ impl MoveCost for Unit {
 /// Any primitive integer type. Costs, bounds and guesses may be given in any of them.
 #[diagnostic::on_unimplemented(
     message = "costs and heuristics must be integers, but this one is `{Self}`",
-    note = "for fractions, scale by a large number, and round costs up and bounds down: `(length * 1000.0).ceil() as u64` and `(estimate * 1000.0).floor() as u64`"
+    note = "for `f32` or `f64` costs and bounds, use `fewest::fractional`"
 )]
 pub trait Integer: sealed::Primitive {}
 
@@ -73,7 +73,9 @@ impl<C: Integer> MoveCost for C {
 }
 
 pub(crate) mod sealed {
-    /// Why a move's cost is not a [`Cost`](super::Cost).
+    use super::{Cause, Cost};
+
+    /// Why a move's cost is not a [`Cost`].
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub enum OutOfRange {
         Negative(i64),
@@ -81,31 +83,38 @@ pub(crate) mod sealed {
     }
 
     pub trait Sealed: Sized {
+        /// The cost of a path of `sum` and this move, or `None` if that is too large to represent.
+        fn added_to(self, sum: Cost) -> Result<Option<Cost>, Cause>;
+    }
+
+    impl Sealed for super::Unit {
         #[inline]
-        fn out_of_range(self) -> Option<OutOfRange> {
-            None
+        fn added_to(self, sum: Cost) -> Result<Option<Cost>, Cause> {
+            Ok(sum.checked_add(1))
         }
     }
 
-    impl Sealed for super::Unit {}
-
     impl<C: Primitive> Sealed for C {
-        #[inline]
-        fn out_of_range(self) -> Option<OutOfRange> {
-            self.to_cost().err()
+        #[inline(always)]
+        fn added_to(self, sum: Cost) -> Result<Option<Cost>, Cause> {
+            match self.to_cost() {
+                Ok(cost) => Ok(sum.checked_add(cost)),
+                Err(OutOfRange::TooLarge) => Ok(None),
+                Err(OutOfRange::Negative(cost)) => Err(Cause::NegativeCost { cost }),
+            }
         }
     }
 
     pub trait Primitive: Copy {
-        fn to_cost(self) -> Result<super::Cost, OutOfRange>;
+        fn to_cost(self) -> Result<Cost, OutOfRange>;
 
         /// The nearest cost, which is all that a bound or a guess needs.
         #[inline]
-        fn clamped(self) -> super::Cost {
+        fn clamped(self) -> Cost {
             match self.to_cost() {
                 Ok(cost) => cost,
                 Err(OutOfRange::Negative(_)) => 0,
-                Err(OutOfRange::TooLarge) => super::Cost::MAX,
+                Err(OutOfRange::TooLarge) => Cost::MAX,
             }
         }
     }
@@ -158,11 +167,7 @@ impl Distance {
             let moves = self.moves.wrapping_add(1);
             return Ok(Some(Self { cost: moves.into(), moves }));
         }
-        let sums = self.cost.checked_add(cost.get()).zip(self.moves.checked_add(1));
-        match cost.out_of_range() {
-            None => Ok(sums.map(|(cost, moves)| Self { cost, moves })),
-            Some(OutOfRange::TooLarge) => Ok(None),
-            Some(OutOfRange::Negative(cost)) => Err(Cause::NegativeCost { cost }),
-        }
+        let sums = cost.added_to(self.cost)?.zip(self.moves.checked_add(1));
+        Ok(sums.map(|(cost, moves)| Self { cost, moves }))
     }
 }

@@ -169,7 +169,7 @@ impl<P: Puzzle, E: Integer, G: Fn(&P::State) -> E> WithGuess<P, G> {
 /// What a closure may give as a lower bound.
 #[diagnostic::on_unimplemented(
     message = "a lower bound must be an integer, or an `Option` of one, but this one is `{Self}`",
-    note = "for fractions, scale by a large number, and round costs up and bounds down: `(length * 1000.0).ceil() as u64` and `(estimate * 1000.0).floor() as u64`"
+    note = "for `f32` or `f64` costs and bounds, use `fewest::fractional`; with integer costs, round the bound down"
 )]
 pub trait Estimate {
     fn to_bound(self) -> Option<Cost>;

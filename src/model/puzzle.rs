@@ -35,6 +35,9 @@ use super::{Cost, Event, MoveCost, Unit, heap};
 /// assert_eq!(report.solution().unwrap().states(), [1, 2, 4, 5, 10]);
 /// ```
 #[allow(unused_variables)]
+#[diagnostic::on_unimplemented(
+    note = "a `fractional` route is no puzzle: call `route.find_path()`, or give it to a `Workspace`"
+)]
 pub trait Puzzle {
     /// A position. Searches store millions of these, so small, heap-free states are fastest.
     type State: Clone + Eq + Hash;

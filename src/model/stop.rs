@@ -20,7 +20,7 @@ pub enum StopReason {
     Memory,
     /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
     Cancelled,
-    /// Any solution costs more than `u64::MAX`.
+    /// Any solution costs more than `u64::MAX`, or with fractions `f64::MAX`.
     CostOverflow,
     /// The strategy cannot solve this puzzle. Its documentation says what it needs.
     Unsupported,
@@ -66,6 +66,14 @@ pub enum Cause {
         /// What it costs, as far down as an `i64` goes.
         cost: i64,
     },
+    /// A move of a [`fractional`](crate::fractional) route costs less than zero.
+    NegativeFraction,
+    /// A move's fractional cost is infinite.
+    InfiniteCost,
+    /// A move's fractional cost is not a number.
+    NanCost,
+    /// A fractional lower bound is not a number.
+    NanBound,
     /// A solution costs less than the [lower bound](crate::Puzzle::lower_bound) allows.
     HighBound,
     /// A [dense index](crate::Puzzle::dense_index), or a pattern's key, is missing or not below its
@@ -100,6 +108,10 @@ pub enum Cause {
 messages! {
     Cause,
     Self::NegativeCost { cost } => "a move costs {cost}, but costs may not be negative",
+    Self::NegativeFraction => "a move's cost is negative",
+    Self::InfiniteCost => "a move's cost is infinite: leave out a move that cannot be made",
+    Self::NanCost => "a move's cost is NaN, which is not a number",
+    Self::NanBound => "a lower bound is NaN, which is not a number",
     Self::HighBound => "the lower bound is likely too high: a solution costs less than it allows",
     Self::IndexOutOfRange => "a dense index or a key is out of range: it is missing, or not below its count",
     Self::SharedIndex => "two states have the same dense index",

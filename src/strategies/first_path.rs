@@ -2,7 +2,7 @@
 
 use super::hand_overs::BestFirstRun;
 use super::stepwise::{Begun, Resumable, Stepwise};
-use crate::engine::best_first::AsGiven;
+use crate::engine::best_first::{AsGiven, Order};
 use crate::model::{Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Report, Search, Stopped};
 
@@ -25,22 +25,27 @@ type PathOrNone<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>:
 /// # Ok::<(), fewest::Stopped>(())
 /// ```
 pub fn find_path<P: Puzzle>(puzzle: &P) -> PathOrNone<P> {
-    let search = Search::new(puzzle);
-    let report = search.report(&mut search.quiet_monitor(), |starts, best, monitor| {
-        let mut run = BestFirstRun::new(puzzle, starts, AsGiven::<false>, monitor);
-        monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor))
-    });
-    report.into_first_path()
+    first_path_by(&Search::new(puzzle), AsGiven::<false>).into_first_path()
+}
+
+/// Runs `search` in this `order`, for a caller that wants only the path.
+#[inline(always)]
+pub(super) fn first_path_by<P: Puzzle>(
+    search: &Search<P>,
+    order: impl Order,
+) -> Report<P::State, P::Move> {
+    search.report(&mut search.quiet_monitor(), |starts, best, monitor| {
+        let mut run = BestFirstRun::new(search.puzzle, starts, order, monitor);
+        monitor.until_done(|monitor| run.step(search.puzzle, starts, best, monitor))
+    })
 }
 
 impl<P: Puzzle> Search<'_, '_, P> {
     /// As [`find_path`], from this search's starts and under its budget. `None` says that no path is
     /// within [`max_cost`](Self::max_cost).
     pub fn find_path(&self) -> PathOrNone<P> {
-        let report = self.report(&mut self.quiet_monitor(), |starts, best, monitor| {
-            FirstPath.run_to_the_end(self.puzzle, starts, best, monitor)
-        });
-        report.into_first_path()
+        // A progress callback may ask for the statistics.
+        first_path_by(self, AsGiven::<true>).into_first_path()
     }
 }
 

@@ -13,6 +13,7 @@ mod bfs;
 mod bidirectional;
 mod dfs;
 mod first_path;
+mod fractional;
 mod hand_overs;
 mod ida_star;
 mod list;
@@ -32,6 +33,7 @@ pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;
 pub use dfs::Dfs;
 pub use first_path::{FirstPath, find_path};
+pub use fractional::{Fractional, fractional};
 pub use ida_star::IdaStar;
 pub use list::{Steppable, StrategyKind, UnknownStrategy};
 #[cfg(feature = "parallel")]

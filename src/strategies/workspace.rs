@@ -1,6 +1,7 @@
 //! Many searches for a first path, in the same memory.
 
 use std::fmt;
+use std::hash::Hash;
 
 use crate::engine::best_first::{Arrays, AsGiven, Order, PathSearch};
 use crate::model::{Cost, FoundPath, Puzzle, Solution, StopReason};
@@ -73,19 +74,17 @@ impl<S> Workspace<S> {
         Ok(path.map(R::to_found_path))
     }
 
-    /// Searches `puzzle` in this `order`, up to `max_cost`.
+    /// Runs `search` in this `order`, under the workspace's budget.
     #[inline(always)]
-    pub(super) fn search<P: Puzzle<State = S>, O: Order>(
+    pub(super) fn run<P: Puzzle<State = S>, O: Order>(
         &mut self,
-        puzzle: &P,
+        search: Search<P>,
         order: O,
-        max_cost: Option<Cost>,
     ) -> Report<S, P::Move>
     where
-        S: Clone + Eq + std::hash::Hash,
+        S: Clone + Eq + Hash,
     {
-        let mut search = Search::new(puzzle).budget(self.budget.clone());
-        search.settings.terms.max_cost = max_cost;
+        let (puzzle, search) = (search.puzzle, search.budget(self.budget.clone()));
         search.report(&mut search.quiet_monitor(), |starts, best, monitor| {
             // If the puzzle panics, the arrays are dropped with this, and new ones take their place.
             let mut run = PathSearch::new(puzzle, starts, order, monitor);
@@ -149,7 +148,7 @@ impl<P: Puzzle> Routable for P {
         &self,
         workspace: &mut Workspace<P::State>,
     ) -> Report<P::State, P::Move> {
-        workspace.search(self, AsGiven::<CLOSEST>, None)
+        workspace.run(Search::new(self), AsGiven::<CLOSEST>)
     }
 
     #[inline]

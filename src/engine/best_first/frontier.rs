@@ -147,8 +147,10 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         if self.cutoffs.admit(puzzle, Some(distance), Some(trusted), self.limit).is_none() {
             return Ok(());
         }
-        let mut priority =
-            self.order.priority(puzzle, &Candidate { state: &state, distance, bound });
+        let mut priority = self.order.priority(
+            puzzle,
+            &Candidate { state: &state, distance, bound, level: self.priority.cost },
+        );
         let (parent, mv) = step.unzip();
         let id = match known {
             None => {

@@ -25,7 +25,7 @@ use std::hash::Hash;
 pub(crate) use arrays::Arrays;
 use frontier::{Arrival, Frontier};
 pub(crate) use graph::{Kept, NodeStatus};
-pub(crate) use order::{AsGiven, Guessing, Optimal, Order, Ties};
+pub(crate) use order::{Approximate, AsGiven, Guessing, Optimal, Order, Ties};
 pub(crate) use path_search::PathSearch;
 
 use super::path::keeps_moves;

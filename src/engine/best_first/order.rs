@@ -2,6 +2,8 @@
 //!
 //! Each order is a type, so that a search is compiled without what only the others need.
 
+use std::hint::select_unpredictable;
+
 use crate::model::{Cost, Distance, Puzzle, has_unit_costs};
 use crate::run::Monitor;
 use crate::storage::Priority;
@@ -29,6 +31,8 @@ pub(crate) struct Candidate<'s, S> {
     pub state: &'s S,
     pub distance: Distance,
     pub bound: Cost,
+    /// The cost in the priority of the state that was chosen last.
+    pub level: Cost,
 }
 
 /// One of the searches that share the best-first loop.
@@ -105,6 +109,27 @@ impl<const REPORTS: bool> Order for AsGiven<REPORTS> {
     #[inline(always)]
     fn priority<P: Puzzle>(self, _: &P, path: &Candidate<P::State>) -> Priority {
         Priority::nearest_first(path.distance.cost.saturating_add(path.bound), path.bound)
+    }
+}
+
+/// As [`AsGiven`], where costs and bounds are the bits of [floats](crate::model::Real).
+#[derive(Clone, Copy)]
+pub(crate) struct Approximate<const REPORTS: bool>;
+
+impl<const REPORTS: bool> Order for Approximate<REPORTS> {
+    const BOUND_USE: BoundUse = BoundUse::OnlyOrders;
+    const REPORTS: bool = REPORTS;
+
+    #[inline(always)]
+    fn priority<P: Puzzle>(self, _: &P, path: &Candidate<P::State>) -> Priority {
+        // As a difference of bits, this is between a quarter and a half of a millionth.
+        const TOLERANCE: u64 = 1 << 31;
+        let estimate = (f64::from_bits(path.distance.cost) + f64::from_bits(path.bound)).to_bits();
+        // Rounding parts estimates that should be equal, and the search would then cross a plateau
+        // at random. So one that is barely above the level counts as on it.
+        let is_level = estimate.wrapping_sub(path.level) <= TOLERANCE;
+        let cost = select_unpredictable(is_level, path.level, estimate);
+        Priority { cost, tie: (path.bound >> 31) as u32 }
     }
 }
 

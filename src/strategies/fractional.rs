@@ -1,0 +1,180 @@
+//! Routes whose costs are floats.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::hash::Hash;
+
+use super::first_path::first_path_by;
+use super::{Routable, Workspace};
+use crate::engine::best_first::Approximate;
+use crate::model::{
+    Adapter, Cause, Cost, FoundPath, MoveCost, Powers, Puzzle, Real, Solution, StopReason, With,
+    WithHeuristic, from_fn,
+};
+use crate::run::{Outcome, Report, Search, Stopped};
+
+/// A route whose costs are `f32` or `f64`. See [`fractional`].
+///
+/// It is no [`Puzzle`], since sums that are rounded can prove nothing. Search it with its own
+/// [`find_path`](Self::find_path), or in a [`Workspace`], which also takes a budget. Write
+/// `Fractional<impl Puzzle<State = …, Move = f64>>` where you need its type.
+#[must_use]
+pub struct Fractional<P> {
+    /// Its moves are their own costs, and its lower bound is the bits of an `f64`.
+    puzzle: P,
+    max_cost: Option<f64>,
+}
+
+/// As [`weighted`](crate::weighted), with costs that are `f32` or `f64`, of any size.
+///
+/// If the [bound](Fractional::guided_by) is never too high, but for rounding, a path costs at most a
+/// millionth more than the cheapest. A cost that is negative, infinite or NaN stops the search, and
+/// [`Stopped::cause`] says which.
+///
+/// ```
+/// let steps = |&(x, y): &(i32, i32)| [((x + 1, y), 1.0), ((x, y + 1), 1.0), ((x + 1, y + 1), 2_f64.sqrt())];
+/// let route = fewest::fractional((0, 0), steps, |&at| at == (7, 3))
+///     .guided_by(|&(x, y)| f64::from(7 - x).hypot(f64::from(3 - y)));
+/// let path = route.find_path()?.unwrap();
+/// assert_eq!(format!("{:.4}", path.cost()), "8.2426");
+/// # Ok::<(), fewest::Stopped>(())
+/// ```
+pub fn fractional<S, C, I, N, G>(
+    start: S,
+    successors: N,
+    is_goal: G,
+) -> Fractional<impl Puzzle<State = S, Move = C>>
+where
+    S: Clone + Eq + Hash,
+    C: Copy + Into<f64>,
+    I: IntoIterator<Item = (S, C)>,
+    N: FnMut(&S) -> I,
+    G: FnMut(&S) -> bool,
+{
+    let (successors, is_goal) = (RefCell::new(successors), RefCell::new(is_goal));
+    let moves = move |state: &S| {
+        successors.borrow_mut()(state).into_iter().map(|(next, cost)| (cost, next))
+    };
+    let puzzle = from_fn(start, moves, move |state| is_goal.borrow_mut()(state));
+    Fractional { puzzle: With::<_, _>::adapt(puzzle, RealCosts), max_cost: None }
+}
+
+struct RealCosts;
+
+impl<P: Puzzle<Move: Copy + Into<f64>>> Adapter<P> for RealCosts {
+    #[inline(always)]
+    fn cost(&self, _: &P, _: &P::State, &cost: &P::Move, _: &P::State) -> impl MoveCost {
+        Real(cost.into())
+    }
+}
+
+impl<P: Puzzle<Move: Copy + Into<f64>>> Fractional<P> {
+    /// Gives it a lower bound on the cost from a state to a goal, such as the straight distance. One
+    /// below zero counts as zero, infinity says that no goal can be reached, and NaN is an error.
+    pub fn guided_by<B: Into<f64>>(
+        self,
+        bound: impl FnMut(&P::State) -> B,
+    ) -> Fractional<impl Puzzle<State = P::State, Move = P::Move>> {
+        let bound = RefCell::new(bound);
+        let bits = move |state: &P::State| Some(bound.borrow_mut()(state).into().to_bits());
+        Fractional { puzzle: WithHeuristic::new(self.puzzle, bits), max_cost: self.max_cost }
+    }
+
+    /// Gives it a [dense index](Powers::indexed): for each state, its own number below `count`.
+    pub fn indexed(
+        self,
+        count: usize,
+        index: impl Fn(&P::State) -> usize,
+    ) -> Fractional<impl Puzzle<State = P::State, Move = P::Move>> {
+        Fractional { puzzle: self.puzzle.indexed(count, index), max_cost: self.max_cost }
+    }
+
+    /// Looks only for paths that cost `bound` or less. None does if that is negative or NaN.
+    pub fn max_cost(self, bound: f64) -> Self {
+        Self { max_cost: Some(bound), ..self }
+    }
+
+    /// As [`find_path`](crate::find_path): the first path that the bound leads to, or `None` if there
+    /// is none.
+    #[allow(clippy::type_complexity, reason = "an alias would hide the type from the reader")]
+    pub fn find_path(&self) -> Result<Option<FoundPath<P::State, P::Move, f64>>, Stopped> {
+        let met_nan = Cell::new(false);
+        let puzzle = self.with_valid_bounds(&met_nan);
+        let report = first_path_by(&self.search(&puzzle), Approximate::<false>);
+        Ok(mended(report, met_nan.get()).into_first_path()?.map(Self::to_path))
+    }
+
+    /// The puzzle with no bound that is negative, infinite or NaN.
+    #[inline]
+    fn with_valid_bounds(
+        &self,
+        met_nan: &Cell<bool>,
+    ) -> impl Puzzle<State = P::State, Move = P::Move> {
+        WithHeuristic::new(&self.puzzle, |state: &P::State| {
+            let bits = self.puzzle.lower_bound(state)?;
+            if bits <= f64::MAX.to_bits() {
+                return Some(bits);
+            }
+            met_nan.set(met_nan.get() || f64::from_bits(bits).is_nan());
+            (f64::from_bits(bits) != f64::INFINITY).then_some(0)
+        })
+    }
+
+    #[inline]
+    fn search<'p, Q: Puzzle>(&self, puzzle: &'p Q) -> Search<'p, 'static, Q> {
+        match self.max_cost {
+            None => Search::new(puzzle),
+            Some(most) if most >= 0.0 => Search::new(puzzle).max_cost(most.abs().to_bits()),
+            Some(_) => Search::new(puzzle).start_at_any([]),
+        }
+    }
+}
+
+/// Owns up to a bound that was NaN, and keeps the engine's bits out of an error.
+#[inline]
+fn mended<S, M>(mut report: Report<S, M>, met_nan: bool) -> Report<S, M> {
+    let cause = report.stopped().and_then(|stopped| stopped.cause);
+    if met_nan && cause.is_none() {
+        let (reason, cause) = (StopReason::FaultyPuzzle, Some(Cause::NanBound));
+        report.outcome = Outcome::Stopped(Stopped { reason, cause, lower_bound: 0, lack: None });
+    } else if let Outcome::Stopped(stopped) = &mut report.outcome {
+        stopped.lower_bound = 0;
+    }
+    report
+}
+
+impl<P: Puzzle<Move: Copy + Into<f64>>> Routable for Fractional<P> {
+    type State = P::State;
+    type Move = P::Move;
+    type Cost = f64;
+    type Path = FoundPath<P::State, P::Move, f64>;
+
+    #[inline]
+    fn search_in<const CLOSEST: bool>(
+        &self,
+        workspace: &mut Workspace<P::State>,
+    ) -> Report<P::State, P::Move> {
+        let met_nan = Cell::new(false);
+        let puzzle = self.with_valid_bounds(&met_nan);
+        mended(workspace.run(self.search(&puzzle), Approximate::<CLOSEST>), met_nan.get())
+    }
+
+    #[inline]
+    fn to_path(solution: Solution<P::State, P::Move>) -> Self::Path {
+        Self::to_found_path(solution.path)
+    }
+
+    #[inline]
+    fn to_found_path(
+        FoundPath { moves, states, .. }: FoundPath<P::State, P::Move, Cost>,
+    ) -> Self::Path {
+        let cost = moves.iter().fold(0.0, |sum, &cost| sum + cost.into());
+        FoundPath { moves, states, cost }
+    }
+}
+
+impl<P> fmt::Debug for Fractional<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fractional").field("max_cost", &self.max_cost).finish_non_exhaustive()
+    }
+}
