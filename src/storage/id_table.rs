@@ -27,8 +27,8 @@ pub(super) struct IdTable {
 /// How many ids a table of `slots` holds before its probes grow long.
 fn comfortable(slots: usize) -> usize {
     let eighths = match slots {
-        ..SMALL => 3,
-        SMALL..HUGE => 5,
+        ..SMALL => 2,
+        SMALL..HUGE => 4,
         _ => 6,
     };
     slots / 8 * eighths

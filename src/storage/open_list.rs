@@ -15,6 +15,8 @@ use crate::run::Monitor;
 const BUCKETS: u32 = u64::BITS;
 /// A heap of fewer entries is about as quick as the buckets, which take time to make.
 const SMALL_HEAP: usize = 128;
+/// An entry goes into the run if it has fewer than this many before it there. Most have none.
+const NEAR: usize = 8;
 /// A bucket with room for more entries gives its memory back once it is empty.
 const LARGE_BUCKET: usize = 1024;
 
@@ -106,8 +108,8 @@ impl OpenList {
             } else {
                 self.push_out_of_reach(entry, monitor)
             }
-        } else if self.run.last().is_some_and(|&first| entry < first) {
-            metered::push(&mut self.run, entry, monitor)
+        } else if self.run.len() < NEAR || entry < self.run[self.run.len() - NEAR] {
+            self.insert_into_run(entry, monitor)
         } else if self.heap.len() >= SMALL_HEAP && self.runs_out_of_patience() {
             self.fit_buckets(entry, 0, monitor)
         } else {
@@ -142,6 +144,19 @@ impl OpenList {
     pub fn within(&self, most: Cost) -> impl Iterator<Item = Id> {
         let due = self.run.iter().chain(self.heap.iter());
         due.filter(move |entry| entry.cost() <= most).map(|entry| entry.0 as Id)
+    }
+
+    #[inline(always)]
+    fn insert_into_run(&mut self, entry: Entry, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let mut place = self.run.len();
+        metered::push(&mut self.run, entry, monitor)?;
+        let run = &mut self.run[..=place];
+        while place > 0 && run[place - 1] < entry {
+            run[place] = run[place - 1];
+            place -= 1;
+        }
+        run[place] = entry;
+        Ok(())
     }
 
     #[inline(always)]
