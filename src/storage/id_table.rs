@@ -8,6 +8,8 @@ use crate::run::Monitor;
 use crate::run::hardware::prefetch;
 
 const EMPTY: u32 = 0;
+/// Nearly every id lies within this many slots of its home.
+const NEARBY: usize = 8;
 const FIRST_SLOTS: usize = 256;
 /// Tables of fewer slots fit the cache, where short probes matter more than memory does.
 const SMALL: usize = 1 << 16;
@@ -72,7 +74,9 @@ impl IdTable {
 
     #[inline]
     pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots, self.home_and_tag(hash).0);
+        let (home, _) = self.home_and_tag(hash);
+        prefetch(&self.slots, home);
+        prefetch(&self.slots, home + NEARBY - 1);
     }
 
     /// The id that [`find`](Self::find) would likely give, found without branching on the slots.
@@ -80,7 +84,7 @@ impl IdTable {
     #[inline]
     pub fn guess(&self, hash: u32) -> Id {
         let ((home, tag), mask) = (self.home_and_tag(hash), self.mask() as u32);
-        let Some(nearby) = self.slots.get(home..home + 4) else { return 0 };
+        let Some(nearby) = self.slots.get(home..home + NEARBY) else { return 0 };
         let if_tagged = |&slot| select_unpredictable(slot & !mask == tag, slot, EMPTY);
         let tagged = nearby.iter().map(if_tagged).fold(EMPTY, |a, b| a | b);
         (tagged & mask).saturating_sub(1)

@@ -79,6 +79,8 @@ pub(crate) struct OpenList {
     occupied: u64,
     /// How many more entries may join a large heap before the buckets are fitted anew.
     patience: usize,
+    /// Whether all the entries will be pushed before any is popped.
+    is_filling: bool,
 }
 
 impl Default for OpenList {
@@ -93,12 +95,18 @@ impl Default for OpenList {
             buckets,
             width_bits: 0,
             occupied: 0,
-            patience: 0,
+            patience: 0, is_filling: false,
         }
     }
 }
 
 impl OpenList {
+    /// A list that gets all its entries before it gives any. So none need be due in the meantime.
+    #[inline]
+    pub fn for_filling() -> Self {
+        Self { is_filling: true, ..Self::default() }
+    }
+
     #[inline(always)]
     pub fn push(&mut self, at: Priority, id: Id, monitor: &mut Monitor) -> Result<(), StopReason> {
         let entry = Entry::new(at, id);
@@ -235,7 +243,7 @@ impl OpenList {
         let width = (highest - lowest) / Cost::from(BUCKETS * 2 / 3);
         self.width_bits = least_bits.max(Cost::BITS - width.leading_zeros());
         self.occupied = 0;
-        self.turn_to(lowest);
+        self.turn_to(lowest.saturating_sub(Cost::from(self.is_filling) << self.width_bits));
         // This waits long enough that it never takes more time than the heap does.
         self.patience = 4 * self.run.len();
 
@@ -262,7 +270,8 @@ impl OpenList {
 
     /// Empties the list, and gives its memory back to the budget.
     pub fn free(&mut self, monitor: &mut Monitor) {
-        let Self { run, heap, mut buckets, .. } = mem::take(self);
+        let empty = Self { is_filling: self.is_filling, ..Self::default() };
+        let Self { run, heap, mut buckets, .. } = mem::replace(self, empty);
         buckets.drain(..).chain([run]).for_each(|entries| metered::free(entries, monitor));
         metered::free(buckets, monitor);
         heap.free(monitor);

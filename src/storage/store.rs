@@ -139,7 +139,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
     /// Whether `state` is stored. It tries the [guess](Self::guess) in `key` first.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn contains(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> bool {
-        is_light::<S>() && self.states.get(key.guess as usize) == Some(state)
+        (is_light::<S>() || key.guess > 0) && self.states.get(key.guess as usize) == Some(state)
             || self.find(puzzle, state, key).is_some()
     }
 
@@ -219,6 +219,12 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
         self.index.find(puzzle, state, key, IDS, |id| self.get(id))
+    }
+
+    /// False if a hash that is kept shows that `key` is not for `id`, which spares comparing states.
+    #[inline(always)]
+    pub fn may_be(&self, id: Id, key: &Key<S>) -> bool {
+        !self.index.keeps_hashes(key) || self.index.hashes.get(id as usize) == Some(&(key.code as u32))
     }
 
     /// Whether `state` was found as `id` only because it has the dense index of another state.

@@ -70,7 +70,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
             layer: Vec::new(),
             depth: 0,
             candidates: Vec::new(),
-            ranking: OpenList::default(),
+            ranking: OpenList::for_filling(),
             batch: Vec::new(),
             is_selecting: false,
             has_left_out: false,

@@ -162,20 +162,20 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
             frontier.graph.forget_children(monitor);
         }
         let so_far = frontier.graph.distance(puzzle, id);
-        // The move straight back is not counted. A lookup in the cache is quicker than a branch that
-        // skips it, so otherwise it is told apart only where lookups are dear.
-        let is_dear = IS_BATCHED || !is_light::<S>();
-        let parent = if O::REPORTS || is_dear { frontier.graph.first_parent(id) } else { None };
+        let parent = frontier.graph.first_parent(id).unwrap_or(id);
         // The successors may borrow their parent, which lies in the store that they are added to.
-        let (from, back, mut adder) = states.lend(id, parent.unwrap_or(id));
+        let (from, back, mut adder) = states.lend(id, parent);
         puzzle.trace(Event::Expand { state: &from, distance: Some(so_far), bound: None });
         for (mv, state) in puzzle.successors(&from) {
             let further = monitor.add_move(so_far, puzzle.cost(&from, &mv, &state))?;
+            let key = adder.key(puzzle, &state);
+            let is_back = adder.may_be(parent, &key) && state == *back;
             if O::REPORTS {
-                monitor.ledger.stats.generated += u64::from(state != *back);
+                monitor.ledger.stats.generated += u64::from(!is_back);
             }
             // Only a free move back can tie.
-            if is_dear && state == *back && further.is_none_or(|it| it.cost > so_far.cost) {
+            let is_dear = IS_BATCHED || !is_light::<S>();
+            if is_dear && is_back && further.is_none_or(|it| it.cost > so_far.cost) {
                 continue;
             }
             let Some(distance) = further else {
@@ -183,7 +183,7 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
                 continue;
             };
             let step = Some((id, keeps_moves(puzzle).then_some(mv)));
-            let arrival = Arrival { key: adder.key(puzzle, &state), state, step, distance };
+            let arrival = Arrival { key, state, step, distance };
             if IS_BATCHED {
                 frontier.relax_soon(puzzle, &mut adder, arrival, batch, monitor)?;
             } else {

@@ -6,7 +6,7 @@ use std::mem::needs_drop;
 use super::{BreadthFirst, Found, Waiting, trace_expansion};
 use crate::model::{Over, StopReason};
 use crate::run::{Monitor, Stepped};
-use crate::storage::{is_light, metered};
+use crate::storage::{metered, prefetch};
 
 /// How many successors wait to be looked up.
 pub(super) const BATCH: usize = 192;
@@ -16,8 +16,7 @@ const GROUP: usize = 64;
 impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     #[inline(always)]
     pub(super) fn is_batched(&self, monitor: &Monitor) -> bool {
-        is_light::<S>()
-            && self.states.len() > monitor.tunings().breadth_first_batches_from
+        self.states.len() > monitor.tunings().breadth_first_batches_from
             && self.frontier.end - self.next >= monitor.tunings().least_group
     }
 
@@ -70,6 +69,8 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         for successors in lists {
             let (parent, before) = self.take_next();
             let back = before.map(|id| self.states[id].clone());
+            // Parents come in order, but among so many misses the processor does not see that.
+            prefetch(self.states.states(), before.unwrap_or(0) as usize + GROUP / 2);
             monitor.count_expanded();
             trace_expansion(puzzle, &self.states[parent], self.depth);
             for (_, state) in successors {
