@@ -58,7 +58,7 @@ pub(crate) fn make_room_for<T>(
 #[inline(never)]
 fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
     let (old, item) = (vec.capacity(), size_of::<T>().max(1));
-    let new = reserve_growth(old, item, monitor)?;
+    let new = reserve_growth(old, (FIRST_BYTES / item).max(2), item, monitor)?;
     if old == 0 && new * item <= TINY_BYTES {
         *vec = Vec::with_capacity(new);
         return Ok(());
@@ -74,11 +74,15 @@ fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
     Ok(())
 }
 
-/// Chooses the capacity that follows `old`, for items of `item` bytes, and reserves it.
-fn reserve_growth(old: usize, item: usize, monitor: &mut Monitor) -> Result<usize, StopReason> {
-    let left = monitor.memory_left();
-    let first = (FIRST_BYTES.min(left / 32) / item).max(2);
-    let new = old.saturating_mul(2).max(first).min(left / item);
+/// Chooses the capacity that follows `old`, or the `first`, for items of `item` bytes, and reserves
+/// it.
+fn reserve_growth(old: usize, first: usize, item: usize, monitor: &mut Monitor) -> Result<usize, StopReason> {
+    let (left, mut new) = (monitor.memory_left(), old.saturating_mul(2).max(first));
+    // Dividing is slow enough to show in a tiny search, so it waits until memory is short.
+    if new.saturating_mul(item) > left / 32 {
+        let first = first.min(left / 32 / item).max(2);
+        new = old.saturating_mul(2).max(first).min(left / item);
+    }
     // Growing by less than this would take quadratic time.
     if new <= old + old / 16 {
         return Err(StopReason::Memory);
