@@ -34,7 +34,7 @@ pub(crate) fn copy_states<'s, P: Puzzle<State: 's>>(
 
 /// The path through `states`, or with symmetry through their classes. Its moves are found again,
 /// unless they hold no data and `any_move` can stand for them all.
-#[inline(never)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn retrace<P: Puzzle>(
     puzzle: &P,
     states: Vec<P::State>,
@@ -71,7 +71,7 @@ pub(super) fn retrace_kept<P: Puzzle>(
 }
 
 /// Adds the first of the cheapest moves from each state to the next.
-#[inline(never)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn find_moves<P: Puzzle>(
     puzzle: &P,
     states: &mut [P::State],

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
-
 use crate::model::{Cost, StopReason};
 
 /// A depth-first pass or a breadth-first layer. See [`Report::passes`](crate::Report::passes).
@@ -29,34 +27,45 @@ const MORE: u8 = 0x80;
 /// numbers are stored as differences from those before, seven bits of each to a digit.
 #[derive(Clone, Default)]
 pub(super) struct PassLog {
-    digits: SmallVec<[[u8; 3]; 21]>,
+    /// The first passes, if each has one digit, so that a tiny search allocates nothing for them.
+    first: [[u8; 3]; 16],
+    first_len: usize,
+    digits: Vec<[u8; 3]>,
     last: [u64; 3],
 }
 
 impl PassLog {
-    /// How many bytes to [`grow`](Self::grow) by before the next pass.
+    /// Adds a threshold, with the states expanded and generated before its pass, if that needs no
+    /// more memory. Otherwise it changes nothing, and says how many bytes to [`grow`](Self::grow) by.
     #[inline(always)]
-    pub fn lacks(&self) -> usize {
-        let capacity = self.digits.capacity();
-        if self.digits.len() + MOST_DIGITS > capacity { 3 * capacity } else { 0 }
+    pub fn push(&mut self, numbers: [u64; 3]) -> Result<(), usize> {
+        let step = |at: usize| numbers[at].wrapping_sub(self.last[at]);
+        let [mut a, mut b, mut c] = [step(0), step(1), step(2)];
+        let is_short = a | b | c < MORE.into() && self.digits.is_empty();
+        if is_short && let Some(digit) = self.first.get_mut(self.first_len) {
+            *digit = [a as u8, b as u8, c as u8];
+            self.first_len += 1;
+        } else if self.digits.capacity() - self.digits.len() < MOST_DIGITS {
+            return Err(3 * self.more_digits());
+        } else {
+            while a | b | c >= MORE.into() {
+                self.digits.push([a as u8 | MORE, b as u8, c as u8]);
+                [a, b, c] = [a >> 7, b >> 7, c >> 7];
+            }
+            self.digits.push([a as u8, b as u8, c as u8]);
+        }
+        self.last = numbers;
+        Ok(())
+    }
+
+    fn more_digits(&self) -> usize {
+        self.digits.capacity().max(2 * MOST_DIGITS)
     }
 
     #[cold]
     pub fn grow(&mut self) -> Result<(), StopReason> {
-        self.digits.try_grow(2 * self.digits.capacity()).or(Err(StopReason::Memory))
-    }
-
-    /// Adds a threshold, with the states expanded and generated before its pass.
-    #[inline(always)]
-    pub fn push(&mut self, numbers: [u64; 3]) {
-        let last = std::mem::replace(&mut self.last, numbers);
-        let step = |at: usize| numbers[at].wrapping_sub(last[at]);
-        let [mut a, mut b, mut c] = [step(0), step(1), step(2)];
-        while a | b | c >= MORE.into() {
-            self.digits.push([a as u8 | MORE, b as u8, c as u8]);
-            [a, b, c] = [a >> 7, b >> 7, c >> 7];
-        }
-        self.digits.push([a as u8, b as u8, c as u8]);
+        let room = self.digits.capacity() - self.digits.len() + self.more_digits();
+        self.digits.try_reserve_exact(room).or(Err(StopReason::Memory))
     }
 
     /// The passes of a search that has done this much in all.
@@ -65,7 +74,8 @@ impl PassLog {
         let append = |sums: [u64; 3], digit: &[u8; 3]| {
             [0, 1, 2].map(|at| sums[at] << 7 | u64::from(digit[at] & !MORE))
         };
-        let passes = self.digits.split_inclusive(|digit| digit[0] < MORE);
+        let digits = [&self.first[..self.first_len], &self.digits].concat();
+        let passes = digits.split_inclusive(|digit| digit[0] < MORE);
         let steps: Vec<_> = passes.map(|digits| digits.iter().rfold([0; 3], append)).collect();
         let rest = [0, expanded - self.last[1], generated - self.last[2]];
         let mut threshold = 0_u64;

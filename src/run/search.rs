@@ -42,9 +42,7 @@ pub(crate) struct Settings {
 impl Settings {
     #[inline]
     pub fn monitor<'a>(&self, on_progress: Option<&'a dyn Fn(&Progress)>) -> Monitor<'a> {
-        let mut monitor = Monitor::new(&self.budget, on_progress);
-        monitor.terms = self.terms;
-        monitor
+        Monitor::on_terms(self.terms, &self.budget, on_progress)
     }
 }
 

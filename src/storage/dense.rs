@@ -17,6 +17,7 @@ pub(super) struct DenseArray {
 
 impl DenseArray {
     /// An array for `count` indexes, if that takes no more than `bytes`, and half the memory left.
+    #[inline]
     pub fn within(bytes: usize, count: usize, ids: bool, monitor: &mut Monitor) -> Option<Self> {
         let len = if ids { count } else { count.div_ceil(32) };
         let most = bytes.min(monitor.memory_left() / 2) / size_of::<u32>();

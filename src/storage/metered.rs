@@ -76,7 +76,12 @@ fn grow<T>(vec: &mut Vec<T>, monitor: &mut Monitor) -> Result<(), StopReason> {
 
 /// Chooses the capacity that follows `old`, or the `first`, for items of `item` bytes, and reserves
 /// it.
-fn reserve_growth(old: usize, first: usize, item: usize, monitor: &mut Monitor) -> Result<usize, StopReason> {
+fn reserve_growth(
+    old: usize,
+    first: usize,
+    item: usize,
+    monitor: &mut Monitor,
+) -> Result<usize, StopReason> {
     let (left, mut new) = (monitor.memory_left(), old.saturating_mul(2).max(first));
     // Dividing is slow enough to show in a tiny search, so it waits until memory is short.
     if new.saturating_mul(item) > left / 32 {

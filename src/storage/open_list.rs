@@ -95,7 +95,8 @@ impl Default for OpenList {
             buckets,
             width_bits: 0,
             occupied: 0,
-            patience: 0, is_filling: false,
+            patience: 0,
+            is_filling: false,
         }
     }
 }

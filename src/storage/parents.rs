@@ -11,6 +11,8 @@ pub(crate) struct Parents {
     full_words: Vec<Word>,
     /// Kept apart, so that a tiny search allocates nothing for its parents.
     last_word: Word,
+    /// The first few parents again, as plain numbers, which a tiny search reads much sooner.
+    plain: [u8; 32],
     len: Id,
     /// The first states are starts, and each counts as its own parent.
     start_count: Id,
@@ -43,6 +45,9 @@ impl Parents {
             self.last_word = Word { bits: 0, first: self.len };
         }
         self.last_word.bits |= 1 << (position % 64);
+        if let Some(plain) = self.plain.get_mut(self.len as usize) {
+            *plain = parent as u8;
+        }
         self.len += 1;
         Ok(())
     }
@@ -60,12 +65,16 @@ impl Parents {
     /// The parent of `id`, which is the state at the cursor. That moves on to the next.
     #[inline(always)]
     pub fn read(&self, id: Id, Cursor(position): &mut Cursor) -> Id {
-        let mut bits = self.word((*position / 64) as usize).bits >> (*position % 64);
-        while bits == 0 {
-            *position += 64 - *position % 64;
-            bits = self.word((*position / 64) as usize).bits;
+        if let Some(&parent) = self.plain.get(id as usize) {
+            *position = u64::from(id) + u64::from(parent) + 1;
+        } else {
+            let mut bits = self.word((*position / 64) as usize).bits >> (*position % 64);
+            while bits == 0 {
+                *position += 64 - *position % 64;
+                bits = self.word((*position / 64) as usize).bits;
+            }
+            *position += u64::from(bits.trailing_zeros()) + 1;
         }
-        *position += u64::from(bits.trailing_zeros()) + 1;
         if id < self.start_count { id } else { (*position - 1 - u64::from(id)) as Id }
     }
 
@@ -74,6 +83,9 @@ impl Parents {
     pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
         let mut at = self.full_words.len();
         std::iter::successors(Some(id), move |&id| {
+            if let Some(&parent) = self.plain.get(id as usize) {
+                return (id >= self.start_count).then_some(parent.into());
+            }
             // On a long path the next word is close by, and on a short one a search is cheap.
             if self.word(at).first > id {
                 at -= 1;

@@ -224,7 +224,8 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
     /// False if a hash that is kept shows that `key` is not for `id`, which spares comparing states.
     #[inline(always)]
     pub fn may_be(&self, id: Id, key: &Key<S>) -> bool {
-        !self.index.keeps_hashes(key) || self.index.hashes.get(id as usize) == Some(&(key.code as u32))
+        !self.index.keeps_hashes(key)
+            || self.index.hashes.get(id as usize) == Some(&(key.code as u32))
     }
 
     /// Whether `state` was found as `id` only because it has the dense index of another state.

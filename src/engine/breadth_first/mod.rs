@@ -106,7 +106,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         }
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add_starts(
         &mut self,
         puzzle: &impl Over<S, M>,
@@ -315,7 +315,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         retrace(puzzle, states, self.any_move.as_ref(), monitor)
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn solution_at(
         &self,
         puzzle: &impl Over<S, M>,

@@ -105,8 +105,17 @@ pub struct Monitor<'a> {
 impl<'a> Monitor<'a> {
     #[inline(always)]
     pub(crate) fn new(budget: &Budget, on_progress: Option<&'a dyn Fn(&Progress)>) -> Self {
+        Self::on_terms(Terms::default(), budget, on_progress)
+    }
+
+    #[inline(always)]
+    pub(crate) fn on_terms(
+        terms: Terms,
+        budget: &Budget,
+        on_progress: Option<&'a dyn Fn(&Progress)>,
+    ) -> Self {
         Self {
-            terms: Terms::default(),
+            terms,
             ledger: Ledger::default(),
             memory_limit: budget.memory.unwrap_or(usize::MAX),
             watch: Watch::new(budget, on_progress),
@@ -167,11 +176,10 @@ impl<'a> Monitor<'a> {
     /// Call this before generating the states that lie `depth` moves from the start.
     #[inline(always)]
     pub fn begin_layer(&mut self, depth: Cost) -> Result<(), StopReason> {
-        if let bytes @ 1.. = self.ledger.passes.lacks() {
+        while let Err(bytes) = self.ledger.passes.push([depth, self.expanded(), self.generated()]) {
             self.reserve(bytes)?;
             self.ledger.passes.grow()?;
         }
-        self.ledger.passes.push([depth, self.expanded(), self.generated()]);
         Ok(())
     }
 

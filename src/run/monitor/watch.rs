@@ -184,9 +184,9 @@ impl Monitor<'_> {
     }
 
     /// The final statistics, which the progress callback also gets.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn finish(&mut self) -> Stats {
-        self.ledger.stats = self.stats_now();
+        self.ledger.stats.elapsed = self.stats_now().elapsed;
         self.watch.on_progress.inspect(|tell| tell(&self.ledger.progress()));
         self.ledger.stats
     }
