@@ -95,19 +95,20 @@ mod tests {
     use std::collections::HashSet;
     use std::hash::Hash;
 
-    /// 4,096 random throws into 65,536 slots fill 3,971 on average.
+    /// 4,096 random throws into 65,536 slots fill 3,971 on average. A polynomial fills more for most
+    /// keys and fewer for some, but never the few that differences lost in the high bits would.
     fn is_spread<K: Hash>(key: impl Fn(u64) -> K) -> bool {
-        let filled = |shift: u32| {
-            let slots = (0..4096).map(|number| (super::hash(&key(number)) >> shift) as u16);
-            slots.collect::<HashSet<u16>>().len()
-        };
-        filled(0) > 3800 && filled(16) > 3800
+        let hashes = Vec::from_iter((0..4096).map(|number| super::hash(&key(number))));
+        let filled =
+            |shift: u32| HashSet::<u32>::from_iter(hashes.iter().map(|hash| hash >> shift)).len();
+        filled(0) > 4090 && filled(16) > 2048
     }
 
     #[test]
     fn keys_spread_wherever_their_bits_differ() {
         for shift in 0..=52 {
             assert!(is_spread(|key| key << shift), "shift {shift}");
+            assert!(is_spread(|key| (key as i64) << shift), "signed, shift {shift}");
         }
     }
 
@@ -117,6 +118,8 @@ mod tests {
             let pair = |key: u64| [(key / 64) << shift, (key % 64) << shift];
             assert!(is_spread(pair), "an array, shift {shift}");
             assert!(is_spread(|key| (pair(key)[0], pair(key)[1])), "a tuple, shift {shift}");
+            let signed = |key| pair(key).map(|word| word as i64);
+            assert!(is_spread(|key| (signed(key)[0], signed(key)[1])), "signed, shift {shift}");
             let halves = |key| pair(key).map(|word| (word >> (shift - shift % 27)) as u32);
             assert!(is_spread(|key| (halves(key)[0], halves(key)[1])), "halves, shift {shift}");
         }

@@ -13,6 +13,9 @@ const NEARBY: usize = 8;
 const FIRST_SLOTS: usize = 256;
 /// Tables of fewer slots fit the cache, where short probes matter more than memory does.
 const SMALL: usize = 1 << 16;
+/// The hash spaces most sets of states evenly, but a few in long runs. From this many slots on those
+/// could grow very long, so hashes are scrambled.
+const SCRAMBLED: usize = 1 << 19;
 /// From this many slots on, memory matters most.
 const HUGE: usize = 1 << 22;
 
@@ -24,16 +27,17 @@ const HUGE: usize = 1 << 22;
 #[derive(Default)]
 pub(super) struct IdTable {
     slots: Vec<u32>,
+    crowded_at: usize,
 }
 
-/// How many ids a table of `slots` holds before its probes grow long.
-fn comfortable(slots: usize) -> usize {
-    let eighths = match slots {
-        ..SMALL => 2,
-        SMALL..HUGE => 4,
-        _ => 6,
+/// How many ids a table of `slots` should hold. An emptier one is quicker, if `memory` is ample.
+fn comfortable(slots: usize, memory: usize) -> usize {
+    let quarters = match slots {
+        _ if slots >= HUGE || slots > memory / 128 => 3,
+        SMALL.. => 2,
+        _ => 1,
     };
-    slots / 8 * eighths
+    slots / 4 * quarters
 }
 
 /// How many slots hold more than `len` ids, if 32-bit ids are enough.
@@ -41,7 +45,7 @@ fn slots_for(len: usize, memory: usize) -> Option<usize> {
     // Larger steps save a small search some rehashing, if the budget can afford them.
     let is_roomy = memory > 16 * size_of::<[u32; SMALL]>();
     let mut slots = if is_roomy { FIRST_SLOTS } else { 16 };
-    while comfortable(slots) <= len {
+    while comfortable(slots, memory) <= len {
         slots = slots.checked_mul(if is_roomy && slots < SMALL { 4 } else { 2 })?;
     }
     u32::try_from(slots - 1).ok().map(|_| slots)
@@ -50,7 +54,7 @@ fn slots_for(len: usize, memory: usize) -> Option<usize> {
 impl IdTable {
     /// With this many ids, the table should grow soon.
     pub fn crowded_at(&self) -> usize {
-        comfortable(self.slots.len())
+        self.crowded_at
     }
 
     /// With this many ids, the table must grow before it takes another.
@@ -61,7 +65,10 @@ impl IdTable {
     /// The high bits of a hash give its *home*, the slot where probing begins. The rest are its
     /// *tag*, shifted up to leave room for an id.
     #[inline(always)]
-    fn home_and_tag(&self, hash: u32) -> (usize, u32) {
+    fn home_and_tag(&self, mut hash: u32) -> (usize, u32) {
+        if self.slots.len() >= SCRAMBLED {
+            hash = (hash ^ hash >> 16).wrapping_mul(0x9e37_79b1);
+        }
         let shifted = u64::from(hash) * self.slots.len() as u64;
         ((shifted >> 32) as usize, shifted as u32)
     }
@@ -149,7 +156,8 @@ impl IdTable {
     /// Becomes an empty table with room for more than `len` ids. If memory is short, it stays as
     /// it was.
     pub fn reset(&mut self, len: usize, monitor: &mut Monitor) -> Result<(), StopReason> {
-        let slots = slots_for(len, monitor.memory_left()).ok_or(StopReason::Memory)?;
+        let memory = monitor.memory_left();
+        let slots = slots_for(len, memory).ok_or(StopReason::Memory)?;
         // The old slots are freed before the new ones are touched, so only one set counts.
         let old_bytes = self.bytes();
         monitor.release(old_bytes);
@@ -157,19 +165,58 @@ impl IdTable {
             monitor.reserve(old_bytes)?;
             Err(reason)
         })?;
+        self.crowded_at = comfortable(slots, memory);
         Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::hash::Hash;
+
     use super::*;
+    use crate::storage::hash;
 
     #[test]
     fn running_out_of_ids_is_an_error() {
         let monitor = &mut Monitor::unlimited();
         let reset = IdTable::default().reset(u32::MAX as usize / 8 * 7, monitor);
         assert_eq!(reset, Err(StopReason::Memory));
+    }
+
+    /// The probes that it takes to find each of `count` keys, on average.
+    fn probes<K: Hash>(count: u32, key: impl Fn(u32) -> K) -> f64 {
+        let (mut table, mut probes) = (IdTable::default(), 0);
+        table.reset(count as usize, &mut Monitor::unlimited()).unwrap();
+        (0..count).for_each(|id| table.insert(hash(&key(id)), id).unwrap());
+        for id in 0..count {
+            table.find(hash(&key(id)), |other| {
+                probes += 1;
+                other == id
+            });
+        }
+        f64::from(probes) / f64::from(count)
+    }
+
+    // By Knuth's formula, random hashes take 1.17 probes in a table that is a quarter full, and 1.5
+    // in one that is half full.
+    #[test]
+    fn the_cells_of_a_map_collide_less_than_at_random() {
+        for side in [15, 31, 63, 127] {
+            let cell = |id: u32| ((id / side) as i32 - 9, (id % side) as i32 - 9);
+            assert!(probes(side * side, cell) < 1.08, "{side}");
+        }
+    }
+
+    #[test]
+    fn regular_keys_do_not_pile_up_in_a_large_table() {
+        let count = SCRAMBLED as u32 / 2 - 1;
+        for base in 4..12 {
+            let digits =
+                |id: u32| (id % base, id / base % base, id / base / base % base, id / base.pow(3));
+            assert!(probes(count, digits) < 1.6, "digits of base {base}");
+            assert!(probes(count, |id| id << base) < 1.6, "shift {base}");
+        }
     }
 
     #[test]
