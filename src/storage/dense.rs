@@ -33,9 +33,10 @@ impl DenseArray {
     pub fn reuse(&mut self, bytes: usize, count: usize, monitor: &mut Monitor) {
         let len = self.cells.len();
         let is_fit = len == count || len > count && !monitor.has_memory_limit();
-        if is_fit && monitor.reserve(self.bytes()).is_ok() {
+        if is_fit && self.bytes() <= bytes && monitor.reserve(self.bytes()).is_ok() {
             self.count = count;
         } else {
+            // The old cells are freed before the new ones are made.
             *self = Self::default();
             *self = Self::within(bytes, count, true, monitor).unwrap_or_default();
         }
@@ -101,5 +102,22 @@ impl DenseArray {
     pub fn remove(&mut self, index: usize) -> Result<(), Cause> {
         *self.cells.get_mut(index).ok_or(Cause::IndexOutOfRange)? = 0;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_is_empty_after_each_clearing_though_the_stamps_run_out() {
+        let (monitor, mut dense) = (&mut Monitor::unlimited(), DenseArray::default());
+        for round in 0..20 {
+            dense.reuse(usize::MAX, 20, monitor);
+            assert!((0..20).all(|index| dense.get(index, true).is_none()));
+            dense.insert(round, (1 << 30) - 1, true).unwrap();
+            assert_eq!(dense.get(round, true), Some((1 << 30) - 1));
+            dense.clear(1 << 30);
+        }
     }
 }

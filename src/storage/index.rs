@@ -63,8 +63,9 @@ impl Index {
         let representative = puzzle.representative(state);
         let keyed = representative.as_ref().unwrap_or(state);
         let (code, is_dense) = match puzzle.dense_index(keyed) {
-            // If it is out of range, there is no table either, and `link` will refuse it.
             Some(dense) if self.dense.has_cell_for(dense.index, ids) => (dense.index, true),
+            // No cell has this number, so `link` will refuse it.
+            Some(dense) if dense.index >= dense.count => (usize::MAX, true),
             _ => (hash(keyed) as usize, false),
         };
         Key { code, is_dense, guess: 0, representative }
@@ -113,6 +114,7 @@ impl Index {
         if is_dense {
             self.dense.insert(code, id, ids)
         } else {
+            // There is no table if the other states had a dense index.
             self.table.insert(code as u32, id).ok_or(Cause::IndexOutOfRange)
         }
     }

@@ -289,17 +289,20 @@ mod tests {
     #[test]
     fn entries_come_out_as_from_a_binary_heap() {
         let monitor = &mut Monitor::unlimited();
+        let mut lists = [OpenList::default(), OpenList::default()];
         for seed in 0..300 {
             let mut random = fastrand::Rng::with_seed(seed);
-            let (spread, ties) = (1 << random.u32(..50), 1 << random.u32(..12));
-            let (mut open, mut oracle) = (OpenList::default(), BinaryHeap::new());
+            let (spread, ties) = (u64::MAX >> random.u32(..64), 1 << random.u32(..12));
+            let (open, mut oracle) = (&mut lists[seed as usize % 2], BinaryHeap::new());
             let mut level = 0;
             for round in 0..3000 {
                 if random.u32(..3000) > round {
                     // Mostly rising, as in a search, but not always.
                     let floor = if random.u8(..20) == 0 { level / 2 } else { level };
-                    let at =
-                        Priority { cost: floor + random.u64(..spread), tie: random.u32(..ties) };
+                    let at = Priority {
+                        cost: random.u64(..=spread).saturating_add(floor),
+                        tie: random.u32(..ties),
+                    };
                     let id = random.u32(..);
                     open.push(at, id, monitor).unwrap();
                     oracle.push(Reverse((at, id)));
@@ -313,8 +316,10 @@ mod tests {
                     }
                 }
             }
-            open.free(monitor);
-            assert_eq!(monitor.memory_left(), usize::MAX);
+            // One list begins anew each time, and the other with the buckets that it has.
+            if seed % 2 == 0 { open.free(monitor) } else { open.clear() }
         }
+        lists[1].free(monitor);
+        assert_eq!(monitor.memory_left(), usize::MAX);
     }
 }

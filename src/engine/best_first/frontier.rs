@@ -131,7 +131,7 @@ impl<M: Clone, O: Order> Frontier<M, O> {
     }
 
     /// Records the best path yet to a state, which may be `known`, and queues it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open<S: Clone + Eq + Hash, P: Over<S, M>>(
         &mut self,
         puzzle: &P,
@@ -147,10 +147,8 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         if self.cutoffs.admit(puzzle, Some(distance), Some(trusted), self.limit).is_none() {
             return Ok(());
         }
-        let mut priority = self.order.priority(
-            puzzle,
-            &Candidate { state: &state, distance, bound, level: self.priority.cost },
-        );
+        let path = Candidate { state: &state, distance, bound, level: self.priority.cost };
+        let mut priority = self.order.priority(puzzle, &path);
         let (parent, mv) = step.unzip();
         let id = match known {
             None => {
@@ -159,7 +157,7 @@ impl<M: Clone, O: Order> Frontier<M, O> {
                 mv.flatten().map_or(Ok(()), |mv| metered::push(&mut self.moves, mv, monitor))?;
                 id
             }
-            // To go on would join the path to one state with the moves from another.
+            // The path to one state would go on with the moves from another.
             Some(id) if states.is_mistaken(id, &state, &key) => {
                 return Err(monitor.blame(Cause::SharedIndex));
             }
@@ -168,10 +166,8 @@ impl<M: Clone, O: Order> Frontier<M, O> {
                 // more than skipping it.
                 self.stale += usize::from(self.graph.status(id).is_open());
                 if self.graph.improve(puzzle, id, parent, distance)? == NodeStatus::Reopened {
-                    priority = self
-                        .order
-                        .priority_if_reopened(distance, self.credit < 0)
-                        .unwrap_or(priority);
+                    let other = self.order.priority_if_reopened(distance, self.credit < 0);
+                    priority = other.unwrap_or(priority);
                 }
                 if let Some(mv) = mv.flatten() {
                     self.moves[(id - self.graph.start_count) as usize] = mv;
@@ -208,10 +204,10 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         &mut self,
         puzzle: &impl Over<S, M>,
         states: Adder<S, true>,
-        ref state: S,
+        state: S,
     ) {
-        if states.find(puzzle, state, &states.key(puzzle, state)).is_none() {
-            self.cutoffs.admit(puzzle, None, puzzle.lower_bound(state), self.limit);
+        if states.find(puzzle, &state, &states.key(puzzle, &state)).is_none() {
+            self.cutoffs.admit(puzzle, None, puzzle.lower_bound(&state), self.limit);
         }
     }
 

@@ -9,7 +9,8 @@
 //! solution is cheaper than the least estimate in the queue, and the first goal out is a cheapest.
 //!
 //! The loop is [`BestFirst::step`]. `frontier` chooses and relaxes, `order` has the queue's keys,
-//! and `graph` the paths. `path_search` goes from the first goal to the canonical solution.
+//! and `graph` the paths. `path_search` goes from the first goal to the canonical solution, and
+//! `arrays` keeps a search's memory for the next.
 
 mod arrays;
 mod batch;
@@ -173,7 +174,7 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
             if O::REPORTS {
                 monitor.ledger.stats.generated += u64::from(!is_back);
             }
-            // Only a free move back can tie.
+            // Only a free move back can tie. But a lookup in the cache is quicker than this branch.
             let is_dear = IS_BATCHED || !is_light::<S>();
             if is_dear && is_back && further.is_none_or(|it| it.cost > so_far.cost) {
                 continue;
