@@ -80,7 +80,11 @@ fn dijkstra<const WHO: u8, S: Clone + Eq + Hash>(
     }
 }
 
-fn bfs<const WHO: u8, S: Clone + Eq + Hash>(from: S, steps: impl Fn(&S) -> Vec<S>, to: S) -> u64 {
+fn bfs<const WHO: u8, S: Clone + Eq + Hash, I: IntoIterator<Item = S>>(
+    from: S,
+    steps: impl Fn(&S) -> I,
+    to: S,
+) -> u64 {
     match WHO {
         PEER => theirs::bfs(&from, steps, |at| *at == to).map_or(0, |way| way.len() as u64 - 1),
         _ => ours::<WHO>(&unweighted(from, steps, |at| *at == to)),
@@ -157,7 +161,7 @@ pub fn tiny_mazes<const WHO: u8>(options: &Options) -> Timed {
     let map = Map::random(12, 20, 1);
     let steps = |&at: &Cell| map.around(at).map(|(cell, _)| cell).collect();
     let queries = map.queries(options.scaled(20_000));
-    timed(|| queries.iter().map(|&(from, to)| bfs::<WHO, _>(from, steps, to)).sum())
+    timed(|| queries.iter().map(|&(from, to)| bfs::<WHO, _, Vec<_>>(from, steps, to)).sum())
 }
 
 pub fn tiny_roads<const WHO: u8>(options: &Options) -> Timed {
@@ -188,7 +192,34 @@ pub fn flips<Stack: Clone + AsMut<[u8]> + AsRef<[u8]>>(
 pub fn pancakes<const WHO: u8>(options: &Options) -> Timed {
     let stack = if options.is_trial { vec![1, 3, 0, 2] } else { vec![1, 3, 5, 7, 0, 2, 4, 8, 6] };
     let sorted = (0..stack.len() as u8).collect();
-    timed(|| bfs::<WHO, _>(stack, |stack| flips(stack).collect(), sorted))
+    timed(|| bfs::<WHO, _, Vec<_>>(stack, |stack| flips(stack).collect(), sorted))
+}
+
+/// A board of 31 moves, ten times over.
+pub fn eight_puzzle<const WHO: u8>(options: &Options) -> Timed {
+    let slides = |&(tiles, blank): &([u8; 9], u8)| {
+        let ways = [(blank >= 3, -3), (blank % 3 > 0, -1), (blank % 3 < 2, 1), (blank < 6, 3)];
+        ways.into_iter().filter(|way| way.0).map(move |(_, offset)| {
+            let (mut tiles, next) = (tiles, blank.wrapping_add_signed(offset));
+            tiles.swap(blank.into(), next.into());
+            (tiles, next)
+        })
+    };
+    let (from, to) = (([8, 6, 7, 2, 5, 4, 3, 0, 1], 7), ([1, 2, 3, 4, 5, 6, 7, 8, 0], 8));
+    timed(|| (0..options.scaled(10)).map(|_| bfs::<WHO, _, _>(from, slides, to)).sum())
+}
+
+/// Four pegs, and two bits for the peg of each disc.
+pub fn hanoi<const WHO: u8>(options: &Options) -> Timed {
+    let discs = if options.is_trial { 3 } else { 11 };
+    let moves = |&pegs: &u32| {
+        let mut tops = [discs; 4];
+        (0..discs).rev().for_each(|disc| tops[(pegs >> (2 * disc) & 3) as usize] = disc);
+        let pairs = (0..16).map(|pair| (pair / 4, pair % 4));
+        let legal = pairs.filter(move |&(from, to)| tops[from] < tops[to]);
+        legal.map(move |(from, to)| pegs ^ ((from ^ to) as u32) << (2 * tops[from]))
+    };
+    timed(|| bfs::<WHO, _, _>(0, moves, (1 << (2 * discs)) - 1))
 }
 
 /// The answer is the sum of all distances.

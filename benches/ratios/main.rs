@@ -9,8 +9,10 @@ mod by_hand;
 mod common;
 mod everyday;
 mod harness;
+mod many_routes;
 #[path = "../common/peak.rs"]
 mod peak;
+mod plain_a_star;
 #[path = "../common/root.rs"]
 mod root;
 mod routes;
@@ -24,6 +26,7 @@ use std::time::{Duration, Instant};
 use analysis::*;
 use everyday::*;
 use harness::{Options, Timed};
+use many_routes::*;
 use routes::*;
 #[cfg(feature = "parallel")]
 use threads::*;
@@ -47,7 +50,32 @@ macro_rules! route {
 }
 
 /// The work, the peer, and how each side does it.
-const ROWS: &[(&str, &str, [Contender; 2])] = &[
+type Row = (&'static str, &'static str, [Contender; 2]);
+
+macro_rules! many_routes {
+    ($name:literal, $map:ident $(, $REACH:ident)?) => {{
+        let (alone, kept) = ($map::<FIND_PATH $(, $REACH)?>, $map::<WORKSPACE $(, $REACH)?>);
+        let theirs = $map::<ASTAR $(, $REACH)?>;
+        [
+            (concat!("routes, ", $name), "pathfinding astar", [alone, theirs]),
+            (concat!("routes, ", $name), "a plain loop", [alone, $map::<PLAIN_HASHED $(, $REACH)?>]),
+            (concat!("routes, ", $name, ", workspace"), "pathfinding astar", [kept, theirs]),
+            (concat!("routes, ", $name, ", workspace"), "a plain loop", [kept, $map::<PLAIN_INDEXED $(, $REACH)?>]),
+            (concat!("routes, ", $name, ", fractional"), "integers", [$map::<FRACTIONAL $(, $REACH)?>, alone]),
+        ]
+    }};
+}
+
+const MANY_ROUTES: &[[Row; 5]] = &[
+    many_routes!("dungeon, long", dungeon, LONG),
+    many_routes!("dungeon, short", dungeon, SHORT),
+    many_routes!("hills, long", hills, LONG),
+    many_routes!("hills, short", hills, SHORT),
+    many_routes!("hexagons", hexagons),
+    many_routes!("floors", floors),
+];
+
+const ROWS: &[Row] = &[
     ("terrain", "pathfinding dijkstra", [terrain::<CANONICAL>, terrain::<PEER>]),
     ("terrain, any optimal", "pathfinding dijkstra", [terrain::<ANY_OPTIMAL>, terrain::<PEER>]),
     ("game map", "pathfinding astar", [game_map::<CANONICAL>, game_map::<PEER>]),
@@ -133,6 +161,12 @@ const ROWS: &[(&str, &str, [Contender; 2])] = &[
         "pathfinding bfs",
         [long_line::<true, 10>, long_line::<false, 10>],
     ),
+    (
+        "BFS, a user's 8-puzzle",
+        "pathfinding bfs",
+        [eight_puzzle::<CANONICAL>, eight_puzzle::<PEER>],
+    ),
+    ("BFS, a user's Towers of Hanoi", "pathfinding bfs", [hanoi::<CANONICAL>, hanoi::<PEER>]),
     ("BFS, tiny line a million times", "pathfinding bfs", [tiny_line::<true>, tiny_line::<false>]),
     ("BFS, keys in the high bits", "keys in the low bits", [shifted_keys::<40>, shifted_keys::<0>]),
     (
@@ -147,6 +181,10 @@ const ROWS: &[(&str, &str, [Contender; 2])] = &[
         [slowest_pegs::<true>, slowest_pegs::<false>],
     ),
 ];
+
+fn all_rows() -> Vec<Row> {
+    [MANY_ROUTES.as_flattened(), ROWS].concat()
+}
 
 struct Run {
     seconds: f64,
@@ -175,13 +213,14 @@ fn main() {
     root::enter().expect("the repository is where it was built");
     let options = Options::from_arguments();
     if let Some(contender) = options.child {
-        let Timed { seconds, answer } = ROWS[contender / 2].2[contender % 2](&options);
+        let Timed { seconds, answer } = all_rows()[contender / 2].2[contender % 2](&options);
         return println!("{seconds}\n{answer}\n{}", peak::resident());
     }
     let is_wanted = |name: &str| {
         options.words.is_empty() || options.words.iter().any(|word| name.contains(word))
     };
-    let wanted = (0..ROWS.len()).filter(|&row| is_wanted(ROWS[row].0));
+    let all = all_rows();
+    let wanted = (0..all.len()).filter(|&row| is_wanted(all[row].0));
     let mut rows = Vec::from_iter(wanted.map(|row| (row, Vec::new(), Duration::ZERO)));
     let sweeps = if options.is_trial { 1 } else { SWEEPS };
     for sweep in 1..=sweeps {
@@ -198,12 +237,11 @@ fn main() {
     }
     println!("| work | peer | fewest | peer | speed | fewest peak | peer peak |");
     println!("|---|---|--:|--:|--:|--:|--:|");
-    rows.iter_mut().for_each(|(row, rounds, _)| print_row(*row, rounds));
+    rows.iter_mut().for_each(|(row, rounds, _)| print_row(all[*row], rounds));
 }
 
 /// The two runs of a round meet much the same noise, so the round with the median ratio counts.
-fn print_row(row: usize, rounds: &mut [[Run; 2]]) {
-    let (name, peer, _) = ROWS[row];
+fn print_row((name, peer, _): Row, rounds: &mut [[Run; 2]]) {
     let speed = |[ours, theirs]: &[Run; 2]| theirs.seconds / ours.seconds;
     rounds.sort_by(|a, b| speed(a).total_cmp(&speed(b)));
     let median @ [ours, theirs] = &rounds[(rounds.len() - 1) / 2];
