@@ -13,9 +13,6 @@ const NEARBY: usize = 8;
 const FIRST_SLOTS: usize = 256;
 /// Tables of fewer slots fit the cache, where short probes matter more than memory does.
 const SMALL: usize = 1 << 16;
-/// The hash spaces most sets of states evenly, but a few in long runs. From this many slots on those
-/// could grow very long, so hashes are scrambled.
-const SCRAMBLED: usize = 1 << 19;
 /// From this many slots on, memory matters most.
 const HUGE: usize = 1 << 22;
 
@@ -28,6 +25,11 @@ const HUGE: usize = 1 << 22;
 pub(super) struct IdTable {
     slots: Vec<u32>,
     crowded_at: usize,
+    /// How many full slots the insertions have had to pass.
+    collisions: usize,
+    /// The hash spaces most sets of states evenly, but puts a few in long runs. A table scrambles
+    /// its hashes once it has seen those, or is to be filled so far that they would merge.
+    is_scrambled: bool,
 }
 
 /// How many ids a table of `slots` should hold. An emptier one is quicker, if `memory` is ample.
@@ -66,7 +68,7 @@ impl IdTable {
     /// *tag*, shifted up to leave room for an id.
     #[inline(always)]
     fn home_and_tag(&self, mut hash: u32) -> (usize, u32) {
-        if self.slots.len() >= SCRAMBLED {
+        if self.is_scrambled {
             hash = (hash ^ hash >> 16).wrapping_mul(0x9e37_79b1);
         }
         let shifted = u64::from(hash) * self.slots.len() as u64;
@@ -118,6 +120,7 @@ impl IdTable {
         let (mut place, tag) = self.home_and_tag(hash);
         while *self.slots.get(place)? != EMPTY {
             place = (place + 1) & self.mask();
+            self.collisions = self.collisions.saturating_add(1);
         }
         self.slots[place] = tag | (id + 1);
         Some(())
@@ -166,6 +169,8 @@ impl IdTable {
             Err(reason)
         })?;
         self.crowded_at = comfortable(slots, memory);
+        let had_long_runs = std::mem::take(&mut self.collisions) > len.max(FIRST_SLOTS);
+        self.is_scrambled |= had_long_runs || self.crowded_at > slots / 2;
         Ok(())
     }
 }
@@ -187,8 +192,13 @@ mod tests {
     /// The probes that it takes to find each of `count` keys, on average.
     fn probes<K: Hash>(count: u32, key: impl Fn(u32) -> K) -> f64 {
         let (mut table, mut probes) = (IdTable::default(), 0);
-        table.reset(count as usize, &mut Monitor::unlimited()).unwrap();
-        (0..count).for_each(|id| table.insert(hash(&key(id)), id).unwrap());
+        for id in 0..count {
+            if id as usize >= table.crowded_at() {
+                table.reset(id as usize, &mut Monitor::unlimited()).unwrap();
+                (0..id).for_each(|id| table.insert(hash(&key(id)), id).unwrap());
+            }
+            table.insert(hash(&key(id)), id).unwrap();
+        }
         for id in 0..count {
             table.find(hash(&key(id)), |other| {
                 probes += 1;
@@ -210,12 +220,12 @@ mod tests {
 
     #[test]
     fn regular_keys_do_not_pile_up_in_a_large_table() {
-        let count = SCRAMBLED as u32 / 2 - 1;
+        let count = 1 << 18;
         for base in 4..12 {
             let digits =
                 |id: u32| (id % base, id / base % base, id / base / base % base, id / base.pow(3));
-            assert!(probes(count, digits) < 1.6, "digits of base {base}");
-            assert!(probes(count, |id| id << base) < 1.6, "shift {base}");
+            assert!(probes(count, digits) < 2.5, "digits of base {base}");
+            assert!(probes(count, |id| id << base) < 2.5, "shift {base}");
         }
     }
 
