@@ -8,8 +8,8 @@ use crate::run::Monitor;
 use crate::run::hardware::prefetch;
 
 const EMPTY: u32 = 0;
-/// Nearly every id lies within this many slots of its home.
-const NEARBY: usize = 8;
+/// Most ids lie within this many slots of its home.
+const NEARBY: usize = 4;
 const FIRST_SLOTS: usize = 256;
 /// Tables of fewer slots fit the cache, where short probes matter more than memory does.
 const SMALL: usize = 1 << 16;
