@@ -41,6 +41,7 @@
 //! | search a graph that is given as closures | [`weighted`], [`unweighted`], [coming from `pathfinding`](guide::from_pathfinding) |
 //! | solve it | [`solve`], or [`Search`] with [a strategy](guide::strategies) |
 //! | get a path quickly, by a heuristic that may be too high | [`find_path`], [`WeightedAStar`] |
+//! | find many routes on a map, or one with float costs | [`Workspace`], [`fractional`], [the guide](guide::games) |
 //! | learn the algorithms, or count nodes as the papers do | [`textbook`] |
 //! | limit or cancel the work | [`Budget`] |
 //! | get a good answer when the best is out of reach | [`Anytime`] |
