@@ -10,6 +10,7 @@ macro_rules! page {
         /// [pattern-databases]: crate::guide::pattern_databases
         /// [analysis]: crate::analysis
         /// [experiments]: crate::analysis
+        /// [games]: crate::guide::games
         /// [twisty]: crate::guide::twisty
         /// [command]: crate::guide::command
         ///
