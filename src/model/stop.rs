@@ -72,7 +72,7 @@ pub enum Cause {
     InfiniteCost,
     /// A move's fractional cost is not a number.
     NanCost,
-    /// A fractional lower bound is not a number.
+    /// A fractional lower bound, or a limit on the cost, is not a number.
     NanBound,
     /// A solution costs less than the [lower bound](crate::Puzzle::lower_bound) allows.
     HighBound,
@@ -111,9 +111,9 @@ messages! {
     Self::NegativeFraction => "a move's cost is negative",
     Self::InfiniteCost => "a move's cost is infinite: leave out a move that cannot be made",
     Self::NanCost => "a move's cost is NaN, which is not a number",
-    Self::NanBound => "a lower bound is NaN, which is not a number",
+    Self::NanBound => "a lower bound or `max_cost` is NaN, which is not a number",
     Self::HighBound => "the lower bound is likely too high: a solution costs less than it allows",
-    Self::IndexOutOfRange => "a dense index or a key is out of range: it is missing, or not below its count",
+    Self::IndexOutOfRange => "an index is out of range: every state needs a dense index, or a key, below the count",
     Self::SharedIndex => "two states have the same dense index",
     Self::FalseStateAt => "`state_at` gives a state that has another dense index",
     Self::ChangedHash => "the hash of a stored state has changed",

@@ -63,7 +63,7 @@ impl<S, M> Report<S, M> {
     ///
     /// [`FirstPath`](crate::FirstPath), [`AStar`](crate::AStar), [`WeightedAStar`](crate::WeightedAStar)
     /// and [`Greedy`](crate::Greedy) keep it. It is `None` if they stored no state, as when the start
-    /// is a dead end, or if the path itself does not fit the memory budget.
+    /// is a dead end or its bound is above `max_cost`, or if the path itself does not fit the memory budget.
     ///
     /// ```
     /// use fewest::{FirstPath, Search, unweighted};

@@ -8,7 +8,7 @@ use crate::run::Monitor;
 use crate::run::hardware::prefetch;
 
 const EMPTY: u32 = 0;
-/// Most ids lie within this many slots of its home.
+/// Most ids lie within this many slots of their home.
 const NEARBY: usize = 4;
 const FIRST_SLOTS: usize = 256;
 /// Tables of fewer slots fit the cache, where short probes matter more than memory does.

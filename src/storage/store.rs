@@ -51,6 +51,12 @@ impl<S, const IDS: bool> Store<S, IDS> {
         self.states.len()
     }
 
+    /// State `id`, even if an error has kept it from being [settled](Self::settle).
+    #[inline]
+    pub fn settled_or_not(&self, id: Id) -> &S {
+        self.states.get(id as usize).unwrap_or_else(|| &self.newcomers[id as usize - self.len()])
+    }
+
     #[inline]
     pub fn states(&self) -> &[S] {
         &self.states

@@ -15,9 +15,9 @@ use crate::run::{Outcome, Report, Search, Stopped};
 
 /// A route whose costs are `f32` or `f64`. See [`fractional`].
 ///
-/// It is no [`Puzzle`], since sums that are rounded can prove nothing. Search it with its own
+/// It is not a [`Puzzle`], since only whole numbers can prove a path the cheapest. Search it with its own
 /// [`find_path`](Self::find_path), or in a [`Workspace`], which also takes a budget. Write
-/// `Fractional<impl Puzzle<State = …, Move = f64>>` where you need its type.
+/// `Fractional<impl Puzzle<State = …, Move = f64>>` where you need its type, or with `f32`.
 #[must_use]
 pub struct Fractional<P> {
     /// Its moves are their own costs, and its lower bound is the bits of an `f64`.
@@ -29,7 +29,7 @@ pub struct Fractional<P> {
 ///
 /// If the [bound](Fractional::guided_by) is never too high, but for rounding, a path costs at most a
 /// millionth more than the cheapest. A cost that is negative, infinite or NaN stops the search, and
-/// [`Stopped::cause`] says which.
+/// [`Stopped::cause`] says which. A path's moves are their costs.
 ///
 /// ```
 /// let steps = |&(x, y): &(i32, i32)| [((x + 1, y), 1.0), ((x, y + 1), 1.0), ((x + 1, y + 1), 2_f64.sqrt())];
@@ -68,6 +68,30 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Adapter<P> for RealCosts {
     }
 }
 
+/// Lets no bound through that is negative, infinite or NaN.
+struct ValidBounds<'a> {
+    met_nan: &'a Cell<bool>,
+}
+
+impl<P: Puzzle> Adapter<P> for ValidBounds<'_> {
+    #[inline(always)]
+    fn lower_bound(&self, puzzle: &P, state: &P::State) -> Option<Cost> {
+        let bits = puzzle.lower_bound(state)?;
+        if bits <= f64::MAX.to_bits() {
+            return Some(bits);
+        }
+        let bound = f64::from_bits(bits);
+        self.met_nan.set(self.met_nan.get() || bound.is_nan());
+        (bound != f64::INFINITY).then_some(0)
+    }
+
+    /// A bound cannot fail, so this is how a NaN ends the search. Its path is thrown away.
+    #[inline(always)]
+    fn is_goal(&self, puzzle: &P, state: &P::State) -> bool {
+        self.met_nan.get() || puzzle.is_goal(state)
+    }
+}
+
 impl<P: Puzzle<Move: Copy + Into<f64>>> Fractional<P> {
     /// Gives it a lower bound on the cost from a state to a goal, such as the straight distance. One
     /// below zero counts as zero, infinity says that no goal can be reached, and NaN is an error.
@@ -89,7 +113,8 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Fractional<P> {
         Fractional { puzzle: self.puzzle.indexed(count, index), max_cost: self.max_cost }
     }
 
-    /// Looks only for paths that cost `bound` or less. None does if that is negative or NaN.
+    /// Looks only for paths that cost `bound` or less, or by rounding a few billionths more. NaN is
+    /// an error.
     pub fn max_cost(self, bound: f64) -> Self {
         Self { max_cost: Some(bound), ..self }
     }
@@ -101,23 +126,16 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Fractional<P> {
         let met_nan = Cell::new(false);
         let puzzle = self.with_valid_bounds(&met_nan);
         let report = first_path_by(&self.search(&puzzle), Approximate::<false>);
-        Ok(mended(report, met_nan.get()).into_first_path()?.map(Self::to_path))
+        Ok(in_users_terms(report, met_nan.get()).into_first_path()?.map(Self::to_path))
     }
 
-    /// The puzzle with no bound that is negative, infinite or NaN.
     #[inline]
     fn with_valid_bounds(
         &self,
         met_nan: &Cell<bool>,
     ) -> impl Puzzle<State = P::State, Move = P::Move> {
-        WithHeuristic::new(&self.puzzle, |state: &P::State| {
-            let bits = self.puzzle.lower_bound(state)?;
-            if bits <= f64::MAX.to_bits() {
-                return Some(bits);
-            }
-            met_nan.set(met_nan.get() || f64::from_bits(bits).is_nan());
-            (f64::from_bits(bits) != f64::INFINITY).then_some(0)
-        })
+        met_nan.set(self.max_cost.is_some_and(f64::is_nan));
+        With::<_, _>::adapt(&self.puzzle, ValidBounds { met_nan })
     }
 
     #[inline]
@@ -130,9 +148,9 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Fractional<P> {
     }
 }
 
-/// Owns up to a bound that was NaN, and keeps the engine's bits out of an error.
+/// Makes a bound that was NaN an error, and keeps the bits of floats out of any other.
 #[inline]
-fn mended<S, M>(mut report: Report<S, M>, met_nan: bool) -> Report<S, M> {
+fn in_users_terms<S, M>(mut report: Report<S, M>, met_nan: bool) -> Report<S, M> {
     let cause = report.stopped().and_then(|stopped| stopped.cause);
     if met_nan && cause.is_none() {
         let (reason, cause) = (StopReason::FaultyPuzzle, Some(Cause::NanBound));
@@ -156,7 +174,7 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Routable for Fractional<P> {
     ) -> Report<P::State, P::Move> {
         let met_nan = Cell::new(false);
         let puzzle = self.with_valid_bounds(&met_nan);
-        mended(workspace.run(self.search(&puzzle), Approximate::<CLOSEST>), met_nan.get())
+        in_users_terms(workspace.run(self.search(&puzzle), Approximate::<CLOSEST>), met_nan.get())
     }
 
     #[inline]

@@ -57,7 +57,9 @@ impl<S> Workspace<S> {
     }
 
     /// As [`find_path`](Self::find_path), but if no goal can be reached or the budget ends, it gives
-    /// the way to the [closest](Report::closest) state. So a path may end anywhere.
+    /// the way to the [closest](Report::closest) state. So a path may end anywhere: test its last
+    /// state. It gives `None` only if the start is a dead end, and an error for a faulty route or a
+    /// budget that is too small for the path.
     #[allow(clippy::type_complexity, reason = "an alias would hide the type from the reader")]
     pub fn find_closest<R: Routable<State = S>>(
         &mut self,
@@ -65,12 +67,13 @@ impl<S> Workspace<S> {
     ) -> Result<Option<FoundPath<S, R::Move, R::Cost>>, Stopped> {
         use StopReason::{Cancelled, Memory, Nodes, Time};
         let mut report = route.search_in::<true>(self);
-        let is_sound =
+        let is_out_of_budget =
             |stopped: Stopped| matches!(stopped.reason, Time | Nodes | Memory | Cancelled);
-        let path = match report.closest.take().filter(|_| report.stopped().is_none_or(is_sound)) {
-            Some(closest) => Some(*closest),
-            None => report.into_first_path()?.map(|solution| solution.path),
-        };
+        let path =
+            match report.closest.take().filter(|_| report.stopped().is_none_or(is_out_of_budget)) {
+                Some(closest) => Some(*closest),
+                None => report.into_first_path()?.map(|solution| solution.path),
+            };
         Ok(path.map(R::to_found_path))
     }
 
@@ -88,7 +91,7 @@ impl<S> Workspace<S> {
         search.report(&mut search.quiet_monitor(), |starts, best, monitor| {
             // If the puzzle panics, the arrays are dropped with this, and new ones take their place.
             let mut run = PathSearch::new(puzzle, starts, order, monitor);
-            run.search.borrow(&mut self.arrays, puzzle, starts.first(), monitor);
+            run.search.take_over(&mut self.arrays, puzzle, starts.first(), monitor);
             let ended = monitor.until_done(|monitor| run.step(puzzle, starts, best, monitor));
             if O::REPORTS && best.get().is_none() {
                 best.closest = run.closest(puzzle, monitor).map(Box::new);

@@ -91,6 +91,22 @@ fn rounding_does_not_lead_it_astray_on_an_open_map() {
 }
 
 #[test]
+fn one_huge_cost_does_not_blind_it_to_the_small_ones() {
+    let (map, gate) = (Terrain::random(60, 0, 1, 0), (-1, -1));
+    for toll in [1e5, 1e7, 1e9, 1e12] {
+        let mut expanded = 0;
+        let steps = |&at: &Cell| {
+            expanded += 1;
+            if at == gate { vec![((0, 0), toll)] } else { map.steps(at, length) }
+        };
+        let route = fractional(gate, steps, |_| false).guided_by(|&at| euclidean(at, (70, 20)));
+        assert_eq!(route.find_path(), Ok(None));
+        drop(route);
+        assert!(expanded <= map.count() * 11 / 10, "{expanded} after a toll of {toll}");
+    }
+}
+
+#[test]
 fn a_cost_that_is_no_length_is_named() {
     for (cost, cause, word) in [
         (f64::NAN, Cause::NanCost, "NaN"),
@@ -123,6 +139,11 @@ fn a_bound_may_be_negative_or_infinite_but_not_nan() {
     assert_eq!([-3.0, -0.0, f64::NEG_INFINITY, f64::MAX].map(with_bound), [Ok(Some(1.0)); 4]);
     assert_eq!(with_bound(f64::INFINITY), Ok(None));
     assert_eq!(with_bound(f64::NAN), Err(Some(Cause::NanBound)));
+
+    let onward = |&n: &u32| if n < 3 { [(n + 1, 1.0)] } else { panic!("it went on past a NaN") };
+    let endless =
+        fractional(0, onward, |_| false).guided_by(|&n| if n == 3 { f64::NAN } else { 0.0 });
+    assert_eq!(endless.find_path().unwrap_err().cause, Some(Cause::NanBound));
 }
 
 #[test]
@@ -131,7 +152,8 @@ fn limits_and_closest_paths_are_in_the_users_units() {
         || fractional(0, |&n| [(n + 1, 0.1)], |&n| n == 3).guided_by(|&n| 0.1 * f64::from(3 - n));
     let is_within = |most: f64| line().max_cost(most).find_path().unwrap().is_some();
     assert_eq!([0.3, 7.0, f64::INFINITY].map(is_within), [true; 3]);
-    assert_eq!([0.2999, 0.0, -0.0, -1.0, f64::NAN].map(is_within), [false; 5]);
+    assert_eq!([0.2999, 0.0, -0.0, -1.0].map(is_within), [false; 4]);
+    assert_eq!(line().max_cost(f64::NAN).find_path().unwrap_err().cause, Some(Cause::NanBound));
 
     let mut workspace = Workspace::new().budget(Budget::new().nodes(2));
     let stopped = workspace.find_path(&line()).unwrap_err();

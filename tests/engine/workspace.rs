@@ -118,6 +118,8 @@ fn a_false_index_is_named_whatever_came_before() {
     assert_eq!(vast.unwrap_err().cause, Some(Cause::IndexOutOfRange));
     assert!(workspace.find_path(&line().indexed(usize::MAX, |&n| n << 27)).unwrap().is_some());
 
+    let halved = workspace.find_path(&line().indexed(5, |&n| n / 2));
+    assert_eq!(halved.unwrap_err().cause, Some(Cause::SharedIndex));
     // The cheap way to 2 must not pass for a way to 3, from where the goal is next.
     let roads = |&n: &usize| [vec![(3, 9), (1, 1)], vec![(2, 1)], vec![], vec![(4, 1)]][n].clone();
     let joined = weighted(0, roads, |&n| n == 4).indexed(5, |&n| if n == 2 { 3 } else { n });

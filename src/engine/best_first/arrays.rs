@@ -29,7 +29,7 @@ impl<S> Default for Arrays<S> {
 impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
     /// Takes `arrays` for a search that has not begun, and will keep only first parents.
     #[inline(always)]
-    pub fn borrow(
+    pub fn take_over(
         &mut self,
         arrays: &mut Arrays<S>,
         puzzle: &impl Over<S, M>,
@@ -41,7 +41,7 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
         self.states.index_densely(MOST_DENSE_BYTES, count, monitor);
     }
 
-    /// Ends the search, and gives back what it has [borrowed](Self::borrow).
+    /// Ends the search, and gives back what it has [taken over](Self::take_over).
     #[inline(always)]
     pub fn give_back(&mut self, arrays: &mut Arrays<S>, monitor: &Monitor) {
         self.states.clear();

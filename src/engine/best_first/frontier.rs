@@ -31,7 +31,7 @@ pub(crate) struct Frontier<M, O> {
     stale: usize,
     /// How many entries have come out in vain.
     skipped: usize,
-    /// The lowest bound of any state yet, the least cost at that bound, and the state.
+    /// The lowest bound of any state yet, the least cost at that bound, and the state or `Id::MAX`.
     pub(super) closest: (Cost, Cost, Id),
 }
 
@@ -114,7 +114,10 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         if let Some(id) = known {
             // Most paths are no better, and this is the one branch that they take.
             let (cost, best) = (arrival.distance.cost, self.graph.cost(puzzle, id));
-            if cost > best || cost == best && !(O::IS_OPTIMAL && self.ties_matter) {
+            let is_no_better = cost > best || cost == best && !(O::IS_OPTIMAL && self.ties_matter);
+            if states.is_mistaken(id, &arrival.state, &arrival.key) {
+                return Err(monitor.blame(Cause::SharedIndex));
+            } else if is_no_better {
                 return Ok(());
             }
             let Some((parent, _)) = arrival.step else { return Ok(()) };
@@ -147,19 +150,16 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         if self.cutoffs.admit(puzzle, Some(distance), Some(trusted), self.limit).is_none() {
             return Ok(());
         }
-        let path = Candidate { state: &state, distance, bound, level: self.priority.cost };
-        let mut priority = self.order.priority(puzzle, &path);
         let (parent, mv) = step.unzip();
+        let (cost_before, level) = (self.graph.cost_before(parent), self.priority.cost);
+        let path = Candidate { state: &state, distance, bound, cost_before, level };
+        let mut priority = self.order.priority(puzzle, &path);
         let id = match known {
             None => {
                 let id = states.push(puzzle, state, &key, monitor)?;
                 self.graph.add(puzzle, id, parent, distance, monitor)?;
                 mv.flatten().map_or(Ok(()), |mv| metered::push(&mut self.moves, mv, monitor))?;
                 id
-            }
-            // The path to one state would go on with the moves from another.
-            Some(id) if states.is_mistaken(id, &state, &key) => {
-                return Err(monitor.blame(Cause::SharedIndex));
             }
             Some(id) => {
                 // An older entry for this state stays in the queue, stale: finding it would cost

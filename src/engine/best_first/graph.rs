@@ -96,6 +96,13 @@ impl SearchGraph {
         if has_unit_costs(puzzle) { self.moves(id).into() } else { self.costs[id as usize] }
     }
 
+    /// The cost of `parent`, or 0 if there is none or costs are not kept. It cannot panic, so it is
+    /// compiled away where it is not used.
+    #[inline(always)]
+    pub fn cost_before(&self, parent: Option<Id>) -> Cost {
+        parent.and_then(|id| self.costs.get(id as usize)).copied().unwrap_or(0)
+    }
+
     #[inline(always)]
     pub fn distance(&self, puzzle: &impl Puzzle, id: Id) -> Distance {
         Distance { cost: self.cost(puzzle, id), moves: self.moves(id) }

@@ -31,6 +31,8 @@ pub(crate) struct Candidate<'s, S> {
     pub state: &'s S,
     pub distance: Distance,
     pub bound: Cost,
+    /// What the path cost before its last move, where costs are not all 1.
+    pub cost_before: Cost,
     /// The cost in the priority of the state that was chosen last.
     pub level: Cost,
 }
@@ -122,13 +124,16 @@ impl<const REPORTS: bool> Order for Approximate<REPORTS> {
 
     #[inline(always)]
     fn priority<P: Puzzle>(self, _: &P, path: &Candidate<P::State>) -> Priority {
-        // As a difference of bits, this is between a quarter and a half of a millionth.
-        const TOLERANCE: u64 = 1 << 31;
-        let estimate = (f64::from_bits(path.distance.cost) + f64::from_bits(path.bound)).to_bits();
+        let [cost, before, bound, level] =
+            [path.distance.cost, path.cost_before, path.bound, path.level].map(f64::from_bits);
+        let estimate = cost + bound;
         // Rounding parts estimates that should be equal, and the search would then cross a plateau
-        // at random. So one that is barely above the level counts as on it.
-        let is_level = estimate.wrapping_sub(path.level) <= TOLERANCE;
-        let cost = select_unpredictable(is_level, path.level, estimate);
+        // at random. So one that is barely above the level counts as on it. That must be little
+        // beside the move too, or after one huge cost the search would be blind to all the others.
+        let excess = estimate - level;
+        let is_level =
+            (excess > 0.0) & (excess <= estimate * 4e-7) & (excess <= (cost - before) / 256.0);
+        let cost = select_unpredictable(is_level, path.level, estimate.to_bits());
         Priority { cost, tie: (path.bound >> 31) as u32 }
     }
 }

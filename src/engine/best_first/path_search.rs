@@ -71,8 +71,7 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> PathSearch<S, M, O> {
         // The search's time may be up, and tracing one path takes little more.
         let spare = &mut Monitor::new(&Budget::new().memory(monitor.memory_left()), None);
         let (_, _, id) = search.frontier.closest;
-        let is_stored = search.states.settle(spare).is_ok() && (id as usize) < search.states.len();
-        let found = is_stored.then(|| search.path_to(puzzle, id, spare));
+        let found = (id != Id::MAX).then(|| search.path_to(puzzle, id, spare));
         monitor.note_peak(spare.ledger.stats.peak_memory);
         Some(found?.ok()?.path)
     }

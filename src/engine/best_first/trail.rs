@@ -27,7 +27,7 @@ impl<S: Clone, M: Clone, O> BestFirst<S, M, O> {
             if keeps_moves(puzzle) && id >= graph.start_count {
                 moves.push(self.frontier.moves[(id - graph.start_count) as usize].clone());
             }
-            &self.states[id]
+            self.states.settled_or_not(id)
         });
         let mut path = copy_states(puzzle, stored, length + 1, monitor)?;
         path.reverse();
