@@ -148,11 +148,11 @@ impl OpenList {
         next.is_some_and(|entry| entry.priority() == at)
     }
 
-    /// The ids of the entries that cost no more than the last one did, which is `most`, in no order.
+    /// The ids of the entries that cost no more than `most`, in no order.
     #[inline]
     pub fn within(&self, most: Cost) -> impl Iterator<Item = Id> {
-        let due = self.run.iter().chain(self.heap.iter());
-        due.filter(move |entry| entry.cost() <= most).map(|entry| entry.0 as Id)
+        let entries = self.run.iter().chain(self.heap.iter()).chain(self.buckets.iter().flatten());
+        entries.filter(move |entry| entry.cost() <= most).map(|entry| entry.0 as Id)
     }
 
     #[inline(always)]

@@ -96,3 +96,18 @@ fn a_start_that_is_a_goal_takes_no_moves() {
         assert_eq!((solution.states(), solution.cost()), (&[0][..], 0));
     }
 }
+
+#[test]
+fn a_late_batch_hides_no_tied_goal() {
+    // Node 3 ties with both goals, and its successor, which comes late, has a lower estimate.
+    let graph = Graph {
+        nodes: 7,
+        edges: vec![(0, 1, 2), (0, 2, 1), (2, 3, 1), (2, 4, 4), (1, 5, 3), (3, 6, 1)],
+        goals: vec![4, 5],
+        bounds: [0, 0, 0, 3, 0, 0, 0].map(Some).to_vec(),
+        is_shrunk: true,
+        ..Graph::default()
+    };
+    let report = graph.search(&graph.weighted(), None).run(fewest::AStar);
+    assert_eq!(report.solution().unwrap().states(), [0, 1, 5]);
+}

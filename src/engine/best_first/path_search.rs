@@ -178,9 +178,14 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
     ) -> Result<Option<Solution<S, M>>, StopReason> {
         let (frontier, mut goals) = (&mut self.frontier, Vec::new());
         // Other goals may tie with this one, and an earlier path may lead to one of those.
-        while frontier.open.is_next(frontier.priority) {
-            let rival = frontier.choose(puzzle, false, monitor)?;
-            if let Some(rival) = rival.filter(|&id| puzzle.is_goal(&self.states[id])) {
+        // Under an inconsistent bound, the last batch may have put lower estimates before them.
+        let length = frontier.graph.distance(puzzle, goal);
+        while let Some((priority, rival)) = frontier.open.pop(monitor)?
+            && priority <= frontier.priority
+        {
+            monitor.poll_round(rival as usize)?;
+            let is_tied = rival != goal && frontier.graph.distance(puzzle, rival) == length;
+            if is_tied && puzzle.is_goal(&self.states[rival]) {
                 metered::push(&mut goals, rival, monitor)?;
             }
         }
