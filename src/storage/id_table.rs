@@ -27,9 +27,9 @@ pub(super) struct IdTable {
     crowded_at: usize,
     /// How many full slots the insertions have had to pass.
     collisions: usize,
-    /// The hash spaces most sets of states evenly, but puts a few in long runs. A table scrambles
-    /// its hashes once it has seen those, or is to be filled so far that they would merge.
-    is_scrambled: bool,
+    /// What hashes are multiplied by. The hash spaces most sets of states evenly, but puts a few in
+    /// long runs. So this is 1 until the table has seen those, or is to be so full that they merge.
+    scrambler: u32,
 }
 
 /// How many ids a table of `slots` should hold. An emptier one is quicker, if `memory` is ample.
@@ -67,11 +67,8 @@ impl IdTable {
     /// The high bits of a hash give its *home*, the slot where probing begins. The rest are its
     /// *tag*, shifted up to leave room for an id.
     #[inline(always)]
-    fn home_and_tag(&self, mut hash: u32) -> (usize, u32) {
-        if self.is_scrambled {
-            hash = (hash ^ hash >> 16).wrapping_mul(0x9e37_79b1);
-        }
-        let shifted = u64::from(hash) * self.slots.len() as u64;
+    fn home_and_tag(&self, hash: u32) -> (usize, u32) {
+        let shifted = u64::from(hash.wrapping_mul(self.scrambler)) * self.slots.len() as u64;
         ((shifted >> 32) as usize, shifted as u32)
     }
 
@@ -170,7 +167,8 @@ impl IdTable {
         })?;
         self.crowded_at = comfortable(slots, memory);
         let had_long_runs = std::mem::take(&mut self.collisions) > len.max(FIRST_SLOTS);
-        self.is_scrambled |= had_long_runs || self.crowded_at > slots / 2;
+        let must_scramble = self.scrambler > 1 || had_long_runs || self.crowded_at > slots / 2;
+        self.scrambler = if must_scramble { 0x9e37_79b1 } else { 1 };
         Ok(())
     }
 }
