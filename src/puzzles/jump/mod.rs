@@ -6,6 +6,7 @@ mod parse;
 use std::fmt;
 use std::sync::OnceLock;
 
+use crate::run::hardware::prefer_huge_pages;
 use crate::{Cost, DenseIndex, Puzzle};
 
 /// A list of numbers to cross, from the first index to the last.
@@ -61,7 +62,11 @@ struct Landings {
 impl JumpLine {
     /// The puzzle for a list.
     pub fn new(numbers: impl AsRef<[u64]>) -> Self {
-        Self::of(numbers.as_ref().to_vec())
+        let mut copy = Vec::with_capacity(numbers.as_ref().len());
+        // A search reads the list at random.
+        prefer_huge_pages(&copy);
+        copy.extend_from_slice(numbers.as_ref());
+        Self::of(copy)
     }
 
     #[inline]
@@ -111,14 +116,14 @@ impl Puzzle for JumpLine {
 
     #[inline]
     fn successors(&self, &at: &usize) -> impl Iterator<Item = (Move, usize)> + use<> {
-        // Nothing here depends on the number yet, so a search can fetch many numbers at once.
-        let (number, len) = (self.numbers.get(at).copied().unwrap_or(0), self.numbers.len());
-        (0..2).filter_map(move |side| {
-            let length = usize::try_from(number).ok().filter(|&length| length > 0)?;
-            match side {
-                0_u8 => Some((Move::Left, at.checked_sub(length)?)),
-                _ => Some((Move::Right, at.checked_add(length).filter(|&to| to < len)?)),
-            }
+        // Nothing here branches on the number, so a search can fetch many numbers at once.
+        let number = self.numbers.get(at).copied().unwrap_or(0);
+        let length = usize::try_from(number).unwrap_or(usize::MAX);
+        let has_left = (length > 0) & (length <= at);
+        let has_right = (length > 0) & (length < self.numbers.len().saturating_sub(at));
+        (u8::from(!has_left)..1 + u8::from(has_right)).map(move |side| match side {
+            0 => (Move::Left, at - length),
+            _ => (Move::Right, at + length),
         })
     }
 
