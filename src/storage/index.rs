@@ -16,13 +16,12 @@ const DENSE_BYTES_PER_STATE: usize = 64;
 const ASSUMED_STATES: usize = 256;
 
 /// What a state is looked up by, worked out once so that it can be prefetched.
+#[derive(Clone)]
 pub(crate) struct Key<S> {
     /// The hash or the dense index.
     pub code: usize,
     /// Which of the two it is. For a puzzle with no dense index, the compiler knows.
     pub(super) is_dense: bool,
-    /// An id to try first, which spares the unpredictable branches of probing.
-    pub(super) guess: Id,
     pub representative: Option<S>,
 }
 
@@ -68,7 +67,7 @@ impl Index {
             Some(dense) if dense.index >= dense.count => (usize::MAX, true),
             _ => (hash(keyed) as usize, false),
         };
-        Key { code, is_dense, guess: 0, representative }
+        Key { code, is_dense, representative }
     }
 
     #[inline]

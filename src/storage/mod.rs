@@ -10,6 +10,7 @@
 //!
 //! Read `store` first, and then `index` and `open_list`.
 
+mod batch;
 mod dense;
 mod hash;
 mod heap;
@@ -21,6 +22,7 @@ mod parents;
 mod store;
 
 pub(crate) use crate::run::hardware::prefetch;
+pub(crate) use batch::Batch;
 pub(crate) use hash::hash;
 pub(crate) use heap::MinHeap;
 pub(crate) use index::Key;

@@ -134,19 +134,23 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
         self.index.find(puzzle, state, key, IDS, |id| self.states.get(id as usize))
     }
 
-    /// The second step after [`prefetch`](Self::prefetch): notes in `key` the stored state that it
-    /// most likely matches, and starts to load that.
+    /// The second step after [`prefetch`](Self::prefetch): the id that `key` most likely matches,
+    /// whose state it starts to load.
     #[inline]
-    pub fn guess(&self, key: &mut Key<S>) {
-        key.guess = self.index.guess(key, IDS);
-        prefetch(&self.states, key.guess as usize);
+    pub(super) fn guess(&self, key: &Key<S>) -> Id {
+        let id = self.index.guess(key, IDS);
+        prefetch(&self.states, id as usize);
+        id
     }
 
-    /// Whether `state` is stored. It tries the [guess](Self::guess) in `key` first.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn contains(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> bool {
-        (is_light::<S>() || key.guess > 0) && self.states.get(key.guess as usize) == Some(state)
-            || self.find(puzzle, state, key).is_some()
+    /// Whether the dense index or a [`guess`](Self::guess) shows that `state` is stored.
+    #[inline(always)]
+    pub(super) fn surely_has(&self, state: &S, key: &Key<S>, guess: Id) -> bool {
+        if key.is_dense {
+            return self.index.dense.get(key.code, IDS).is_some();
+        }
+        // A guess of 0 mostly means none, but comparing light states is quicker than asking.
+        (is_light::<S>() || guess > 0) && self.states.get(guess as usize) == Some(state)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

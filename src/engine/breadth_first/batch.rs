@@ -1,17 +1,23 @@
-//! In a large search every lookup misses the cache. Made in batches, the misses overlap.
+//! In a large search every lookup misses the cache. So a group of states is expanded at once, and
+//! their successors are looked up as a [`Batch`].
 
 use std::hash::Hash;
 use std::mem::needs_drop;
 
-use super::{BreadthFirst, Found, Waiting, trace_expansion};
+use super::{BreadthFirst, Found, trace_expansion};
 use crate::model::{Over, StopReason};
 use crate::run::{Monitor, Stepped};
-use crate::storage::{metered, prefetch};
+use crate::storage::{Batch, Id, Key, metered, prefetch};
 
-/// How many successors wait to be looked up.
-pub(super) const BATCH: usize = 192;
 /// The most parents that are expanded together.
-const GROUP: usize = 64;
+const GROUP: usize = 128;
+
+/// A copy of a state that is to be expanded and, if paths are kept, of the state before it.
+struct Parent<S> {
+    id: Id,
+    state: S,
+    back: Option<S>,
+}
 
 impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     #[inline(always)]
@@ -28,14 +34,33 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         allowed: u64,
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
-        let waiting = &self.states.states()[self.next as usize..self.frontier.end as usize];
-        let mut group = metered::with_capacity(GROUP, monitor)?;
-        group.extend(waiting.iter().take(allowed.min(GROUP as u64) as usize).cloned());
-        let lists = group.iter().map(|parent| puzzle.successors(parent));
-        let found = self.enqueue_at_once(puzzle, lists, monitor)?;
+        let group = self.take_group(allowed, monitor)?;
+        let lists = group.iter().map(|parent| puzzle.successors(&parent.state));
+        let found = self.enqueue_at_once(puzzle, &group, lists, monitor)?;
         metered::free(group, monitor);
-        self.store_batch(puzzle, monitor)?;
         Ok(found)
+    }
+
+    /// The next states of the frontier, `most` of them or fewer.
+    #[inline(always)]
+    fn take_group(
+        &mut self,
+        most: u64,
+        monitor: &mut Monitor,
+    ) -> Result<Vec<Parent<S>>, StopReason> {
+        let count = most.min(GROUP as u64).min((self.frontier.end - self.next).into()) as Id;
+        let mut group = metered::with_capacity(count as usize, monitor)?;
+        let (states, mut cursor) = (self.states.states(), self.cursor);
+        for id in self.next..self.next + count {
+            let before =
+                self.parents.as_ref().map(|parents| parents.read(id, &mut cursor) as usize);
+            // Parents come in order, but among so many misses the processor does not see that.
+            prefetch(states, before.unwrap_or(0) + GROUP / 2);
+            let back = before.map(|before| states[before].clone());
+            group.push(Parent { id, state: states[id as usize].clone(), back });
+        }
+        (self.next, self.cursor) = (self.next + count, cursor);
+        Ok(group)
     }
 
     /// Asks for all the lists before it looks at any, so that whatever the puzzle has to fetch
@@ -44,16 +69,17 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     fn enqueue_at_once<List: IntoIterator<Item = (M, S)>>(
         &mut self,
         puzzle: &impl Over<S, M>,
+        group: &[Parent<S>],
         lists: impl Iterator<Item = List>,
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
         // A list that is large or owns memory is best used up while it is in the cache.
         if const { size_of::<List>() > 256 || needs_drop::<List>() } {
-            self.enqueue(puzzle, lists, monitor)
+            self.enqueue(puzzle, group, lists, monitor)
         } else {
-            let mut held = metered::with_capacity(GROUP, monitor)?;
+            let mut held = metered::with_capacity(group.len(), monitor)?;
             held.extend(lists);
-            let found = self.enqueue(puzzle, held.drain(..), monitor);
+            let found = self.enqueue(puzzle, group, held.drain(..), monitor);
             metered::free(held, monitor);
             found
         }
@@ -63,61 +89,60 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     fn enqueue(
         &mut self,
         puzzle: &impl Over<S, M>,
+        group: &[Parent<S>],
         lists: impl Iterator<Item: IntoIterator<Item = (M, S)>>,
         monitor: &mut Monitor,
     ) -> Stepped<Found<S>> {
-        for successors in lists {
-            let (parent, before) = self.take_next();
-            let back = before.map(|id| self.states[id].clone());
-            // Parents come in order, but among so many misses the processor does not see that.
-            prefetch(self.states.states(), before.unwrap_or(0) as usize + GROUP / 2);
+        let (mut batch, purpose, mut found) = (std::mem::take(&mut self.batch), self.purpose, None);
+        'group: for (parent, successors) in group.iter().zip(lists) {
             monitor.count_expanded();
-            trace_expansion(puzzle, &self.states[parent], self.depth);
+            trace_expansion(puzzle, &parent.state, self.depth);
             for (_, state) in successors {
-                if back.as_ref() == Some(&state) {
-                    continue;
+                let is_back = parent.back.as_ref() == Some(&state);
+                if purpose.ends_at(puzzle, &state) && !is_back {
+                    monitor.generate();
+                    found = Some(Found { parent: parent.id, state });
+                    break 'group;
                 }
-                monitor.generate();
-                if self.purpose.ends_at(puzzle, &state) {
-                    return Ok(Some(Found { parent, state }));
+                while batch.is_full() {
+                    batch = self.store_batch(puzzle, batch, monitor)?;
                 }
-                let key = self.states.key(puzzle, &state);
-                self.states.prefetch(&key);
-                metered::push(&mut self.batch, (parent, state, key), monitor)?;
-                if self.batch.len() >= BATCH {
-                    self.store_batch(puzzle, monitor)?;
-                }
+                batch.push_if(!is_back, parent.id, state);
             }
         }
-        Ok(None)
+        self.batch = self.store_batch(puzzle, batch, monitor)?;
+        Ok(found)
     }
 
+    /// Gives the batch back empty. A reference to it would keep its length out of the registers.
     #[inline(never)]
     fn store_batch(
         &mut self,
         puzzle: &impl Over<S, M>,
+        mut batch: Batch<S>,
         monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        // The slots have arrived by now. A loop of its own asks for the states that they point to.
-        self.batch.iter_mut().for_each(|(_, _, key)| self.states.guess(key));
-        let mut batch = std::mem::take(&mut self.batch);
-        for (parent, state, key) in batch.drain(..) {
-            if !self.states.contains(puzzle, &state, &key) && self.bounds.admit(puzzle, &state) {
-                self.store(puzzle, (parent, state, key), monitor)?;
-            }
+    ) -> Result<Batch<S>, StopReason> {
+        monitor.ledger.stats.generated += batch.len() as u64;
+        for (parent, state, key) in batch.sift(puzzle, &self.states, monitor)? {
+            self.store(puzzle, parent, state, key, monitor)?;
         }
-        self.batch = batch;
-        Ok(())
+        batch.clear(monitor).map(|()| batch)
     }
 
+    /// Adds `state`, unless it is stored or a dead end.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn store(
         &mut self,
         puzzle: &impl Over<S, M>,
-        (parent, state, key): Waiting<S>,
+        parent: Id,
+        state: S,
+        key: &Key<S>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        self.states.adder().push(puzzle, state, &key, monitor)?;
-        self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))
+        if self.states.find(puzzle, &state, key).is_none() && self.bounds.admit(puzzle, &state) {
+            self.states.adder().push(puzzle, state, key, monitor)?;
+            self.parents.as_mut().map_or(Ok(()), |parents| parents.push(parent, monitor))?;
+        }
+        Ok(())
     }
 }

@@ -20,7 +20,7 @@ use std::ops::Range;
 use super::path::{copy_states, keeps_moves, retrace};
 use crate::model::{Cost, Distance, Event, Over, Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Outcome, Stepped};
-use crate::storage::{Cursor, Id, Key, Parents, Store, metered};
+use crate::storage::{Batch, Cursor, Id, Parents, Store};
 
 /// Every state within some number of moves of the starts.
 pub(crate) struct BreadthFirst<S, M, const IDS: bool = false> {
@@ -39,11 +39,8 @@ pub(crate) struct BreadthFirst<S, M, const IDS: bool = false> {
     /// The first state of the frontier that has not been expanded, and its place among the parents.
     pub next: Id,
     cursor: Cursor,
-    batch: Vec<Waiting<S>>,
+    batch: Batch<S>,
 }
-
-/// A successor that has yet to be looked up, after the id of its parent.
-type Waiting<S> = (Id, S, Key<S>);
 
 /// What a search is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -242,7 +239,9 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
             return self.expand_group(puzzle, allowed, monitor);
         }
 
-        let (parent, before) = self.take_next();
+        let parent = self.next;
+        let before = self.parents.as_ref().map(|parents| parents.read(parent, &mut self.cursor));
+        self.next += 1;
         let (from, back, mut states) = self.states.lend(parent, before.unwrap_or(parent));
         let mut found = None;
         monitor.count_expanded();
@@ -273,14 +272,6 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
         }
         self.states.settle(monitor)?;
         Ok(found)
-    }
-
-    /// The next state to expand and, if paths are kept, its parent.
-    #[inline(always)]
-    fn take_next(&mut self) -> (Id, Option<Id>) {
-        let id = self.next;
-        self.next += 1;
-        (id, self.parents.as_ref().map(|parents| parents.read(id, &mut self.cursor)))
     }
 
     /// The state before `id` on the canonical path to it.
@@ -330,7 +321,7 @@ impl<S: Clone + Eq + Hash, M: Clone, const IDS: bool> BreadthFirst<S, M, IDS> {
     /// Gives the search's memory back to the budget.
     pub fn free(self, puzzle: &impl Over<S, M>, monitor: &mut Monitor) {
         self.parents.into_iter().for_each(|parents| parents.free(monitor));
-        metered::free(self.batch, monitor);
+        self.batch.free(monitor);
         self.states.free(puzzle, monitor);
     }
 }

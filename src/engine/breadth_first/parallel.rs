@@ -4,13 +4,13 @@
 //! duplicates. One thread then adds what is left, in order, so the result is that of one thread.
 
 use std::hash::Hash;
+use std::mem::needs_drop;
 use std::ops::Range;
 
-use super::batch::BATCH;
-use super::{BreadthFirst, Found, Purpose, Waiting, trace_expansion};
+use super::{BreadthFirst, Found, Purpose, trace_expansion};
 use crate::model::{Cost, Over, StopReason};
 use crate::run::{Monitor, Outcome, Stepped, Worker, threads};
-use crate::storage::{Cursor, Id, Parents, StateSet, is_light, metered};
+use crate::storage::{Batch, Cursor, Id, Key, Parents, StateSet, metered};
 
 /// How many places a part has for remembering its successors.
 const RECENT: usize = 1 << 13;
@@ -18,8 +18,8 @@ const RECENT: usize = 1 << 13;
 struct Part<S> {
     parents: Range<Id>,
     cursor: Cursor,
-    /// Successors that the store lacks.
-    unseen: Vec<Waiting<S>>,
+    /// Successors that the store lacks, each after the id of its parent.
+    unseen: Vec<(Id, S, Key<S>)>,
     found: Option<Found<S>>,
     expanded: u64,
     generated: u64,
@@ -103,9 +103,7 @@ impl<S: Clone + Eq + Hash + Send + Sync, M: Clone> BreadthFirst<S, M> {
                 if let Some((_, _, soon)) = unseen.as_slice().get(16) {
                     self.states.prefetch(soon);
                 }
-                if self.states.find(puzzle, &state, &key).is_none() {
-                    self.store(puzzle, (parent, state, key), monitor)?;
-                }
+                self.store(puzzle, parent, state, &key, monitor)?;
             }
             (self.next, self.cursor) = (parents.end, cursor);
         }
@@ -137,25 +135,7 @@ impl<S: Clone + Eq + Hash> Part<S> {
         purpose: Purpose,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let (mut batch, mut generated) = (Vec::new(), 0);
-        // Twins tend to have neighbouring parents. Dropping them here spares the one thread.
-        let mut recent: Vec<u32> = metered::zeroed(RECENT, monitor)?;
-        let mut keep_if_unseen = |(parent, state, key): Waiting<S>, monitor: &mut Monitor| {
-            let place = &mut recent[key.code % RECENT];
-            let is_twin = |(_, other, its): &Waiting<S>| {
-                its.code == key.code
-                    && (*other == state
-                        || key.representative.is_some() && its.representative == key.representative)
-            };
-            if states.contains(puzzle, &state, &key)
-                || self.unseen.get(*place as usize).is_some_and(is_twin)
-            {
-                return Ok(());
-            }
-            *place = self.unseen.len() as u32;
-            monitor.reserve(puzzle.heap_bytes(&state))?;
-            metered::push(&mut self.unseen, (parent, state, key), monitor)
-        };
+        let (mut batch, mut recent) = (Batch::default(), metered::zeroed(RECENT, monitor)?);
         self.cursor = tree.map(|tree| tree.cursor_at(self.parents.start)).unwrap_or_default();
         'parents: for parent in self.parents.clone() {
             monitor.expand()?;
@@ -163,28 +143,51 @@ impl<S: Clone + Eq + Hash> Part<S> {
             trace_expansion(puzzle, &states[parent], depth);
             let back = tree.map(|tree| &states[tree.read(parent, &mut self.cursor)]);
             for (_, state) in puzzle.successors(&states[parent]) {
-                if back == Some(&state) {
-                    continue;
-                }
-                generated += 1;
-                if purpose.ends_at(puzzle, &state) {
+                let is_back = back == Some(&state);
+                if purpose.ends_at(puzzle, &state) && !is_back {
+                    self.generated += 1;
                     self.found = Some(Found { parent, state });
                     break 'parents;
                 }
-                let key = states.key(puzzle, &state);
-                if is_light::<S>() {
-                    states.prefetch(&key);
-                    metered::push(&mut batch, (parent, state, key), monitor)?;
-                } else {
-                    keep_if_unseen((parent, state, key), monitor)?;
+                if batch.is_full() {
+                    self.keep_unseen(puzzle, states, &mut batch, &mut recent, monitor)?;
                 }
-                if batch.len() >= BATCH {
-                    batch.iter_mut().for_each(|(_, _, key)| states.guess(key));
-                    batch.drain(..).try_for_each(|waiting| keep_if_unseen(waiting, monitor))?;
-                }
+                batch.push_if(!is_back, parent, state);
+            }
+            // The budget does not count what waiting states own, and every thread has a batch.
+            if needs_drop::<S>() {
+                self.keep_unseen(puzzle, states, &mut batch, &mut recent, monitor)?;
             }
         }
-        self.generated = generated;
-        batch.into_iter().try_for_each(|waiting| keep_if_unseen(waiting, monitor))
+        self.keep_unseen(puzzle, states, &mut batch, &mut recent, monitor)
+    }
+
+    /// Empties `batch`. Twins tend to have neighbouring parents, and dropping those that `recent`
+    /// leads to spares the one thread.
+    fn keep_unseen<M>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        states: &StateSet<S>,
+        batch: &mut Batch<S>,
+        recent: &mut [u32],
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        self.generated += batch.len() as u64;
+        for (parent, state, key) in batch.sift(puzzle, states, monitor)? {
+            let place = &mut recent[key.code % RECENT];
+            let is_twin = |(_, other, its): &(Id, S, Key<S>)| {
+                its.code == key.code
+                    && (*other == state
+                        || key.representative.is_some() && its.representative == key.representative)
+            };
+            if states.find(puzzle, &state, key).is_none()
+                && !self.unseen.get(*place as usize).is_some_and(is_twin)
+            {
+                *place = self.unseen.len() as u32;
+                monitor.reserve(puzzle.heap_bytes(&state))?;
+                metered::push(&mut self.unseen, (parent, state, key.clone()), monitor)?;
+            }
+        }
+        batch.clear(monitor)
     }
 }
