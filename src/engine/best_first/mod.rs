@@ -168,7 +168,11 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
         let (from, back, mut adder) = states.lend(id, parent);
         puzzle.trace(Event::Expand { state: &from, distance: Some(so_far), bound: None });
         for (mv, state) in puzzle.successors(&from) {
-            let further = monitor.add_move(so_far, puzzle.cost(&from, &mv, &state))?;
+            let Some(distance) = monitor.add_move(so_far, puzzle.cost(&from, &mv, &state))? else {
+                monitor.ledger.stats.generated += u64::from(state != *back);
+                frontier.overflow(puzzle, adder.reborrow(), state);
+                continue;
+            };
             let key = adder.key(puzzle, &state);
             let is_back = adder.may_be(parent, &key) && state == *back;
             if O::REPORTS {
@@ -176,13 +180,9 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
             }
             // Only a free move back can tie. But a lookup in the cache is quicker than this branch.
             let is_dear = IS_BATCHED || !is_light::<S>();
-            if is_dear && is_back && further.is_none_or(|it| it.cost > so_far.cost) {
+            if is_dear && is_back && distance.cost > so_far.cost {
                 continue;
             }
-            let Some(distance) = further else {
-                frontier.overflow(puzzle, adder.reborrow(), state);
-                continue;
-            };
             let step = Some((id, keeps_moves(puzzle).then_some(mv)));
             let arrival = Arrival { key, state, step, distance };
             if IS_BATCHED {
