@@ -55,11 +55,13 @@ fn slots_for(len: usize, memory: usize) -> Option<usize> {
 
 impl IdTable {
     /// With this many ids, the table should grow soon.
+    #[inline]
     pub fn crowded_at(&self) -> usize {
         self.crowded_at
     }
 
     /// With this many ids, the table must grow before it takes another.
+    #[inline]
     pub fn full_at(&self) -> usize {
         self.slots.len() / 8 * 7
     }

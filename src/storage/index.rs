@@ -25,6 +25,29 @@ pub(crate) struct Key<S> {
     pub representative: Option<S>,
 }
 
+/// The stored states by id. While some are borrowed, the newest lie apart from those.
+pub(super) struct Halves<'s, S> {
+    pub old: &'s [S],
+    pub new: &'s [S],
+}
+
+impl<'s, S> Halves<'s, S> {
+    #[inline(always)]
+    pub fn whole(states: &'s [S]) -> Self {
+        Self { old: &[], new: states }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.old.len() + self.new.len()
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: Id) -> Option<&'s S> {
+        self.old.get(id as usize).or_else(|| self.new.get(id as usize - self.old.len()))
+    }
+}
+
 /// Whether growth may be left unfinished when a stepper's slice ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pausing {
@@ -144,22 +167,28 @@ impl Index {
         {
             monitor.release(std::mem::take(&mut self.table).bytes());
             metered::free(std::mem::take(&mut self.hashes), monitor);
-            (self.dense, self.full_at) = (dense, Id::MAX as usize);
+            self.dense = dense;
         } else {
             self.table.reset(len, monitor)?;
-            self.full_at = self.table.full_at();
         }
         self.unlinked = 0..len as Id;
-        self.note_if_linked();
+        self.set_limits();
         Ok(())
     }
 
-    /// Enters the unlinked states, which lie in `old` and then in `new`.
+    /// Takes up the dense array that it has kept, or a new one. See [`DenseArray::reuse`].
+    #[inline]
+    pub fn reuse_dense(&mut self, bytes: usize, count: usize, monitor: &mut Monitor) {
+        self.dense.reuse(bytes, count, monitor);
+        self.set_limits();
+    }
+
+    /// Enters those of `states` that are unlinked.
     #[inline(never)]
     pub fn relink<P: Puzzle>(
         &mut self,
         puzzle: &P,
-        [old, new]: [&[P::State]; 2],
+        states: Halves<P::State>,
         ids: bool,
         pausing: Pausing,
         monitor: &mut Monitor,
@@ -167,16 +196,11 @@ impl Index {
         let is_dense = self.dense.is_in_use();
         let fill_codes = |index: &Self, first: Id, codes: &mut [usize]| {
             for (id, code) in (first..).zip(codes) {
-                *code = match index.hashes.get(id as usize) {
-                    Some(&hash) => hash as usize,
-                    None => {
-                        let state =
-                            old.get(id as usize).unwrap_or_else(|| &new[id as usize - old.len()]);
-                        let key = index.key(puzzle, state, ids);
-                        // No cell has this number, so `link` will refuse it.
-                        if key.is_dense == is_dense { key.code } else { usize::MAX }
-                    }
-                };
+                let kept = index.hashes.get(id as usize).map(|&hash| hash as usize);
+                let key = || states.get(id).map(|state| index.key(puzzle, state, ids));
+                let made = || key().filter(|key| key.is_dense == is_dense).map(|key| key.code);
+                // No cell has the last number, so `link` will refuse a key of the wrong kind.
+                *code = kept.or_else(made).unwrap_or(usize::MAX);
                 index.prefetch(*code, is_dense, ids);
             }
         };
@@ -191,15 +215,15 @@ impl Index {
         pausing: Pausing,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        const BATCH: usize = 32;
+        const BATCH: usize = 64;
         while !self.unlinked.is_empty() {
             let codes = &mut [0; BATCH][..self.unlinked.len().min(BATCH)];
             fill_codes(self, self.unlinked.start, codes);
-            for &code in &*codes {
-                self.link(self.unlinked.start, code, self.dense.is_in_use(), ids)
-                    .map_err(|cause| monitor.blame(cause))?;
-                self.unlinked.start += 1;
+            let is_dense = self.dense.is_in_use();
+            for (id, &code) in (self.unlinked.start..).zip(&*codes) {
+                self.link(id, code, is_dense, ids).map_err(|cause| monitor.blame(cause))?;
             }
+            self.unlinked.start += codes.len() as Id;
             // The first writes fault in a page each, which is slow.
             let done = self.unlinked.start;
             let is_due = done < 1 << 12 || done.is_multiple_of(1 << 12);
@@ -211,16 +235,20 @@ impl Index {
                 break;
             }
         }
-        self.note_if_linked();
+        self.set_limits();
         Ok(())
     }
 
-    /// The index stays crowded while any state is unlinked, which brings the search back to finish.
-    fn note_if_linked(&mut self) {
-        if self.unlinked.is_empty() {
-            self.crowded_at =
-                if self.dense.is_in_use() { usize::MAX } else { self.table.crowded_at() };
-        }
+    #[inline]
+    fn set_limits(&mut self) {
+        let (crowded_at, full_at) = if self.dense.is_in_use() {
+            (usize::MAX, Id::MAX as usize)
+        } else {
+            (self.table.crowded_at(), self.table.full_at())
+        };
+        // The index stays crowded while any state is unlinked, which brings the search back to finish.
+        self.crowded_at = if self.unlinked.is_empty() { crowded_at } else { 0 };
+        self.full_at = full_at;
     }
 
     pub fn free(self, monitor: &mut Monitor) {

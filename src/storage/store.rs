@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::mem::needs_drop;
 use std::ops;
 
-use super::index::{Index, Key, Pausing};
+use super::index::{Halves, Index, Key, Pausing};
 use super::{Id, hash, metered};
 use crate::model::{Puzzle, StopReason};
 use crate::run::hardware::prefetch;
@@ -54,7 +54,7 @@ impl<S, const IDS: bool> Store<S, IDS> {
     /// State `id`, even if an error has kept it from being [settled](Self::settle).
     #[inline]
     pub fn settled_or_not(&self, id: Id) -> &S {
-        self.states.get(id as usize).unwrap_or_else(|| &self.newcomers[id as usize - self.len()])
+        Halves { old: &self.states, new: &self.newcomers }.get(id).expect("an id is a state's")
     }
 
     #[inline]
@@ -92,7 +92,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Store<S, IDS> {
             let dense = self.states.first().and_then(|sample| puzzle.dense_index(sample));
             self.index.grow(self.states.len(), dense.map(|dense| dense.count), IDS, monitor)?;
         }
-        self.index.relink(puzzle, [&self.states, &[]], IDS, Pausing::Allowed, monitor)?;
+        self.index.relink(puzzle, Halves::whole(&self.states), IDS, Pausing::Allowed, monitor)?;
         Ok(self.index.unlinked.is_empty().then_some(()))
     }
 
@@ -228,7 +228,7 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, key: &Key<S>) -> Option<Id> {
-        self.index.find(puzzle, state, key, IDS, |id| self.get(id))
+        self.index.find(puzzle, state, key, IDS, |id| self.states().get(id))
     }
 
     /// False if a hash that is kept shows that `key` is not for `id`, which spares comparing states.
@@ -241,12 +241,12 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
     /// Whether `state` was found as `id` only because it has the dense index of another state.
     #[inline(always)]
     pub fn is_mistaken(&self, id: Id, state: &S, key: &Key<S>) -> bool {
-        key.is_dense && key.representative.is_none() && self.get(id) != Some(state)
+        key.is_dense && key.representative.is_none() && self.states().get(id) != Some(state)
     }
 
     #[inline(always)]
-    fn get(&self, id: Id) -> Option<&S> {
-        self.old.get(id as usize).or_else(|| self.new.get(id as usize - self.old.len()))
+    fn states(&self) -> Halves<'_, S> {
+        Halves { old: self.old, new: self.new }
     }
 
     /// The id that `key` most likely matches, whose state it starts to load.
@@ -266,9 +266,15 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
         key: &Key<S>,
         monitor: &mut Monitor,
     ) -> Result<Id, StopReason> {
-        let len = self.old.len() + self.new.len();
+        let len = self.states().len();
         if len >= self.index.full_at {
-            grow_at_once(puzzle, self.old, self.new, self.index, IDS, monitor)?;
+            grow_at_once(
+                puzzle,
+                Halves { old: self.old, new: self.new },
+                self.index,
+                IDS,
+                monitor,
+            )?;
         }
         // Every allocation comes before the first change, so that a refusal leaves the store whole.
         if self.index.keeps_hashes(key) {
@@ -290,18 +296,17 @@ impl<S: Clone + Eq + Hash, const IDS: bool> Adder<'_, S, IDS> {
 #[cold]
 fn grow_at_once<P: Puzzle>(
     puzzle: &P,
-    old: &[P::State],
-    new: &[P::State],
+    states: Halves<P::State>,
     index: &mut Index,
     ids: bool,
     monitor: &mut Monitor,
 ) -> Result<(), StopReason> {
-    let len = old.len() + new.len();
+    let len = states.len();
     if len >= Id::MAX as usize {
         return Err(StopReason::Memory);
     }
     index.grow(len, None, ids, monitor)?;
-    index.relink(puzzle, [old, new], ids, Pausing::Never, monitor)
+    index.relink(puzzle, states, ids, Pausing::Never, monitor)
 }
 
 impl<S: Clone + Eq + Hash> StateSet<S> {
@@ -318,7 +323,7 @@ impl<S: Clone + Eq + Hash> StateSet<S> {
         // As many are likely to come again.
         self.index.grow(len, None, false, monitor)?;
         self.index.unlinked.end = self.index.unlinked.end.min(self.len() as Id);
-        self.index.relink(puzzle, [&self.states, &[]], false, Pausing::Never, monitor)
+        self.index.relink(puzzle, Halves::whole(&self.states), false, Pausing::Never, monitor)
     }
 }
 
@@ -352,10 +357,7 @@ impl<S: Clone + Eq + Hash> StateIds<S> {
     /// takes no more than `bytes`. One that it has kept will do.
     #[inline]
     pub fn index_densely(&mut self, bytes: usize, count: usize, monitor: &mut Monitor) {
-        self.index.dense.reuse(bytes, count, monitor);
-        if self.index.dense.is_in_use() {
-            (self.index.crowded_at, self.index.full_at) = (usize::MAX, Id::MAX as usize);
-        }
+        self.index.reuse_dense(bytes, count, monitor);
     }
 
     /// Removes the newest state.
