@@ -62,6 +62,12 @@ impl Entry {
     }
 }
 
+/// Puts two neighbours of a run in order, without a branch.
+#[inline(always)]
+fn put_in_order(later: &mut Entry, sooner: &mut Entry) {
+    (*later, *sooner) = (Entry::max(*later, *sooner), Entry::min(*later, *sooner));
+}
+
 /// Gives the lowest priority first, and of equals the lowest id.
 pub(crate) struct OpenList {
     /// The entries that cost no more than this are *due*, and the others are in buckets.
@@ -127,14 +133,27 @@ impl OpenList {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self, monitor: &mut Monitor) -> Result<Option<(Priority, Id)>, StopReason> {
+    pub fn pop(&mut self, monitor: &mut Monitor) -> Option<(Priority, Id)> {
+        self.pop_wanted(|_, _| true, monitor)
+    }
+
+    /// As [`pop`](Self::pop). It may drop entries that are not wanted, which spares sorting them.
+    #[inline(always)]
+    pub fn pop_wanted(
+        &mut self,
+        is_wanted: impl Fn(Cost, Id) -> bool,
+        monitor: &mut Monitor,
+    ) -> Option<(Priority, Id)> {
         let first = match (self.heap.peek(), self.run.last()) {
             (Some(late), Some(sorted)) if sorted < late => self.run.pop(),
             (Some(_), _) => self.heap.pop(),
             (None, Some(_)) => self.run.pop(),
-            (None, None) => self.open_next_bucket(monitor).map(|()| self.run.pop())?,
+            (None, None) => {
+                self.open_next_bucket(is_wanted, monitor);
+                self.run.pop()
+            }
         };
-        Ok(first.map(|entry| (entry.priority(), entry.0 as Id)))
+        first.map(|entry| (entry.priority(), entry.0 as Id))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -183,24 +202,48 @@ impl OpenList {
         self.reach = self.horizon.saturating_add(width.saturating_mul(BUCKETS.into()));
     }
 
-    /// Makes the first bucket that has entries the run, which is empty.
+    /// Makes the first bucket that has wanted entries the run, which is empty.
     #[inline(never)]
-    fn open_next_bucket(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
-        if self.occupied == 0 {
-            return Ok(());
+    fn open_next_bucket(&mut self, is_wanted: impl Fn(Cost, Id) -> bool, monitor: &mut Monitor) {
+        while self.run.is_empty() && self.occupied != 0 {
+            let next = ((self.horizon + 1) >> self.width_bits) as u32 % BUCKETS;
+            let first = (next + self.occupied.rotate_right(next).trailing_zeros()) % BUCKETS;
+            self.occupied &= !(1 << first);
+            if self.run.capacity() > LARGE_BUCKET {
+                metered::free(mem::take(&mut self.run), monitor);
+            }
+            mem::swap(&mut self.run, &mut self.buckets[first as usize]);
+            self.turn_to(self.run[0].cost());
+            // The buckets of a short search are so small that a general sort mostly mispredicts.
+            match &mut self.run[..] {
+                [_] => {}
+                [a, b] => put_in_order(a, b),
+                [a, b, c] => {
+                    put_in_order(a, b);
+                    put_in_order(b, c);
+                    put_in_order(a, b);
+                }
+                _ => {
+                    self.sift_run(&is_wanted);
+                    self.sort_run();
+                }
+            }
         }
-        let next = ((self.horizon + 1) >> self.width_bits) as u32 % BUCKETS;
-        let first = (next + self.occupied.rotate_right(next).trailing_zeros()) % BUCKETS;
-        self.occupied &= !(1 << first);
-        if self.run.capacity() > LARGE_BUCKET {
-            metered::free(mem::take(&mut self.run), monitor);
-        }
-        mem::swap(&mut self.run, &mut self.buckets[first as usize]);
-        self.sort_run();
-        self.turn_to(self.run[0].cost());
-        Ok(())
     }
 
+    /// As `retain`, but with no branch to mispredict.
+    #[inline]
+    fn sift_run(&mut self, is_wanted: impl Fn(Cost, Id) -> bool) {
+        let (mut kept, run) = (0, &mut self.run[..]);
+        for place in 0..run.len() {
+            let entry = run[place];
+            run[kept] = entry;
+            kept += usize::from(is_wanted(entry.cost(), entry.0 as Id));
+        }
+        self.run.truncate(kept);
+    }
+
+    #[inline]
     fn sort_run(&mut self) {
         self.run.sort_unstable_by(|a, b| b.cmp(a));
     }
@@ -308,7 +351,7 @@ mod tests {
                     oracle.push(Reverse((at, id)));
                 } else {
                     let expected = oracle.pop().map(|first| first.0);
-                    assert_eq!(open.pop(monitor), Ok(expected));
+                    assert_eq!(open.pop(monitor), expected);
                     if let Some((at, _)) = expected {
                         let has_equal = oracle.peek().is_some_and(|next| next.0.0 == at);
                         assert_eq!(open.is_next(at), has_equal);

@@ -238,7 +238,7 @@ impl<S: Clone + Eq + Hash, M: Clone> Beam<S, M> {
             }
             let mut batch = std::mem::take(&mut self.batch);
             while batch.len() < BATCH.min(self.width - self.layer.len())
-                && let Some((_, place)) = self.ranking.pop(monitor)?
+                && let Some((_, place)) = self.ranking.pop(monitor)
                 && let Some(candidate) = &self.candidates[place as usize]
             {
                 let key = self.states.key(puzzle, &candidate.state);

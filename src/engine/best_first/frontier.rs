@@ -25,9 +25,11 @@ pub(crate) struct Frontier<M, O> {
     /// Of the state chosen last.
     pub(super) priority: Priority,
     status: NodeStatus,
+    /// The highest cost in the priority of any state that has been chosen.
+    highest: Cost,
     /// The first expansions, less the repeated ones.
     credit: i64,
-    /// How many entries of the queue a better path has made stale.
+    /// How many better paths have been found since the queue last had no stale entry.
     stale: usize,
     /// How many entries have come out in vain.
     skipped: usize,
@@ -57,6 +59,7 @@ impl<M: Clone, O: Order> Frontier<M, O> {
             cutoffs: Cutoffs::default(),
             priority: Priority { cost: 0, tie: 0 },
             status: NodeStatus::Open,
+            highest: 0,
             credit: 0,
             stale: 0,
             skipped: 0,
@@ -72,7 +75,9 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         may_go_on: bool,
         monitor: &mut Monitor,
     ) -> Result<Option<Id>, StopReason> {
-        while let Some((priority, id)) = self.open.pop(monitor)? {
+        while let Some((priority, id)) =
+            self.open.pop_wanted(may_be_chosen(&self.graph, self.highest), monitor)
+        {
             let estimate = if O::IS_OPTIMAL { priority.cost } else { 0 };
             // Estimates come out in rising order, so all the rest are over the limit too.
             if estimate > self.limit.cost {
@@ -81,13 +86,11 @@ impl<M: Clone, O: Order> Frontier<M, O> {
             }
             // A state is queued again for each better path, and the best comes out first.
             let status = self.graph.status(id);
-            if !status.is_open() {
-                self.stale = self.stale.saturating_sub(1);
-            } else if !O::IS_OPTIMAL
-                || (Distance { cost: estimate, ..self.graph.distance(puzzle, id) }) <= self.limit
-            {
+            let length = || Distance { cost: estimate, ..self.graph.distance(puzzle, id) };
+            if status.is_open() && (!O::IS_OPTIMAL || length() <= self.limit) {
                 self.graph.set_status(id, NodeStatus::Closed);
                 (self.priority, self.status) = (priority, status);
+                self.highest = self.highest.max(priority.cost);
                 monitor.prove(estimate);
                 return Ok(Some(id));
             }
@@ -164,7 +167,7 @@ impl<M: Clone, O: Order> Frontier<M, O> {
             Some(id) => {
                 // An older entry for this state stays in the queue, stale: finding it would cost
                 // more than skipping it.
-                self.stale += usize::from(self.graph.status(id).is_open());
+                self.stale += 1;
                 if self.graph.improve(puzzle, id, parent, distance)? == NodeStatus::Reopened {
                     let other = self.order.priority_if_reopened(distance, self.credit < 0);
                     priority = other.unwrap_or(priority);
@@ -232,6 +235,17 @@ impl<M: Clone, O: Order> Frontier<M, O> {
     }
 }
 
+/// Whether an entry of the queue could still lead to a choice. No answer may depend on when others
+/// are dropped.
+///
+/// A closed state that is reopened gets a new entry, which comes out before its stale ones. Only a
+/// stale entry that costs no more than the `highest` choice might overtake it: under the greedy
+/// order, or where a fraction was rounded down to the level.
+#[inline]
+fn may_be_chosen(graph: &SearchGraph, highest: Cost) -> impl Fn(Cost, Id) -> bool {
+    move |cost, id| graph.status(id).is_open() | (cost <= highest)
+}
+
 /// Leaves each open state one entry, so that memory follows the states and not their paths.
 #[cold]
 fn drop_stale_entries(
@@ -242,7 +256,7 @@ fn drop_stale_entries(
     let mut live = Vec::new();
     for round in 0.. {
         monitor.poll_round(round)?;
-        let Some((priority, id)) = open.pop(monitor)? else { break };
+        let Some((priority, id)) = open.pop(monitor) else { break };
         if graph.status(id).is_open() {
             metered::push(&mut live, (priority, id, graph.status(id)), monitor)?;
             graph.set_status(id, NodeStatus::Closed);

@@ -180,10 +180,13 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
         // Other goals may tie with this one, and an earlier path may lead to one of those.
         // Under an inconsistent bound, the last batch may have put lower estimates before them.
         let length = frontier.graph.distance(puzzle, goal);
-        while let Some((priority, rival)) = frontier.open.pop(monitor)?
-            && priority <= frontier.priority
-        {
-            monitor.poll_round(rival as usize)?;
+        for round in 0.. {
+            monitor.poll_round(round)?;
+            let next = frontier.open.pop(monitor);
+            let Some((_, rival)) = next.filter(|&(priority, _)| priority <= frontier.priority)
+            else {
+                break;
+            };
             let is_tied = rival != goal && frontier.graph.distance(puzzle, rival) == length;
             if is_tied && puzzle.is_goal(&self.states[rival]) {
                 metered::push(&mut goals, rival, monitor)?;
