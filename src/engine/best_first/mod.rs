@@ -163,13 +163,16 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
             frontier.graph.forget_children(monitor);
         }
         let so_far = frontier.graph.distance(puzzle, id);
-        let parent = frontier.graph.first_parent(id).unwrap_or(id);
+        // The move back is not counted, and it is skipped unless a lookup is quicker than that branch.
+        let skips_back = IS_BATCHED || !is_light::<S>();
+        let parent = if O::REPORTS || skips_back { frontier.graph.first_parent(id) } else { None };
+        let parent = parent.unwrap_or(id);
         // The successors may borrow their parent, which lies in the store that they are added to.
         let (from, back, mut adder) = states.lend(id, parent);
         puzzle.trace(Event::Expand { state: &from, distance: Some(so_far), bound: None });
         for (mv, state) in puzzle.successors(&from) {
             let Some(distance) = monitor.add_move(so_far, puzzle.cost(&from, &mv, &state))? else {
-                monitor.ledger.stats.generated += u64::from(state != *back);
+                monitor.ledger.stats.generated += u64::from(O::REPORTS && state != *back);
                 frontier.overflow(puzzle, adder.reborrow(), state);
                 continue;
             };
@@ -178,9 +181,8 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
             if O::REPORTS {
                 monitor.ledger.stats.generated += u64::from(!is_back);
             }
-            // Only a free move back can tie. But a lookup in the cache is quicker than this branch.
-            let is_dear = IS_BATCHED || !is_light::<S>();
-            if is_dear && is_back && distance.cost > so_far.cost {
+            // Only a free move back can tie.
+            if skips_back && is_back && distance.cost > so_far.cost {
                 continue;
             }
             let step = Some((id, keeps_moves(puzzle).then_some(mv)));
