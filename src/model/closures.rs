@@ -129,7 +129,7 @@ pub mod sync {
 }
 
 impl<S, M, N, G, Moves> Closures<S, M, N, G, Moves> {
-    fn new(start: S, successors: N, is_goal: G) -> Self {
+    pub(crate) fn new(start: S, successors: N, is_goal: G) -> Self {
         Self { start, successors, is_goal, form: PhantomData }
     }
 }

@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 
+use super::real::Real;
 use super::{Integer, MoveCost, Unit};
 
 /// A closure that can be called through a shared reference, as a puzzle's methods must.
@@ -27,7 +28,7 @@ impl<F> Shared<F> {
 }
 
 impl<F> Exclusive<F> {
-    pub(super) fn new(closure: F) -> Self {
+    pub(crate) fn new(closure: F) -> Self {
         Self(RefCell::new(closure))
     }
 }
@@ -68,6 +69,9 @@ pub struct Named;
 #[derive(Clone)]
 pub struct Priced;
 
+/// As [`Priced`], with costs that are floats.
+pub(crate) struct Fractions;
+
 /// A state alone.
 #[derive(Clone)]
 pub struct Bare;
@@ -99,6 +103,21 @@ impl<S, C: Integer> Form<S, C> for Priced {
     #[inline]
     fn cost(&cost: &C) -> C {
         cost
+    }
+}
+
+impl<S, C: Copy + Into<f64>> Form<S, C> for Fractions {
+    type Item = (S, C);
+    type Cost = Real;
+
+    #[inline]
+    fn split((next, cost): (S, C)) -> (C, S) {
+        (cost, next)
+    }
+
+    #[inline]
+    fn cost(&cost: &C) -> Real {
+        Real(cost.into())
     }
 }
 

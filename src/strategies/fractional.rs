@@ -1,6 +1,6 @@
 //! Routes whose costs are floats.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::fmt;
 use std::hash::Hash;
 
@@ -8,8 +8,8 @@ use super::first_path::first_path_by;
 use super::{Routable, Workspace};
 use crate::engine::best_first::Approximate;
 use crate::model::{
-    Adapter, Cause, Cost, FoundPath, MoveCost, Powers, Puzzle, Real, Solution, StopReason, With,
-    WithHeuristic, from_fn,
+    Adapter, Call, Cause, Closures, Cost, Exclusive, FoundPath, Fractions, Powers, Puzzle,
+    Solution, StopReason, With, WithHeuristic,
 };
 use crate::run::{Outcome, Report, Search, Stopped};
 
@@ -51,21 +51,9 @@ where
     N: FnMut(&S) -> I,
     G: FnMut(&S) -> bool,
 {
-    let (successors, is_goal) = (RefCell::new(successors), RefCell::new(is_goal));
-    let moves = move |state: &S| {
-        successors.borrow_mut()(state).into_iter().map(|(next, cost)| (cost, next))
-    };
-    let puzzle = from_fn(start, moves, move |state| is_goal.borrow_mut()(state));
-    Fractional { puzzle: With::<_, _>::adapt(puzzle, RealCosts), max_cost: None }
-}
-
-struct RealCosts;
-
-impl<P: Puzzle<Move: Copy + Into<f64>>> Adapter<P> for RealCosts {
-    #[inline(always)]
-    fn cost(&self, _: &P, _: &P::State, &cost: &P::Move, _: &P::State) -> impl MoveCost {
-        Real(cost.into())
-    }
+    let (successors, is_goal) = (Exclusive::new(successors), Exclusive::new(is_goal));
+    let puzzle = Closures::<_, _, _, _, Fractions>::new(start, successors, is_goal);
+    Fractional { puzzle, max_cost: None }
 }
 
 /// Lets no bound through that is negative, infinite or NaN.
@@ -99,8 +87,8 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Fractional<P> {
         self,
         bound: impl FnMut(&P::State) -> B,
     ) -> Fractional<impl Puzzle<State = P::State, Move = P::Move>> {
-        let bound = RefCell::new(bound);
-        let bits = move |state: &P::State| Some(bound.borrow_mut()(state).into().to_bits());
+        let bound = Exclusive::new(bound);
+        let bits = move |state: &P::State| Some(bound.call(state).into().to_bits());
         Fractional { puzzle: WithHeuristic::new(self.puzzle, bits), max_cost: self.max_cost }
     }
 
@@ -123,28 +111,28 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Fractional<P> {
     /// is none.
     #[allow(clippy::type_complexity, reason = "an alias would hide the type from the reader")]
     pub fn find_path(&self) -> Result<Option<FoundPath<P::State, P::Move, f64>>, Stopped> {
-        let met_nan = Cell::new(false);
-        let puzzle = self.with_valid_bounds(&met_nan);
-        let report = first_path_by(&self.search(&puzzle), Approximate::<false>);
-        Ok(in_users_terms(report, met_nan.get()).into_first_path()?.map(Self::to_path))
+        let report = self.report(|search| first_path_by(&search, Approximate::<false>));
+        Ok(report.into_first_path()?.map(Self::to_path))
     }
 
+    /// Sets up a search of the route, and has `run` carry it out.
     #[inline]
-    fn with_valid_bounds(
+    fn report(
         &self,
-        met_nan: &Cell<bool>,
-    ) -> impl Puzzle<State = P::State, Move = P::Move> {
-        met_nan.set(self.max_cost.is_some_and(f64::is_nan));
-        With::<_, _>::adapt(&self.puzzle, ValidBounds { met_nan })
-    }
-
-    #[inline]
-    fn search<'p, Q: Puzzle>(&self, puzzle: &'p Q) -> Search<'p, 'static, Q> {
-        match self.max_cost {
+        run: impl FnOnce(Search<With<&P, ValidBounds>>) -> Report<P::State, P::Move>,
+    ) -> Report<P::State, P::Move> {
+        let met_nan = &Cell::new(false);
+        let puzzle = &With::adapt(&self.puzzle, ValidBounds { met_nan });
+        let search = match self.max_cost {
             None => Search::new(puzzle),
             Some(most) if most >= 0.0 => Search::new(puzzle).max_cost(most.abs().to_bits()),
-            Some(_) => Search::new(puzzle).start_at_any([]),
-        }
+            // Not even the path of no moves is within this limit.
+            Some(most) => {
+                met_nan.set(most.is_nan());
+                Search::new(puzzle).start_at_any([])
+            }
+        };
+        in_users_terms(run(search), met_nan.get())
     }
 }
 
@@ -172,9 +160,7 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Routable for Fractional<P> {
         &self,
         workspace: &mut Workspace<P::State>,
     ) -> Report<P::State, P::Move> {
-        let met_nan = Cell::new(false);
-        let puzzle = self.with_valid_bounds(&met_nan);
-        in_users_terms(workspace.run(self.search(&puzzle), Approximate::<CLOSEST>), met_nan.get())
+        self.report(|search| workspace.run(search, Approximate::<CLOSEST>))
     }
 
     #[inline]

@@ -114,7 +114,7 @@ impl<const REPORTS: bool> Order for AsGiven<REPORTS> {
     }
 }
 
-/// As [`AsGiven`], where costs and bounds are the bits of [floats](crate::model::Real).
+/// As [`AsGiven`], where costs and bounds are the bits of floats.
 #[derive(Clone, Copy)]
 pub(crate) struct Approximate<const REPORTS: bool>;
 
