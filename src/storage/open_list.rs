@@ -365,4 +365,24 @@ mod tests {
         lists[1].free(monitor);
         assert_eq!(monitor.memory_left(), usize::MAX);
     }
+
+    #[test]
+    fn only_unwanted_entries_are_dropped() {
+        let (monitor, mut open) = (&mut Monitor::unlimited(), OpenList::default());
+        let cost_of = |id: Id| Cost::from(id) * 7919 % 1000;
+        for id in 0..2000 {
+            open.push(Priority { cost: cost_of(id), tie: 0 }, id, monitor).unwrap();
+        }
+        // No entry of the middle buckets is wanted.
+        let is_wanted = |cost: Cost, id: Id| id % 3 == 1 && !(300..600).contains(&cost);
+        let popped = std::iter::from_fn(|| open.pop_wanted(is_wanted, monitor));
+        let mut popped = Vec::from_iter(popped.map(|(at, id)| (at.cost, id)));
+        let mut expected = Vec::from_iter((0..2000).map(|id| (cost_of(id), id)));
+        assert!(popped.len() < expected.len() / 2);
+        expected.sort();
+        for entries in [&mut popped, &mut expected] {
+            entries.retain(|&(cost, id)| is_wanted(cost, id));
+        }
+        assert_eq!(popped, expected);
+    }
 }

@@ -49,6 +49,22 @@ fn each_answer_is_that_of_a_search_of_its_own() {
     });
 }
 
+/// A workspace begins with the buckets of its last query, and so drops other stale entries.
+#[test]
+fn reopened_states_come_in_one_order_whatever_came_before() {
+    let mut workspace = Workspace::new();
+    for_each_query(|map, from, to| {
+        let erratic = |at: &Cell| octile(*at, to)[0] * (map.index(at) as u32 * 7919 % 5) * 60;
+        let route = route(map, from, to).guided_by(erratic);
+        assert_eq!(workspace.find_path(&route), find_path(&route));
+
+        let length = |price, is_diagonal| cost(price, is_diagonal) as f32 / 300.0;
+        let route = fractional(from, |&at| map.steps(at, length), |&at| at == to)
+            .guided_by(|at| erratic(at) as f32 / 300.0);
+        assert_eq!(workspace.find_path(&route), route.find_path());
+    });
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
