@@ -15,10 +15,13 @@ use crate::storage::{Adder, Id, metered};
 const BATCH: usize = 96;
 
 impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
-    /// A state that owns memory never waits: if it is a duplicate, it is best freed at once.
+    /// A state that owns memory never waits: if it is a duplicate, it is best freed at once. Nor do
+    /// the successors of a state that has no equal, which would wait alone.
     #[inline(always)]
     pub(super) fn is_batched(&self, monitor: &Monitor) -> bool {
-        !needs_drop::<S>() && self.states.len() > monitor.tunings().best_first_batches_from
+        !needs_drop::<S>()
+            && self.states.len() > monitor.tunings().best_first_batches_from
+            && (!self.batch.is_empty() || self.frontier.has_equal())
     }
 
     /// Out of line, so that a small search has the registers to itself.
@@ -41,7 +44,9 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
         if self.batch.is_empty() {
             return Ok(());
         }
-        self.frontier.relax_all(puzzle, self.states.adder(), &mut self.batch, monitor)
+        self.frontier.relax_all(puzzle, self.states.adder(), &mut self.batch, monitor)?;
+        self.batch.clear();
+        Ok(())
     }
 }
 
@@ -58,33 +63,36 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         puzzle: &impl Over<S, M>,
         states: &mut Adder<S, true>,
         arrival: Arrival<S, M>,
-        batch: &mut Vec<Arrival<S, M>>,
+        batch: &mut Vec<Option<Arrival<S, M>>>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         states.prefetch(&arrival.key);
-        metered::push(batch, arrival, monitor)?;
+        metered::push(batch, Some(arrival), monitor)?;
         if batch.len() >= BATCH {
-            self.relax_all(puzzle, states.reborrow(), batch, monitor)
-        } else {
-            Ok(())
+            self.relax_all(puzzle, states.reborrow(), batch, monitor)?;
+            batch.clear();
         }
+        Ok(())
     }
 
+    /// Takes each of the `arrivals`. [`relax`](Self::relax) is long, so the starts come this way too,
+    /// and share its copy.
     #[inline(never)]
-    fn relax_all<S: Clone + Eq + Hash>(
+    pub(super) fn relax_all<S: Clone + Eq + Hash>(
         &mut self,
         puzzle: &impl Over<S, M>,
         mut states: Adder<S, true>,
-        batch: &mut Vec<Arrival<S, M>>,
+        arrivals: &mut [Option<Arrival<S, M>>],
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        batch.iter().for_each(|arrival| self.graph.prefetch(puzzle, states.guess(&arrival.key)));
-        for arrival in batch.drain(..) {
+        for arrival in arrivals.iter().flatten() {
+            self.graph.prefetch(puzzle, states.guess(&arrival.key));
+        }
+        for arrival in arrivals.iter_mut().filter_map(Option::take) {
             // A parent that has been reopened meanwhile will send better arrivals.
-            if let Some((parent, _)) = arrival.step
-                && self.graph.status(parent) == NodeStatus::Closed
-            {
-                self.relax_out_of_line(puzzle, &mut states, arrival, monitor)?;
+            let parent = arrival.step.as_ref().map(|step| step.0);
+            if parent.is_none_or(|parent| self.graph.status(parent) == NodeStatus::Closed) {
+                self.relax(puzzle, &mut states, arrival, monitor)?;
             }
         }
         Ok(())

@@ -189,18 +189,6 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         self.open.push(priority, id, monitor)
     }
 
-    /// [`relax`](Self::relax) is long, so all its callers but the main loop share one copy.
-    #[inline(never)]
-    pub(super) fn relax_out_of_line<S: Clone + Eq + Hash>(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        states: &mut Adder<S, true>,
-        arrival: Arrival<S, M>,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
-        self.relax(puzzle, states, arrival, monitor)
-    }
-
     /// Notes a path to `state` that is too long to measure.
     #[cold]
     pub(super) fn overflow<S: Clone + Eq + Hash>(

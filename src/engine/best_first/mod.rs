@@ -40,7 +40,7 @@ pub(crate) struct BestFirst<S, M, O = Optimal> {
     pub frontier: Frontier<M, O>,
     /// A state that is closed, and is to be expanded before any other.
     pub chosen: Option<Id>,
-    batch: Vec<Arrival<S, M>>,
+    batch: Vec<Option<Arrival<S, M>>>,
 }
 
 impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
@@ -75,8 +75,7 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
             monitor.poll_round(round)?;
             let key = states.key(puzzle, &state);
             let arrival = Arrival { state, key, step: None, distance: Distance::ZERO };
-            let adder = &mut states.adder();
-            frontier.relax_out_of_line(puzzle, adder, arrival, monitor)?;
+            frontier.relax_all(puzzle, states.adder(), &mut [Some(arrival)], monitor)?;
         }
         Ok(())
     }
