@@ -27,8 +27,9 @@ pub(super) struct IdTable {
     crowded_at: usize,
     /// How many full slots the insertions have had to pass.
     collisions: usize,
-    /// What hashes are multiplied by. The hash spaces most sets of states evenly, but puts a few in
-    /// long runs. So this is 1 until the table has seen those, or is to be so full that they merge.
+    /// What hashes are multiplied by, once there are slots. The hash spaces most sets of states
+    /// evenly, but puts a few in long runs. So this is 1, which changes no hash, until the table has
+    /// seen those, or is to be so full that they merge.
     scrambler: u32,
 }
 
@@ -70,7 +71,10 @@ impl IdTable {
     /// *tag*, shifted up to leave room for an id.
     #[inline(always)]
     fn home_and_tag(&self, hash: u32) -> (usize, u32) {
-        let shifted = u64::from(hash.wrapping_mul(self.scrambler)) * self.slots.len() as u64;
+        // The product's low half alone would space evenly spaced hashes evenly again, and some badly.
+        let product = u64::from(hash) * u64::from(self.scrambler);
+        let scrambled = product as u32 ^ (product >> 32) as u32;
+        let shifted = u64::from(scrambled) * self.slots.len() as u64;
         ((shifted >> 32) as usize, shifted as u32)
     }
 
@@ -226,6 +230,14 @@ mod tests {
                 |id: u32| (id % base, id / base % base, id / base / base % base, id / base.pow(3));
             assert!(probes(count, digits) < 2.5, "digits of base {base}");
             assert!(probes(count, |id| id << base) < 2.5, "shift {base}");
+        }
+    }
+
+    /// The hash puts these in long runs, and so would a scramble that only multiplies.
+    #[test]
+    fn the_scramble_breaks_up_runs() {
+        for stride in [37, 111, 185, 919, 1591] {
+            assert!(probes(100_000, |id| id * stride) < 2.5, "stride {stride}");
         }
     }
 
