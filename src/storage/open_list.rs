@@ -160,11 +160,11 @@ impl OpenList {
         self.run.is_empty() && self.heap.is_empty() && self.occupied == 0
     }
 
-    /// Whether the next entry has priority `at`, as the last one had.
+    /// The id of the next entry, if it has priority `at`, as the last one had.
     #[inline]
-    pub fn is_next(&self, at: Priority) -> bool {
+    pub fn next_at(&self, at: Priority) -> Option<Id> {
         let next = self.heap.peek().into_iter().chain(self.run.last()).min();
-        next.is_some_and(|entry| entry.priority() == at)
+        next.filter(|entry| entry.priority() == at).map(|entry| entry.0 as Id)
     }
 
     /// The ids of the entries that cost no more than `most`, in no order.
@@ -353,8 +353,8 @@ mod tests {
                     let expected = oracle.pop().map(|first| first.0);
                     assert_eq!(open.pop(monitor), expected);
                     if let Some((at, _)) = expected {
-                        let has_equal = oracle.peek().is_some_and(|next| next.0.0 == at);
-                        assert_eq!(open.is_next(at), has_equal);
+                        let equal = oracle.peek().filter(|next| next.0.0 == at);
+                        assert_eq!(open.next_at(at), equal.map(|next| next.0.1));
                         level = at.cost;
                     }
                 }

@@ -4,6 +4,7 @@ mod abstractions;
 mod analysis;
 mod any_start;
 mod backwards;
+mod batches;
 mod bidirectional;
 mod budgets;
 mod cases;

@@ -1,5 +1,8 @@
 //! In a large search every lookup misses the cache. States that are equally good are expanded back to
 //! back while their successors wait, so that the misses overlap.
+//!
+//! How long they wait can decide a tie. So it must not depend on the index, or on which stale
+//! entries the queue still holds.
 
 use std::hash::Hash;
 use std::mem::needs_drop;
@@ -18,10 +21,14 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
     /// A state that owns memory never waits: if it is a duplicate, it is best freed at once. Nor do
     /// the successors of a state that has no equal, which would wait alone.
     #[inline(always)]
-    pub(super) fn is_batched(&self, monitor: &Monitor) -> bool {
-        !needs_drop::<S>()
+    pub(super) fn is_batched(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        Ok(!needs_drop::<S>()
             && self.states.len() > monitor.tunings().best_first_batches_from
-            && (!self.batch.is_empty() || self.frontier.has_equal())
+            && (!self.batch.is_empty() || self.frontier.has_equal(puzzle, monitor)?))
     }
 
     /// Out of line, so that a small search has the registers to itself.
@@ -48,15 +55,17 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
         self.batch.clear();
         Ok(())
     }
+
+    /// A store that grows may change from hashes to the dense index.
+    #[cold]
+    pub(super) fn renew_keys(&mut self, puzzle: &impl Over<S, M>) {
+        for arrival in self.batch.iter_mut().flatten() {
+            arrival.key = self.states.key(puzzle, &arrival.state);
+        }
+    }
 }
 
 impl<M: Clone, O: Order> Frontier<M, O> {
-    /// Whether the next state may be expanded before the successors of the last are known.
-    #[inline]
-    pub(super) fn has_equal(&self) -> bool {
-        self.open.is_next(self.priority)
-    }
-
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn relax_soon<S: Clone + Eq + Hash>(
         &mut self,

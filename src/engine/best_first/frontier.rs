@@ -67,12 +67,11 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         }
     }
 
-    /// Closes the best open state. Unless it `may_go_on`, it looks only at the first in the queue.
+    /// Closes the best open state.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn choose<S>(
         &mut self,
         puzzle: &impl Over<S, M>,
-        may_go_on: bool,
         monitor: &mut Monitor,
     ) -> Result<Option<Id>, StopReason> {
         while let Some((priority, id)) =
@@ -84,23 +83,48 @@ impl<M: Clone, O: Order> Frontier<M, O> {
                 self.open.free(monitor);
                 break;
             }
-            // A state is queued again for each better path, and the best comes out first.
-            let status = self.graph.status(id);
-            let length = || Distance { cost: estimate, ..self.graph.distance(puzzle, id) };
-            if status.is_open() && (!O::IS_OPTIMAL || length() <= self.limit) {
+            if self.is_live(puzzle, priority, id) {
+                (self.priority, self.status) = (priority, self.graph.status(id));
                 self.graph.set_status(id, NodeStatus::Closed);
-                (self.priority, self.status) = (priority, status);
                 self.highest = self.highest.max(priority.cost);
                 monitor.prove(estimate);
                 return Ok(Some(id));
             }
-            if !may_go_on {
-                break;
-            }
-            self.skipped = self.skipped.wrapping_add(1);
-            monitor.poll_round(self.skipped)?;
+            self.count_skipped(monitor)?;
         }
         Ok(None)
+    }
+
+    /// Whether the next choice will have the same priority as the last.
+    #[inline(never)]
+    pub(super) fn has_equal<S>(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        while let Some(id) = self.open.next_at(self.priority) {
+            if self.is_live(puzzle, self.priority, id) {
+                return Ok(true);
+            }
+            self.open.pop(monitor);
+            self.count_skipped(monitor)?;
+        }
+        Ok(false)
+    }
+
+    /// Whether the first entry of the queue is to be chosen. A state is queued again for each better
+    /// path, and the best comes out first, so the others find it closed.
+    #[inline(always)]
+    fn is_live<S>(&self, puzzle: &impl Over<S, M>, priority: Priority, id: Id) -> bool {
+        let length = || Distance { cost: priority.cost, ..self.graph.distance(puzzle, id) };
+        self.graph.status(id).is_open() && (!O::IS_OPTIMAL || length() <= self.limit)
+    }
+
+    /// A long run of stale entries must not keep the search from its clock.
+    #[inline(always)]
+    fn count_skipped(&mut self, monitor: &mut Monitor) -> Result<(), StopReason> {
+        self.skipped = self.skipped.wrapping_add(1);
+        monitor.poll_round(self.skipped)
     }
 
     /// Queues the state that an arrival reaches, unless it has been reached as well before. This
@@ -228,7 +252,7 @@ impl<M: Clone, O: Order> Frontier<M, O> {
 ///
 /// A closed state that is reopened gets a new entry, which comes out before its stale ones. Only a
 /// stale entry that costs no more than the `highest` choice might overtake it: under the greedy
-/// order, or where a fraction was rounded down to the level.
+/// order or Martelli's, or where a fraction was rounded down to the level.
 #[inline]
 fn may_be_chosen(graph: &SearchGraph, highest: Cost) -> impl Fn(Cost, Id) -> bool {
     move |cost, id| graph.status(id).is_open() | (cost <= highest)

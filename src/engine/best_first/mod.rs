@@ -94,23 +94,20 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
                 if monitor.is_turn_over() || !self.has_room(puzzle, monitor)? {
                     return Ok(None);
                 }
-                if self.is_batched(monitor) {
+                if self.is_batched(puzzle, monitor)? {
                     self.expand_into_batch(puzzle, id, monitor)?;
                 } else {
                     self.expand::<false, _>(puzzle, id, monitor)?;
                 }
             }
             // A waiting successor might come before any state that is worse than its parent.
-            if !self.batch.is_empty() && !self.frontier.has_equal() {
+            if !self.batch.is_empty() && !self.frontier.has_equal(puzzle, monitor)? {
                 self.relax_batch(puzzle, monitor)?;
             }
-            self.chosen = self.frontier.choose(puzzle, self.batch.is_empty(), monitor)?;
-            match self.chosen {
-                // A goal counts when it is chosen, not when it is generated: a cheaper path may be
-                // open.
-                Some(id) if is_wanted(&self.states[id]) => break,
-                None if self.batch.is_empty() => break,
-                _ => {}
+            self.chosen = self.frontier.choose(puzzle, monitor)?;
+            // A goal counts when it is chosen, not when it is generated: a cheaper path may be open.
+            if self.chosen.is_none_or(|id| is_wanted(&self.states[id])) {
+                break;
             }
         }
         self.relax_batch(puzzle, monitor).map(|()| Some(self.chosen))
@@ -141,8 +138,9 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
         if !self.states.is_crowded() {
             return Ok(true);
         }
-        self.relax_batch(puzzle, monitor)?;
-        self.states.grow(puzzle, monitor).map(|grown| grown.is_some())
+        let is_grown = self.states.grow(puzzle, monitor)?.is_some();
+        self.renew_keys(puzzle);
+        Ok(is_grown)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
