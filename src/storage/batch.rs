@@ -48,7 +48,7 @@ impl<S: Clone + Eq + Hash> Batch<S> {
     }
 
     /// The states that `store` may lack, in order, with their parents and keys. A few of them may be
-    /// stored after all, or come twice.
+    /// stored after all, or come twice. [`clear`](Self::clear) must follow, to drop the others.
     #[inline(always)]
     pub fn sift<const IDS: bool, P: Puzzle<State = S>>(
         &mut self,
@@ -59,6 +59,8 @@ impl<S: Clone + Eq + Hash> Batch<S> {
         let Self { waiting, keys } = self;
         // With the first at the end, taking a state out moves none that is still to come.
         waiting.reverse();
+
+        // 1. Work out each key, and start to load its slot.
         keys.clear();
         metered::make_room_for(waiting.len(), keys, monitor)?;
         keys.extend(waiting.iter().map(|(_, state)| {
@@ -67,9 +69,11 @@ impl<S: Clone + Eq + Hash> Batch<S> {
             key
         }));
 
+        // 2. Read each slot, and start to load the state that it leads to.
         let mut guesses = [0; SIZE];
         guesses.iter_mut().zip(&*keys).for_each(|(guess, key)| *guess = store.guess(key));
 
+        // 3. Compare, and note where the others are. `% SIZE` only spares a bounds check.
         let (mut places, mut count) = ([0; SIZE], 0);
         for (place, ((_, state), key)) in waiting.iter().zip(&*keys).enumerate() {
             // Each place is written, and the next overwrites it unless it counts.

@@ -84,8 +84,9 @@ impl<M: Clone, O: Order> Frontier<M, O> {
         Ok(())
     }
 
-    /// Takes each of the `arrivals`. [`relax`](Self::relax) is long, so the starts come this way too,
-    /// and share its copy.
+    /// Takes each of the `arrivals`, and leaves `None`.
+    ///
+    /// [`relax`](Self::relax) is long, so the starts come this way too, and share its copy.
     #[inline(never)]
     pub(super) fn relax_all<S: Clone + Eq + Hash>(
         &mut self,

@@ -40,6 +40,7 @@ pub(crate) struct BestFirst<S, M, O = Optimal> {
     pub frontier: Frontier<M, O>,
     /// A state that is closed, and is to be expanded before any other.
     pub chosen: Option<Id>,
+    /// Successors that wait to be relaxed. Each is an `Option` so that it can be taken from a slice.
     batch: Vec<Option<Arrival<S, M>>>,
 }
 
@@ -160,9 +161,11 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Order> BestFirst<S, M, O> {
             frontier.graph.forget_children(monitor);
         }
         let so_far = frontier.graph.distance(puzzle, id);
-        // The move back is not counted, and it is skipped unless a lookup is quicker than that branch.
+        // The move back to the parent is not counted as generated. Skipping it saves a lookup, but
+        // for a light state in the cache that is quicker than a branch that is hard to predict.
         let skips_back = IS_BATCHED || !is_light::<S>();
         let parent = if O::REPORTS || skips_back { frontier.graph.first_parent(id) } else { None };
+        // If there is no parent, or it does not matter, the state stands in for it.
         let parent = parent.unwrap_or(id);
         // The successors may borrow their parent, which lies in the store that they are added to.
         let (from, back, mut adder) = states.lend(id, parent);
