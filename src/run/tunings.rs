@@ -1,4 +1,4 @@
-//! The sizes at which the engine changes its ways. No solution depends on them.
+//! The sizes at which the engine changes its ways. No canonical solution depends on them.
 
 /// Tests shrink these, so that small graphs take the paths that are meant for large ones, and
 /// `benches/tunings.rs` switches them off in turn. They are no part of the stable interface.

@@ -58,8 +58,8 @@ impl<S> Workspace<S> {
 
     /// As [`find_path`](Self::find_path), but if no goal can be reached or the budget ends, it gives
     /// the way to the [closest](Report::closest) state. So a path may end anywhere: test its last
-    /// state. It gives `None` only if the start is a dead end, and an error for a faulty route or a
-    /// budget that is too small for the path.
+    /// state. It gives `None` only if the start is a dead end or `max_cost` is negative, and an error
+    /// for a faulty route or a budget that is too small for the path.
     #[allow(clippy::type_complexity, reason = "an alias would hide the type from the reader")]
     pub fn find_closest<R: Routable<State = S>>(
         &mut self,
