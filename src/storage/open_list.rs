@@ -60,6 +60,11 @@ impl Entry {
     fn priority(self) -> Priority {
         Priority { cost: self.cost(), tie: (self.0 >> 32) as u32 }
     }
+
+    #[inline]
+    fn id(self) -> Id {
+        self.0 as Id
+    }
 }
 
 /// Puts two neighbours of a run in order, without a branch.
@@ -153,7 +158,7 @@ impl OpenList {
                 self.run.pop()
             }
         };
-        first.map(|entry| (entry.priority(), entry.0 as Id))
+        first.map(|entry| (entry.priority(), entry.id()))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -164,14 +169,14 @@ impl OpenList {
     #[inline]
     pub fn next_at(&self, at: Priority) -> Option<Id> {
         let next = self.heap.peek().into_iter().chain(self.run.last()).min();
-        next.filter(|entry| entry.priority() == at).map(|entry| entry.0 as Id)
+        next.filter(|entry| entry.priority() == at).map(|entry| entry.id())
     }
 
     /// The ids of the entries that cost no more than `most`, in no order.
     #[inline]
     pub fn within(&self, most: Cost) -> impl Iterator<Item = Id> {
         let entries = self.run.iter().chain(self.heap.iter()).chain(self.buckets.iter().flatten());
-        entries.filter(move |entry| entry.cost() <= most).map(|entry| entry.0 as Id)
+        entries.filter(move |entry| entry.cost() <= most).map(|entry| entry.id())
     }
 
     #[inline(always)]
@@ -238,7 +243,7 @@ impl OpenList {
         for place in 0..run.len() {
             let entry = run[place];
             run[kept] = entry;
-            kept += usize::from(is_wanted(entry.cost(), entry.0 as Id));
+            kept += usize::from(is_wanted(entry.cost(), entry.id()));
         }
         self.run.truncate(kept);
     }
