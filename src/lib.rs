@@ -68,6 +68,7 @@ mod storage;
 mod strategies;
 
 pub use analysis::check::check;
+pub use analysis::maximize::maximize;
 pub use analysis::reachable::reachable;
 pub use heuristics::patterns;
 pub use heuristics::perimeter::PerimeterTable;

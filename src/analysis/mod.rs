@@ -7,6 +7,8 @@
 //! | How many best solutions are there, and which? | [`optimal_solutions`](crate::Search::optimal_solutions) | [`OptimalSolutions`] |
 //! | And of all the cheapest, however many moves they have? | [`cheapest_solutions`](crate::Search::cheapest_solutions) | [`CheapestSolutions`] |
 //! | Which are the next best? | [`solutions`](crate::Search::solutions) | [`Solutions`] |
+//! | Which solutions are there at all? | [`backtrack`](crate::Search::backtrack) | [`Backtracker`] |
+//! | How many? | [`count_solutions`](crate::Search::count_solutions) | a `u128` |
 //! | Where can I get to, and for how much? | [`reachable`](crate::Search::reachable) | [`Reachable`] |
 //! | What is the hint here? Which start is hardest? | [`solve_space`](crate::Search::solve_space) | [`SolvedSpace`] |
 //! | Which runs of moves can depth-first search skip? | [`learn_pruning`](crate::Search::learn_pruning) | [`PruningRule`] |
@@ -24,6 +26,7 @@
 #[cfg(feature = "experiment")]
 pub mod experiment;
 
+mod backtrack;
 mod best;
 mod census;
 pub(crate) mod check;
@@ -32,9 +35,11 @@ mod count;
 mod dot;
 mod graph;
 mod loop_free;
+pub(crate) mod maximize;
 mod moves_into;
 mod path_dag;
 pub(crate) mod reachable;
+mod region;
 #[cfg_attr(not(feature = "experiment"), allow(dead_code))]
 mod run;
 mod solutions;
@@ -43,11 +48,13 @@ mod text;
 mod tree;
 
 pub use crate::heuristics::pruning::{LearnError, Pruned, PruningRule};
+pub use backtrack::{Backtracker, CountError};
 pub use best::{BestSolutions, CheapestSolutions, OptimalSolutions, Uncountable};
 pub use census::Census;
 pub use check::{Checked, Fault, FaultKind};
 pub use compare::{Comparison, Row};
 pub use count::CountOverflow;
+pub use maximize::{Maximizer, RewardedPath, Unfinished};
 pub use reachable::Reachable;
 pub use solutions::Solutions;
 pub use space::{OwnedSpace, SolvedSpace, UnknownState};

@@ -18,6 +18,19 @@ pub(super) struct ToGoal {
     pub overflowed: bool,
 }
 
+/// The ids that have no way to go.
+#[inline]
+pub(super) fn goals_among(
+    distances: &[Option<Distance>],
+    monitor: &mut Monitor,
+) -> Result<Vec<Id>, StopReason> {
+    let mut goals = Vec::new();
+    for (id, _) in (0..).zip(distances).filter(|&(_, &left)| left == Some(Distance::ZERO)) {
+        metered::push(&mut goals, id, monitor)?;
+    }
+    Ok(goals)
+}
+
 /// For each state, a linked list of the moves that lead to it.
 #[derive(Default)]
 pub(super) struct MovesInto {
@@ -98,10 +111,7 @@ impl MovesInto {
         distances: &[Option<Distance>],
         monitor: &mut Monitor,
     ) -> Result<Vec<u128>, StopReason> {
-        let mut goals = Vec::new();
-        for (id, _) in (0..).zip(distances).filter(|&(_, &left)| left == Some(Distance::ZERO)) {
-            metered::push(&mut goals, id, monitor)?;
-        }
+        let goals = goals_among(distances, monitor)?;
         let on_best_paths = |id: Id| {
             self.of(id).filter_map(move |(mv, from)| {
                 let through = distances[id as usize]?.step(self.cost_of(mv)).ok()?;

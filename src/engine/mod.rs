@@ -15,6 +15,7 @@
 //! `depth_first`. `docs/design.md` goes from the one to the other, an idea at a time.
 
 pub(crate) mod audit;
+pub(crate) mod backtracking;
 pub(crate) mod beam;
 pub(crate) mod best_first;
 pub(crate) mod bidirectional;

@@ -57,6 +57,11 @@ macro_rules! integers {
                         OutOfRange::Negative(self.try_into().unwrap_or(i64::MIN))
                     })
             }
+
+            #[inline]
+            fn to_reward(self) -> Option<i64> {
+                self.try_into().ok()
+            }
         }
     )*};
 }
@@ -107,6 +112,7 @@ pub(crate) mod sealed {
 
     pub trait Primitive: Copy {
         fn to_cost(self) -> Result<Cost, OutOfRange>;
+        fn to_reward(self) -> Option<i64>;
 
         /// The nearest cost, which is all that a bound or a guess needs.
         #[inline]

@@ -20,7 +20,8 @@ pub enum StopReason {
     Memory,
     /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
     Cancelled,
-    /// Any solution costs more than `u64::MAX`, or with fractions `f64::MAX`.
+    /// Any solution costs more than `u64::MAX`, or with fractions `f64::MAX`. Or a path's
+    /// [reward](crate::maximize) does not fit an `i64`.
     CostOverflow,
     /// The strategy cannot solve this puzzle. Its documentation says what it needs.
     Unsupported,
@@ -76,6 +77,8 @@ pub enum Cause {
     NanBound,
     /// A solution costs less than the [lower bound](crate::Puzzle::lower_bound) allows.
     HighBound,
+    /// A path gains more than the bound of [`at_most`](crate::analysis::Maximizer::at_most) allows.
+    LowBound,
     /// A [dense index](crate::Puzzle::dense_index), or a pattern's key, is missing or not below its
     /// count.
     IndexOutOfRange,
@@ -113,6 +116,7 @@ messages! {
     Self::NanCost => "a move's cost is NaN, which is not a number",
     Self::NanBound => "a lower bound or `max_cost` is NaN, which is not a number",
     Self::HighBound => "the lower bound is likely too high: a solution costs less than it allows",
+    Self::LowBound => "the bound of `at_most` is too low: a path gains more than it allows",
     Self::IndexOutOfRange => "an index is out of range: every state needs a dense index, or a key, below the count",
     Self::SharedIndex => "two states have the same dense index",
     Self::FalseStateAt => "`state_at` gives a state that has another dense index",

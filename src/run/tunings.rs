@@ -32,6 +32,8 @@ pub struct Tunings {
     pub least_shared_entries: usize,
     /// The expansions of the beam's turn in an anytime search.
     pub beam_turn: u64,
+    /// Backtracking sends out scouts once its table has taken this many entries and saved nothing.
+    pub entries_before_scouting: u32,
 }
 
 impl Tunings {
@@ -50,5 +52,6 @@ impl Tunings {
         solo: 1 << 12,
         least_shared_entries: 1 << 12,
         beam_turn: 512,
+        entries_before_scouting: 64,
     };
 }

@@ -6,7 +6,9 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::stepwise::{Resumable, Stepwise};
-use super::{AStar, Anytime, Bfs, Bidirectional, Dfs, FirstPath, Greedy, IdaStar, WeightedAStar};
+use super::{
+    AStar, Anytime, Backtrack, Bfs, Bidirectional, Dfs, FirstPath, Greedy, IdaStar, WeightedAStar,
+};
 use crate::model::{Puzzle, StopReason};
 use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped, Strategy};
 use crate::textbook;
@@ -150,6 +152,7 @@ strategies! {
         FirstPath "first-path",
         WeightedAStar "weighted-astar",
         Greedy "greedy",
+        Backtrack "backtrack",
     }
     textbook {
         TextbookBfs "textbook-bfs" Bfs,

@@ -9,6 +9,7 @@
 mod a_star;
 mod anytime;
 mod attempt;
+mod backtrack;
 mod bfs;
 mod bidirectional;
 mod dfs;
@@ -29,6 +30,7 @@ mod workspace;
 
 pub use a_star::{AStar, solve};
 pub use anytime::Anytime;
+pub use backtrack::Backtrack;
 pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;
 pub use dfs::Dfs;

@@ -79,6 +79,7 @@ pub const SHRUNK: Tunings = Tunings {
     solo: 6,
     least_shared_entries: 2,
     beam_turn: 2,
+    entries_before_scouting: 0,
 };
 
 /// The graph as a puzzle that starts at node 0, with costs of type `C`.
@@ -140,6 +141,23 @@ impl Graph {
             }
         }
         found.sort_by_key(|(cost, edges)| (*cost, edges.len(), edges.clone()));
+        found
+    }
+
+    /// The last node and the edges of each path from `from` that meets no node twice and passes through
+    /// no goal, in move order.
+    pub fn loop_free_paths(&self, from: Node) -> Vec<(Node, Vec<Edge>)> {
+        let (mut found, mut paths) = (Vec::new(), vec![(from, Vec::new())]);
+        while let Some((end, edges)) = paths.pop() {
+            let is_new =
+                |node| node != from && edges.iter().all(|&edge: &Edge| self.edges[edge].1 != node);
+            for (edge, &(source, to, _)) in self.edges.iter().enumerate().rev() {
+                if source == end && is_new(to) && !self.goals.contains(&end) {
+                    paths.push((to, [&edges[..], &[edge]].concat()));
+                }
+            }
+            found.push((end, edges));
+        }
         found
     }
 
@@ -413,4 +431,28 @@ pub fn long_thin_graph(seed: u64, dearest: Cost) -> Graph {
         graph.edges.push((from, random.usize(from.saturating_sub(2)..120.min(from + 6)), cost));
     }
     graph
+}
+
+/// Mostly a tree, some of whose paths meet, with up to three moves that lead back.
+pub fn tangled_graph(seed: u64) -> Graph {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let nodes = random.usize(12..48);
+    let mut pairs =
+        Vec::from_iter((1..nodes).map(|to| (random.usize(to.saturating_sub(6)..to), to)));
+    for count in 0..random.usize(..14) + random.usize(..4) {
+        let (a, b) = (random.usize(..nodes), random.usize(..nodes));
+        pairs.push(if count < seed as usize % 4 {
+            (a.max(b), a.min(b))
+        } else {
+            (a.min(b), a.max(b))
+        });
+    }
+    random.shuffle(&mut pairs);
+    Graph {
+        nodes,
+        edges: pairs.into_iter().map(|(from, to)| (from, to, random.u64(..3))).collect(),
+        goals: (0..random.usize(1..6)).map(|_| random.usize(nodes / 2..nodes)).collect(),
+        is_shrunk: random.u8(..4) > 0,
+        ..Graph::default()
+    }
 }

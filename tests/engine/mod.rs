@@ -3,6 +3,7 @@
 mod abstractions;
 mod analysis;
 mod any_start;
+mod backtracking;
 mod backwards;
 mod batches;
 mod bidirectional;
@@ -21,6 +22,7 @@ mod growth;
 mod interface;
 mod interruptions;
 mod maps;
+mod maximizing;
 mod pattern_files;
 mod patterns;
 mod perimeter;

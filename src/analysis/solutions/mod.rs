@@ -4,15 +4,14 @@
 //! within it. When the next one might lie outside, the region doubles and the ranking starts over.
 
 mod ranking;
-mod region;
 
 use std::fmt;
 use std::hash::Hash;
 use std::iter::FusedIterator;
 
 use ranking::PathRanking;
-use region::Region;
 
+use super::region::Region;
 use crate::model::{Cause, Distance, Puzzle, Solution, StopReason};
 use crate::run::{Monitor, Quota, Search, Stats};
 

@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::region::{Link, Region};
 use crate::analysis::moves_into::ToGoal;
+use crate::analysis::region::{Link, Region};
 use crate::model::{Cost, Distance, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, MinHeap, metered};

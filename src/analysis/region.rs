@@ -3,8 +3,9 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use crate::analysis::graph::Graph;
-use crate::analysis::moves_into::ToGoal;
+use super::count::PathCounter;
+use super::graph::Graph;
+use super::moves_into::{ToGoal, goals_among};
 use crate::model::{Cause, Cost, Distance, Puzzle, Solution, StopReason, has_unit_costs, plain};
 use crate::run::Monitor;
 use crate::storage::{Id, MinHeap, StateIds, metered};
@@ -42,6 +43,20 @@ impl<S, M> Region<S, M> {
     /// The moves from a state: none from a goal, or from one that is not expanded.
     pub fn links_from(&self, id: Id) -> Range<Link> {
         self.nodes[id as usize].links.clone().unwrap_or_default()
+    }
+
+    /// Whether two states or more lie on a cycle from which a goal can be reached.
+    pub fn has_cycle(
+        &self,
+        to_goal: &[Option<Distance>],
+        monitor: &mut Monitor,
+    ) -> Result<bool, StopReason> {
+        let parents = |id: Id| {
+            let sources = self.graph.moves_into.of(id).map(|(_, from)| from);
+            sources.filter(move |&from| from != id && to_goal[id as usize].is_some())
+        };
+        let goals = goals_among(to_goal, monitor)?;
+        Ok(PathCounter::new(to_goal.len(), parents, monitor)?.count(goals, monitor)?.is_none())
     }
 
     /// The state that `link` leads to, and how far that is.
