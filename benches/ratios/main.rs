@@ -4,6 +4,7 @@
 //! names have one of the words. Each run is a process of its own, so that its peak memory is too.
 
 mod analysis;
+mod backtracking;
 mod by_hand;
 #[path = "../common/mod.rs"]
 mod common;
@@ -24,6 +25,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 use analysis::*;
+use backtracking::*;
 use everyday::*;
 use harness::{Options, Timed};
 use many_routes::*;
@@ -173,6 +175,34 @@ const ROWS: &[Row] = &[
         "BFS, two keys in the high bits",
         "keys in the low bits",
         [paired_keys::<53>, paired_keys::<0>],
+    ),
+    ("backtracking, count 13 queens", "a recursion", [queens::<true>, queens::<false>]),
+    ("backtracking, count a Sudoku", "a recursion", [sudoku::<true>, sudoku::<false>]),
+    (
+        "backtracking, count 11! leaves",
+        "a recursion",
+        [permutations::<true>, permutations::<false>],
+    ),
+    (
+        "backtracking, longest path, 6×6",
+        "a recursion",
+        [longest_path::<true>, longest_path::<false>],
+    ),
+    ("backtracking, knapsack with a bound", "a recursion", [knapsack::<true>, knapsack::<false>]),
+    (
+        "backtracking, first of 24 queens",
+        "pathfinding dfs",
+        [first_queens::<true>, first_queens::<false>],
+    ),
+    (
+        "backtracking, first of a Sudoku",
+        "pathfinding dfs",
+        [first_sudoku::<true>, first_sudoku::<false>],
+    ),
+    (
+        "backtracking, first across a map",
+        "pathfinding dfs",
+        [first_route::<true>, first_route::<false>],
     ),
     ("fewest_moves, 500 boards", "pathfinding astar", [all_pegs::<true>, all_pegs::<false>]),
     (
