@@ -192,7 +192,7 @@ fn best_by_hand<I: Iterator<Item = (Packing, i64)>>(
 /// Items whose values follow their weights closely, which is the hard case for Dantzig's bound. The
 /// weights are so large that paths hardly ever meet.
 pub fn knapsack<const OURS: bool>(options: &Options) -> Timed {
-    let (count, mut random) = (if options.is_trial { 10 } else { 56 }, fastrand::Rng::with_seed(1));
+    let (count, mut random) = (if options.is_trial { 10 } else { 70 }, fastrand::Rng::with_seed(1));
     let weights = (0..count).map(|_| random.i64(1..1 << 30));
     let mut items = Vec::from_iter(weights.map(|weight| (weight, weight + (1 << 30) / 10)));
     // The lightest have the most value for their weight.

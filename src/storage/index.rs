@@ -25,6 +25,14 @@ pub(crate) struct Key<S> {
     pub representative: Option<S>,
 }
 
+impl<S> Key<S> {
+    /// The key of a state with this [`hash`], in a puzzle that has no dense index or symmetry.
+    #[inline(always)]
+    pub fn hashed(hash: u32) -> Self {
+        Self { code: hash as usize, is_dense: false, representative: None }
+    }
+}
+
 /// The stored states by id. While some are borrowed, the newest lie apart from those.
 pub(super) struct Halves<'s, S> {
     pub old: &'s [S],

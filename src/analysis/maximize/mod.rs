@@ -6,7 +6,7 @@ mod result;
 use std::fmt;
 use std::hash::Hash;
 
-use objective::Maximizing;
+use objective::{Absent, Maximizing, Optional};
 pub use result::{RewardedPath, Unfinished};
 
 use crate::engine::backtracking::{Backtracking, Worth};
@@ -17,11 +17,11 @@ type OnImprovement<'c, S> = Box<dyn FnMut(&RewardedPath<S>) + 'c>;
 
 /// A search for the greatest reward, ready to [`run`](Self::run). See [`maximize`].
 #[must_use = "it searches only when it is run"]
-pub struct Maximizer<'c, S, N, B = fn(&S) -> i64, G = fn(&S) -> bool> {
+pub struct Maximizer<'c, S, N, B = Absent<i64>, G = Absent<bool>> {
     start: S,
     successors: N,
-    bound: Option<B>,
-    is_goal: Option<G>,
+    bound: B,
+    is_goal: G,
     settings: Settings,
     on_improvement: Option<OnImprovement<'c, S>>,
 }
@@ -54,8 +54,8 @@ where
     I: IntoIterator<Item = (S, R)>,
     N: FnMut(&S) -> I,
 {
-    let settings = Settings::default();
-    Maximizer { start, successors, bound: None, is_goal: None, settings, on_improvement: None }
+    let (bound, is_goal, settings) = (Absent(i64::MAX), Absent(false), Settings::default());
+    Maximizer { start, successors, bound, is_goal, settings, on_improvement: None }
 }
 
 impl<'c, S, N, B, G> Maximizer<'c, S, N, B, G> {
@@ -67,13 +67,13 @@ impl<'c, S, N, B, G> Maximizer<'c, S, N, B, G> {
     /// can hide the best path.
     pub fn at_most<E: Integer, F: FnMut(&S) -> E>(self, bound: F) -> Maximizer<'c, S, N, F, G> {
         let Self { start, successors, is_goal, settings, on_improvement, .. } = self;
-        Maximizer { start, successors, bound: Some(bound), is_goal, settings, on_improvement }
+        Maximizer { start, successors, bound, is_goal, settings, on_improvement }
     }
 
     /// Takes only paths that reach a goal. Each ends at its first.
     pub fn ending_at<F: FnMut(&S) -> bool>(self, is_goal: F) -> Maximizer<'c, S, N, B, F> {
         let Self { start, successors, bound, settings, on_improvement, .. } = self;
-        Maximizer { start, successors, bound, is_goal: Some(is_goal), settings, on_improvement }
+        Maximizer { start, successors, bound, is_goal, settings, on_improvement }
     }
 
     /// Limits the work. A search that is stopped has its best path in [`Unfinished::best`].
@@ -96,22 +96,21 @@ impl<'c, S, N, B, G> Maximizer<'c, S, N, B, G> {
     }
 }
 
-impl<S, R, I, N, E, B, G> Maximizer<'_, S, N, B, G>
+impl<S, R, I, N, B, G> Maximizer<'_, S, N, B, G>
 where
     S: Clone + Eq + Hash,
     R: Integer,
     I: IntoIterator<Item = (S, R)>,
     N: FnMut(&S) -> I,
-    E: Integer,
-    B: FnMut(&S) -> E,
-    G: FnMut(&S) -> bool,
+    B: Optional<S, Output: Integer>,
+    G: Optional<S, Output = bool>,
 {
     /// The path that is proved best, or `None` if no goal can be reached.
     pub fn run(self) -> Result<Option<RewardedPath<S>>, Unfinished<S>> {
-        let Self { start, successors, bound, mut is_goal, settings, mut on_improvement } = self;
-        let objective = Maximizing::new(bound, is_goal.is_none());
-        let is_goal = |state: &S| is_goal.as_mut().is_some_and(|is_goal| is_goal(state));
-        let (puzzle, monitor) = (weighted(start, successors, is_goal), &mut settings.monitor(None));
+        let Self { start, successors, bound, is_goal, settings, mut on_improvement } = self;
+        let objective = Maximizing::new(bound, is_goal);
+        let (puzzle, monitor) =
+            (weighted(start, successors, |_| false), &mut settings.monitor(None));
         let mut best = None;
         let ended = search(&puzzle, objective, &mut best, &mut on_improvement, monitor);
         match monitor.confirm().and(ended) {
@@ -122,9 +121,9 @@ where
 }
 
 /// Keeps `best` up to date, until it is proved or the search is stopped.
-fn search<S: Clone + Eq + Hash, R: Integer, E: Integer>(
+fn search<S: Clone + Eq + Hash, R: Integer>(
     puzzle: &impl Over<S, R>,
-    objective: Maximizing<impl FnMut(&S) -> E>,
+    objective: Maximizing<impl Optional<S, Output: Integer>, impl Optional<S, Output = bool>>,
     best: &mut Option<RewardedPath<S>>,
     on_improvement: &mut Option<OnImprovement<S>>,
     monitor: &mut Monitor,

@@ -4,16 +4,47 @@
 //! one it is only a ceiling, since a state that is cut off counts for all that its bound allows.
 
 use crate::engine::backtracking::{Objective, Verdict, Worth};
-use crate::model::{Cause, Integer, Over};
+use crate::model::{Cause, Integer, Over, Primitive};
 
 /// A step down to a path that is already known costs as much as this many recalls earn.
 const DESCENT_COST: i64 = 8;
 /// So a small search shows every improvement.
 const FIRST_CREDIT: i64 = 1 << 13;
 
-pub(super) struct Maximizing<B> {
-    bound: Option<B>,
-    ends_anywhere: bool,
+/// A closure that a search may have been given. Its type says whether it has, so asking costs nothing.
+pub trait Optional<S> {
+    type Output;
+    const IS_GIVEN: bool;
+
+    fn call(&mut self, state: &S) -> Self::Output;
+}
+
+/// Stands for a closure that was not given, and always gives this value.
+pub struct Absent<T>(pub(super) T);
+
+impl<S, T: Copy> Optional<S> for Absent<T> {
+    type Output = T;
+    const IS_GIVEN: bool = false;
+
+    #[inline(always)]
+    fn call(&mut self, _: &S) -> T {
+        self.0
+    }
+}
+
+impl<S, T, F: FnMut(&S) -> T> Optional<S> for F {
+    type Output = T;
+    const IS_GIVEN: bool = true;
+
+    #[inline(always)]
+    fn call(&mut self, state: &S) -> T {
+        self(state)
+    }
+}
+
+pub(super) struct Maximizing<B, G> {
+    bound: B,
+    is_goal: G,
     /// Only a path of a greater total is of interest.
     pub to_beat: i64,
     /// Whether the search is on its way down to a path that is known to be the best yet.
@@ -38,10 +69,22 @@ impl Worth for i64 {
     }
 }
 
-impl<B> Maximizing<B> {
-    pub fn new(bound: Option<B>, ends_anywhere: bool) -> Self {
+/// A sum, if it is in the range of totals.
+#[inline(always)]
+fn add(total: i64, gain: i64) -> Option<i64> {
+    total.checked_add(gain).filter(|&sum| sum != i64::NOTHING)
+}
+
+/// The total that is nearest to a sum that `gain` has taken out of range.
+#[cold]
+fn beyond(gain: i64) -> i64 {
+    if gain < 0 { i64::NOTHING + 1 } else { i64::MAX }
+}
+
+impl<B, G> Maximizing<B, G> {
+    pub fn new(bound: B, is_goal: G) -> Self {
         let (to_beat, descent_credit) = (i64::NOTHING, FIRST_CREDIT);
-        Self { bound, ends_anywhere, to_beat, is_descending: false, descent_credit }
+        Self { bound, is_goal, to_beat, is_descending: false, descent_credit }
     }
 
     /// Notes that the search has reached a path of this `total`.
@@ -55,7 +98,11 @@ impl<B> Maximizing<B> {
     }
 }
 
-impl<S, R: Integer, E: Integer, B: FnMut(&S) -> E> Objective<S, R> for Maximizing<B> {
+impl<S, R: Integer, B, G> Objective<S, R> for Maximizing<B, G>
+where
+    B: Optional<S, Output: Integer>,
+    G: Optional<S, Output = bool>,
+{
     type Score = Earned;
     type Worth = i64;
 
@@ -69,21 +116,21 @@ impl<S, R: Integer, E: Integer, B: FnMut(&S) -> E> Objective<S, R> for Maximizin
         reward: &R,
         _: &S,
     ) -> Result<Option<Earned>, Cause> {
-        let total = reward.to_reward().and_then(|reward| earned.total.checked_add(reward));
-        Ok(total.filter(|&total| total != i64::NOTHING).map(|total| Earned { total, ..earned }))
+        let total = reward.to_reward().and_then(|reward| add(earned.total, reward));
+        Ok(total.map(|total| Earned { total, ..earned }))
     }
 
     #[inline(always)]
-    fn judge(&mut self, puzzle: &impl Over<S, R>, state: &S, earned: &mut Earned) -> Verdict<i64> {
-        let is_goal = puzzle.is_goal(state);
-        let worth = if is_goal || self.ends_anywhere { earned.total } else { i64::NOTHING };
-        let ceiling = match &mut self.bound {
-            _ if is_goal => earned.total,
-            Some(bound) => {
-                let left = bound(state).to_reward().unwrap_or(i64::MAX);
-                earned.total.saturating_add(left).max(i64::NOTHING + 1)
-            }
-            None => i64::MAX,
+    fn judge(&mut self, _: &impl Over<S, R>, state: &S, earned: &mut Earned) -> Verdict<i64> {
+        let is_goal = G::IS_GIVEN && self.is_goal.call(state);
+        let worth = if is_goal || !G::IS_GIVEN { earned.total } else { i64::NOTHING };
+        let ceiling = if is_goal {
+            earned.total
+        } else if B::IS_GIVEN {
+            let left = self.bound.call(state).to_reward().unwrap_or(i64::MAX);
+            add(earned.total, left).unwrap_or_else(|| beyond(left))
+        } else {
+            i64::MAX
         };
         earned.most = earned.most.min(ceiling);
         if worth > self.to_beat {
@@ -108,7 +155,7 @@ impl<S, R: Integer, E: Integer, B: FnMut(&S) -> E> Objective<S, R> for Maximizin
         self.descent_credit += 1;
         if worth <= self.to_beat {
             Some(worth)
-        } else if self.bound.is_some() {
+        } else if B::IS_GIVEN {
             None
         } else if self.is_descending || self.descent_credit > 0 {
             self.descent_credit -= DESCENT_COST;

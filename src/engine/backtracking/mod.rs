@@ -35,8 +35,8 @@ pub(crate) struct Backtracking<S, M, O: Objective<S, M>> {
     path: Vec<Frame<M, O::Score, O::Worth>>,
     /// How many of its frames the last solution had too.
     unchanged: usize,
-    /// The moves that the frames have listed and not tried, the next one last.
-    untried: Vec<(M, S)>,
+    /// The moves that the frames have listed and not tried, each with its state's hash, the next last.
+    untried: Vec<(M, S, u32)>,
     /// The way to where a scout gave up, the next step last.
     trail: Vec<Note<O::Worth>>,
     table: Table<S, O::Score, O::Worth>,
@@ -111,18 +111,18 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
             {
                 break;
             }
-            let (mv, state) = match self.path.last() {
+            let (mv, state, hash) = match self.path.last() {
                 None => {
                     let Some(start) = self.starts.states().get(self.next_start) else {
                         return Ok(Some(None));
                     };
                     self.next_start += 1;
-                    (None, start.clone())
+                    (None, start.clone(), self.table.expect(start))
                 }
                 Some(top) if top.first_untried < self.untried.len() => {
-                    let Some((mv, state)) = self.untried.pop() else { continue };
+                    let Some((mv, state, hash)) = self.untried.pop() else { continue };
                     monitor.release(puzzle.heap_bytes(&state));
-                    (Some(mv), state)
+                    (Some(mv), state, hash)
                 }
                 Some(Frame { moves: Moves::All, .. }) => {
                     self.retreat(puzzle, monitor)?;
@@ -134,7 +134,7 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
                     continue;
                 }
             };
-            if let Some(score) = self.visit(puzzle, mv, state, monitor)? {
+            if let Some(score) = self.visit(puzzle, mv, state, hash, monitor)? {
                 return Ok(Some(Some(score)));
             }
         }
@@ -149,9 +149,10 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         puzzle: &impl Over<S, M>,
         mv: Option<M>,
         state: S,
+        hash: u32,
         monitor: &mut Monitor,
     ) -> Result<Option<O::Score>, StopReason> {
-        let (place, known) = self.table.look_up(puzzle, &state);
+        let (place, known) = self.table.look_up(puzzle, &state, hash);
         if let Known::OnPath(stamp) = known {
             self.refuse(stamp, monitor);
             return Ok(None);
@@ -291,7 +292,8 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
                 break;
             }
             monitor.reserve(puzzle.heap_bytes(&next))?;
-            metered::push(&mut self.untried, (mv, next), monitor)?;
+            let hash = self.table.expect(&next);
+            metered::push(&mut self.untried, (mv, next, hash), monitor)?;
         }
         self.untried[top.first_untried..].reverse();
         Ok(())

@@ -84,8 +84,9 @@ impl<'s, 'm, P: Puzzle, O: Objective<P::State, P::Move>> Scout<'s, 'm, P, O> {
     }
 
     #[inline(always)]
-    fn visit(&mut self, state: &P::State, mut score: O::Score) -> Option<O::Worth> {
-        match self.objective.judge(self.puzzle, state, &mut score) {
+    fn visit(&mut self, state: &P::State, score: O::Score) -> Option<O::Worth> {
+        // What this adds to the score matters only to a solution, and the main loop will add it again.
+        match self.objective.judge(self.puzzle, state, &mut score.clone()) {
             Verdict::Leaf(worth) => Some(worth),
             Verdict::Solution { .. } => None,
             Verdict::Branch(worth) => {

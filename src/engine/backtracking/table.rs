@@ -13,7 +13,7 @@ use std::hash::Hash;
 
 use crate::model::{Puzzle, StopReason, plain};
 use crate::run::Monitor;
-use crate::storage::{Id, Key, StateIds, metered};
+use crate::storage::{Id, Key, StateIds, hash, metered};
 
 /// What the entries may take if there is no memory budget.
 const DEFAULT_BYTES: usize = 1 << 30;
@@ -94,13 +94,22 @@ impl<S: Clone + Eq + Hash, Score: Copy, W: Copy> Table<S, Score, W> {
         Ok(!self.states.is_crowded() || self.states.grow(&plain(puzzle), monitor)?.is_some())
     }
 
+    /// The hash of a state that is soon to be looked up, whose slot it starts to load.
+    #[inline(always)]
+    pub fn expect(&self, state: &S) -> u32 {
+        let hash = hash(state);
+        self.states.prefetch(&Key::hashed(hash));
+        hash
+    }
+
     #[inline(always)]
     pub fn look_up(
         &self,
         puzzle: &impl Puzzle<State = S>,
         state: &S,
+        hash: u32,
     ) -> (Place<S>, Known<Score, W>) {
-        let key = self.states.key(&plain(puzzle), state);
+        let key = Key::hashed(hash);
         let Some(id) = self.states.find(&plain(puzzle), state, &key) else {
             return (Place::Vacant(key), Known::Nothing);
         };
