@@ -20,7 +20,7 @@ pub(crate) use listing::Listing;
 pub(crate) use objective::{Objective, Verdict, Worth};
 use pace::Pace;
 use scout::{Note, Scout};
-use table::{Known, Memo, Stamp, Table};
+use table::{Entry, Stamp, Table};
 
 use crate::model::{Event, Over, StopReason, plain};
 use crate::run::{Monitor, Stepped};
@@ -32,7 +32,7 @@ pub(crate) struct Backtracking<S, M, O: Objective<S, M>> {
     next_start: usize,
     /// The worth of the starts that have been searched.
     finished: O::Worth,
-    path: Vec<Frame<M, O::Score, O::Worth>>,
+    path: Vec<Frame<M, O::Worth>>,
     /// How many of its frames the last solution had too.
     unchanged: usize,
     /// The moves that the frames have listed and not tried, each with its state's hash, the next last.
@@ -46,17 +46,15 @@ pub(crate) struct Backtracking<S, M, O: Objective<S, M>> {
 }
 
 /// A state on the path.
-struct Frame<M, Score, Worth> {
+struct Frame<M, Worth> {
     id: Id,
     /// The move that led to it.
     mv: Option<M>,
-    score: Score,
     /// Of itself, and of the moves that have been tried.
     worth: Worth,
     moves: Moves,
     /// Where its moves begin in `untried`.
     first_untried: usize,
-    stamp: Stamp,
     /// The earliest visit that has blocked a move from here or below.
     blocked_by: Stamp,
     work_before: u64,
@@ -66,8 +64,15 @@ struct Frame<M, Score, Worth> {
 #[derive(Clone, Copy)]
 enum Moves {
     Unexpanded,
-    First(usize),
+    First(u32),
     All,
+}
+
+impl Moves {
+    #[inline]
+    fn first(count: usize) -> Result<Self, StopReason> {
+        count.try_into().map(Self::First).or(Err(StopReason::Memory))
+    }
 }
 
 impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
@@ -117,7 +122,7 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
                         return Ok(Some(None));
                     };
                     self.next_start += 1;
-                    (None, start.clone(), self.table.expect(start))
+                    (None, start.clone(), self.table.prefetch(start))
                 }
                 Some(top) if top.first_untried < self.untried.len() => {
                     let Some((mv, state, hash)) = self.untried.pop() else { continue };
@@ -152,15 +157,15 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         hash: u32,
         monitor: &mut Monitor,
     ) -> Result<Option<O::Score>, StopReason> {
-        let (place, known) = self.table.look_up(puzzle, &state, hash);
-        if let Known::OnPath(stamp) = known {
-            self.refuse(stamp, monitor);
+        let known = self.table.find(puzzle, &state, hash);
+        if let Some(id) = known.filter(|&id| self.table[id].is_on_path) {
+            self.refuse(id, monitor);
             return Ok(None);
         }
         let mut score = O::START;
         if let (Some(top), Some(mv)) = (self.path.last(), &mv) {
             monitor.generate();
-            match O::after(puzzle, top.score, self.table.state(top.id), mv, &state) {
+            match O::after(puzzle, self.table[top.id].score, self.table.state(top.id), mv, &state) {
                 Ok(Some(further)) => score = further,
                 Ok(None) => {
                     self.trail.clear();
@@ -169,11 +174,11 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
                 Err(cause) => return Err(monitor.blame(cause)),
             }
         }
-        if let Known::Searched(memo) = known {
-            let recalled = self.objective.recall(memo.worth, memo.score, score, memo.work);
-            if let Some(worth) = recalled {
-                self.pace.note_meeting(memo.work);
-                self.add(worth, memo.stamp);
+        if let Some(id) = known.filter(|&id| self.table.remembers(id)) {
+            let Entry { worth, score: then, work, stamp, .. } = self.table[id];
+            if let Some(worth) = self.objective.recall(worth, then, score, work) {
+                self.pace.note_meeting(work);
+                self.add(worth, stamp);
                 return Ok(None);
             }
         }
@@ -190,24 +195,23 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
                     return Ok(None);
                 }
                 match self.trail.pop() {
-                    Some(Note { tried, worth }) => (worth, Moves::First(tried), None),
+                    Some(Note { tried, worth }) => (worth, Moves::first(tried)?, None),
                     None => (worth, Moves::Unexpanded, None),
                 }
             }
         };
-        metered::make_room(&mut self.path, monitor)?;
-        let (id, stamp) = self.table.enter(puzzle, state, place, self.path.len(), monitor)?;
-        self.path.push(Frame {
-            id,
-            stamp,
-            mv,
-            score,
-            worth,
-            moves,
-            first_untried: self.untried.len(),
-            blocked_by: Stamp::NEVER,
-            work_before: self.pace.work(monitor),
-        });
+        let entry = self.table.new_entry(score, worth);
+        let id = match known {
+            Some(id) => {
+                self.table[id] = entry;
+                id
+            }
+            None => self.table.insert(puzzle, (state, hash), entry, self.path.len(), monitor)?,
+        };
+        let (first_untried, work_before) = (self.untried.len(), self.pace.work(monitor));
+        let frame =
+            Frame { id, mv, worth, moves, first_untried, blocked_by: Stamp::NEVER, work_before };
+        metered::push(&mut self.path, frame, monitor)?;
         Ok(solution)
     }
 
@@ -218,13 +222,12 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         puzzle: &impl Over<S, M>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let Some(Frame { id, score, worth, stamp, blocked_by, work_before, .. }) = self.path.pop()
-        else {
+        let Some(Frame { id, worth, blocked_by, work_before, .. }) = self.path.pop() else {
             return Ok(());
         };
         self.unchanged = self.unchanged.min(self.path.len());
         self.add(worth, blocked_by);
-        let is_on_cycle = blocked_by <= stamp;
+        let is_on_cycle = blocked_by <= self.table[id].stamp;
         if is_on_cycle && worth != O::Worth::NOTHING {
             self.table.forget_cycles();
         }
@@ -232,25 +235,25 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         if work < self.pace.allowance() && self.table.is_newest(id) {
             return self.table.remove_newest(puzzle, monitor);
         }
-        let stamp = if is_on_cycle { stamp } else { Stamp::NEVER };
-        let work = work.try_into().unwrap_or(u32::MAX);
-        self.table.leave(id, Memo { worth, score, work, stamp });
+        let (entry, work) = (&mut self.table[id], work.try_into().unwrap_or(u32::MAX));
+        let stamp = if is_on_cycle { entry.stamp } else { Stamp::NEVER };
+        *entry = Entry { is_on_path: false, stamp, worth, work, ..*entry };
         self.pace.note_entry(self.table.len());
         Ok(())
     }
 
-    /// Refuses a move to the state of the path that has this `stamp`.
+    /// Refuses a move to a state of the path.
     #[inline(always)]
-    fn refuse(&mut self, stamp: Stamp, monitor: &mut Monitor) {
+    fn refuse(&mut self, id: Id, monitor: &mut Monitor) {
         let depth = self.path.len() - 1;
-        if stamp != self.path[depth.saturating_sub(1)].stamp {
+        if id != self.path[depth.saturating_sub(1)].id {
             monitor.generate();
         }
         self.pace.note_meeting(0);
         // A move from a state to itself is refused on every path, so nothing depends on this one.
-        let is_cycle = stamp != self.path[depth].stamp;
+        let is_cycle = id != self.path[depth].id;
         self.has_met_cycle |= is_cycle;
-        self.add(O::Worth::NOTHING, if is_cycle { stamp } else { Stamp::NEVER });
+        self.add(O::Worth::NOTHING, if is_cycle { self.table[id].stamp } else { Stamp::NEVER });
     }
 
     /// Ends the move in hand, and adds what it was worth to the state that it was made from.
@@ -277,7 +280,7 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         let Some(top) = self.path.last_mut() else { return Ok(()) };
         let state = self.table.state(top.id);
         let skipped = match top.moves {
-            Moves::First(listed) => listed,
+            Moves::First(listed) => listed as usize,
             _ => {
                 monitor.expand()?;
                 puzzle.trace(Event::Expand { state, distance: None, bound: None });
@@ -288,11 +291,11 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         top.moves = Moves::All;
         for (mv, next) in puzzle.successors(state).into_iter().skip(skipped) {
             if self.untried.len() - top.first_untried == most {
-                top.moves = Moves::First(skipped + most);
+                top.moves = Moves::first(skipped + most)?;
                 break;
             }
             monitor.reserve(puzzle.heap_bytes(&next))?;
-            let hash = self.table.expect(&next);
+            let hash = self.table.prefetch(&next);
             metered::push(&mut self.untried, (mv, next, hash), monitor)?;
         }
         self.untried[top.first_untried..].reverse();

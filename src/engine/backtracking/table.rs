@@ -10,6 +10,7 @@
 //! table takes no notice of symmetry.
 
 use std::hash::Hash;
+use std::ops;
 
 use crate::model::{Puzzle, StopReason, plain};
 use crate::run::Monitor;
@@ -29,36 +30,25 @@ impl Stamp {
     pub const NEVER: Self = Self(u64::MAX);
 }
 
+/// The last visit to a state.
 #[derive(Clone, Copy)]
-pub(super) enum Known<Score, W> {
-    Nothing,
-    OnPath(Stamp),
-    Searched(Memo<Score, W>),
-}
-
-/// What a search below a state has found.
-#[derive(Clone, Copy)]
-pub(super) struct Memo<Score, W> {
-    pub worth: W,
-    /// Of the path that had reached it.
-    pub score: Score,
-    pub work: u32,
-    /// That of its visit if it is on a cycle, or `NEVER` if its worth is final.
+pub(super) struct Entry<Score, W> {
+    pub is_on_path: bool,
+    /// `NEVER` once its worth is final.
     pub stamp: Stamp,
-}
-
-/// Where a state is in the table, or would go.
-pub(super) enum Place<S> {
-    Taken(Id),
-    Vacant(Key<S>),
+    /// Of the path that reached it.
+    pub score: Score,
+    /// These two are set when it leaves the path.
+    pub worth: W,
+    pub work: u32,
 }
 
 pub(super) struct Table<S, Score, W> {
     states: StateIds<S>,
     /// By id.
-    known: Vec<Known<Score, W>>,
+    entries: Vec<Entry<Score, W>>,
     now: Stamp,
-    /// Memos of this stamp or an earlier one no longer hold.
+    /// A worth of this stamp or an earlier one no longer holds.
     forgotten: Stamp,
     /// What the states own.
     heap_bytes: usize,
@@ -66,17 +56,17 @@ pub(super) struct Table<S, Score, W> {
     hand: usize,
 }
 
-impl<S: Clone + Eq + Hash, Score: Copy, W: Copy> Table<S, Score, W> {
-    const ENTRY_BYTES: usize = size_of::<S>() + size_of::<Known<Score, W>>() + INDEX_BYTES;
+impl<S: Clone + Eq + Hash, Score, W> Table<S, Score, W> {
+    const ENTRY_BYTES: usize = size_of::<S>() + size_of::<Entry<Score, W>>() + INDEX_BYTES;
 
     pub fn new() -> Self {
-        let (states, known) = Default::default();
-        Self { states, known, now: Stamp(0), forgotten: Stamp(0), heap_bytes: 0, hand: 0 }
+        let (states, entries) = Default::default();
+        Self { states, entries, now: Stamp(0), forgotten: Stamp(0), heap_bytes: 0, hand: 0 }
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.known.len()
+        self.entries.len()
     }
 
     #[inline(always)]
@@ -96,54 +86,21 @@ impl<S: Clone + Eq + Hash, Score: Copy, W: Copy> Table<S, Score, W> {
 
     /// The hash of a state that is soon to be looked up, whose slot it starts to load.
     #[inline(always)]
-    pub fn expect(&self, state: &S) -> u32 {
+    pub fn prefetch(&self, state: &S) -> u32 {
         let hash = hash(state);
         self.states.prefetch(&Key::hashed(hash));
         hash
     }
 
     #[inline(always)]
-    pub fn look_up(
-        &self,
-        puzzle: &impl Puzzle<State = S>,
-        state: &S,
-        hash: u32,
-    ) -> (Place<S>, Known<Score, W>) {
-        let key = Key::hashed(hash);
-        let Some(id) = self.states.find(&plain(puzzle), state, &key) else {
-            return (Place::Vacant(key), Known::Nothing);
-        };
-        match self.known[id as usize] {
-            Known::Searched(memo) if memo.stamp <= self.forgotten => {
-                (Place::Taken(id), Known::Nothing)
-            }
-            known => (Place::Taken(id), known),
-        }
+    pub fn find(&self, puzzle: &impl Puzzle<State = S>, state: &S, hash: u32) -> Option<Id> {
+        self.states.find(&plain(puzzle), state, &Key::hashed(hash))
     }
 
-    /// Puts `state` at the end of a path that has `depth` states so far.
+    /// Whether the worth of a state that has left the path still holds.
     #[inline(always)]
-    pub fn enter(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        state: S,
-        place: Place<S>,
-        depth: usize,
-        monitor: &mut Monitor,
-    ) -> Result<(Id, Stamp), StopReason> {
-        let id = match place {
-            Place::Taken(id) => id,
-            Place::Vacant(key) => self.insert(&plain(puzzle), state, &key, depth, monitor)?,
-        };
-        self.now.0 += 1;
-        self.known[id as usize] = Known::OnPath(self.now);
-        Ok((id, self.now))
-    }
-
-    /// Takes a state off the path, and remembers what can be.
-    #[inline(always)]
-    pub fn leave(&mut self, id: Id, memo: Memo<Score, W>) {
-        self.known[id as usize] = Known::Searched(memo);
+    pub fn remembers(&self, id: Id) -> bool {
+        self[id].stamp > self.forgotten
     }
 
     /// Forgets every worth so far that is not final, and those of the states on the path.
@@ -152,39 +109,50 @@ impl<S: Clone + Eq + Hash, Score: Copy, W: Copy> Table<S, Score, W> {
         self.forgotten = self.now;
     }
 
+    /// The entry for a state that joins the path now.
+    #[inline(always)]
+    pub fn new_entry(&mut self, score: Score, worth: W) -> Entry<Score, W> {
+        self.now.0 += 1;
+        Entry { is_on_path: true, stamp: self.now, score, worth, work: 0 }
+    }
+
+    /// Adds a state that is absent, while `depth` others are on the path. A full table replaces one
+    /// that is not.
+    #[inline(always)]
+    pub fn insert(
+        &mut self,
+        puzzle: &impl Puzzle<State = S>,
+        (state, hash): (S, u32),
+        entry: Entry<Score, W>,
+        depth: usize,
+        monitor: &mut Monitor,
+    ) -> Result<Id, StopReason> {
+        let (puzzle, key) = (&plain(puzzle), &Key::hashed(hash));
+        self.heap_bytes += puzzle.heap_bytes(&state);
+        // With most entries off the path, the hand soon comes to one of those.
+        if self.len() > 2 * depth && self.is_full(monitor) {
+            let victim = self.next_off_the_path();
+            self.discount(puzzle, victim);
+            self[victim] = entry;
+            return self.states.replace(puzzle, victim, state, key, monitor).map(|()| victim);
+        }
+        metered::push(&mut self.entries, entry, monitor)?;
+        self.states.adder().push(puzzle, state, key, monitor)
+    }
+
     #[inline(always)]
     pub fn is_newest(&self, id: Id) -> bool {
         id as usize + 1 == self.len()
     }
 
-    /// Takes the newest state off the path, and out of the table.
     pub fn remove_newest(
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        self.known.pop();
+        self.entries.pop();
         self.discount(puzzle, self.len() as Id);
         self.states.pop(&plain(puzzle), monitor)
-    }
-
-    fn insert(
-        &mut self,
-        puzzle: &impl Puzzle<State = S>,
-        state: S,
-        key: &Key<S>,
-        depth: usize,
-        monitor: &mut Monitor,
-    ) -> Result<Id, StopReason> {
-        self.heap_bytes += puzzle.heap_bytes(&state);
-        // With most entries off the path, the hand soon comes to one of those.
-        if self.is_full(monitor) && self.len() > 2 * depth {
-            let victim = self.next_off_the_path();
-            self.discount(puzzle, victim);
-            return self.states.replace(puzzle, victim, state, key, monitor).map(|()| victim);
-        }
-        metered::push(&mut self.known, Known::Nothing, monitor)?;
-        self.states.adder().push(puzzle, state, key, monitor)
     }
 
     /// An array that doubles takes three times its size for a moment, and the path needs room too.
@@ -199,7 +167,7 @@ impl<S: Clone + Eq + Hash, Score: Copy, W: Copy> Table<S, Score, W> {
     fn next_off_the_path(&mut self) -> Id {
         loop {
             self.hand = (self.hand + 1) % self.len();
-            if !matches!(self.known[self.hand], Known::OnPath(_)) {
+            if !self.entries[self.hand].is_on_path {
                 return self.hand as Id;
             }
         }
@@ -208,5 +176,21 @@ impl<S: Clone + Eq + Hash, Score: Copy, W: Copy> Table<S, Score, W> {
     #[inline]
     fn discount(&mut self, puzzle: &impl Puzzle<State = S>, id: Id) {
         self.heap_bytes = self.heap_bytes.saturating_sub(puzzle.heap_bytes(&self.states[id]));
+    }
+}
+
+impl<S, Score, W> ops::Index<Id> for Table<S, Score, W> {
+    type Output = Entry<Score, W>;
+
+    #[inline(always)]
+    fn index(&self, id: Id) -> &Entry<Score, W> {
+        &self.entries[id as usize]
+    }
+}
+
+impl<S, Score, W> ops::IndexMut<Id> for Table<S, Score, W> {
+    #[inline(always)]
+    fn index_mut(&mut self, id: Id) -> &mut Entry<Score, W> {
+        &mut self.entries[id as usize]
     }
 }
