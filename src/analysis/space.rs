@@ -190,6 +190,33 @@ impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
         states.filter(move |(_, distance)| is_farthest(distance)).map(|(state, _)| state)
     }
 
+    /// A lower bound for a harder puzzle: the distance in this space from the state that `project`
+    /// gives. Give it to that puzzle with [`WithHeuristic`](crate::WithHeuristic).
+    ///
+    /// This puzzle must be a *relaxation* of that one: each goal there projects to a goal here, and
+    /// each move to a move that costs no more, or to one state. [`check`](crate::check) tests the bound.
+    /// A state that this space has not seen gets a bound of 0, and one that is a dead end here is a
+    /// dead end there.
+    ///
+    /// ```
+    /// use fewest::{Search, WithHeuristic, solve, unweighted};
+    ///
+    /// // Two numbers must both reach 20, but may not be equal on the way. Alone, the first has it easier.
+    /// let grow = |&n: &u32| [n + 1, 2 * n].into_iter().filter(|&next| next <= 20);
+    /// let moves = |&(a, b): &(u32, u32)| grow(&a).map(move |a| (a, b)).chain(grow(&b).map(move |b| (a, b)));
+    /// let pair = unweighted((1, 2), |at| moves(at).filter(|&(a, b)| a != b || a == 20), |&at| at == (20, 20));
+    /// let alone = unweighted(1, grow, |&n| n == 20);
+    ///
+    /// let bound = Search::new(&alone).solve_space()?.heuristic(|&(a, _)| a);
+    /// let guided = solve(&WithHeuristic::new(&pair, bound));
+    /// assert_eq!(guided.solution(), solve(&pair).solution());
+    /// assert!(guided.stats().expanded < solve(&pair).stats().expanded);
+    /// # Ok::<(), fewest::Stopped>(())
+    /// ```
+    pub fn heuristic<S, F: Fn(&S) -> P::State>(self, project: F) -> impl Fn(&S) -> Option<Cost> {
+        move |state| self.distance(&project(state)).unwrap_or(Some(0))
+    }
+
     /// The work that it took.
     pub fn stats(&self) -> &Stats {
         &self.stats

@@ -335,3 +335,23 @@ fn a_search_tree_is_numbered_in_order_of_expansion() {
     let deepening = edges(StrategyKind::TextbookIddfs);
     assert!(deepening.ends_with("#7:0 #8:1!, #8:1 #9:3!, #9:3 #10:2!, #10:2 6!"), "{deepening}");
 }
+
+#[test]
+fn a_solved_relaxation_is_a_bound() {
+    // The relaxed walk starts at 1, falls into a pit at 9, and has never seen 0.
+    let steps = |&n: &u32| [n + 1, n + 2].into_iter().filter(|&next| next <= 9);
+    let relaxed = fewest::unweighted(1, steps, |&n| n == 8);
+    let bound = Search::new(&relaxed).solve_space().unwrap().heuristic(|&(n, _): &(u32, bool)| n);
+    assert_eq!(
+        [0, 1, 4, 8, 9].map(|n| bound(&(n, true))),
+        [Some(0), Some(4), Some(2), Some(0), None]
+    );
+
+    // In the real walk, no two long steps may follow each other.
+    let rested = |&(n, is_tired): &(u32, bool)| {
+        steps(&n).map(move |next| (next, next == n + 2)).filter(move |next| !(is_tired && next.1))
+    };
+    let walk = fewest::unweighted((0, false), rested, |&(n, _)| n == 8).guided_by(bound);
+    assert!(fewest::check(&walk).passed());
+    assert_eq!(fewest::solve(&walk).solution().unwrap().cost(), 5);
+}
