@@ -1,4 +1,4 @@
-//! Compares strategies on 60 stacks of pancakes, and writes a table of the runs and two plots.
+//! Compares strategies on 60 stacks of pancakes, and writes a table of the runs and three plots.
 //!
 //! `cargo run --all-features --example experiment [FOLDER]` writes `experiment.csv` and
 //! `experiment.svg` into the folder, or else among the system's temporary files.
@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::{array, env};
 
 use fewest::analysis::experiment::{Experiment, Plot, scramble};
-use fewest::{AStar, Bfs, Budget, Cost, IdaStar, Puzzle, WithHeuristic};
+use fewest::{AStar, Bfs, Budget, Cost, Greedy, IdaStar, Puzzle, WeightedAStar, WithHeuristic};
 
 const HEIGHT: usize = 14;
 /// The size of each pancake, from the top.
@@ -61,6 +61,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         .strategy(Bfs)
         .strategy(AStar)
         .strategy(IdaStar)
+        .strategy(WeightedAStar::new(2.0))
+        .strategy(Greedy)
         .configuration("astar, weaker bound", |trial| trial.search_of(&weaker).run(AStar))
         .configuration("ida, weaker bound", |trial| trial.search_of(&weaker).run(IdaStar))
         .on_progress(|status| eprint!("\r{status:60}"))

@@ -90,24 +90,27 @@ const HEADINGS: [&str; 7] =
 const FIRST_NUMBER: usize = 2;
 
 #[inline]
-fn cells(run: &Run) -> [String; HEADINGS.len()] {
-    let (outcome, cost) = match (run.ending, run.lower_bound) {
-        (Ending::Solved, cost) => ("solved".into(), cost.to_string()),
-        (Ending::Unsolvable, _) => ("unsolvable".into(), "-".into()),
-        (Ending::NoneWithinBound, _) => ("none within bound".into(), "-".into()),
-        (Ending::Stopped(reason), 0) => (reason.to_string(), "-".into()),
-        (Ending::Stopped(reason), bound) => (reason.to_string(), format!(">= {bound}")),
+fn cells(run: &Run) -> Vec<String> {
+    let (outcome, cost) = match (run.ending, run.answer(), run.lower_bound) {
+        (Ending::Solved, _, cost) => ("solved".into(), cost.to_string()),
+        (Ending::Unsolvable, ..) => ("unsolvable".into(), "-".into()),
+        (Ending::NoneWithinBound, ..) => ("none within bound".into(), "-".into()),
+        (Ending::Stopped(reason), Some(found), _) => {
+            (reason.to_string(), format!("<= {}", found.cost))
+        }
+        (Ending::Stopped(reason), None, 0) => (reason.to_string(), "-".into()),
+        (Ending::Stopped(reason), None, bound) => (reason.to_string(), format!(">= {bound}")),
     };
     let stats = &run.stats;
     let outcome = outcome + if stats.handed_over { " (handed over)" } else { "" };
     let memory = bytes(stats.peak_memory as f64);
     let (expanded, generated) = (stats.expanded.to_string(), stats.generated.to_string());
     let time = format!("{:.1?}", stats.elapsed);
-    [run.strategy.to_string(), outcome, cost, expanded, generated, memory, time]
+    vec![run.strategy.to_string(), outcome, cost, expanded, generated, memory, time]
 }
 
 impl<S, M> fmt::Display for Comparison<S, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_table(f, HEADINGS, FIRST_NUMBER, self.runs().iter().map(cells).collect())
+        write_table(f, &HEADINGS, FIRST_NUMBER, &Vec::from_iter(self.runs().iter().map(cells)))
     }
 }

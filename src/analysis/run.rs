@@ -71,6 +71,15 @@ impl Run {
     pub fn solved(&self) -> Option<Distance> {
         self.best.filter(|_| self.ending == Ending::Solved)
     }
+
+    /// The length of the solution that it finished with: one that is proved best, or
+    /// [good enough](StopReason::GoodEnough).
+    #[inline]
+    pub(super) fn answer(&self) -> Option<Distance> {
+        let is_finished =
+            matches!(self.ending, Ending::Solved | Ending::Stopped(StopReason::GoodEnough));
+        self.best.filter(|_| is_finished)
+    }
 }
 
 /// Whether any of the `runs` on one instance found a solution, proved or not, that is cheaper than

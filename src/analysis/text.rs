@@ -30,19 +30,21 @@ pub(super) fn bytes(count: f64) -> String {
 
 /// Writes aligned columns, with no line break after the last row. The first `word_columns` hold
 /// words, and the rest numbers.
-pub(super) fn write_table<const COLUMNS: usize>(
+#[inline]
+pub(super) fn write_table(
     f: &mut fmt::Formatter<'_>,
-    headings: [&str; COLUMNS],
+    headings: &[&str],
     word_columns: usize,
-    rows: Vec<[String; COLUMNS]>,
+    rows: &[Vec<String>],
 ) -> fmt::Result {
-    let mut lines = vec![headings.map(String::from)];
-    lines.extend(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
-    let widths: [usize; COLUMNS] = std::array::from_fn(|column| {
-        lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
-    });
+    let mut lines = vec![Vec::from_iter(headings.iter().map(|heading| heading.to_string()))];
+    lines.extend(rows.iter().map(|row| row.iter().map(|cell| printable(cell)).collect()));
+    let widths =
+        Vec::from_iter((0..headings.len()).map(|column| {
+            lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
+        }));
     for (number, line) in lines.iter().enumerate() {
-        for (column, (cell, width)) in line.iter().zip(widths).enumerate() {
+        for (column, (cell, width)) in line.iter().zip(&widths).enumerate() {
             // Padding by `{:width$}` panics beyond 65,535 characters.
             let padding = " ".repeat(width - cell.chars().count());
             match column {

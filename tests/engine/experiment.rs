@@ -5,7 +5,7 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fewest::analysis::experiment::{Ending, Experiment, Plot, Results, Run, scramble};
-use fewest::{Bfs, Budget, Cancel, Puzzle, Search, StopReason, textbook, unweighted};
+use fewest::{Backtrack, Bfs, Budget, Cancel, Puzzle, Search, StopReason, textbook, unweighted};
 
 /// A binary tree whose first state at `depth` is the goal.
 fn tree(depth: u32) -> impl Puzzle<State = u64> {
@@ -178,4 +178,47 @@ fn a_scramble_is_fixed_by_its_seed_and_does_not_undo_itself() {
     assert!(ends.iter().all(|end| [3, 7].contains(end)) && ends.contains(&3) && ends.contains(&7));
     let corridor = unweighted(0, |&n: &i32| (n < 4).then_some(n + 1), |_| false);
     assert_eq!(scramble(&corridor, 0, 100, 0), 4);
+}
+
+#[test]
+fn solutions_that_are_not_proved_are_held_against_the_optimum() {
+    // Backtracking takes single steps: 4, 17 and 30 of them, where the best ways take 2, 9 and 15.
+    let stairs = |top: u32| {
+        unweighted(
+            0,
+            move |&n: &u32| [n + 1, n + 2].into_iter().filter(move |&next| next <= top),
+            move |&n| n == top,
+        )
+    };
+    let results = Experiment::on_puzzles([0, 4, 17, 30].map(stairs))
+        .strategy(Backtrack)
+        .configuration("bfs", |trial| trial.search().budget(Budget::new().nodes(20)).run(Bfs))
+        .run();
+    let summary = results.summary();
+    let [backtrack, bfs] = &summary.tallies[..] else { panic!("{summary}") };
+    assert_eq!(
+        (backtrack.found, backtrack.good_enough, backtrack.solved, bfs.solved),
+        (4, 4, 0, 3)
+    );
+    assert_eq!(
+        (summary.common, backtrack.figures.unwrap().cost, bfs.figures.unwrap().cost),
+        (3, 4.0, 2.0)
+    );
+    // The first optimum is 0, and the last is not known.
+    let ratio = backtrack.cost_ratio.unwrap();
+    assert_eq!((ratio.instances, ratio.worst), (2, 2.0));
+    assert!((ratio.mean - (2.0_f64 * 17.0 / 9.0).sqrt()).abs() < 1e-9);
+
+    let text = summary.to_string();
+    let rows =
+        Vec::from_iter(text.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")));
+    assert!(
+        rows[0].starts_with("strategy finished stopped")
+            && rows[1].starts_with("backtrack 4 of 4 0 4 "),
+        "{text}"
+    );
+    assert_eq!(rows[5], "backtrack 4 of 4 0 4 2 1.94 2.00");
+    let svg = results.plot(&[Plot::CostByNodes]);
+    assert!(svg.contains("cost over the optimum") && svg.contains("2×"));
+    assert_eq!(svg.matches("<circle").count(), 4);
 }

@@ -31,6 +31,7 @@ mod results;
 mod runner;
 mod scramble;
 mod summary;
+mod summary_text;
 
 pub use self::csv::Csv;
 pub use super::run::{Ending, Label, Run};
@@ -38,4 +39,4 @@ pub use plot::Plot;
 pub use results::Results;
 pub use runner::{CsvError, Experiment, Status, Trial};
 pub use scramble::scramble;
-pub use summary::{Figures, Summary, Tally, UnfitBaseline};
+pub use summary::{CostRatio, Figures, Summary, Tally, UnfitBaseline};

@@ -8,25 +8,28 @@ use std::time::Duration;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::results::RunMatrix;
-use super::summary::median;
+use super::results::{RunMatrix, cost_ratios};
+use super::summary::{geometric_mean, median};
 use super::{Results, Run};
 use crate::analysis::text::printable;
 
-/// A picture of an experiment. Only solved runs appear in it. See [`Results::plot`].
+/// A picture of an experiment. See [`Results::plot`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Plot {
-    /// How many instances each strategy solves, against the time allowed for each.
+    /// How many instances each strategy solves with a proof, against the time allowed for each.
     SolvedByTime,
-    /// The states generated in each run, on a log axis, against the moves of its solution. A line
+    /// The states generated in each solved run, on a log axis, against the moves of its solution. A line
     /// joins a strategy's medians, at the lengths where it solved all that any strategy did.
     NodesByLength,
+    /// The cost of each solution, proved or not, over the optimum where that is known, against the
+    /// states generated. Both axes are logarithmic, and a marker shows a strategy's geometric means.
+    CostByNodes,
 }
 
 impl Plot {
     /// Every plot.
-    pub const ALL: &[Self] = &[Self::SolvedByTime, Self::NodesByLength];
+    pub const ALL: &[Self] = &[Self::SolvedByTime, Self::NodesByLength, Self::CostByNodes];
 }
 
 const PANEL: (u32, u32) = (520, 390);
@@ -76,6 +79,7 @@ fn draw(table: &RunMatrix, plots: &[Plot], svg: &mut String) -> Drawn {
         match plot {
             Plot::SolvedByTime => solved_by_time(table).draw(&area)?,
             Plot::NodesByLength => nodes_by_length(table).draw(&area)?,
+            Plot::CostByNodes => cost_by_nodes(table).draw(&area)?,
         }
     }
     legend.draw(&below)?;
@@ -107,7 +111,6 @@ fn solved_by_time(table: &RunMatrix) -> Panel {
 }
 
 fn nodes_by_length(table: &RunMatrix) -> Panel {
-    let nodes = |run: &Run| run.stats.generated.max(1) as f64;
     let series = Vec::from_iter(table.columns.iter().map(|(_, runs)| {
         // An instance that it did not solve has the length that another strategy found.
         let mut by_length = BTreeMap::<u32, Vec<Option<f64>>>::new();
@@ -131,6 +134,29 @@ fn nodes_by_length(table: &RunMatrix) -> Panel {
     let x = Axis::over("moves in the solution", points().map(|point| point.0), plain);
     let y = Axis::over("states generated", points().map(|point| point.1), power_of_ten);
     Panel { x, y, series }
+}
+
+fn cost_by_nodes(table: &RunMatrix) -> Panel {
+    let optima = table.optima();
+    let series = Vec::from_iter(table.columns.iter().map(|(_, runs)| {
+        let (ratios, point) = (cost_ratios(runs, &optima), |x: f64, y: f64| (x.log10(), y.log2()));
+        let mean_nodes = geometric_mean(ratios.iter().map(|(run, _)| nodes(run)));
+        let mean = point(mean_nodes, geometric_mean(ratios.iter().map(|&(_, ratio)| ratio)));
+        Series {
+            line: Vec::new(),
+            marked: Vec::from_iter((!ratios.is_empty()).then_some(mean)),
+            scattered: ratios.iter().map(|&(run, ratio)| point(nodes(run), ratio)).collect(),
+        }
+    }));
+    let points = || series.iter().flat_map(|series| &series.scattered);
+    let x = Axis::over("states generated", points().map(|point| point.0), power_of_ten);
+    let ratios = points().map(|point| point.1).chain([0.0]);
+    let y = Axis::over("cost over the optimum", ratios, |exponent| plain(exponent.exp2()) + "×");
+    Panel { x, y, series }
+}
+
+fn nodes(run: &Run) -> f64 {
+    run.stats.generated.max(1) as f64
 }
 
 fn plain(number: f64) -> String {

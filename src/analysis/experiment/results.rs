@@ -5,6 +5,7 @@ use std::fmt;
 use fxhash::FxHashMap;
 
 use super::Run;
+use crate::model::Cost;
 
 /// The runs of an experiment, which it can sum up and plot. Any [`Run`]s `collect` into one.
 ///
@@ -57,6 +58,28 @@ impl<'r> RunMatrix<'r> {
     pub fn runs_on(&self, instance: usize) -> impl Iterator<Item = &'r Run> + Clone {
         self.columns.iter().filter_map(move |(_, cells)| cells[instance])
     }
+
+    /// By instance, the least cost, if a run has found it and a run has proved that there is none less.
+    pub fn optima(&self) -> Vec<Option<Cost>> {
+        let optimum = |instance| {
+            let cheapest = self.runs_on(instance).filter_map(|run| run.best).min()?.cost;
+            let proved = self.runs_on(instance).map(|run| run.lower_bound).max()?;
+            (proved == cheapest).then_some(cheapest)
+        };
+        (0..self.instances.len()).map(optimum).collect()
+    }
+}
+
+/// Each of a strategy's `runs` that found a solution, with its cost over the optimum, where that is
+/// known and not 0.
+pub(super) fn cost_ratios<'r>(
+    runs: &[Option<&'r Run>],
+    optima: &[Option<Cost>],
+) -> Vec<(&'r Run, f64)> {
+    let ratio = |(&run, &optimum): (&Option<&'r Run>, &Option<Cost>)| {
+        Some((run?, run?.best?.cost as f64 / optimum.filter(|&cost| cost > 0)? as f64))
+    };
+    runs.iter().zip(optima).filter_map(ratio).collect()
 }
 
 impl FromIterator<Run> for Results {

@@ -1,13 +1,11 @@
 //! Summing up an experiment.
 
 use std::error::Error;
-use std::fmt;
 use std::time::Duration;
 
-use super::results::RunMatrix;
+use super::results::{RunMatrix, cost_ratios};
 use super::{Ending, Results, Run};
 use crate::analysis::run::are_disputed;
-use crate::analysis::text::{bytes, printable, write_table};
 use crate::messages::messages;
 
 /// How each strategy did over all instances. It prints as a table. See [`Results::summary`].
@@ -16,10 +14,10 @@ use crate::messages::messages;
 pub struct Summary {
     /// One for each strategy, in order.
     pub tallies: Vec<Tally>,
-    /// How many instances the [`Figures`] rest on: those that every strategy solved, leaving out
-    /// strategies that solved none at all.
+    /// How many instances the [`Figures`] rest on: those that every strategy finished with a solution,
+    /// proved or [good enough](crate::StopReason::GoodEnough). Strategies that finished none are left out.
     pub common: usize,
-    /// The strategy that the ratios are to, if any solved an instance.
+    /// The strategy that the ratios are to, if any finished with a solution.
     pub baseline: Option<String>,
     /// The instances on which one run found a solution cheaper than another had proved possible.
     /// That shows a heuristic that overestimates, or a faulty strategy.
@@ -34,20 +32,44 @@ pub struct Tally {
     pub strategy: String,
     /// How many runs it had.
     pub runs: usize,
-    /// How many of them gave a solution that is proved best.
+    /// How many of them gave a solution, proved best or not.
+    pub found: usize,
+    /// How many gave one that is proved best.
     pub solved: usize,
     /// How many were stopped. The rest proved that there is no solution, or none within the bound.
     pub stopped: usize,
+    /// How many of those stopped by choice, with a solution that was
+    /// [good enough](crate::StopReason::GoodEnough).
+    pub good_enough: usize,
     /// How many another strategy [finished for it](crate::Stats::handed_over).
     pub handed_over: usize,
-    /// Its work on the [common](Summary::common) instances, if there are any and it solved them.
+    /// Its work on the [common](Summary::common) instances, if there are any and it finished them.
     pub figures: Option<Figures>,
+    /// How far its solutions are from the best, if it found any where that is known.
+    pub cost_ratio: Option<CostRatio>,
 }
 
-/// A strategy's work on the instances that all solved.
+/// The cost of a strategy's solutions over the optimum.
+///
+/// The optimum of an instance is known if some run has proved it, so put an exact strategy in the
+/// experiment. An optimum of 0 gives no ratio.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CostRatio {
+    /// How many instances it rests on.
+    pub instances: usize,
+    /// The geometric mean.
+    pub mean: f64,
+    /// The highest.
+    pub worst: f64,
+}
+
+/// A strategy's work on the instances that all finished.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Figures {
+    /// The median cost of its solutions.
+    pub cost: f64,
     /// The median of the states expanded.
     pub expanded: f64,
     /// The median of the states generated.
@@ -61,7 +83,7 @@ pub struct Figures {
     /// The geometric mean of its time over the baseline's.
     pub time_ratio: f64,
     /// The median effective branching factor: the `b` for which 1 + `b` + … + `b`ᵈ states were
-    /// generated, where the solution has d moves. `None` if no solution has a move.
+    /// generated, where the solution has d moves. `None` if no proved solution has a move.
     pub branching_factor: Option<f64>,
 }
 
@@ -77,17 +99,20 @@ messages! {
 impl Error for UnfitBaseline {}
 
 impl Results {
-    /// Sums up the runs, with the first strategy that solved an instance as the baseline.
+    /// Sums up the runs, with the first strategy that finished with a solution as the baseline.
     pub fn summary(&self) -> Summary {
         let table = self.table();
-        let baseline = table.columns.iter().position(|(_, runs)| solved_any(runs));
+        let baseline = table.columns.iter().position(|(_, runs)| finished_any(runs));
         Summary::of(&table, baseline)
     }
 
     /// As [`summary`](Self::summary), with the strategy of this label as the baseline.
     pub fn summary_against(&self, baseline: &str) -> Result<Summary, UnfitBaseline> {
         let table = self.table();
-        match table.columns.iter().position(|(label, runs)| *label == baseline && solved_any(runs))
+        match table
+            .columns
+            .iter()
+            .position(|(label, runs)| *label == baseline && finished_any(runs))
         {
             None => Err(UnfitBaseline(baseline.to_owned())),
             column => Ok(Summary::of(&table, column)),
@@ -95,34 +120,39 @@ impl Results {
     }
 }
 
-fn solved(run: Option<&Run>) -> Option<&Run> {
-    run.filter(|run| run.ending == Ending::Solved)
+fn finished(run: Option<&Run>) -> Option<&Run> {
+    run.filter(|run| run.answer().is_some())
 }
 
-fn solved_any(runs: &[Option<&Run>]) -> bool {
-    runs.iter().any(|&run| solved(run).is_some())
+fn finished_any(runs: &[Option<&Run>]) -> bool {
+    runs.iter().any(|&run| finished(run).is_some())
 }
 
 impl Summary {
     fn of(table: &RunMatrix, baseline: Option<usize>) -> Self {
         let instances = 0..table.instances.len();
         let mut common = Vec::from_iter(instances.clone().filter(|_| baseline.is_some()));
-        for (_, runs) in table.columns.iter().filter(|(_, runs)| solved_any(runs)) {
-            common.retain(|&instance| solved(runs[instance]).is_some());
+        for (_, runs) in table.columns.iter().filter(|(_, runs)| finished_any(runs)) {
+            common.retain(|&instance| finished(runs[instance]).is_some());
         }
         let on_common = |column: usize| {
-            Vec::from_iter(common.iter().filter_map(|&at| solved(table.columns[column].1[at])))
+            Vec::from_iter(common.iter().filter_map(|&at| finished(table.columns[column].1[at])))
         };
         let base = baseline.map(on_common).unwrap_or_default();
+        let optima = table.optima();
         let tallies = table.columns.iter().enumerate().map(|(column, (label, runs))| {
-            let endings = runs.iter().flatten().map(|run| run.ending);
+            let count =
+                |is_so: fn(&Run) -> bool| runs.iter().flatten().filter(|run| is_so(run)).count();
             Tally {
                 strategy: label.to_string(),
-                runs: endings.clone().count(),
-                solved: endings.clone().filter(|&ending| ending == Ending::Solved).count(),
-                stopped: endings.filter(|ending| matches!(ending, Ending::Stopped(_))).count(),
-                handed_over: runs.iter().flatten().filter(|run| run.stats.handed_over).count(),
+                runs: count(|_| true),
+                found: count(|run| run.best.is_some()),
+                solved: count(|run| run.ending == Ending::Solved),
+                stopped: count(|run| matches!(run.ending, Ending::Stopped(_))),
+                good_enough: count(|run| run.answer() != run.solved()),
+                handed_over: count(|run| run.stats.handed_over),
                 figures: Figures::of(&on_common(column), &base),
+                cost_ratio: CostRatio::of(&cost_ratios(runs, &optima)),
             }
         });
         let is_disputed = |&instance: &usize| are_disputed(table.runs_on(instance));
@@ -141,11 +171,10 @@ impl Figures {
         // A clock may be too coarse to time a run, or missing.
         let time = |run: &Run| run.stats.elapsed.max(Duration::from_nanos(1)).as_secs_f64();
         let ratio = |figure: fn(&Run) -> f64| {
-            let logs =
-                runs.iter().zip(baseline).map(|(own, base)| (figure(own) / figure(base)).ln());
-            (logs.sum::<f64>() / runs.len() as f64).exp()
+            geometric_mean(runs.iter().zip(baseline).map(|(own, base)| figure(own) / figure(base)))
         };
         Some(Self {
+            cost: median(runs.iter().filter_map(|run| Some(run.best?.cost as f64)))?,
             expanded: middle(|run| run.stats.expanded as f64)?,
             generated: middle(|run| run.stats.generated as f64)?,
             seconds: middle(|run| run.stats.elapsed.as_secs_f64())?,
@@ -155,6 +184,19 @@ impl Figures {
             branching_factor: median(runs.iter().filter_map(|run| branching_factor(run))),
         })
     }
+}
+
+impl CostRatio {
+    fn of(ratios: &[(&Run, f64)]) -> Option<Self> {
+        let ratios = ratios.iter().map(|&(_, ratio)| ratio);
+        let worst = ratios.clone().reduce(f64::max)?;
+        Some(Self { instances: ratios.len(), mean: geometric_mean(ratios), worst })
+    }
+}
+
+pub(super) fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
 }
 
 pub(super) fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
@@ -177,76 +219,5 @@ fn branching_factor(run: &Run) -> Option<f64> {
         if step < 1e-9 * factor.max(1.0) / f64::from(depth) {
             return Some(factor.max(0.0));
         }
-    }
-}
-
-const HEADINGS: [&str; 10] = [
-    "strategy",
-    "solved",
-    "stopped",
-    "expanded",
-    "generated",
-    "memory",
-    "time",
-    "branching",
-    "generated ratio",
-    "time ratio",
-];
-/// So many disputed instances are named.
-const MOST_NAMED: usize = 10;
-
-impl Tally {
-    fn cells(&self) -> [String; HEADINGS.len()] {
-        let figure = |show: fn(Figures) -> String| self.figures.map_or("-".into(), show);
-        [
-            self.strategy.clone(),
-            format!("{} of {}", self.solved, self.runs),
-            self.stopped.to_string(),
-            figure(|its| format!("{:.0}", its.expanded)),
-            figure(|its| format!("{:.0}", its.generated)),
-            figure(|its| bytes(its.peak_bytes)),
-            figure(|its| format!("{:.1?}", Duration::from_secs_f64(its.seconds))),
-            figure(|its| its.branching_factor.map_or("-".into(), |factor| format!("{factor:.2}"))),
-            figure(|its| three_digits(its.generated_ratio)),
-            figure(|its| three_digits(its.time_ratio)),
-        ]
-    }
-}
-
-fn three_digits(ratio: f64) -> String {
-    let decimals = (2.0 - ratio.log10().floor()).max(0.0) as usize;
-    format!("{ratio:.decimals$}")
-}
-
-impl fmt::Display for Summary {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_table(f, HEADINGS, 1, self.tallies.iter().map(Tally::cells).collect())?;
-        match self.baseline.as_deref().filter(|_| self.common > 0).map(printable) {
-            None => f.write_str("\n\nNo instance was solved by all, so there are no medians.")?,
-            Some(baseline) => {
-                let (common, plural) = (self.common, if self.common == 1 { "" } else { "s" });
-                let is_all = self.tallies.iter().all(|tally| tally.solved > 0);
-                let all = if is_all { "all" } else { "all that solved any" };
-                write!(f, "\n\nMedians over the {common} instance{plural} solved by {all}. ")?;
-                write!(f, "Ratios are geometric means, against {baseline}.")?;
-            }
-        }
-        for Tally { strategy, handed_over, runs, .. } in &self.tallies {
-            if *handed_over > 0 {
-                let strategy = printable(strategy);
-                write!(
-                    f,
-                    "\n{strategy} handed over to another strategy in {handed_over} of {runs} runs."
-                )?;
-            }
-        }
-        if !self.disputed.is_empty() {
-            let named = &self.disputed[..self.disputed.len().min(MOST_NAMED)];
-            write!(f, "\nThe costs DISAGREE on: {}", printable(&named.join(", ")))?;
-            if let more @ 1.. = self.disputed.len() - named.len() {
-                write!(f, ", and {more} more")?;
-            }
-        }
-        Ok(())
     }
 }
