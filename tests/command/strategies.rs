@@ -52,3 +52,18 @@ fn too_deep_a_recursion_is_a_stop_with_advice() {
     );
     assert_eq!(run.exits(3).remarks("--limit").json()["reason"], "too-deep");
 }
+
+#[test]
+fn backtrack_ends_at_any_solution_or_proves_that_there_is_none() {
+    // From index 2, the jump left comes first, and leads on by 1, 4 and 3. The jump right wins sooner.
+    let run =
+        |flags: &str| fewest(&format!("solve jump 2 3 1 2 1 0 --strategy backtrack {flags}"), "");
+    run("").exits(0).prints("Found a solution of 5 moves, not proved shortest.");
+    let json = run("--json").exits(0).json();
+    assert_eq!((&json["reason"], &json["cost"]), (&json!("good-enough"), &Value::Null));
+    assert_eq!(json["best"]["states"], json!([0, 2, 1, 4, 3, 5]));
+    assert_eq!(run("--json --limit 3").exits(0).json()["best"]["states"], json!([0, 2, 3, 5]));
+    run("--limit 2").exits(1).prints("No solution within 2 moves");
+    fewest("solve jump 1 1 5 0 --strategy backtrack", "").exits(1).prints("Unsolvable");
+    fewest("compare jump 2 3 1 2 1 0 --strategies bfs,backtrack", "").exits(0).prints("<= 5");
+}

@@ -28,6 +28,7 @@ impl Advice {
     pub fn new(request: &Request) -> Self {
         let suited = match (&request.task, request.manner().any_optimal) {
             (Task::Compare(_) | Task::Explore(_), _) => None,
+            _ if request.strategy() == Name::Backtrack => Some((ANYTIME, 10)),
             (_, false) if request.is_solitaire() => Some((EQUALLY_LONG, 2)),
             _ if request.strategy() == Name::ANYTIME => None,
             (_, false) => Some((ANYTIME_OR_ANY, 10)),

@@ -6,15 +6,18 @@ use std::sync::LazyLock;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use fewest::{
-    Incumbent, Monitor, Outcome, ParallelBfs, ParallelIdaStar, StopReason, Strategy, StrategyKind,
+    Backtrack, Incumbent, Monitor, Outcome, ParallelBfs, ParallelIdaStar, StopReason, Strategy,
+    StrategyKind,
 };
 
 use crate::view::Playable;
 
-/// Every [`StrategyKind`] of the library, and the strategies that take threads.
+/// Every [`StrategyKind`] of the library, the one that proves no solution best, and those that take
+/// threads.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Name {
     Kind(StrategyKind),
+    Backtrack,
     ParallelBfs,
     ParallelIda,
     Perimeter,
@@ -28,6 +31,7 @@ impl Name {
     fn as_str(self) -> &'static str {
         match self {
             Self::Kind(kind) => kind.as_str(),
+            Self::Backtrack => "backtrack",
             Self::ParallelBfs => "parallel-bfs",
             Self::ParallelIda => "parallel-ida",
             Self::Perimeter => "perimeter",
@@ -70,8 +74,8 @@ impl ValueEnum for Name {
     fn value_variants<'a>() -> &'a [Self] {
         static ALL: LazyLock<Vec<Name>> = LazyLock::new(|| {
             let named = |kinds: &'static [StrategyKind]| kinds.iter().copied().map(Name::Kind);
-            let threaded = [Name::ParallelBfs, Name::ParallelIda, Name::Perimeter];
-            named(StrategyKind::ALL).chain(threaded).chain(named(StrategyKind::TEXTBOOK)).collect()
+            let others = [Name::Backtrack, Name::ParallelBfs, Name::ParallelIda, Name::Perimeter];
+            named(StrategyKind::ALL).chain(others).chain(named(StrategyKind::TEXTBOOK)).collect()
         });
         &ALL
     }
@@ -105,6 +109,7 @@ impl<P: Playable> Strategy<P> for Chosen {
         let threads = self.threads;
         match self.name {
             Name::Kind(kind) => kind.search_from(puzzle, starts, best, monitor),
+            Name::Backtrack => Backtrack.search_from(puzzle, starts, best, monitor),
             Name::ParallelBfs => {
                 ParallelBfs.threads(threads).search_from(puzzle, starts, best, monitor)
             }

@@ -81,7 +81,7 @@ pub enum Command {
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Solve {
-    /// How to search; if stopped, anytime shows the best solution it has found [default: bfs for jump, ida for pegs and tiles, perimeter for twisty]
+    /// How to search; backtrack ends at any solution, and anytime, if stopped, shows its best [default: bfs for jump, ida for pegs and tiles, perimeter for twisty]
     #[arg(long, global = true, ignore_case = true, value_name = "NAME")]
     pub strategy: Option<Name>,
     /// Write each step of the search as a line of JSON; - prints the steps alone
@@ -103,7 +103,7 @@ pub struct Compare {
     /// Write a row for each run as it ends; - prints the rows alone
     #[arg(long, global = true, value_name = "FILE")]
     pub csv: Option<PathBuf>,
-    /// Plot the puzzles solved against time, and the states generated against length
+    /// Plot the puzzles solved against time, and the work against the length of the solutions
     #[arg(long, global = true, value_name = "FILE.svg", value_parser = PathBufValueParser::new().try_map(svg))]
     pub plot: Option<PathBuf>,
     #[command(flatten)]

@@ -44,6 +44,10 @@ impl Record {
         if self.is_summed_up {
             print(&format!("\nSummary\n{}\n", results.summary()))?;
         }
-        self.plot.as_ref().map_or(Ok(()), |path| destination::save(path, &results.plot(Plot::ALL)))
+        // With only proved solutions, the plot of their costs would be one flat line.
+        let has_unproved = results.runs().iter().any(|run| run.best != run.solved());
+        let plots =
+            if has_unproved { Plot::ALL } else { &[Plot::SolvedByTime, Plot::NodesByLength] };
+        self.plot.as_ref().map_or(Ok(()), |path| destination::save(path, &results.plot(plots)))
     }
 }

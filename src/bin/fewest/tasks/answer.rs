@@ -115,6 +115,7 @@ pub fn reason_name(reason: StopReason) -> &'static str {
         StopReason::Memory => "memory",
         StopReason::Cancelled => "cancelled",
         StopReason::Unsupported => "unsupported",
+        StopReason::GoodEnough => "good-enough",
         StopReason::TooDeep => "too-deep",
         _ => "other",
     }
@@ -123,7 +124,7 @@ pub fn reason_name(reason: StopReason) -> &'static str {
 impl From<Ending> for Status {
     fn from(ending: Ending) -> Self {
         match ending {
-            Ending::Solved => Self::Done,
+            Ending::Solved | Ending::Stopped(StopReason::GoodEnough) => Self::Done,
             Ending::Unsolvable | Ending::NoneWithinBound => Self::NoSolution,
             _ => Self::Stopped,
         }
@@ -192,6 +193,10 @@ impl<'v> Answer<'v> {
         match (self.ending, limit) {
             (Ending::Solved, _) => format!("Solved in {bound}"),
             (Ending::Unsolvable, _) => "Unsolvable: there is no solution".into(),
+            (Ending::Stopped(StopReason::GoodEnough), _) => {
+                let length = moves(self.best_cost().unwrap_or_default());
+                format!("Found a solution of {length}, not proved shortest")
+            }
             (Ending::Stopped(reason), _) => {
                 let best = match self.best_cost() {
                     None => String::new(),

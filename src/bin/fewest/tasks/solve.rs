@@ -59,9 +59,14 @@ pub fn verdict(answer: &Answer, context: &Context) -> Result<Verdict, Error> {
     })?;
     let is_shortest = answer.best_cost() == Some(answer.lower_bound);
     let note = match answer.stop_reason() {
-        None => None,
+        None | Some(StopReason::GoodEnough) => None,
         Some(_) if answer.lacks_a_way_back => Some(advice::NO_WAY_BACK),
         Some(StopReason::TooDeep) => Some(advice::TOO_DEEP),
+        Some(_)
+            if context.request.strategy() == Name::Backtrack && context.options.limit.is_none() =>
+        {
+            context.advice.once(advice::TOO_DEEP)
+        }
         Some(_) if is_shortest && !context.request.manner().any_optimal => {
             context.advice.once(advice::ONLY_TIES_LEFT)
         }
