@@ -10,12 +10,15 @@
 //! | Which solutions are there at all? | [`backtrack`](crate::Search::backtrack) | [`Backtracker`] |
 //! | How many? | [`count_solutions`](crate::Search::count_solutions) | a `u128` |
 //! | Where can I get to, and for how much? | [`reachable`](crate::Search::reachable) | [`Reachable`] |
+//! | And in depth-first order? | [`preorder`](crate::Search::preorder) | an iterator |
 //! | What is the hint here? Which start is hardest? | [`solve_space`](crate::Search::solve_space) | [`SolvedSpace`] |
 //! | Which runs of moves can depth-first search skip? | [`learn_pruning`](crate::Search::learn_pruning) | [`PruningRule`] |
 //! | Which strategy suits this puzzle? | [`compare`](crate::Search::compare) | [`Comparison`] |
 //! | And on many instances? | the module `experiment`, behind its feature | a table, a summary and plots |
 //! | What did that search do? | [`Traced`](crate::Traced) | [`SearchTree`] |
 //! | Is this puzzle written correctly? | [`check`](crate::Search::check) | [`Checked`] |
+//!
+//! [`maximize`](crate::maximize) takes closures in place of a puzzle, and gives a [`RewardedPath`].
 //!
 //! As with a search, what an answer holds is exact, and one that a budget cut short says so.
 
@@ -38,6 +41,7 @@ mod loop_free;
 pub(crate) mod maximize;
 mod moves_into;
 mod path_dag;
+mod preorder;
 pub(crate) mod reachable;
 mod region;
 #[cfg_attr(not(feature = "experiment"), allow(dead_code))]

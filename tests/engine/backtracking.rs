@@ -5,9 +5,10 @@ use fewest::{
     Backtrack, Budget, Cancel, Cause, Cost, Outcome, Puzzle, Search, StopReason, unweighted,
     weighted,
 };
+use pathfinding::prelude::{dfs, dfs_reach};
 use proptest::prelude::proptest;
 
-use crate::graph::{Edge, Graph, Node, both_ways, graphs, seeded, tangled_graph};
+use crate::graph::{Edge, Graph, Node, both_ways, graphs, long_thin_graph, seeded, tangled_graph};
 
 /// The cost, start and moves of each solution, in move order.
 fn brute_force(graph: &Graph) -> Vec<(u128, Node, Vec<Edge>)> {
@@ -303,4 +304,23 @@ fn a_puzzle_that_gives_up_proves_nothing() {
         (ways.next(), ways.stopped(), ways.is_complete()),
         (None, Some(StopReason::Cancelled), false)
     );
+}
+
+#[test]
+fn the_first_path_and_the_preorder_are_those_of_pathfinding() {
+    for seed in 0..200 {
+        let graph = if seed < 20 { long_thin_graph(seed, 1) } else { tangled_graph(seed) };
+        let (puzzle, is_goal) = (graph.weighted(), |node: &Node| graph.goals.contains(node));
+        let onward =
+            |node: &Node| Vec::from_iter(puzzle.successors(node).into_iter().map(|step| step.1));
+        let search = graph.search(&puzzle, None);
+        assert_eq!(
+            search.run(Backtrack).into_best().map(|way| way.into_states()),
+            dfs(0, onward, is_goal)
+        );
+        assert!(search.preorder().eq(dfs_reach(0, onward).map(Ok)));
+    }
+    let line = unweighted(0, |&n| [n + 1], |_| false);
+    let states = Search::new(&line).budget(Budget::new().nodes(1)).preorder();
+    assert!(states.eq([Ok(0), Ok(1), Err(StopReason::Nodes)]));
 }
