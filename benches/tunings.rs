@@ -130,6 +130,15 @@ fn main() {
                 .run(IdaStar),
         )
     });
+    let leaves = scaled(1 << 22);
+    let tree = unweighted(1, |&n| [2 * n, 2 * n + 1], |&n| n >= leaves);
+    row("backtracking sends out scouts", "counting the leaves of a tree", &|is_off| {
+        let mut bytes = 0;
+        let search = tuned(&tree, is_off, &Tunings { entries_before_scouting: u32::MAX, ..USUAL });
+        let count =
+            search.on_progress(|progress| bytes = progress.stats.peak_memory).count_solutions();
+        (count.unwrap() as u64, bytes)
+    });
     let width = scaled(10_000);
     let star = &from_fn(
         0,

@@ -162,7 +162,7 @@ pub fn longest_path<const OURS: bool>(options: &Options) -> Timed {
     })
 }
 
-/// A way across a map of which a quarter is walls. The outer rows and columns are open, but for a gap.
+/// A way across a map of which a quarter is walls, between the ends of its open left edge.
 pub fn first_route<const OURS: bool>(options: &Options) -> Timed {
     let (side, mut random) = (options.scaled(1000).max(8) as usize, fastrand::Rng::with_seed(1));
     let is_open =
@@ -189,30 +189,21 @@ fn best_by_hand<I: Iterator<Item = (Packing, i64)>>(
     }
 }
 
-/// Items whose values follow their weights closely, which is the hard case for Dantzig's bound. The
-/// weights are so large that paths hardly ever meet.
-pub fn knapsack<const OURS: bool>(options: &Options) -> Timed {
-    let (count, mut random) = (if options.is_trial { 10 } else { 70 }, fastrand::Rng::with_seed(1));
+/// Each weight and value. The values follow the weights closely, which is the hard case, and the weights
+/// are so large that paths hardly ever meet. The lightest come first, as the best for their weight.
+fn items(count: usize) -> Vec<(i64, i64)> {
+    let mut random = fastrand::Rng::with_seed(1);
     let weights = (0..count).map(|_| random.i64(1..1 << 30));
     let mut items = Vec::from_iter(weights.map(|weight| (weight, weight + (1 << 30) / 10)));
-    // The lightest have the most value for their weight.
     items.sort_unstable();
-    let choices = |&(next, room): &Packing| {
-        let item = items.get(next);
-        let packed =
-            item.filter(|item| item.0 <= room).map(|item| ((next + 1, room - item.0), item.1));
-        packed.into_iter().chain(item.map(|_| ((next + 1, room), 0)))
-    };
-    let bound = |&(next, mut room): &Packing| {
-        let mut most = 0;
-        for &(weight, value) in &items[next..] {
-            if weight > room {
-                return most + value * room / weight;
-            }
-            (most, room) = (most + value, room - weight);
-        }
-        most
-    };
+    items
+}
+
+fn pack<const OURS: bool, I: Iterator<Item = (Packing, i64)>>(
+    items: &[(i64, i64)],
+    choices: impl Fn(&Packing) -> I,
+    bound: impl Fn(&Packing) -> i64,
+) -> Timed {
     let start = (0, items.iter().map(|item| item.0).sum::<i64>() / 2);
     timed(|| {
         if OURS {
@@ -223,4 +214,43 @@ pub fn knapsack<const OURS: bool>(options: &Options) -> Timed {
             best as u64
         }
     })
+}
+
+/// To pack the next item, if it fits, and to leave it.
+fn choices(&(next, room): &Packing, items: &[(i64, i64)]) -> [Option<(Packing, i64)>; 2] {
+    let item = items.get(next);
+    let packed = item.filter(|item| item.0 <= room).map(|item| ((next + 1, room - item.0), item.1));
+    [packed, item.map(|_| ((next + 1, room), 0))]
+}
+
+/// Dantzig's bound lets the last item be cut to fit.
+pub fn knapsack<const OURS: bool>(options: &Options) -> Timed {
+    let items = items(if options.is_trial { 10 } else { 70 });
+    let bound = |&(next, mut room): &Packing| {
+        let mut most = 0;
+        for &(weight, value) in &items[next..] {
+            if weight > room {
+                return most + value * room / weight;
+            }
+            (most, room) = (most + value, room - weight);
+        }
+        most
+    };
+    let onward = |state: &Packing| {
+        let [packed, left] = choices(state, &items);
+        packed.into_iter().chain(left)
+    };
+    pack::<OURS, _>(&items, onward, bound)
+}
+
+/// The least work that a state can take: its bound is looked up, and the compiler unrolls its moves.
+pub fn light_knapsack<const OURS: bool>(options: &Options) -> Timed {
+    let items = items(if options.is_trial { 10 } else { 25 });
+    let value_from = |next| items[next..].iter().map(|item: &(i64, i64)| item.1).sum::<i64>();
+    let rest = Vec::from_iter((0..=items.len()).map(value_from));
+    pack::<OURS, _>(
+        &items,
+        |state| choices(state, &items).into_iter().flatten(),
+        |state| rest[state.0],
+    )
 }

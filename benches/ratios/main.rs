@@ -188,7 +188,16 @@ const ROWS: &[Row] = &[
         "a recursion",
         [longest_path::<true>, longest_path::<false>],
     ),
-    ("backtracking, knapsack with a bound", "a recursion", [knapsack::<true>, knapsack::<false>]),
+    (
+        "backtracking, knapsack, Dantzig's bound",
+        "a recursion",
+        [knapsack::<true>, knapsack::<false>],
+    ),
+    (
+        "backtracking, knapsack, a stored bound",
+        "a recursion",
+        [light_knapsack::<true>, light_knapsack::<false>],
+    ),
     (
         "backtracking, first of 24 queens",
         "pathfinding dfs",
