@@ -6,6 +6,7 @@ macro_rules! page {
         /// [writing-a-puzzle]: crate::guide::writing_a_puzzle
         /// [mistakes]: crate::guide::mistakes
         /// [from-pathfinding]: crate::guide::from_pathfinding
+        /// [backtracking]: crate::guide::backtracking
         /// [strategies]: crate::guide::strategies
         /// [pattern-databases]: crate::guide::pattern_databases
         /// [analysis]: crate::analysis
@@ -23,6 +24,7 @@ page!(writing_a_puzzle, include_str!("../docs/writing-a-puzzle.md"));
 page!(mistakes, include_str!("../docs/mistakes.md"));
 page!(from_pathfinding, include_str!("../docs/from-pathfinding.md"));
 page!(strategies, include_str!("../docs/strategies.md"));
+page!(backtracking, include_str!("../docs/backtracking.md"));
 page!(pattern_databases, include_str!("../docs/pattern-databases.md"));
 // Rustdoc does not copy pictures, so this page's is hidden.
 page!(

@@ -42,11 +42,12 @@
 //! | solve it | [`solve`], or [`Search`] with [a strategy](guide::strategies) |
 //! | get a path quickly, by a heuristic that may be too high | [`find_path`], [`WeightedAStar`] |
 //! | find many routes on a map, or one with float costs | [`Workspace`], [`fractional`], [the guide](guide::games) |
+//! | find any solution, list or count them all, or maximise a reward | [`Backtrack`], [`Search::backtrack`], [`Search::count_solutions`], [`maximize`], [the guide](guide::backtracking) |
 //! | learn the algorithms, or count nodes as the papers do | [`textbook`] |
 //! | limit or cancel the work | [`Budget`] |
 //! | get a good answer when the best is out of reach | [`Anytime`] |
 //! | search between the frames of a game | [`Search::stepper`], [the guide](guide::games) |
-//! | count solutions, give hints, find the hardest start | [`analysis`] |
+//! | count the best solutions, give hints, find the hardest start | [`analysis`] |
 //! | get a strong lower bound | [`Search::abstraction`], [`Perimeter`], [`patterns`] |
 //! | use a ready-made puzzle | [`puzzles`] |
 //!

@@ -7,6 +7,8 @@
 //! One fact lets every loop drop duplicates and still find the canonical solution: each prefix of
 //! that solution is the shortest path to its state, and the earliest of those.
 //!
+//! `backtracking` is the exception: it proves nothing shortest, and tries every path.
+//!
 //! A loop is a value that owns its progress and is handed the puzzle on each call to its `step`, so
 //! it can pause between any two expansions and go on later. No loop knows of another strategy.
 //! `audit` is no loop: it tests what a search from the goals has taken on trust.
