@@ -48,8 +48,18 @@ impl<I: Iterator<Item = Id>, F: Fn(Id) -> I> PathCounter<F> {
     /// A state's count is the sum of its successors', so it is passed on once they are all known.
     /// That is Kahn's topological order, which never comes to a state on a cycle.
     pub fn count(
+        self,
+        goals: Vec<Id>,
+        monitor: &mut Monitor,
+    ) -> Result<Option<Vec<u128>>, StopReason> {
+        self.count_in_order(goals, |_| {}, monitor)
+    }
+
+    /// As [`count`](Self::count), and shows each state after all its successors.
+    pub fn count_in_order(
         mut self,
         goals: Vec<Id>,
+        mut show: impl FnMut(Id),
         monitor: &mut Monitor,
     ) -> Result<Option<Vec<u128>>, StopReason> {
         let mut counts: Vec<u128> = metered::zeroed(self.moves_left.len(), monitor)?;
@@ -58,6 +68,7 @@ impl<I: Iterator<Item = Id>, F: Fn(Id) -> I> PathCounter<F> {
         for round in 0.. {
             monitor.poll_round(round)?;
             let Some(id) = ready.pop() else { break };
+            show(id);
             for from in (self.parents)(id) {
                 counts[from as usize] = counts[from as usize].saturating_add(counts[id as usize]);
                 self.moves_left[from as usize] -= 1;

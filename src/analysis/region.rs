@@ -45,18 +45,29 @@ impl<S, M> Region<S, M> {
         self.nodes[id as usize].links.clone().unwrap_or_default()
     }
 
-    /// Whether two states or more lie on a cycle from which a goal can be reached.
-    pub fn has_cycle(
+    /// By id, the most that a way to a goal costs, or `None` if one can go round a cycle of two states
+    /// or more. The costs saturate.
+    pub fn dearest_ways(
         &self,
         to_goal: &[Option<Distance>],
         monitor: &mut Monitor,
-    ) -> Result<bool, StopReason> {
+    ) -> Result<Option<Vec<Cost>>, StopReason> {
+        let leads_on = |from: Id, to: Id| from != to && to_goal[to as usize].is_some();
         let parents = |id: Id| {
             let sources = self.graph.moves_into.of(id).map(|(_, from)| from);
-            sources.filter(move |&from| from != id && to_goal[id as usize].is_some())
+            sources.filter(move |&from| leads_on(from, id))
         };
-        let goals = goals_among(to_goal, monitor)?;
-        Ok(PathCounter::new(to_goal.len(), parents, monitor)?.count(goals, monitor)?.is_none())
+        let mut dearest: Vec<Cost> = metered::zeroed(to_goal.len(), monitor)?;
+        let settle = |id: Id| {
+            let moves = self.links_from(id).map(|link| self.follow(link));
+            let costs = moves
+                .filter(|&(to, _)| leads_on(id, to))
+                .map(|(to, step)| step.cost.saturating_add(dearest[to as usize]));
+            dearest[id as usize] = costs.max().unwrap_or(0);
+        };
+        let (counter, goals) =
+            (PathCounter::new(to_goal.len(), parents, monitor)?, goals_among(to_goal, monitor)?);
+        Ok(counter.count_in_order(goals, settle, monitor)?.map(|_| dearest))
     }
 
     /// The state that `link` leads to, and how far that is.
@@ -98,18 +109,27 @@ impl<S: Clone + Eq + Hash, M: Clone> Region<S, M> {
         while let Some(horizon) = self.horizon(puzzle, monitor)?
             && horizon.cost <= monitor.cost_limit()
             && (self.expanded < enough || self.nearest_goal.is_none_or(|goal| goal >= horizon))
-            && let Some((_, id)) = self.open.pop()
         {
-            let (first, moves) = (self.moves.len(), &mut self.moves);
-            let keep = |mv, to, monitor: &mut Monitor| metered::push(moves, (mv, to), monitor);
-            self.graph.expand_with(&plain(puzzle), id, keep, monitor)?;
-            let link = |mv| Link::try_from(mv + self.starts as usize).or(Err(StopReason::Memory));
-            self.nodes[id as usize].links = Some(link(first)?..link(self.moves.len())?);
-            self.expanded += 1;
-            self.rate_new_states(puzzle, monitor)?;
-            self.relax_from(puzzle, id, monitor)?;
+            self.expand_nearest(puzzle, monitor)?;
         }
         Ok(())
+    }
+
+    /// Expands the state that lies at the [horizon](Self::horizon), after a call of that.
+    pub fn expand_nearest(
+        &mut self,
+        puzzle: &impl Puzzle<State = S, Move = M>,
+        monitor: &mut Monitor,
+    ) -> Result<(), StopReason> {
+        let Some((_, id)) = self.open.pop() else { return Ok(()) };
+        let (first, moves) = (self.moves.len(), &mut self.moves);
+        let keep = |mv, to, monitor: &mut Monitor| metered::push(moves, (mv, to), monitor);
+        self.graph.expand_with(&plain(puzzle), id, keep, monitor)?;
+        let link = |mv| Link::try_from(mv + self.starts as usize).or(Err(StopReason::Memory));
+        self.nodes[id as usize].links = Some(link(first)?..link(self.moves.len())?);
+        self.expanded += 1;
+        self.rate_new_states(puzzle, monitor)?;
+        self.relax_from(puzzle, id, monitor)
     }
 
     /// No solution that leaves the region is shorter than this. `None` if there is no way out.

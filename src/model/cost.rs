@@ -40,7 +40,7 @@ impl MoveCost for Unit {
 /// Any primitive integer type. Costs, bounds and guesses may be given in any of them.
 #[diagnostic::on_unimplemented(
     message = "costs and heuristics must be integers, but this one is `{Self}`",
-    note = "for `f32` or `f64` costs and bounds, use `fewest::fractional`"
+    note = "for `f32` or `f64` costs and bounds, use `fewest::fractional`; scale rewards up to whole numbers"
 )]
 pub trait Integer: sealed::Primitive {}
 

@@ -26,7 +26,7 @@ mod views;
 pub(crate) use adapter::Adapter;
 pub use adapter::With;
 pub use closures::{Closures, from_fn, sync, unweighted, weighted};
-pub(crate) use cost::sealed::{Primitive, Sealed};
+pub(crate) use cost::sealed::Primitive;
 pub use cost::{Cost, Distance, Integer, MoveCost, Unit};
 pub(crate) use forms::{Call, Exclusive, Fractions};
 pub use found_path::FoundPath;

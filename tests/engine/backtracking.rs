@@ -1,5 +1,7 @@
 //! `backtrack`, `Backtrack` and `count_solutions`: against brute force, and at sizes that it cannot reach.
 
+use std::time::Duration;
+
 use fewest::analysis::CountError;
 use fewest::{
     Backtrack, Budget, Cancel, Cause, Cost, Outcome, Puzzle, Search, StopReason, unweighted,
@@ -185,6 +187,74 @@ fn paths_that_meet_are_counted_by_their_states() {
         let search = Search::new(&stairs).max_cost(most_moves).budget(Budget::new().nodes(30_000));
         assert_eq!(search.count_solutions(), Ok(ways(100_u128.saturating_sub(most_moves.into()))));
     }
+}
+
+#[test]
+fn a_generous_limit_does_not_slow_the_count() {
+    // Every path has another cost, and the first move leads into a pit of two states.
+    let moves = |&n: &u64| match n {
+        0 => vec![(100, 0), (1, 0), (1, 1)],
+        100.. => vec![(201 - n, 0)],
+        _ => vec![(n + 1, 0), (n + 1, 1_u64 << n)],
+    };
+    let chain = weighted(0, moves, |&n| n == 40);
+    for limit in [(1 << 40) - 1, Cost::MAX] {
+        let search = Search::new(&chain).max_cost(limit).budget(Budget::new().nodes(10_000));
+        assert_eq!(search.count_solutions(), Ok(1 << 40));
+    }
+}
+
+#[test]
+fn a_few_meetings_do_not_make_a_count_store_its_tree() {
+    let moves = |&n: &u32| match n {
+        0 => vec![1; 4],
+        _ if n < 1 << 16 => vec![2 * n, 2 * n + 1],
+        _ => vec![],
+    };
+    let (tree, mut peak) = (unweighted(0, moves, |&n| n >= 1 << 16 && n % 1024 == 0), 0);
+    let search =
+        Search::new(&tree).max_cost(100).on_progress(|progress| peak = progress.stats.peak_memory);
+    assert_eq!(search.count_solutions(), Ok(4 * 64));
+    drop(search);
+    // Storing all its 131,072 states takes over 16 MiB.
+    assert!(peak < 8 << 20, "{peak}");
+}
+
+#[test]
+fn a_cycle_is_not_taken_for_a_path_beyond_the_limit() {
+    // The twigs send out scouts, and one of those meets the cycle.
+    let moves = |&n: &u32| match n {
+        0 => 1..102,
+        101 | 102 => 203 - n..204 - n,
+        _ => 0..0,
+    };
+    assert!(
+        Search::new(&unweighted(0, moves, |_| false)).max_cost(5).run(Backtrack).is_unsolvable()
+    );
+}
+
+#[test]
+fn heavier_states_do_not_swell_a_full_table() {
+    // Each of 200 twigs has 100 leaves. Those are met twice, so that every one is remembered.
+    let moves = |&(twig, leaf): &(u32, u32)| match (twig, leaf) {
+        (0, _) => Vec::from_iter((1..=200).map(|twig| (twig, 0))),
+        (_, 0) => Vec::from_iter((2..202).map(|twice| (twig, twice / 2))),
+        _ => vec![],
+    };
+    let bytes = |&(twig, leaf): &(u32, u32)| if twig > 100 && leaf > 0 { 1000 } else { 0 };
+    let bush = unweighted((0, 0), moves, |_| false).owning(bytes);
+    assert!(
+        Search::new(&bush).budget(Budget::new().memory(1 << 20)).run(Backtrack).is_unsolvable()
+    );
+}
+
+#[test]
+fn a_time_limit_ends_solutions_that_need_no_expansion() {
+    let endless = unweighted(0_u64, |_| 1.., |&n| n > 0);
+    let mut ways =
+        Search::new(&endless).budget(Budget::new().time(Duration::from_millis(20))).backtrack();
+    ways.by_ref().count();
+    assert_eq!(ways.stopped(), Some(StopReason::Time));
 }
 
 #[test]

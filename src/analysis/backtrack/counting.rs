@@ -1,7 +1,7 @@
 //! Counting solutions at any cost.
 
 use crate::engine::backtracking::{Backtracking, Objective, Verdict, Worth};
-use crate::model::{Cause, Over, Puzzle, Sealed, StopReason};
+use crate::model::{Cause, Distance, Over, Puzzle, StopReason};
 use crate::run::Monitor;
 
 /// Sets `found` to the number of solutions that meet no state twice, or if it is stopped, to those
@@ -45,7 +45,7 @@ impl<S, M> Objective<S, M> for Counting {
         mv: &M,
         to: &S,
     ) -> Result<Option<()>, Cause> {
-        puzzle.cost(from, mv, to).added_to(0).map(|_| Some(()))
+        Distance::ZERO.checked_step(puzzle.cost(from, mv, to)).map(|_| Some(()))
     }
 
     #[inline(always)]

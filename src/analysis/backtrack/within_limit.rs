@@ -1,16 +1,22 @@
 //! Counting the solutions within a cost limit.
 //!
 //! A count cannot be remembered here as it is without a limit: the limit may have cut a cycle short,
-//! and a later path could come by its other half. So the solutions are counted one by one. If paths
-//! keep meeting, all within the limit is stored, to see whether it has a cycle. If it has none, no path
-//! can meet a state twice, and the usual count goes over pairs of a state and the cost that is left.
+//! and a later path could come by its other half. So the solutions are counted one by one. As far as
+//! that repeats itself, the *region* within the limit is stored beside it. If that turns out to have no
+//! cycle, no path can meet a state twice, and the usual count goes over pairs of a state and the cost
+//! that is left.
+
+use std::hash::Hash;
 
 use super::count_paths;
 use crate::analysis::region::Region;
-use crate::engine::backtracking::{Backtracking, Listing};
-use crate::model::{Cost, Distance, Puzzle, StopReason, unweighted};
-use crate::run::Monitor;
+use crate::engine::backtracking::{Backtracking, DEFAULT_BYTES, Listing};
+use crate::model::{Cost, Distance, Over, Puzzle, StopReason, unweighted};
+use crate::run::{Monitor, Quota};
 use crate::storage::{Id, metered};
+
+/// The region gains a state for this much repeated work, which takes about as long.
+const WORK_PER_STATE: u64 = 32;
 
 /// As [`count_paths`], under the monitor's `max_cost`.
 pub(super) fn count_within_limit<P: Puzzle>(
@@ -20,53 +26,105 @@ pub(super) fn count_within_limit<P: Puzzle>(
     monitor: &mut Monitor,
 ) -> Result<(), StopReason> {
     let mut search = Backtracking::new(puzzle, starts, Listing::new(monitor), monitor)?;
-    let (mut listed, mut has_tried_pairs) = (0, false);
+    let (mut pairs, mut quota) = (Some(ByPairs { region: None, expanded: 0 }), Quota::default());
+    let most_bytes =
+        if monitor.has_memory_limit() { monitor.memory_limit() / 2 } else { DEFAULT_BYTES };
+    let mut listed = 0;
     while monitor.until_done(|monitor| search.next_cost(puzzle, monitor))?.is_some() {
         listed += 1;
-        *found = listed;
-        let do_paths_meet = search.objective.repeated_work > monitor.generated() / 2;
-        if do_paths_meet && !search.has_met_cycle && !has_tried_pairs {
-            has_tried_pairs = true;
-            let by_pairs = |monitor: &mut Monitor| count_by_pairs(puzzle, starts, found, monitor);
-            let counted = monitor.with_scratch_memory(by_pairs);
-            *found = listed.max(*found);
-            match counted {
-                Ok(true) => return Ok(()),
-                Ok(false) | Err(StopReason::Memory | StopReason::CostOverflow) => {}
-                Err(reason) => return Err(reason),
+        *found = listed.max(*found);
+        let allowed = search.objective.repeated_work.min(monitor.generated()) / WORK_PER_STATE;
+        let Some(by_pairs) = pairs.as_mut().filter(|pairs| pairs.expanded < allowed) else {
+            continue;
+        };
+        let explored = monitor.with_quota(&mut quota, most_bytes, |part| {
+            by_pairs.explore(puzzle, starts, allowed, part)
+        });
+        let is_counted = match explored {
+            Ok(Explored::InPart) => continue,
+            Ok(Explored::Cyclic) => Ok(false),
+            Ok(Explored::Acyclic(ways)) => {
+                monitor.with_scratch_memory(|part| ways.count(found, part)).map(|()| true)
             }
+            Err(reason) => Err(reason),
+        };
+        match is_counted {
+            Ok(true) => break,
+            Ok(false) | Err(StopReason::Memory | StopReason::CostOverflow) => pairs = None,
+            Err(reason) => return Err(reason),
         }
+        quota.release(monitor);
     }
-    *found = listed;
     Ok(())
 }
 
-/// Says whether it could count them, which it cannot if there is a cycle.
-fn count_by_pairs<P: Puzzle>(
-    puzzle: &P,
-    starts: &[P::State],
-    found: &mut u128,
-    monitor: &mut Monitor,
-) -> Result<bool, StopReason> {
-    let (mut region, limit) = (Region::new(puzzle, starts, monitor)?, monitor.cost_limit());
-    while region.horizon(puzzle, monitor)?.is_some_and(|beyond| beyond.cost <= limit) {
-        region.grow(puzzle, monitor)?;
+struct ByPairs<S, M> {
+    region: Option<Region<S, M>>,
+    expanded: u64,
+}
+
+enum Explored<'r, S, M> {
+    InPart,
+    Cyclic,
+    Acyclic(Ways<'r, S, M>),
+}
+
+/// A region with no cycle, and by id the least and the most that it costs from there to a goal.
+struct Ways<'r, S, M> {
+    region: &'r Region<S, M>,
+    cheapest: Vec<Option<Distance>>,
+    dearest: Vec<Cost>,
+}
+
+impl<S: Clone + Eq + Hash, M: Clone> ByPairs<S, M> {
+    /// Goes on until it has made the `allowed` expansions in all.
+    fn explore(
+        &mut self,
+        puzzle: &impl Over<S, M>,
+        starts: &[S],
+        allowed: u64,
+        monitor: &mut Monitor,
+    ) -> Result<Explored<'_, S, M>, StopReason> {
+        let region = match &mut self.region {
+            Some(region) => region,
+            empty => empty.insert(Region::new(puzzle, starts, monitor)?),
+        };
+        while region.horizon(puzzle, monitor)?.is_some_and(|next| next.cost <= monitor.cost_limit())
+        {
+            if self.expanded == allowed {
+                return Ok(Explored::InPart);
+            }
+            region.expand_nearest(puzzle, monitor)?;
+            self.expanded += 1;
+        }
+        let cheapest = region.to_goal(puzzle, monitor)?.distances;
+        let dearest = region.dearest_ways(&cheapest, monitor)?;
+        Ok(dearest.map_or(Explored::Cyclic, |dearest| {
+            Explored::Acyclic(Ways { region, cheapest, dearest })
+        }))
     }
-    let to_goal = &region.to_goal(puzzle, monitor)?.distances;
-    if region.has_cycle(to_goal, monitor)? {
-        return Ok(false);
+}
+
+impl<S, M> Ways<'_, S, M> {
+    /// Raises `found` to their number, or if it is stopped, to those that it knows of.
+    fn count(&self, found: &mut u128, monitor: &mut Monitor) -> Result<(), StopReason> {
+        let Self { region, cheapest, dearest } = self;
+        // All pairs that can afford every way on are one, so a generous limit costs nothing.
+        let follow = |link, left: Cost| {
+            let (id, step) = region.follow(link);
+            let left = left.checked_sub(step.cost)?.min(dearest[id as usize]);
+            (cheapest[id as usize]?.cost <= left).then_some((id, left))
+        };
+        let onward = |&(id, left): &(Id, Cost)| {
+            let pairs = region.links_from(id).filter_map(move |link| follow(link, left));
+            pairs.filter(move |&(next, _)| next != id)
+        };
+        let is_goal = |&(id, _): &(Id, Cost)| cheapest[id as usize] == Some(Distance::ZERO);
+        let mut starts = metered::with_capacity(region.starts().len(), monitor)?;
+        starts.extend(region.starts().filter_map(|link| follow(link, monitor.cost_limit())));
+        let mut count = 0;
+        let ended = count_paths(&unweighted((0, 0), onward, is_goal), &starts, &mut count, monitor);
+        *found = count.max(*found);
+        ended
     }
-    let follow = |link, left: Cost| {
-        let (id, step) = region.follow(link);
-        let left = left.checked_sub(step.cost)?;
-        (to_goal[id as usize]?.cost <= left).then_some((id, left))
-    };
-    let onward = |&(id, left): &(Id, Cost)| {
-        let pairs = region.links_from(id).filter_map(move |link| follow(link, left));
-        pairs.filter(move |&(next, _)| next != id)
-    };
-    let is_goal = |&(id, _): &(Id, Cost)| to_goal[id as usize] == Some(Distance::ZERO);
-    let mut first = metered::with_capacity(region.starts().len(), monitor)?;
-    first.extend(region.starts().filter_map(|link| follow(link, limit)));
-    count_paths(&unweighted((0, limit), onward, is_goal), &first, found, monitor).map(|()| true)
 }

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::{Backtracking, Objective, Verdict, Worth};
 use crate::engine::path::copy_states;
-use crate::model::{Cause, Cost, Over, Sealed, Solution, StopReason};
+use crate::model::{Cause, Cost, Distance, Over, Solution, StopReason};
 use crate::run::{Monitor, Stepped};
 use crate::storage::metered;
 
@@ -18,7 +18,7 @@ pub(crate) struct Listing {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Spent {
-    cost: Cost,
+    distance: Distance,
     /// The highest estimate along the path. Under a true lower bound no solution costs less.
     least_total: Cost,
 }
@@ -52,7 +52,7 @@ impl<S, M> Objective<S, M> for Listing {
     type Score = Spent;
     type Worth = bool;
 
-    const START: Spent = Spent { cost: 0, least_total: 0 };
+    const START: Spent = Spent { distance: Distance::ZERO, least_total: 0 };
 
     #[inline(always)]
     fn after(
@@ -62,7 +62,13 @@ impl<S, M> Objective<S, M> for Listing {
         mv: &M,
         to: &S,
     ) -> Result<Option<Spent>, Cause> {
-        Ok(puzzle.cost(from, mv, to).added_to(spent.cost)?.map(|cost| Spent { cost, ..spent }))
+        let further = spent.distance.checked_step(puzzle.cost(from, mv, to))?;
+        Ok(further.map(|distance| Spent { distance, ..spent }))
+    }
+
+    #[inline(always)]
+    fn distance(spent: Spent) -> Option<Distance> {
+        Some(spent.distance)
     }
 
     fn note_overflow(&mut self) -> Result<(), StopReason> {
@@ -72,15 +78,19 @@ impl<S, M> Objective<S, M> for Listing {
 
     #[inline(always)]
     fn judge(&mut self, puzzle: &impl Over<S, M>, state: &S, spent: &mut Spent) -> Verdict<bool> {
-        let left = self.limit.saturating_sub(spent.cost);
+        let left = self.limit.saturating_sub(spent.distance.cost);
         let Some(bound) = puzzle.lower_bound_against(state, left) else {
             return Verdict::Leaf(false);
         };
-        let estimate = spent.cost.saturating_add(bound);
+        let estimate = spent.distance.cost.saturating_add(bound);
         spent.least_total = spent.least_total.max(estimate);
         if estimate > self.limit {
-            self.has_cut = true;
-            Verdict::Leaf(false)
+            // A scout may have come here round a cycle, so the first cut must be checked as a goal is.
+            if self.has_cut {
+                Verdict::Leaf(false)
+            } else {
+                Verdict::Solution { worth: false, goes_on: false }
+            }
         } else if puzzle.is_goal(state) {
             Verdict::Solution { worth: true, goes_on: false }
         } else {
@@ -95,7 +105,7 @@ impl<S, M> Objective<S, M> for Listing {
             self.repeated_work += u64::from(work);
             return None;
         }
-        (now.cost >= then.cost || !self.has_cut).then_some(false)
+        (now.distance.cost >= then.distance.cost || !self.has_cut).then_some(false)
     }
 }
 
@@ -108,10 +118,16 @@ impl<S: Clone + Eq + Hash, M: Clone> Backtracking<S, M, Listing> {
         monitor: &mut Monitor,
     ) -> Stepped<Option<Cost>> {
         match self.step(puzzle, monitor)? {
-            Some(Some(spent)) if spent.cost < spent.least_total && monitor.max_cost().is_some() => {
+            Some(Some(spent)) if spent.least_total > self.objective.limit => {
+                self.objective.has_cut = true;
+                Ok(None)
+            }
+            Some(Some(Spent { distance, least_total }))
+                if distance.cost < least_total && monitor.max_cost().is_some() =>
+            {
                 Err(monitor.blame(Cause::HighBound))
             }
-            stepped => Ok(stepped.map(|found| found.map(|spent| spent.cost))),
+            stepped => Ok(stepped.map(|found| found.map(|spent| spent.distance.cost))),
         }
     }
 

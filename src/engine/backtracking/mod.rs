@@ -20,6 +20,7 @@ pub(crate) use listing::Listing;
 pub(crate) use objective::{Objective, Verdict, Worth};
 use pace::Pace;
 use scout::{Note, Scout};
+pub(crate) use table::DEFAULT_BYTES;
 use table::{Entry, Stamp, Table};
 
 use crate::model::{Event, Over, StopReason, plain};
@@ -41,8 +42,8 @@ pub(crate) struct Backtracking<S, M, O: Objective<S, M>> {
     trail: Vec<Note<O::Worth>>,
     table: Table<S, O::Score, O::Worth>,
     pace: Pace,
-    /// Whether a refused move has shown a cycle through two states or more.
-    pub has_met_cycle: bool,
+    /// How often the loop has gone round. It must look at the clock even if it expands nothing.
+    rounds: u64,
 }
 
 /// A state on the path.
@@ -99,7 +100,7 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
             trail: Vec::new(),
             table: Table::new(),
             pace: Pace::new(monitor.tunings()),
-            has_met_cycle: false,
+            rounds: 0,
         })
     }
 
@@ -110,8 +111,9 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         puzzle: &impl Over<S, M>,
         monitor: &mut Monitor,
     ) -> Stepped<Option<O::Score>> {
-        for round in 1_u64.. {
-            if round.is_multiple_of(1 << 10) && monitor.should_yield()?
+        loop {
+            self.rounds += 1;
+            if self.rounds.is_multiple_of(1 << 10) && monitor.should_yield()?
                 || !self.table.has_room(puzzle, monitor)?
             {
                 break;
@@ -232,7 +234,9 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
             self.table.forget_cycles();
         }
         let work = self.pace.work(monitor).wrapping_sub(work_before);
-        if work < self.pace.allowance() && self.table.is_newest(id) {
+        let is_unwanted =
+            work < self.pace.allowance() || self.table.is_overfull(self.path.len(), monitor);
+        if self.table.is_newest(id) && is_unwanted {
             return self.table.remove_newest(puzzle, monitor);
         }
         let (entry, work) = (&mut self.table[id], work.try_into().unwrap_or(u32::MAX));
@@ -252,7 +256,6 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         self.pace.note_meeting(0);
         // A move from a state to itself is refused on every path, so nothing depends on this one.
         let is_cycle = id != self.path[depth].id;
-        self.has_met_cycle |= is_cycle;
         self.add(O::Worth::NOTHING, if is_cycle { self.table[id].stamp } else { Stamp::NEVER });
     }
 
@@ -283,7 +286,8 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
             Moves::First(listed) => listed as usize,
             _ => {
                 monitor.expand()?;
-                puzzle.trace(Event::Expand { state, distance: None, bound: None });
+                let distance = O::distance(self.table[top.id].score);
+                puzzle.trace(Event::Expand { state, distance, bound: None });
                 0
             }
         };

@@ -1,6 +1,6 @@
 //! What a backtracking search is for.
 
-use crate::model::{Cause, Over, StopReason};
+use crate::model::{Cause, Distance, Over, StopReason};
 
 /// The parts in which listing, counting and maximising differ.
 pub(crate) trait Objective<S, M> {
@@ -20,6 +20,12 @@ pub(crate) trait Objective<S, M> {
         mv: &M,
         to: &S,
     ) -> Result<Option<Self::Score>, Cause>;
+
+    /// The length of a path of this score, for a trace.
+    #[inline(always)]
+    fn distance(_: Self::Score) -> Option<Distance> {
+        None
+    }
 
     /// Notes a move that has no score, or fails if the search cannot do without it.
     fn note_overflow(&mut self) -> Result<(), StopReason> {

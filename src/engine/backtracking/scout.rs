@@ -68,7 +68,7 @@ impl<'s, 'm, P: Puzzle, O: Objective<P::State, P::Move>> Scout<'s, 'm, P, O> {
             return None;
         }
         self.monitor.count_expanded();
-        self.puzzle.trace(Event::Expand { state, distance: None, bound: None });
+        self.puzzle.trace(Event::Expand { state, distance: O::distance(score), bound: None });
         let mut tried = 0;
         for (mv, next) in self.puzzle.successors(state) {
             let further = O::after(self.puzzle, score, state, &mv, &next).ok().flatten();

@@ -17,7 +17,7 @@ use crate::run::Monitor;
 use crate::storage::{Id, Key, StateIds, hash, metered};
 
 /// What the entries may take if there is no memory budget.
-const DEFAULT_BYTES: usize = 1 << 30;
+pub(crate) const DEFAULT_BYTES: usize = 1 << 30;
 /// About what the index takes for each.
 const INDEX_BYTES: usize = 16;
 
@@ -129,8 +129,7 @@ impl<S: Clone + Eq + Hash, Score, W> Table<S, Score, W> {
     ) -> Result<Id, StopReason> {
         let (puzzle, key) = (&plain(puzzle), &Key::hashed(hash));
         self.heap_bytes += puzzle.heap_bytes(&state);
-        // With most entries off the path, the hand soon comes to one of those.
-        if self.len() > 2 * depth && self.is_full(monitor) {
+        if self.exceeds(Self::share(monitor), depth) && !self.is_overfull(depth, monitor) {
             let victim = self.next_off_the_path();
             self.discount(puzzle, victim);
             self[victim] = entry;
@@ -157,10 +156,20 @@ impl<S: Clone + Eq + Hash, Score, W> Table<S, Score, W> {
 
     /// An array that doubles takes three times its size for a moment, and the path needs room too.
     #[inline]
-    fn is_full(&self, monitor: &Monitor) -> bool {
-        let most =
-            if monitor.has_memory_limit() { monitor.memory_limit() / 4 } else { DEFAULT_BYTES };
-        self.len() * Self::ENTRY_BYTES + self.heap_bytes >= most
+    fn share(monitor: &Monitor) -> usize {
+        if monitor.has_memory_limit() { monitor.memory_limit() / 4 } else { DEFAULT_BYTES }
+    }
+
+    /// Whether new states own so much more than those they have replaced that no more may stay.
+    #[inline]
+    pub fn is_overfull(&self, depth: usize, monitor: &Monitor) -> bool {
+        self.heap_bytes > 0 && self.exceeds(Self::share(monitor) / 4 * 5, depth)
+    }
+
+    /// A path of `depth` states may always have as many again beside it, so the hand soon comes to one.
+    #[inline]
+    fn exceeds(&self, bytes: usize, depth: usize) -> bool {
+        self.len() > 2 * depth && self.len() * Self::ENTRY_BYTES + self.heap_bytes >= bytes
     }
 
     /// The entry that has stood longest, since a search mostly meets again what it met last.
