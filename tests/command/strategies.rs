@@ -63,6 +63,7 @@ fn backtrack_ends_at_any_solution_or_proves_that_there_is_none() {
     assert_eq!((&json["reason"], &json["cost"]), (&json!("good-enough"), &Value::Null));
     assert_eq!(json["best"]["states"], json!([0, 2, 1, 4, 3, 5]));
     assert_eq!(run("--json --limit 3").exits(0).json()["best"]["states"], json!([0, 2, 3, 5]));
+    run("--dot -").exits(0).prints("3 -> 4");
     run("--limit 2").exits(1).prints("No solution within 2 moves");
     fewest("solve jump 1 1 5 0 --strategy backtrack", "").exits(1).prints("Unsolvable");
     fewest("compare jump 2 3 1 2 1 0 --strategies bfs,backtrack", "").exits(0).prints("<= 5");

@@ -35,7 +35,7 @@ const EXPLORE_EXAMPLES: &str = "\
   fewest explore jump 1 2 4 1 1 1 7 --dot line.dot";
 
 fn epilogue(examples: &str) -> String {
-    let statuses = "0 solved or done, 1 no solution, 2 bad input, 3 stopped without a proof";
+    let statuses = "0 solved or done, 1 no solution, 2 bad input, 3 stopped early";
     format!("Examples:\n  {examples}\n\nExit status: {statuses}.")
 }
 

@@ -194,8 +194,13 @@ impl<'v> Answer<'v> {
             (Ending::Solved, _) => format!("Solved in {bound}"),
             (Ending::Unsolvable, _) => "Unsolvable: there is no solution".into(),
             (Ending::Stopped(StopReason::GoodEnough), _) => {
-                let length = moves(self.best_cost().unwrap_or_default());
-                format!("Found a solution of {length}, not proved shortest")
+                let cost = self.best_cost().unwrap_or_default();
+                let rank = if cost == self.lower_bound {
+                    "as short as any"
+                } else {
+                    "not proved shortest"
+                };
+                format!("Found a solution of {}, {rank}", moves(cost))
             }
             (Ending::Stopped(reason), _) => {
                 let best = match self.best_cost() {

@@ -46,6 +46,10 @@ pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
     let guidance = match args.heuristic {
         _ if is_blind(request) => Guidance::Unneeded,
         Some(_) => Guidance::Chosen,
+        // With no limit to cut at, it has no use for a better bound.
+        None if request.strategy() == Name::Backtrack && request.options.limit.is_none() => {
+            Guidance::Unneeded
+        }
         None => Guidance::AsNeeded,
     };
     let boards = boards(&input, args.size, request.is_batch());
