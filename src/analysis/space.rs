@@ -191,15 +191,16 @@ impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
     }
 
     /// A lower bound for a harder puzzle: the distance in this space from the state that `project`
-    /// gives. Give it to that puzzle with [`WithHeuristic`](crate::WithHeuristic).
+    /// gives. Give it to that puzzle with [`guided_by`](crate::Powers::guided_by).
     ///
     /// This puzzle must be a *relaxation* of that one: each goal there projects to a goal here, and
-    /// each move to a move that costs no more, or to one state. [`check`](crate::check) tests the bound.
+    /// each move projects to a move that costs no more, unless both its ends project to one state.
+    /// [`check`](crate::check) tests the bound.
     /// A state that this space has not seen gets a bound of 0, and one that is a dead end here is a
     /// dead end there.
     ///
     /// ```
-    /// use fewest::{Search, WithHeuristic, solve, unweighted};
+    /// use fewest::{Powers, Search, solve, unweighted};
     ///
     /// // Two numbers must both reach 20, but may not be equal on the way. Alone, the first has it easier.
     /// let grow = |&n: &u32| [n + 1, 2 * n].into_iter().filter(|&next| next <= 20);
@@ -208,7 +209,7 @@ impl<P: Puzzle, Held: Borrow<P>> SolvedSpace<'_, P, Held> {
     /// let alone = unweighted(1, grow, |&n| n == 20);
     ///
     /// let bound = Search::new(&alone).solve_space()?.heuristic(|&(a, _)| a);
-    /// let guided = solve(&WithHeuristic::new(&pair, bound));
+    /// let guided = solve(&(&pair).guided_by(bound));
     /// assert_eq!(guided.solution(), solve(&pair).solution());
     /// assert!(guided.stats().expanded < solve(&pair).stats().expanded);
     /// # Ok::<(), fewest::Stopped>(())

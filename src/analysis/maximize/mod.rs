@@ -31,8 +31,8 @@ pub struct Maximizer<'c, S, N, B = Absent<i64>, G = Absent<bool>> {
 ///
 /// A path meets no state twice, and may end anywhere, even at the start. Of equally good paths the one
 /// with the earlier moves wins, and a path wins over any that goes on from it. Where paths meet and none
-/// loops, each state is solved once. With cycles, every path may have to be tried. An endless space needs
-/// [`at_most`](Maximizer::at_most) or a [`budget`](Maximizer::budget).
+/// loops, each state is solved once, unless there is a [bound](Maximizer::at_most). With cycles, every path
+/// may have to be tried. In an endless space, give it a [`budget`](Maximizer::budget).
 ///
 /// ```
 /// // A state is the next item and the room that is left. Pack the item, or leave it.
@@ -60,7 +60,8 @@ where
 
 impl<'c, S, N, B, G> Maximizer<'c, S, N, B, G> {
     /// Gives it a bound: an integer that is never below what a path can still gain from a state. Paths
-    /// that cannot beat the best yet are then cut off.
+    /// that cannot beat the best yet are then cut off. A state is searched again whenever a better path
+    /// reaches it, so where all the states fit in memory, no bound is often quicker.
     ///
     /// Where a path may end, it can gain 0, so the bound is never negative there. One that is seen to be
     /// too low stops the search as [`FaultyPuzzle`](StopReason::FaultyPuzzle). One that is not seen

@@ -16,11 +16,21 @@ pub(crate) struct Listing {
     pub repeated_work: u64,
 }
 
+/// It has no room to spare, since every state in the table has one.
 #[derive(Clone, Copy)]
 pub(crate) struct Spent {
-    distance: Distance,
-    /// The highest estimate along the path. Under a true lower bound no solution costs less.
-    least_total: Cost,
+    cost: Cost,
+    moves: u32,
+    /// What the bounds along the path say is still to pay, as far as it fits. If they are true, that is
+    /// nothing at a goal.
+    owed: u32,
+}
+
+impl Spent {
+    #[inline(always)]
+    fn distance(self) -> Distance {
+        Distance { cost: self.cost, moves: self.moves }
+    }
 }
 
 /// Whether there is a solution.
@@ -52,7 +62,7 @@ impl<S, M> Objective<S, M> for Listing {
     type Score = Spent;
     type Worth = bool;
 
-    const START: Spent = Spent { distance: Distance::ZERO, least_total: 0 };
+    const START: Spent = Spent { cost: 0, moves: 0, owed: 0 };
 
     #[inline(always)]
     fn after(
@@ -62,13 +72,16 @@ impl<S, M> Objective<S, M> for Listing {
         mv: &M,
         to: &S,
     ) -> Result<Option<Spent>, Cause> {
-        let further = spent.distance.checked_step(puzzle.cost(from, mv, to))?;
-        Ok(further.map(|distance| Spent { distance, ..spent }))
+        let further = spent.distance().checked_step(puzzle.cost(from, mv, to))?;
+        Ok(further.map(|Distance { cost, moves }| {
+            let owed = Cost::from(spent.owed).saturating_sub(cost - spent.cost) as u32;
+            Spent { cost, moves, owed }
+        }))
     }
 
     #[inline(always)]
     fn distance(spent: Spent) -> Option<Distance> {
-        Some(spent.distance)
+        Some(spent.distance())
     }
 
     fn note_overflow(&mut self) -> Result<(), StopReason> {
@@ -78,13 +91,12 @@ impl<S, M> Objective<S, M> for Listing {
 
     #[inline(always)]
     fn judge(&mut self, puzzle: &impl Over<S, M>, state: &S, spent: &mut Spent) -> Verdict<bool> {
-        let left = self.limit.saturating_sub(spent.distance.cost);
+        let left = self.limit.saturating_sub(spent.cost);
         let Some(bound) = puzzle.lower_bound_against(state, left) else {
             return Verdict::Leaf(false);
         };
-        let estimate = spent.distance.cost.saturating_add(bound);
-        spent.least_total = spent.least_total.max(estimate);
-        if estimate > self.limit {
+        spent.owed = spent.owed.max(bound.try_into().unwrap_or(u32::MAX));
+        if spent.cost.saturating_add(bound) > self.limit {
             // A scout may have come here round a cycle, so the first cut must be checked as a goal is.
             if self.has_cut {
                 Verdict::Leaf(false)
@@ -105,7 +117,7 @@ impl<S, M> Objective<S, M> for Listing {
             self.repeated_work += u64::from(work);
             return None;
         }
-        (now.distance.cost >= then.distance.cost || !self.has_cut).then_some(false)
+        (now.cost >= then.cost || !self.has_cut).then_some(false)
     }
 }
 
@@ -118,16 +130,14 @@ impl<S: Clone + Eq + Hash, M: Clone> Backtracking<S, M, Listing> {
         monitor: &mut Monitor,
     ) -> Stepped<Option<Cost>> {
         match self.step(puzzle, monitor)? {
-            Some(Some(spent)) if spent.least_total > self.objective.limit => {
+            Some(Some(_)) if self.path.last().is_some_and(|end| !end.worth) => {
                 self.objective.has_cut = true;
                 Ok(None)
             }
-            Some(Some(Spent { distance, least_total }))
-                if distance.cost < least_total && monitor.max_cost().is_some() =>
-            {
+            Some(Some(spent)) if spent.owed > 0 && monitor.max_cost().is_some() => {
                 Err(monitor.blame(Cause::HighBound))
             }
-            stepped => Ok(stepped.map(|found| found.map(|spent| spent.distance.cost))),
+            stepped => Ok(stepped.map(|found| found.map(|spent| spent.cost))),
         }
     }
 
