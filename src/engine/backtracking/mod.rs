@@ -280,8 +280,8 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         puzzle: &impl Over<S, M>,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
-        let Some(top) = self.path.last_mut() else { return Ok(()) };
-        let state = self.table.state(top.id);
+        let Some((top, before)) = self.path.split_last_mut() else { return Ok(()) };
+        let (state, parent) = (self.table.state(top.id), before.last().map(|parent| parent.id));
         let skipped = match top.moves {
             Moves::First(listed) => listed as usize,
             _ => {
@@ -293,10 +293,18 @@ impl<S: Clone + Eq + Hash, M: Clone, O: Objective<S, M>> Backtracking<S, M, O> {
         };
         let most = skipped.max(monitor.tunings().wide as usize);
         top.moves = Moves::All;
-        for (mv, next) in puzzle.successors(state).into_iter().skip(skipped) {
-            if self.untried.len() - top.first_untried == most {
+        for (listed, (mv, next)) in puzzle.successors(state).into_iter().skip(skipped).enumerate() {
+            if listed == most {
                 top.moves = Moves::first(skipped + most)?;
                 break;
+            }
+            // The move straight back is so common that it is refused here, with no lookup.
+            if let Some(parent) =
+                parent.filter(|&id| self.trail.is_empty() && next == *self.table.state(id))
+            {
+                top.blocked_by = top.blocked_by.min(self.table[parent].stamp);
+                self.pace.note_meeting(0);
+                continue;
             }
             monitor.reserve(puzzle.heap_bytes(&next))?;
             let hash = self.table.prefetch(&next);
