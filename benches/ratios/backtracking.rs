@@ -243,7 +243,7 @@ pub fn knapsack<const OURS: bool>(options: &Options) -> Timed {
     pack::<OURS, _>(&items, onward, bound)
 }
 
-/// The least work that a state can take: its bound is looked up, and the compiler unrolls its moves.
+/// The bound is the value of all the items that are left, so a state takes very little work.
 pub fn light_knapsack<const OURS: bool>(options: &Options) -> Timed {
     let items = items(if options.is_trial { 10 } else { 25 });
     let value_from = |next| items[next..].iter().map(|item: &(i64, i64)| item.1).sum::<i64>();
