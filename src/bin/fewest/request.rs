@@ -84,6 +84,11 @@ impl Request {
         matches!(self.game, Game::Pegs(Pegs { jumps_only: true, .. }))
     }
 
+    /// Whether it is plain backtracking with nothing to keep it from going deep.
+    pub fn backtracks_without_limit(&self) -> bool {
+        self.strategy() == Name::Backtrack && self.options.limit.is_none()
+    }
+
     pub fn manner(&self) -> Manner {
         match &self.task {
             Task::Solve(Solve { manner, .. }) | Task::Compare(Compare { manner, .. }) => *manner,

@@ -62,9 +62,7 @@ pub fn verdict(answer: &Answer, context: &Context) -> Result<Verdict, Error> {
         None | Some(StopReason::GoodEnough) => None,
         Some(_) if answer.lacks_a_way_back => Some(advice::NO_WAY_BACK),
         Some(StopReason::TooDeep) => Some(advice::TOO_DEEP),
-        Some(_)
-            if context.request.strategy() == Name::Backtrack && context.options.limit.is_none() =>
-        {
+        Some(_) if context.request.backtracks_without_limit() => {
             context.advice.once(advice::TOO_DEEP)
         }
         Some(_) if is_shortest && !context.request.manner().any_optimal => {

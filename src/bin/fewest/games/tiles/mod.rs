@@ -47,9 +47,7 @@ pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
         _ if is_blind(request) => Guidance::Unneeded,
         Some(_) => Guidance::Chosen,
         // With no limit to cut at, it has no use for a better bound.
-        None if request.strategy() == Name::Backtrack && request.options.limit.is_none() => {
-            Guidance::Unneeded
-        }
+        None if request.backtracks_without_limit() => Guidance::Unneeded,
         None => Guidance::AsNeeded,
     };
     let boards = boards(&input, args.size, request.is_batch());
