@@ -20,7 +20,7 @@ pub(super) struct Region<S, M> {
     moves: Vec<(M, Id)>,
     nodes: Vec<RegionNode>,
     open: MinHeap<(Distance, Id)>,
-    expanded: usize,
+    pub expanded: usize,
     nearest_goal: Option<Distance>,
     /// Whether a path was too dear to follow.
     pub overflowed: bool,

@@ -4,7 +4,7 @@ use crate::engine::backtracking::{Backtracking, Objective, Verdict, Worth};
 use crate::model::{Cause, Distance, Over, Puzzle, StopReason};
 use crate::run::Monitor;
 
-/// Sets `found` to the number of solutions that meet no state twice, or if it is stopped, to those
+/// Raises `found` to the number of solutions that meet no state twice, or if it is stopped, to those
 /// that it knows of. The count saturates.
 pub(in crate::analysis) fn count_paths<P: Puzzle>(
     puzzle: &P,
@@ -14,7 +14,7 @@ pub(in crate::analysis) fn count_paths<P: Puzzle>(
 ) -> Result<(), StopReason> {
     let mut search = Backtracking::new(puzzle, starts, Counting, monitor)?;
     let ended = monitor.until_done(|monitor| search.step(puzzle, monitor));
-    *found = search.worth();
+    *found = search.worth().max(*found);
     ended.map(drop)
 }
 

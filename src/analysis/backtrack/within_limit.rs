@@ -6,12 +6,10 @@
 //! cycle, no path can meet a state twice, and the usual count goes over pairs of a state and the cost
 //! that is left.
 
-use std::hash::Hash;
-
 use super::count_paths;
 use crate::analysis::region::Region;
 use crate::engine::backtracking::{Backtracking, DEFAULT_BYTES, Listing};
-use crate::model::{Cost, Distance, Over, Puzzle, StopReason, unweighted};
+use crate::model::{Cost, Distance, Puzzle, StopReason, unweighted};
 use crate::run::{Monitor, Quota};
 use crate::storage::{Id, metered};
 
@@ -26,7 +24,7 @@ pub(super) fn count_within_limit<P: Puzzle>(
     monitor: &mut Monitor,
 ) -> Result<(), StopReason> {
     let mut search = Backtracking::new(puzzle, starts, Listing::new(monitor), monitor)?;
-    let (mut pairs, mut quota) = (Some(ByPairs { region: None, expanded: 0 }), Quota::default());
+    let (mut region, mut quota, mut may_pair) = (None::<Region<_, _>>, Quota::default(), true);
     let most_bytes =
         if monitor.has_memory_limit() { monitor.memory_limit() / 2 } else { DEFAULT_BYTES };
     let mut listed = 0;
@@ -34,11 +32,12 @@ pub(super) fn count_within_limit<P: Puzzle>(
         listed += 1;
         *found = listed.max(*found);
         let allowed = search.objective.repeated_work.min(monitor.generated()) / WORK_PER_STATE;
-        let Some(by_pairs) = pairs.as_mut().filter(|pairs| pairs.expanded < allowed) else {
+        let allowed = usize::try_from(allowed).unwrap_or(usize::MAX);
+        if !may_pair || allowed <= region.as_ref().map_or(0, |region| region.expanded) {
             continue;
-        };
+        }
         let explored = monitor.with_quota(&mut quota, most_bytes, |part| {
-            by_pairs.explore(puzzle, starts, allowed, part)
+            explore(&mut region, puzzle, starts, allowed, part)
         });
         let is_counted = match explored {
             Ok(Explored::InPart) => continue,
@@ -50,17 +49,14 @@ pub(super) fn count_within_limit<P: Puzzle>(
         };
         match is_counted {
             Ok(true) => break,
-            Ok(false) | Err(StopReason::Memory | StopReason::CostOverflow) => pairs = None,
+            Ok(false) | Err(StopReason::Memory | StopReason::CostOverflow) => {
+                (region, may_pair) = (None, false)
+            }
             Err(reason) => return Err(reason),
         }
         quota.release(monitor);
     }
     Ok(())
-}
-
-struct ByPairs<S, M> {
-    region: Option<Region<S, M>>,
-    expanded: u64,
 }
 
 enum Explored<'r, S, M> {
@@ -76,33 +72,28 @@ struct Ways<'r, S, M> {
     dearest: Vec<Cost>,
 }
 
-impl<S: Clone + Eq + Hash, M: Clone> ByPairs<S, M> {
-    /// Goes on until it has made the `allowed` expansions in all.
-    fn explore(
-        &mut self,
-        puzzle: &impl Over<S, M>,
-        starts: &[S],
-        allowed: u64,
-        monitor: &mut Monitor,
-    ) -> Result<Explored<'_, S, M>, StopReason> {
-        let region = match &mut self.region {
-            Some(region) => region,
-            empty => empty.insert(Region::new(puzzle, starts, monitor)?),
-        };
-        while region.horizon(puzzle, monitor)?.is_some_and(|next| next.cost <= monitor.cost_limit())
-        {
-            if self.expanded == allowed {
-                return Ok(Explored::InPart);
-            }
-            region.expand_nearest(puzzle, monitor)?;
-            self.expanded += 1;
+/// Begins or grows `region`, until it has had the `allowed` expansions in all.
+fn explore<'r, P: Puzzle>(
+    region: &'r mut Option<Region<P::State, P::Move>>,
+    puzzle: &P,
+    starts: &[P::State],
+    allowed: usize,
+    monitor: &mut Monitor,
+) -> Result<Explored<'r, P::State, P::Move>, StopReason> {
+    let region = match region {
+        Some(region) => region,
+        None => region.insert(Region::new(puzzle, starts, monitor)?),
+    };
+    while region.horizon(puzzle, monitor)?.is_some_and(|next| next.cost <= monitor.cost_limit()) {
+        if region.expanded == allowed {
+            return Ok(Explored::InPart);
         }
-        let cheapest = region.to_goal(puzzle, monitor)?.distances;
-        let dearest = region.dearest_ways(&cheapest, monitor)?;
-        Ok(dearest.map_or(Explored::Cyclic, |dearest| {
-            Explored::Acyclic(Ways { region, cheapest, dearest })
-        }))
+        region.expand_nearest(puzzle, monitor)?;
     }
+    let cheapest = region.to_goal(puzzle, monitor)?.distances;
+    let dearest = region.dearest_ways(&cheapest, monitor)?;
+    Ok(dearest
+        .map_or(Explored::Cyclic, |dearest| Explored::Acyclic(Ways { region, cheapest, dearest })))
 }
 
 impl<S, M> Ways<'_, S, M> {
@@ -122,9 +113,6 @@ impl<S, M> Ways<'_, S, M> {
         let is_goal = |&(id, _): &(Id, Cost)| cheapest[id as usize] == Some(Distance::ZERO);
         let mut starts = metered::with_capacity(region.starts().len(), monitor)?;
         starts.extend(region.starts().filter_map(|link| follow(link, monitor.cost_limit())));
-        let mut count = 0;
-        let ended = count_paths(&unweighted((0, 0), onward, is_goal), &starts, &mut count, monitor);
-        *found = count.max(*found);
-        ended
+        count_paths(&unweighted((0, 0), onward, is_goal), &starts, found, monitor)
     }
 }

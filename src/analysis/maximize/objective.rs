@@ -122,7 +122,7 @@ where
 
     #[inline(always)]
     fn judge(&mut self, _: &impl Over<S, R>, state: &S, earned: &mut Earned) -> Verdict<i64> {
-        let is_goal = G::IS_GIVEN && self.is_goal.call(state);
+        let is_goal = self.is_goal.call(state);
         let worth = if is_goal || !G::IS_GIVEN { earned.total } else { i64::NOTHING };
         let ceiling = if is_goal {
             earned.total
