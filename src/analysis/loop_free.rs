@@ -1,70 +1,159 @@
-//! Listing and counting the best solutions that meet no state twice, by backtracking over a
-//! [`PathDag`].
+//! Listing and counting the best solutions that meet no state twice.
 
-use std::cell::Cell;
-use std::{iter, mem};
+use std::{iter, slice};
 
-use super::backtrack::count_paths;
-use super::path_dag::PathDag;
-use crate::engine::backtracking::{Backtracking, Listing};
-use crate::model::{Puzzle, Solution, StopReason, from_fn, unweighted};
+use fxhash::FxHashSet;
+
+use super::path_dag::{PathDag, Successor};
+use crate::model::{Cause, Puzzle, Solution, StopReason};
 use crate::run::Monitor;
 use crate::storage::{Id, metered};
 
-/// A state with its id, and the state by which the path entered its component, unless it is that one.
-type Entered<S> = (S, Id, Option<S>);
+/// A depth-first walk over the paths of a [`PathDag`], in move order.
+///
+/// Where free moves form cycles, the path can wall itself in. A state from which it found no goal
+/// then stays blocked for as long as the walls stand, as in Johnson's listing of cycles. So the
+/// time from one solution to the next is polynomial.
+struct PathLister<'d, 'p, P: Puzzle> {
+    dag: &'d PathDag<'p, P>,
+    starts: slice::Iter<'d, (P::State, Id)>,
+    path: Vec<ListedState<P>>,
+    /// The states of the path, and those that it has walled in. Empty if there is no cycle.
+    blocked: FxHashSet<P::State>,
+    walled_in: Vec<P::State>,
+}
+
+struct ListedState<P: Puzzle> {
+    /// `None` at the start.
+    mv: Option<P::Move>,
+    state: P::State,
+    id: Id,
+    /// The first last.
+    untried: Vec<Successor<P>>,
+    /// How many solutions begin with the path so far.
+    solutions: u128,
+    walled_in_before: usize,
+}
+
+type Extension<P> = (Option<<P as Puzzle>::Move>, <P as Puzzle>::State, Id);
+
+impl<'d, 'p, P: Puzzle> PathLister<'d, 'p, P> {
+    fn new(dag: &'d PathDag<'p, P>) -> Self {
+        let (path, blocked, walled_in) = Default::default();
+        Self { dag, starts: dag.starts.iter(), path, blocked, walled_in }
+    }
+
+    /// The next way on from the end of the path.
+    fn next_extension(&mut self) -> Option<Extension<P>> {
+        let Some(end) = self.path.last_mut() else {
+            return self.starts.next().map(|(start, id)| (None, start.clone(), *id));
+        };
+        let mut steps = iter::from_fn(|| end.untried.pop());
+        steps
+            .find(|(_, next, _)| !self.blocked.contains(next))
+            .map(|(mv, to, id)| (Some(mv), to, id))
+    }
+
+    /// Lengthens the path, and says whether that makes it a solution.
+    fn enter(&mut self, (mv, state, id): Extension<P>) -> Result<bool, Cause> {
+        if self.dag.count.is_none() {
+            self.blocked.insert(state.clone());
+        }
+        let (untried, walled_in_before) = (self.dag.steps(&state, id)?, self.walled_in.len());
+        let is_goal = untried.is_empty();
+        self.path.push(ListedState {
+            mv,
+            state,
+            id,
+            untried,
+            solutions: is_goal.into(),
+            walled_in_before,
+        });
+        Ok(is_goal)
+    }
+
+    /// Shortens the path. Gives the state that it leaves, and the solutions found beyond that.
+    fn leave(&mut self) -> Option<(Id, u128)> {
+        let ListedState { state, id, solutions, walled_in_before, .. } = self.path.pop()?;
+        self.walled_in.push(state);
+        // This state leads to a goal, so those that it walled in may too, once it is off the path.
+        if solutions > 0 {
+            for state in self.walled_in.drain(walled_in_before..) {
+                self.blocked.remove(&state);
+            }
+        }
+        self.credit(solutions);
+        Some((id, solutions))
+    }
+
+    fn credit(&mut self, solutions: u128) {
+        if let Some(end) = self.path.last_mut() {
+            end.solutions = end.solutions.saturating_add(solutions);
+        }
+    }
+
+    /// About what it holds, if every state is like the last.
+    fn bytes(&self) -> usize {
+        let Some(ListedState { state, untried, .. }) = self.path.last() else { return 0 };
+        let states = self.blocked.capacity() + self.walled_in.len();
+        let each = size_of::<Successor<P>>() + self.dag.puzzle.heap_bytes(state);
+        self.path.capacity() * size_of::<ListedState<P>>()
+            + (states + self.path.len() * (untried.len() + 1)) * each
+    }
+}
 
 impl<P: Puzzle> PathDag<'_, P> {
     /// The solutions in move order, each made when it is asked for.
     pub fn iter(&self) -> impl Iterator<Item = Solution<P::State, P::Move>> {
-        let onward = |(state, id): &(P::State, Id)| {
-            let steps = self.steps(state, *id).expect("the moves changed after they were counted");
-            steps.into_iter().map(|(mv, next, id)| (mv, (next, id)))
-        };
-        let is_goal = |&(_, id): &(P::State, Id)| self.moves_from(id).is_empty();
-        let monitor = &mut Monitor::unlimited();
-        let mut listing = self.starts.first().map(|start| {
-            let ties = from_fn(start.clone(), onward, is_goal);
-            (Backtracking::new(&ties, &self.starts, Listing::new(monitor), monitor), ties)
-        });
-        // A monitor would keep the iterator on one thread, so it holds only the ledger.
-        let mut ledger = mem::take(&mut monitor.ledger);
+        let mut walk = PathLister::new(self);
         iter::from_fn(move || {
-            let ((search, ties), monitor) = (listing.as_mut()?, &mut Monitor::unlimited());
-            mem::swap(&mut ledger, &mut monitor.ledger);
-            let search = search.as_mut().map_err(|reason| *reason);
-            let next = search.and_then(|search| search.next_solution(ties, monitor));
-            mem::swap(&mut ledger, &mut monitor.ledger);
-            let (moves, states) = next.expect("there is memory for a solution")?.into_parts();
-            let states = states.into_iter().map(|(state, _)| state).collect();
-            Some(Solution::new(moves, states, self.cost?))
+            loop {
+                let Some(extension) = walk.next_extension() else {
+                    walk.leave()?;
+                    continue;
+                };
+                if walk.enter(extension).expect("the moves changed after they were counted") {
+                    let moves = walk.path.iter().filter_map(|frame| frame.mv.clone());
+                    let states = walk.path.iter().map(|frame| frame.state.clone());
+                    return Some(Solution::new(moves.collect(), states.collect(), self.cost?));
+                }
+            }
         })
     }
 
     /// How many solutions [`iter`](Self::iter) gives. It saturates.
     ///
     /// A path cannot return to a strongly connected component that it has left. So the count from a
-    /// state where it enters one is the same every time. Backtracking remembers that count, since an
-    /// [`Entered`] state of that kind lies on no cycle.
+    /// state where it enters one is the same every time, and only the paths within a component are
+    /// walked.
     pub fn count_loop_free(&self, monitor: &mut Monitor) -> Result<u128, StopReason> {
-        let (components, fault) = (&self.components(monitor)?, Cell::new(None));
-        let onward = |(state, id, entrance): &Entered<P::State>| {
-            let steps = self.steps(state, *id).inspect_err(|&cause| fault.set(Some(cause)));
-            let entrance = entrance.as_ref().unwrap_or(state);
-            let steps = steps.into_iter().flatten().filter(|(_, next, _)| next != entrance);
-            Vec::from_iter(steps.map(|(_, next, to)| {
-                let is_within = components[to as usize] == components[*id as usize];
-                (next, to, is_within.then(|| entrance.clone()))
-            }))
+        let components = self.components(monitor)?;
+        let mut known: Vec<u128> = metered::zeroed(components.len(), monitor)?;
+        let (mut walk, mut reserved) = (PathLister::new(self), 0);
+        let is_entrance = |walk: &PathLister<P>, id: Id| {
+            walk.path
+                .last()
+                .is_none_or(|end| components[end.id as usize] != components[id as usize])
         };
-        let mut starts = metered::with_capacity(self.starts.len(), monitor)?;
-        starts.extend(self.starts.iter().map(|(start, id)| (start.clone(), *id, None)));
-        let Some(first) = starts.first().cloned() else { return Ok(0) };
-        let ties = unweighted(first, onward, |&(_, id, _)| self.moves_from(id).is_empty())
-            .owning(|(state, ..)| 2 * self.puzzle.heap_bytes(state));
-        let mut count = 0;
-        count_paths(&ties, &starts, &mut count, monitor)?;
-        fault.get().map_or(Ok(count), |cause| Err(monitor.blame(cause)))
+        loop {
+            match walk.next_extension() {
+                Some((.., id)) if is_entrance(&walk, id) && known[id as usize] > 0 => {
+                    walk.credit(known[id as usize]);
+                }
+                Some(extension) => {
+                    monitor.expand()?;
+                    walk.enter(extension).map_err(|cause| monitor.blame(cause))?;
+                    monitor.reserve(walk.bytes().saturating_sub(reserved))?;
+                    reserved = walk.bytes().max(reserved);
+                }
+                None => match walk.leave() {
+                    Some((id, count)) if is_entrance(&walk, id) => known[id as usize] = count,
+                    Some(_) => {}
+                    None => break,
+                },
+            }
+        }
+        Ok(self.starts.iter().map(|&(_, id)| known[id as usize]).fold(0, u128::saturating_add))
     }
 
     /// By state, a number that it shares with those it lies on a cycle with: Gabow's path-based

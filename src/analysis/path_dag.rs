@@ -21,7 +21,7 @@ pub(super) struct PathDag<'p, P: Puzzle> {
 }
 
 /// A move, with the real state that it leads to and that state's id.
-type Successor<P> = (<P as Puzzle>::Move, <P as Puzzle>::State, Id);
+pub(super) type Successor<P> = (<P as Puzzle>::Move, <P as Puzzle>::State, Id);
 
 impl<'p, P: Puzzle> PathDag<'p, P> {
     /// Finds the solutions that tie with the best. A solution ends at its first goal.
@@ -170,16 +170,17 @@ impl<'p, P: Puzzle> PathDag<'p, P> {
         })
     }
 
-    /// The steps on from `state`. It fails if they are not those that were counted.
+    /// The steps on from `state`, the first last. It fails if they are not those that were counted.
     pub fn steps(&self, state: &P::State, id: Id) -> Result<Vec<Successor<P>>, Cause> {
         let kept = self.moves_from(id);
         if self.puzzle.representative(state).is_none() || kept.is_empty() {
             let step =
                 |(mv, to): &(P::Move, Id)| (mv.clone(), self.search.states[*to].clone(), *to);
-            return Ok(kept.iter().map(step).collect());
+            return Ok(kept.iter().rev().map(step).collect());
         }
         // What was kept may be a mirror image's moves.
-        let steps: Vec<_> = self.ask_for_steps(state, id).collect();
+        let mut steps: Vec<_> = self.ask_for_steps(state, id).collect();
+        steps.reverse();
         if steps.len() == kept.len() { Ok(steps) } else { Err(Cause::LostPath) }
     }
 }

@@ -6,7 +6,7 @@ use crate::run::Monitor;
 
 /// Raises `found` to the number of solutions that meet no state twice, or if it is stopped, to those
 /// that it knows of. The count saturates.
-pub(in crate::analysis) fn count_paths<P: Puzzle>(
+pub(super) fn count_paths<P: Puzzle>(
     puzzle: &P,
     starts: &[P::State],
     found: &mut u128,

@@ -7,7 +7,7 @@ use std::error::Error;
 use std::fmt;
 use std::iter::FusedIterator;
 
-pub(super) use counting::count_paths;
+use counting::count_paths;
 use within_limit::count_within_limit;
 
 use super::count::exact;
