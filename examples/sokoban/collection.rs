@@ -1,9 +1,20 @@
 //! Finds a level among the titles, remarks and other levels of a file.
 
-pub const SYMBOLS: &str = "#@+$*. -_";
+pub const SYMBOLS: &str = "#@+$*. -_pPbB";
 const FLOOR: [char; 3] = [' ', '-', '_'];
 const PLAYERS: [char; 2] = ['@', '+'];
 const BOXES: [char; 2] = ['$', '*'];
+
+/// The usual sign for `symbol`, since some files write the player and the boxes as letters.
+pub fn sign(symbol: char) -> char {
+    match symbol {
+        'p' => '@',
+        'P' => '+',
+        'b' => '$',
+        'B' => '*',
+        other => other,
+    }
+}
 
 /// A line without its comment, and its number from 1.
 pub type Line<'t> = (usize, &'t str);
@@ -50,27 +61,33 @@ fn is_level(lines: &[Line]) -> bool {
 }
 
 fn has(lines: &[Line], symbols: &[char]) -> bool {
-    lines.iter().any(|(_, line)| line.contains(symbols))
+    lines.iter().any(|(_, line)| line.contains(|symbol| symbols.contains(&sign(symbol))))
 }
 
 /// A row with a wrong character is still a row, so that it gets an error. `Level #1` and `#2.`
 /// are not.
 fn is_row(line: &str) -> bool {
+    // Beside other letters, and outside walls, a `p` or a `b` is part of a word.
+    let is_within_walls = line.trim_start().starts_with('#') && line.ends_with('#');
+    let has_words = line.contains(|symbol| sign(symbol).is_alphabetic()) && !is_within_walls;
+    let sign = |symbol: char| if has_words && symbol.is_alphabetic() { '?' } else { sign(symbol) };
     let marks = line.chars().filter(|&symbol| !symbol.is_whitespace() && !is_counting(symbol));
-    let symbols = marks.clone().filter(|&symbol| SYMBOLS.contains(symbol));
-    let is_walled = |row: &str| {
-        let row = row.trim_matches(|symbol| FLOOR.contains(&symbol) || is_counting(symbol));
-        row.starts_with(['#', '*']) && row.ends_with(['#', '*'])
-    };
+    let symbols = marks.clone().filter(|&symbol| SYMBOLS.contains(sign(symbol)));
     let is_numbering = line.contains(|symbol: char| symbol.is_ascii_digit())
-        && !line.contains(['@', '+', '$', '|'])
+        && !line.contains(|symbol| "@+$|".contains(sign(symbol)))
         && (!is_walled(line) || line.ends_with(|symbol: char| symbol.is_ascii_digit()));
     line.contains('#') && 2 * symbols.count() > marks.count() && !is_numbering
 }
 
+fn is_walled(row: &str) -> bool {
+    let row = row.trim_matches(|symbol| FLOOR.contains(&symbol) || is_counting(symbol));
+    let is_solid = |symbol| matches!(sign(symbol), '#' | '*');
+    row.starts_with(is_solid) && row.ends_with(is_solid)
+}
+
 /// A row with no wall, such as `-------` or `7-`. The player is never in one.
 fn is_rule(line: &str) -> bool {
-    let is_drawn = |symbol| FLOOR.contains(&symbol) || symbol == '*';
+    let is_drawn = |symbol| FLOOR.contains(&symbol) || sign(symbol) == '*';
     line.trim_end_matches('|').ends_with(is_drawn)
         && line.chars().all(|symbol| is_drawn(symbol) || is_counting(symbol))
 }

@@ -140,7 +140,7 @@ fn expand((number, line): Line, most: usize) -> Result<Vec<Mark>, BadLevel> {
             }
             ')' => groups.pop().ok_or(BadLevel::LoneBracket(place))?,
             _ => {
-                marks.push((place, symbol));
+                marks.push((place, collection::sign(symbol)));
                 (place, marks.len() - 1, times)
             }
         };

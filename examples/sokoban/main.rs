@@ -5,8 +5,9 @@
 //! little for a proof, it prints the best solution that it has found.
 //!
 //! `#` is a wall, `@` the player, `$` a box and `.` a goal. `+` and `*` are the player and a box on
-//! a goal. The floor is a space, `-` or `_`. Rows may have run lengths, and `|` between them:
-//! `5#|#@$.#|5#`. Titles and comments may stand between the levels.
+//! a goal. The letters `p`, `b`, `P` and `B` may stand for `@`, `$`, `+` and `*`. The floor is a
+//! space, `-` or `_`. Rows may have run lengths, and `|` between them: `5#|#@$.#|5#`. Titles and
+//! comments may stand between the levels.
 
 mod bound;
 mod cells;

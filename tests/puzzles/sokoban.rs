@@ -144,6 +144,16 @@ fn a_level_is_read_in_every_form() {
 }
 
 #[test]
+fn letters_stand_for_the_player_and_the_boxes() {
+    let levels = "Pub #1\n#####\n#pb.#\n#####\nBob #2\n######\n#    #\n#Pb B#\n#    #\n######\n\
+                  Job #3\n6#|#.b-p#|6#";
+    let in_signs = "######\n#    #\n#+$ *#\n#    #\n######";
+    assert_eq!(steps(levels, 1).unwrap(), "R");
+    assert_eq!(steps(levels, 2).unwrap(), steps(in_signs, 1).unwrap());
+    assert_eq!(steps(levels, 3).unwrap(), "lL");
+}
+
+#[test]
 fn a_bad_level_is_refused_with_its_cause() {
     let error = |text: &str, number| Level::parse(text, number).err().unwrap().to_string();
     for (row, cause) in [
