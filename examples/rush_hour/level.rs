@@ -112,6 +112,8 @@ impl Puzzle for Level {
 pub enum LevelError {
     #[error("a level has 36 cells, but this has {0}")]
     Length(usize),
+    #[error("row {0} has {1} cells, but a row has 6")]
+    RowLength(usize, usize),
     #[error("cell {0} is {1:?}; expected 'o' (empty), 'x' (wall) or a capital letter (a car)")]
     Symbol(usize, char),
     #[error("car {0} is not a straight line of two or more cells")]
@@ -123,7 +125,9 @@ pub enum LevelError {
 impl FromStr for Level {
     type Err = LevelError;
 
-    fn from_str(line: &str) -> Result<Self, LevelError> {
+    /// Reads 36 cells in a line or in six rows, with or without gaps between the cells.
+    fn from_str(text: &str) -> Result<Self, LevelError> {
+        let line = &rows(text)?.concat();
         if line.chars().count() != SIDE * SIDE {
             return Err(LevelError::Length(line.chars().count()));
         }
@@ -150,6 +154,21 @@ impl FromStr for Level {
         }
         let has_red_car = level.cars.first().is_some_and(|car| car.name == 'A' && car.stride == 1);
         if has_red_car { Ok(level) } else { Err(LevelError::NoRedCar) }
+    }
+}
+
+/// The cells of each line, or of each word if there is only one line.
+fn rows(text: &str) -> Result<Vec<String>, LevelError> {
+    let is_gap = |symbol: char| symbol.is_whitespace() || ",;".contains(symbol);
+    let lines = text.split(['\n', '\r']).map(|line| line.replace(is_gap, ""));
+    let mut rows: Vec<String> = lines.filter(|row| !row.is_empty()).collect();
+    if rows.len() == 1 && text.split_whitespace().count() == SIDE {
+        rows = text.split_whitespace().map(|word| word.replace(is_gap, "")).collect();
+    }
+    // A short row and a long one would add up, and move the cars between them.
+    match (1..).zip(rows.iter().map(|row| row.chars().count())).find(|&(_, cells)| cells != SIDE) {
+        Some((row, cells)) if rows.len() > 1 => Err(LevelError::RowLength(row, cells)),
+        _ => Ok(rows),
     }
 }
 

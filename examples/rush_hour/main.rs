@@ -1,6 +1,7 @@
 //! A level designer's questions, asked of Rush Hour.
 //!
-//! A level is 36 cells in reading order: `o` is empty, `x` a wall, and capital letters are cars.
+//! A level is 36 cells, in one line or in six rows: `o` or `.` is empty, `x` a wall, and capital
+//! letters are cars. A LEVEL is those cells, or a file that holds them, or `-` for standard input.
 //!
 //! - `cargo run --example rush_hour -- LEVEL` reports on one level.
 //! - `cargo run --example rush_hour -- --compare LEVEL` runs the strategies on it.
@@ -11,12 +12,16 @@
 mod level;
 
 use std::error::Error;
+use std::fs::File;
+use std::path::Path;
 use std::process::ExitCode;
 
+use fewest::puzzles::read_text;
 use fewest::{Puzzle, Search, StrategyKind};
 use level::Level;
 
 const DEMONSTRATION: &str = "BBCooDooCEoDAACEoDFGGGooFooHIIJJoHoo";
+const MAX_FILE_BYTES: u64 = 1 << 30;
 
 type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -26,16 +31,32 @@ fn main() -> ExitCode {
     let result = match arguments.as_slice() {
         [] => describe(DEMONSTRATION),
         [flag, path] if flag == "--verify" => verify(path),
-        [flag, line @ ..] if flag == "--compare" => compare(&line.join(" ")),
-        line => describe(&line.join(" ")),
+        [flag, level @ ..] if flag == "--compare" => text_of(level).and_then(|text| compare(&text)),
+        level => text_of(level).and_then(|text| describe(&text)),
     };
     result.inspect_err(|error| eprintln!("error: {error}")).map_or(2.into(), |()| ExitCode::SUCCESS)
 }
 
-fn level_in(line: &str) -> Fallible<Level> {
-    match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [cells] | [_, cells, _] => Ok(cells.parse()?),
-        _ => Err("expected a level, alone or between its moves and its number of boards".into()),
+/// The arguments themselves, or the file that they name.
+fn text_of(arguments: &[String]) -> Fallible<String> {
+    match arguments {
+        [dash] if dash == "-" => Ok(read_text(std::io::stdin(), MAX_FILE_BYTES)?),
+        [path] if Path::new(path).is_file() => read(path),
+        _ => Ok(arguments.join(" ")),
+    }
+}
+
+fn read(path: &str) -> Fallible<String> {
+    let text = File::open(path).and_then(|file| read_text(file, MAX_FILE_BYTES));
+    Ok(text.map_err(|error| format!("{path}: {error}"))?)
+}
+
+/// A level, alone or between its moves and its number of boards.
+fn level_in(text: &str) -> Fallible<Level> {
+    let is_number = |word: &str| word.parse::<u64>().is_ok();
+    match text.split_whitespace().take(4).collect::<Vec<_>>()[..] {
+        [moves, cells, boards] if is_number(moves) && is_number(boards) => Ok(cells.parse()?),
+        _ => Ok(text.parse()?),
     }
 }
 
@@ -43,8 +64,8 @@ fn draw(cells: &str) {
     (0..36).step_by(6).for_each(|row| println!("  {}", cells[row..row + 6].replace('o', ".")));
 }
 
-fn describe(line: &str) -> Fallible {
-    let level = level_in(line)?;
+fn describe(text: &str) -> Fallible {
+    let level = level_in(text)?;
     let search = Search::new(&level);
     draw(&level.line(&level.start()));
 
@@ -73,13 +94,13 @@ fn describe(line: &str) -> Fallible {
     Ok(())
 }
 
-fn compare(line: &str) -> Fallible {
-    println!("{}", Search::new(&level_in(line)?).compare(StrategyKind::ALL));
+fn compare(text: &str) -> Fallible {
+    println!("{}", Search::new(&level_in(text)?).compare(StrategyKind::ALL));
     Ok(())
 }
 
 fn verify(path: &str) -> Fallible {
-    let text = std::fs::read_to_string(path).map_err(|error| format!("{path}: {error}"))?;
+    let text = read(path)?;
     let mut levels = 0;
     for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
         let level = level_in(line).map_err(|error| format!("line {number}: {error}"))?;

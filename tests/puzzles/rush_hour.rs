@@ -27,6 +27,20 @@ fn the_hardest_levels_are_as_published() {
 }
 
 #[test]
+fn six_rows_are_the_same_level() {
+    let rows = ["IBBxoo", "IooLDD", "JAALoo", "JoKEEM", "FFKooM", "GGHHHM"];
+    let spaced = rows.map(|row| Vec::from_iter(row.chars().map(String::from)).join(" "));
+    for text in
+        [rows.join("\r\n") + "\r\n\r\n", rows.join(" "), spaced.join("\n"), spaced.join(" ")]
+    {
+        let level: Level = text.parse().unwrap();
+        assert_eq!(level.line(&level.start()), HARDEST[0].0);
+    }
+    let shifted = rows.join("\n").replace("oo\nI", "o\noI").parse::<Level>();
+    assert_eq!(shifted.err().unwrap().to_string(), "row 1 has 5 cells, but a row has 6");
+}
+
+#[test]
 fn malformed_levels_are_refused() {
     let error = |line: &str| format!("{line:o<36}").parse::<Level>().err().unwrap().to_string();
     assert!(error("oooooAA").contains("car A"), "a car does not wrap around");
