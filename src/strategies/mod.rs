@@ -44,7 +44,7 @@ pub use parallel_bfs::ParallelBfs;
 pub use parallel_ida_star::ParallelIdaStar;
 #[cfg(feature = "parallel")]
 pub use perimeter::ParallelPerimeter;
-pub use perimeter::Perimeter;
+pub use perimeter::{Perimeter, WithTable};
 pub use stepper::Stepper;
 pub use weighted::{Greedy, WeightedAStar};
 pub use workspace::{Routable, Workspace};

@@ -21,6 +21,7 @@ mod graph;
 mod growth;
 mod interface;
 mod interruptions;
+mod listings;
 mod maps;
 mod maximizing;
 mod pattern_files;

@@ -7,6 +7,7 @@
 use std::hash::Hash;
 use std::ops::Range;
 
+use super::roots::{Link, Roots};
 use crate::model::{Cost, Distance, Event, Puzzle, StopReason, UnitCosts, has_unit_costs};
 use crate::run::{Monitor, Quota};
 use crate::storage::{Id, MinHeap, StateIds, metered};
@@ -19,18 +20,10 @@ const LEAST_DUPLICATES: f64 = 1.0 / 32.0;
 /// A search that has generated each state this many times is going over the same ground.
 const MOST_WASTE: f64 = 32.0;
 
-/// The best path yet to a state.
-#[derive(Clone, Copy)]
-pub(super) struct BestPath {
-    pub distance: Cost,
-    pub parent: Id,
-    /// Of the [pruning rule](Puzzle::move_pruning).
-    pub run: u32,
-}
-
 pub(crate) struct StoredLayers<S> {
     pub(super) states: StateIds<S>,
-    pub(super) paths: Vec<BestPath>,
+    /// The best path yet to each.
+    paths: Vec<Link>,
     /// With unit costs: the last whole layer, in the order of its canonical paths, and its distance.
     pub frontier: Range<usize>,
     pub radius: Cost,
@@ -83,7 +76,7 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
         layers.within(usize::MAX, monitor, |layers, monitor| {
             sources.into_iter().enumerate().try_for_each(|(round, source)| {
                 monitor.poll_round(round)?;
-                layers.reach(puzzle, source, BestPath { distance: 0, parent: 0, run: 0 }, monitor)
+                layers.reach(puzzle, source, Link { distance: 0, parent: 0, run: 0 }, monitor)
             })
         })?;
         (layers.frontier, layers.source_count) = (0..layers.states.len(), layers.states.len());
@@ -130,15 +123,9 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
         self.is_full && 3 * rim <= inside && work > MOST_WASTE * (inside as f64 + further)
     }
 
-    /// The states from a source to state `id`. For unit costs.
-    pub fn path_to(&self, id: Id) -> Vec<S> {
-        let parent = |&id: &Id| {
-            Some(self.paths[id as usize]).filter(|path| path.distance > 0).map(|path| path.parent)
-        };
-        let mut path: Vec<_> =
-            std::iter::successors(Some(id), parent).map(|id| self.states[id].clone()).collect();
-        path.reverse();
-        path
+    /// For a sweep from the last whole layer.
+    pub fn roots(&self) -> Roots<'_, S> {
+        Roots { states: self.states(), links: &self.paths, frontier: self.frontier.clone() }
     }
 
     /// Stores another layer, if that would repay itself in a sweep past `work` states. Says whether
@@ -234,7 +221,7 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         monitor.expand()?;
-        let (state, BestPath { distance, run, .. }) =
+        let (state, Link { distance, run, .. }) =
             (self.states[parent].clone(), self.paths[parent as usize]);
         let rule = puzzle.move_pruning();
         puzzle.trace(Event::Expand { state: &state, distance: None, bound: None });
@@ -244,7 +231,7 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
             monitor.generate();
             let step = monitor.add_move(Distance::ZERO, puzzle.cost(&state, &mv, &next))?;
             let distance = distance.saturating_add(step.map_or(Cost::MAX, |step| step.cost));
-            self.reach(puzzle, next, BestPath { distance, parent, run }, monitor)?;
+            self.reach(puzzle, next, Link { distance, parent, run }, monitor)?;
         }
         Ok(())
     }
@@ -255,7 +242,7 @@ impl<S: Clone + Eq + Hash> StoredLayers<S> {
         &mut self,
         puzzle: &impl Puzzle<State = S>,
         state: S,
-        path: BestPath,
+        path: Link,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let key = self.states.key(puzzle, &state);

@@ -1,5 +1,4 @@
-//! Follows every path of some length from the frontier of the stored layers, to fill a filter or to
-//! find a goal.
+//! Follows every path of some length from its roots, to fill a filter or to find a goal.
 //!
 //! It is a depth-first search whose steps are batches of states, so that their cache misses
 //! overlap. Batches keep their order, and so the first path that it finds is the canonical one.
@@ -8,10 +7,11 @@ use std::ops::Range;
 
 use super::filter::{BloomFilter, OuterLayers, hash_of};
 use super::layers::StoredLayers;
+use super::roots::Roots;
 use crate::model::{Cost, Event, Puzzle, Reversed, StopReason};
 use crate::run::Monitor;
 use crate::run::hardware::with_wide_vectors;
-use crate::storage::{Id, metered};
+use crate::storage::metered;
 
 /// A batch stays in the first-level cache.
 const BATCH_BYTES: usize = 16 << 10;
@@ -21,8 +21,8 @@ pub(crate) struct Sweep<'a, P: Puzzle> {
     pub(super) puzzle: &'a P,
     /// To follow in place of the puzzle's own moves.
     pub(super) reversed: Option<&'a Reversed<'a, P>>,
-    pub(super) layers: &'a StoredLayers<P::State>,
-    /// The length of the paths, beyond the frontier.
+    pub(super) roots: Roots<'a, P::State>,
+    /// The length of the paths, beyond the roots.
     pub(super) moves: Cost,
     pub(super) aim: Aim<'a, P::State>,
     pub(super) batch: usize,
@@ -36,8 +36,9 @@ pub(crate) struct Sweep<'a, P: Puzzle> {
 pub(super) enum Aim<'a, S> {
     /// Insert where each path ends.
     Fill(&'a BloomFilter),
-    /// Find the first path that ends at a goal, given that no shorter one does.
-    Find { inner: &'a StoredLayers<S>, outer: &'a OuterLayers },
+    /// Find the first path that can reach a goal in time. A search knows that none can do so sooner.
+    /// A listing has a `slack`, and knows that none can do so more than that many moves sooner.
+    Find { inner: &'a StoredLayers<S>, outer: &'a OuterLayers, slack: Option<Cost> },
 }
 
 pub(crate) struct Swept<S> {
@@ -52,7 +53,7 @@ struct SweepNode<S> {
     state: S,
     /// Only where a filter needs it.
     hash: u64,
-    /// Its place in the batch above, or a root's id in the stored layers.
+    /// Its place in the batch above, or a root's among the roots.
     parent: u32,
     run: u32,
 }
@@ -79,7 +80,7 @@ impl<P: Puzzle> Sweep<'_, P> {
 
     /// The `nth` stretch of the frontier, if it is cut into about `count` or more.
     pub fn part(&self, nth: usize, count: usize) -> Option<Range<usize>> {
-        let Range { start, end } = self.layers.frontier;
+        let Range { start, end } = self.roots.frontier;
         let len = ((end - start) / count).clamp(1, self.batch);
         Some(start + nth * len..end.min(start + (nth + 1) * len)).filter(|part| !part.is_empty())
     }
@@ -162,9 +163,9 @@ impl<P: Puzzle> Sweep<'_, P> {
     }
 
     fn root(&self, id: usize, filter: Option<&BloomFilter>) -> SweepNode<P::State> {
-        let state = self.layers.states[id as Id].clone();
+        let state = self.roots.states[id].clone();
         let hash = filter.map_or(0, |_| hash_of(self.puzzle, &state));
-        SweepNode { state, hash, parent: id as u32, run: self.layers.paths[id].run }
+        SweepNode { state, hash, parent: id as u32, run: self.roots.links[id].run }
     }
 
     /// Expands the last batch of `above` until `children` is a batch too. The search spends nearly
@@ -248,6 +249,15 @@ impl<P: Puzzle> Sweep<'_, P> {
             (Aim::Fill(_), Some(filter)) => {
                 nodes.drain(..).for_each(|node| filter.insert(node.hash, is_alone))
             }
+            (&Aim::Find { inner, outer, slack: Some(slack @ 1..) }, Some(_)) => {
+                let nearest = left.saturating_sub(slack).max(inner.radius);
+                nodes.retain(|node| {
+                    (nearest..=left).any(|distance| match outer.at(distance) {
+                        Some(filter) => filter.may_hold(node.hash),
+                        None => inner.distance(puzzle, &node.state).is_some(),
+                    })
+                })
+            }
             (Aim::Find { .. }, Some(filter)) => nodes.retain(|node| filter.may_hold(node.hash)),
             (Aim::Find { inner, .. }, None) if left <= inner.radius => {
                 let is_near = |node: &SweepNode<_>| {
@@ -266,9 +276,9 @@ impl<P: Puzzle> Sweep<'_, P> {
             }),
         }
         *ends += (count - nodes.len()) as u64;
-        // A goal that comes too soon is one that the table has not been told of.
-        let is_finding = matches!(self.aim, Aim::Find { .. });
-        nodes.iter().position(|node| is_finding && puzzle.is_goal(&node.state))
+        // In a search, a goal that comes too soon is one that the table has not been told of.
+        let is_searching = matches!(self.aim, Aim::Find { slack: None, .. });
+        nodes.iter().position(|node| is_searching && puzzle.is_goal(&node.state))
     }
 
     fn path_to(&self, mut place: usize, batches: &[Batch<P::State>]) -> Vec<P::State> {
@@ -277,7 +287,7 @@ impl<P: Puzzle> Sweep<'_, P> {
             upwards.push(batch.nodes[place].state.clone());
             place = batch.nodes[place].parent as usize;
         }
-        let mut path = self.layers.path_to(place as Id);
+        let mut path = self.roots.path_to(place);
         path.extend(upwards.into_iter().rev().skip(1));
         path
     }

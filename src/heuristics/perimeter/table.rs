@@ -4,6 +4,7 @@ use std::hash::Hash;
 
 use super::filter::{BloomFilter, OuterLayers, hash_of};
 use super::layers::StoredLayers;
+use super::roots::Roots;
 use super::sweep::{Aim, Sweep, Swept};
 use crate::engine::audit::{Auditor, Sample, Side, WayBack};
 use crate::engine::path::{complete, retrace};
@@ -104,6 +105,11 @@ impl<S> GoalDistances<S> {
         self.sizes()[1] * self.growth().powi(2)
     }
 
+    /// Notes that one more of the `expected` searches has begun.
+    pub fn count_search(&mut self, expected: usize) {
+        (self.searches, self.expected) = (self.searches + 1, expected);
+    }
+
     /// Whether the table, with another layer, would have cost less than the searching that is
     /// likely to come. `work` is that of the next pass.
     pub fn is_worth_growing(&self, work: f64) -> bool {
@@ -119,12 +125,11 @@ impl<S> GoalDistances<S> {
 }
 
 impl<S: Clone + Eq + Hash> GoalDistances<S> {
-    /// Makes the table ready for one more search, whose budget it counts against. A table that was
+    /// Makes the table ready for a search, whose budget it counts against. A table that was
     /// made for other goals begins again.
     pub fn open<P: Puzzle<State = S>>(
         &mut self,
         puzzle: &P,
-        expected: usize,
         monitor: &mut Monitor,
     ) -> Result<(), StopReason> {
         let reversed = Reversed::new(puzzle);
@@ -161,8 +166,13 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
                 monitor.release(self.outer.filters.drain(..).map(|filter| filter.bytes()).sum());
             }
         }
-        (self.searches, self.expected) = (self.searches + 1, expected);
         Ok(())
+    }
+
+    /// Whether a state that it lacks may yet be within `cost` of a goal.
+    pub fn is_short_of(&self, puzzle: &impl Puzzle<State = S>, cost: Cost) -> bool {
+        let filters = self.outer.filters.len() as Cost;
+        self.inner.beyond(puzzle).is_some_and(|beyond| beyond.saturating_add(filters) <= cost)
     }
 
     /// A lower bound on the cost from `state` to a goal, or `None` if it has no way there. It may
@@ -274,7 +284,7 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
             let sampling = Sweep {
                 puzzle,
                 reversed: (!is_its_own_reverse(puzzle)).then_some(&reversed),
-                layers: &self.inner,
+                roots: self.inner.roots(),
                 moves: self.outer.filters.len() as Cost + 1,
                 aim: Aim::Fill(&sink),
                 batch,
@@ -294,7 +304,8 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
                 let words =
                     BloomFilter::words_for(entries as u64, room).ok_or(StopReason::Memory)?;
                 let filter = BloomFilter::new(entries as u64, words, monitor)?;
-                let filling = Sweep { aim: Aim::Fill(&filter), work: entries, ..sampling };
+                let (roots, aim) = (self.inner.roots(), Aim::Fill(&filter));
+                let filling = Sweep { roots, aim, work: entries, ..sampling };
                 let filled = run_sweep(&filling, monitor)?.ends as f64;
                 if filled <= 2.0 * entries {
                     return monitor.confirm().map(|()| filter);
@@ -347,18 +358,20 @@ impl<S: Clone + Eq + Hash> GoalDistances<S> {
             .inspect_err(|_| self.fingerprint = None)
     }
 
-    /// The sweep that looks for a solution of `moves` beyond the frontier of `layers`.
+    /// The sweep that looks for a solution of `moves` beyond its `roots`. Only a listing has a
+    /// `slack`.
     pub fn sweep<'a, P: Puzzle<State = S>>(
         &'a self,
         puzzle: &'a P,
-        layers: &'a StoredLayers<S>,
+        roots: Roots<'a, S>,
         moves: Cost,
+        slack: Option<Cost>,
         work: f64,
         monitor: &Monitor,
     ) -> Sweep<'a, P> {
         let batch = Sweep::<P>::batch_for(monitor);
-        let aim = Aim::Find { inner: &self.inner, outer: &self.outer };
-        Sweep { puzzle, reversed: None, layers, moves, aim, batch, work, allowance: u64::MAX }
+        let aim = Aim::Find { inner: &self.inner, outer: &self.outer, slack };
+        Sweep { puzzle, reversed: None, roots, moves, aim, batch, work, allowance: u64::MAX }
     }
 
     /// The canonical solution that begins with `path`, which ends at a goal or in the inner layers.

@@ -2,9 +2,12 @@
 //!
 //! The table gains a layer whenever that costs less than the searching that it saves. `swept` is
 //! the quick way, for unit costs and no other bound; `guided` hands the table to IDA* as a
-//! heuristic. `with_table` chooses between them. The table itself is in `heuristics/perimeter`.
+//! heuristic. `with_table` chooses between them, and `listing` goes on to the other solutions.
+//! The table itself is in `heuristics/perimeter`.
 
 mod guided;
+mod lister;
+mod listing;
 #[cfg(feature = "parallel")]
 mod parallel;
 mod swept;
@@ -13,11 +16,11 @@ mod with_table;
 
 #[cfg(feature = "parallel")]
 pub use parallel::ParallelPerimeter;
+pub use with_table::WithTable;
 
 use std::ops::Deref;
 
 use self::task::Task;
-use self::with_table::WithTable;
 use super::stepwise::Resumable;
 use crate::heuristics::perimeter::{PerimeterTable, Sweep, Swept};
 use crate::model::{Puzzle, StopReason};
@@ -91,21 +94,21 @@ impl Perimeter {
     /// }
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn with_table<P: Puzzle>(
+    pub fn with_table<P: Puzzle, Held: Deref<Target = P>>(
         self,
-        table: &PerimeterTable<impl Deref<Target = P>>,
-    ) -> impl Strategy<P> {
-        WithTable::<_, _, true>(self, table)
+        table: &PerimeterTable<Held>,
+    ) -> WithTable<'_, Self, Held, true> {
+        WithTable(self, table)
     }
 
     /// As [`with_table`](Self::with_table), for a puzzle with unit costs and little or no bound of
     /// its own. It leaves out the IDA* that others need, and so compiles far sooner. Other costs
     /// stop it as [`Unsupported`](crate::StopReason::Unsupported).
-    pub fn sweeping<P: Puzzle>(
+    pub fn sweeping<P: Puzzle, Held: Deref<Target = P>>(
         self,
-        table: &PerimeterTable<impl Deref<Target = P>>,
-    ) -> impl Strategy<P> {
-        WithTable::<_, _, false>(self, table)
+        table: &PerimeterTable<Held>,
+    ) -> WithTable<'_, Self, Held, false> {
+        WithTable(self, table)
     }
 }
 

@@ -34,19 +34,25 @@ impl ParallelPerimeter {
     }
 
     /// As [`Perimeter::with_table`](crate::Perimeter::with_table).
-    pub fn with_table<P>(self, table: &PerimeterTable<impl Deref<Target = P>>) -> impl Strategy<P>
+    pub fn with_table<P, Held: Deref<Target = P>>(
+        self,
+        table: &PerimeterTable<Held>,
+    ) -> WithTable<'_, Self, Held, true>
     where
         P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync,
     {
-        WithTable::<_, _, true>(self, table)
+        WithTable(self, table)
     }
 
     /// As [`Perimeter::sweeping`](crate::Perimeter::sweeping).
-    pub fn sweeping<P>(self, table: &PerimeterTable<impl Deref<Target = P>>) -> impl Strategy<P>
+    pub fn sweeping<P, Held: Deref<Target = P>>(
+        self,
+        table: &PerimeterTable<Held>,
+    ) -> WithTable<'_, Self, Held, false>
     where
         P: Puzzle<State: Send + Sync, Move: Send + Sync> + Sync,
     {
-        WithTable::<_, _, false>(self, table)
+        WithTable(self, table)
     }
 }
 

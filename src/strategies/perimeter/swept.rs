@@ -6,10 +6,9 @@ use crate::engine::audit::Allowance;
 use crate::heuristics::perimeter::{GoalDistances, StoredLayers, Swept, memory_for};
 use crate::model::{Cost, Event, Puzzle, StopReason};
 use crate::run::{Monitor, Outcome, Stepped};
-use crate::storage::Id;
 
 /// A pass may take this many times the work that is expected of it, and of all before it.
-const MOST_SURPRISE: f64 = 32.0;
+pub(super) const MOST_SURPRISE: f64 = 32.0;
 
 /// Makes passes until one finds a solution. It sets `sure` to how far from the starts, in cells of
 /// an audit's flood, no mistake in `predecessors` can have changed its outcome.
@@ -61,11 +60,12 @@ pub(super) fn search<P: Puzzle>(
 
         let new = std::mem::replace(&mut asked, layers.states().len())..asked;
         if let Some(id) = new.into_iter().find(|&id| puzzle.is_goal(&layers.states()[id])) {
-            return solved(table, layers.path_to(id as Id), monitor);
+            return solved(table, layers.roots().path_to(id), monitor);
         }
         // Behind a state that the puzzle's own bound has cut off until now, the paths may be
         // countless. Such a pass is abandoned, and made again when more has been stored.
-        let mut sweep = table.sweep(puzzle, &layers, threshold - layers.radius, work, monitor);
+        let moves = threshold - layers.radius;
+        let mut sweep = table.sweep(puzzle, layers.roots(), moves, None, work, monitor);
         sweep.allowance = (MOST_SURPRISE * (work + so_far + layers.frontier.len() as f64)) as u64;
         let swept = run_sweep(&sweep, monitor);
         // A pass that is cut off at once is work too, or the layers would never repay growing.

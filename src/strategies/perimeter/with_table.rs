@@ -1,5 +1,6 @@
 //! One search with a table: it chooses the way, hands over if that gives up, and is audited.
 
+use std::fmt;
 use std::ops::Deref;
 
 use super::task::Task;
@@ -10,11 +11,22 @@ use crate::model::{Event, Lack, Puzzle, Solution, StopReason, UnitCosts};
 use crate::run::{Incumbent, Monitor, Outcome, Searched, Strategy};
 use crate::strategies::bidirectional::Bidirectional;
 
-/// A [`Threading`] with its table. Without `HAS_IDA` it only sweeps.
-pub(super) struct WithTable<'t, T, Held: Deref<Target: Puzzle + Sized>, const HAS_IDA: bool>(
-    pub T,
-    pub &'t PerimeterTable<Held>,
+/// [`Perimeter`](crate::Perimeter) or its parallel form, with a table that outlasts the search.
+/// [`with_table`](crate::Perimeter::with_table) makes one, and so does
+/// [`sweeping`](crate::Perimeter::sweeping), for which `HAS_IDA` is false.
+#[must_use]
+pub struct WithTable<'t, T, Held: Deref<Target: Puzzle + Sized>, const HAS_IDA: bool>(
+    pub(super) T,
+    pub(super) &'t PerimeterTable<Held>,
 );
+
+impl<T, Held: Deref<Target: Puzzle + Sized>, const HAS_IDA: bool> fmt::Debug
+    for WithTable<'_, T, Held, HAS_IDA>
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("WithTable").finish_non_exhaustive()
+    }
+}
 
 impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool> Strategy<P>
     for WithTable<'_, T, Held, HAS_IDA>
@@ -30,6 +42,22 @@ impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool> S
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
+        self.holding_the_table(puzzle, monitor, |table, monitor| {
+            self.search_with(table, puzzle, starts, best, monitor)
+        })
+    }
+}
+
+#[expect(private_bounds, reason = "only the two perimeter strategies make one")]
+impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool>
+    WithTable<'_, T, Held, HAS_IDA>
+{
+    pub(super) fn holding_the_table(
+        &self,
+        puzzle: &P,
+        monitor: &mut Monitor,
+        search: impl FnOnce(&mut GoalDistances<P::State>, &mut Monitor) -> Searched<P>,
+    ) -> Searched<P> {
         // A puzzle with no data has no address of its own, and no other of its type differs from it.
         if size_of::<P>() > 0 && !std::ptr::eq(puzzle, self.1.puzzle()) {
             return Err(monitor.lacks(Lack::OwnTable));
@@ -37,16 +65,19 @@ impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool> S
         puzzle.trace(Event::Announce);
         let (table, audits) = (&mut *self.1.distances.wait(monitor)?, monitor.terms.audits);
         monitor.terms.audits &= self.1.distances.audits;
-        let ended = self.search_with(table, puzzle, starts, best, monitor);
+        let ended = search(table, monitor);
         monitor.terms.audits = audits;
         ended
     }
-}
 
-impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool>
-    WithTable<'_, T, Held, HAS_IDA>
-{
-    fn search_with(
+    /// Sweeps are several times quicker for each state than IDA*, but follow neither costs nor a
+    /// strong bound well.
+    pub(super) fn sweeps_from(&self, puzzle: &P, starts: &[P::State]) -> bool {
+        let is_blind = || starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
+        P::UNIT_COSTS && (!HAS_IDA || is_blind())
+    }
+
+    pub(super) fn search_with(
         &self,
         table: &mut GoalDistances<P::State>,
         puzzle: &P,
@@ -54,16 +85,14 @@ impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool>
         best: &mut Incumbent<P::State, P::Move>,
         monitor: &mut Monitor,
     ) -> Searched<P> {
-        // Sweeps are several times quicker for each state than IDA*, but follow neither costs nor a
-        // strong bound well.
-        let is_blind = || starts.iter().all(|start| puzzle.lower_bound(start) == Some(0));
-        let sweeps = P::UNIT_COSTS && (!HAS_IDA || is_blind());
+        let sweeps = self.sweeps_from(puzzle, starts);
         let run_sweep: RunSweep<P> = &|sweep, monitor| self.0.sweep(sweep, monitor);
         let mut may_give_up = monitor.terms.hands_over;
         loop {
             let mut sure = 0;
             let stepped = monitor.with_scratch_memory(|monitor| {
-                table.open(puzzle, self.1.distances.expected, monitor)?;
+                table.open(puzzle, monitor)?;
+                table.count_search(self.1.distances.expected);
                 let task = Task { puzzle, starts, table, run_sweep, may_give_up };
                 if P::UNIT_COSTS && sweeps {
                     let outcome = swept::search(task, &mut sure, monitor)?;
