@@ -1,6 +1,7 @@
 //! Twisty puzzles, against published counts and a plain model of the format.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::ControlFlow;
 
 use fewest::puzzles::twisty::{Solver, Twisty};
 use fewest::{Budget, Outcome, Puzzle, Search, StopReason};
@@ -49,6 +50,70 @@ fn the_cube_has_the_published_runs_and_positions() {
     assert_eq!(runs_and_positions(&cube(), 4), published);
 }
 
+/// The counts of positions are sequence A080602.
+#[test]
+fn in_quarter_turns_it_has_the_published_positions_and_hardly_more_runs() {
+    let cube = cube().in_quarter_turns().unwrap();
+    assert_eq!(turns(&cube), "U U' R R' F F' D D' L L' B B'");
+    let published = [(12, 12), (114, 114), (1068, 1068), (10_011, 10_011), (93_840, 93_840)];
+    assert_eq!(runs_and_positions(&cube, 5), published);
+    assert_eq!(solved(&Solver::new(&cube), &cube.scrambled("U R2").unwrap()).unwrap(), "R R U'");
+    assert!(cube.with_moves("U R2").is_err());
+    assert!(self::cube().with_moves("U R2").unwrap().in_quarter_turns().is_none());
+}
+
+/// Every solution up to `slack` moves longer than the best.
+fn listed(solver: &Solver, puzzle: &Twisty, slack: u64) -> Vec<String> {
+    let mut found = Vec::new();
+    let report = Search::new(puzzle).run(solver.listing(slack, |solution| {
+        assert!(puzzle.is_goal(&solution.states()[solution.moves().len()]));
+        found.push(Vec::from_iter(solution.moves().iter().map(|&it| puzzle.name(it))).join(" "));
+        ControlFlow::Continue(())
+    }));
+    assert!(report.solution().is_some(), "{report:?}");
+    found
+}
+
+/// The counts are those of twsearch.
+#[test]
+fn a_listing_has_every_solution_with_commuting_turns_in_one_order() {
+    let (solver, scrambled) = (Solver::new(&cube()), |moves| cube().scrambled(moves).unwrap());
+    assert_eq!(listed(&solver, &scrambled("D U"), 3), ["U' D'"]);
+    let t_permutation = scrambled("R U R' U' R' F R2 U' R' U' R U R' F'");
+    let found = listed(&solver, &t_permutation, 0);
+    assert_eq!(HashSet::<&String>::from_iter(&found).len(), 20);
+    assert_eq!(Some(&found[0]), solved(&solver, &t_permutation).as_ref());
+    #[cfg(feature = "parallel")]
+    assert_eq!(listed(&Solver::new(&cube()).threads(3), &t_permutation, 0), found);
+    let lengths = listed(&solver, &scrambled(ALGORITHMS[0]), 4).into_iter();
+    let lengths = Vec::from_iter(lengths.map(|moves| moves.split(' ').count()));
+    let counts = Vec::from_iter(lengths.chunk_by(usize::eq).map(|same| (same[0], same.len())));
+    assert_eq!(counts, [(7, 1), (9, 7), (10, 1), (11, 28)]);
+}
+
+#[test]
+fn a_set_that_is_left_out_need_not_be_solved() {
+    let corners = cube().without_sets("EDGE").unwrap();
+    assert_eq!(corners.describe(&corners.start()), "CORNER 1 2 3 4 5 6 7 8");
+    let position = "Scramble a\nEDGE\n2 1 3 4 5 6 7 8 9 10 11 12\nEnd\n";
+    for scramble in corners.scrambles(&format!("{position}{}", ALGORITHMS[1])).unwrap() {
+        assert_eq!(solved(&Solver::new(&corners), &scramble.puzzle).unwrap(), "");
+    }
+    for (names, cause) in [("EDGES", "(CORNER EDGE)"), ("EDGE,CORNER", "every set")] {
+        assert!(cube().without_sets(names).unwrap_err().to_string().contains(cause));
+    }
+
+    let text =
+        "Set A 2 1\nSet B 3 1\nSolved\nEnd\nMove M\nA\n2 1\nB\n2 3 1\nEnd\nMove N\nA\n2 1\nEnd";
+    let whole: Twisty = text.parse().unwrap();
+    let part = whole.scrambled("M").unwrap().without_sets("A").unwrap();
+    assert_eq!((turns(&whole).as_str(), turns(&part).as_str()), ("M M2 M3 M2' M' N", "M M'"));
+    assert_eq!(part.start(), part.scrambled("N M2'").unwrap().start());
+    let banned: Twisty = format!("{text}\nIllegal B 1 2").parse().unwrap();
+    assert!(banned.without_sets("B").is_err());
+    assert_eq!(turns(&banned.without_sets("A").unwrap()), "M'");
+}
+
 #[test]
 fn a_subset_has_the_multiples_of_its_moves_in_the_order_of_the_file() {
     let subset = cube().with_moves("F2,R' U2 U").unwrap();
@@ -79,6 +144,26 @@ fn a_cube_that_was_put_together_wrongly_is_unsolvable() {
     assert_eq!(outcome(&swapped(edges)), Outcome::Unsolvable);
     assert_eq!(outcome(&format!("{corners}1 2 0 0 0 0 0 0\n")), Outcome::NoneWithinBound);
     assert_eq!(outcome(&swapped(&[corners, edges].concat())), Outcome::NoneWithinBound);
+}
+
+#[test]
+fn an_impossible_position_is_told_at_once_though_pieces_are_identical_or_unoriented() {
+    let is_impossible = |solved: &str, moves: &str, rows: &str| {
+        let text = CUBE.replacen("Solved\n", &format!("Solved\n{solved}\n"), 1);
+        let puzzle = text.parse::<Twisty>().unwrap().with_moves(moves).unwrap();
+        let scrambled = &puzzle.scrambles(&format!("Scramble a\n{rows}\nEnd")).unwrap()[0].puzzle;
+        let search = Search::new(scrambled).budget(Budget::new().nodes(0));
+        search.run(Solver::new(&puzzle)).outcome() == &Outcome::Unsolvable
+    };
+    let (all, pairs) = ("U R F D L B", "CORNER\n1 1 2 2 3 3 4 4");
+    assert!(is_impossible(pairs, all, &format!("{pairs}\n1 0 0 0 0 0 0 0")));
+    assert!(!is_impossible(pairs, all, &format!("{pairs}\n1 0 2 0 0 0 0 0")));
+    assert!(is_impossible(pairs, "U D R2 F2", &format!("{pairs}\n1 0 2 0 0 0 0 0")));
+    assert!(is_impossible(pairs, "U2 R2 F2 D2 L2 B2", "CORNER\n1 2 1 2 3 3 4 4"));
+    assert!(!is_impossible(pairs, all, "CORNER\n1 2 1 2 3 3 4 4"));
+    let unoriented = "CORNER\n1 2 3 4 5 6 7 8\n? ? ? ? 0 0 0 0";
+    assert!(is_impossible(unoriented, all, &unoriented.replace("1 2", "2 1")));
+    assert!(!is_impossible(unoriented, all, &unoriented.replace("? 0", "? 1")));
 }
 
 /// Each of these is known to need as many moves as it has.
@@ -228,6 +313,48 @@ fn random_puzzles_of_every_size_get_the_canonical_solution() {
                 assert_eq!(found, Some(expected), "{scramble}\n{text}");
             }
         }
+    }
+}
+
+/// A random position of `model`: as its pieces, and as the block of a scramble file.
+fn shuffled(model: &Model, random: &mut fastrand::Rng) -> (Pieces, String) {
+    let mut pieces = model.solved.clone();
+    let (one, other) = (random.usize(..pieces.len()), random.usize(..pieces.len()));
+    pieces.swap(one, other);
+    pieces[one].1 = pieces[one].1.map(|_| random.usize(..model.orientations));
+    let row = |word: fn(&(usize, Option<usize>)) -> String| {
+        Vec::from_iter(pieces.iter().map(word)).join(" ")
+    };
+    let orientations = row(|piece| piece.1.map_or("?".into(), |way| way.to_string()));
+    let block = format!("Scramble a\nA\n{}\n{orientations}\nEnd", row(|it| (it.0 + 1).to_string()));
+    (pieces, block)
+}
+
+#[test]
+fn only_an_impossible_position_is_called_unsolvable() {
+    let (mut random, mut outcomes) = (fastrand::Rng::with_seed(2), [0; 2]);
+    for _ in 0..600 {
+        let model = Model { ban: None, ..Model::random(&mut random) };
+        let (pieces, block) = shuffled(&model, &mut random);
+        let puzzle = &model.text(1).parse::<Twisty>().unwrap().scrambles(&block).unwrap()[0].puzzle;
+        let is_solvable = model.paths(&pieces).contains_key(&model.solved);
+        assert_eq!(solved(&Solver::new(puzzle), puzzle).is_some(), is_solvable, "{puzzle:?}");
+        outcomes[usize::from(is_solvable)] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+}
+
+/// Breadth-first search has no use for the pruning rule.
+#[test]
+fn the_rule_for_quarter_turns_loses_no_canonical_solution() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..300 {
+        let model = Model::random(&mut random);
+        let puzzle = model.text(1).parse::<Twisty>().unwrap().in_quarter_turns().unwrap();
+        let moves = Vec::from_iter((0..9).map(|_| random.choice(["P", "Q", "R"]).unwrap()));
+        let Ok(scrambled) = puzzle.scrambled(&moves.join(" ")) else { continue };
+        let search = Search::new(&scrambled);
+        assert_eq!(search.run(Solver::new(&puzzle)).outcome(), search.run(fewest::Bfs).outcome());
     }
 }
 

@@ -1,94 +1,10 @@
-//! Reads lines, numbers, and the blocks of rows that definitions and scramble files share.
+//! Reads numbers, and the blocks of rows that definitions and scramble files share.
 
 use std::ops::RangeInclusive;
 
-use super::pieces::{Piece, Set};
+use super::lines::{Line, Lines, exactly};
+use super::pieces::{Ignorable, Piece, Set};
 use crate::puzzles::text::{Flaw, Parsed};
-
-/// The words that begin a statement. Inside a block, one shows that an `End` is missing.
-pub(super) const KEYWORDS: [&str; 12] = [
-    "Name",
-    "Set",
-    "Solved",
-    "StartState",
-    "Move",
-    "MoveTransformation",
-    "MoveSequence",
-    "MoveAlias",
-    "Illegal",
-    "Scramble",
-    "ScrambleState",
-    "ScrambleAlg",
-];
-
-/// A line's first word, and the others.
-pub(super) type Line<'t> = (&'t str, Words<'t>);
-
-/// The words that are left of a line. It may have millions, so they are never all held.
-#[derive(Clone)]
-pub(super) struct Words<'t>(&'t str);
-
-impl<'t> Iterator for Words<'t> {
-    type Item = &'t str;
-
-    #[inline]
-    fn next(&mut self) -> Option<&'t str> {
-        // Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
-        let is_gap = |symbol: char| symbol.is_whitespace() || ",\u{FEFF}\x1A".contains(symbol);
-        let rest = self.0.trim_start_matches(is_gap);
-        let word;
-        (word, self.0) = rest.split_at(rest.find(is_gap).unwrap_or(rest.len()));
-        (!word.is_empty()).then_some(word)
-    }
-}
-
-/// The lines of a text that hold more than a comment.
-#[derive(Clone)]
-pub(super) struct Lines<'t>(std::str::Split<'t, [char; 2]>);
-
-impl<'t> Lines<'t> {
-    pub fn of(text: &'t str) -> Self {
-        Self(text.split(['\n', '\r']))
-    }
-
-    /// The next line of the block that `opener` began, or `None` at its `End`.
-    #[inline]
-    pub fn in_block(&mut self, opener: &'t str) -> Parsed<'t, Option<Line<'t>>> {
-        match self.next() {
-            Some(("End", rest)) => exactly("End", rest, "").map(|[]| None),
-            Some(line) if !KEYWORDS.contains(&line.0) => Ok(Some(line)),
-            Some((next, _)) => {
-                Err(Flaw::quoting(next, format!("End, to close the {opener} above")))
-            }
-            None => Err(Flaw::new(opener, format!("a {opener} that is never closed"), "its End")),
-        }
-    }
-}
-
-impl<'t> Iterator for Lines<'t> {
-    type Item = Line<'t>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Line<'t>> {
-        self.0.find_map(|line| {
-            let mut words = Words(line.split_once('#').map_or(line, |(content, _)| content));
-            Some((words.next()?, words))
-        })
-    }
-}
-
-/// The `N` words after `first`, which `wanted` describes.
-pub(super) fn exactly<'t, const N: usize>(
-    first: &'t str,
-    rest: impl Iterator<Item = &'t str>,
-    wanted: &'static str,
-) -> Parsed<'t, [&'t str; N]> {
-    let rest = Vec::from_iter(rest.take(N + 1));
-    rest[..].try_into().map_err(|_| match rest.get(N) {
-        Some(extra) => Flaw::quoting(extra, "the end of the line"),
-        None => Flaw::new(first, format!("too few words after {first}"), wanted),
-    })
-}
 
 #[inline]
 pub(super) fn number<'t>(
@@ -119,23 +35,63 @@ pub(super) struct Rows<'t> {
 impl<'t> Rows<'t> {
     #[inline]
     pub fn orientation(&self, place: usize, set: &Set) -> Parsed<'t, u8> {
-        let Some(word) = self.orientations.get(place) else { return Ok(0) };
-        Ok(number(word, "an orientation", 0..=usize::from(set.orientations) - 1)? as u8)
+        orientation(self.words(place)[1], set)
     }
 
-    /// The rows as a position, in which pieces may repeat and an orientation may be `?`.
+    /// What the two rows say of `place`. A row that is left out says 0.
+    pub fn words(&self, place: usize) -> [&'t str; 2] {
+        [self.pieces[place], self.orientations.get(place).unwrap_or(&"0")]
+    }
+
+    /// In a scramble: the piece in `place`, counted from 1, which may be a hint after a `?`.
+    pub fn piece(&self, place: usize) -> Parsed<'t, Option<u32>> {
+        hint(self.pieces[place]).map(|word| self.piece_number(word)).transpose()
+    }
+
+    /// The same for its orientation.
+    pub fn hinted_orientation(&self, place: usize, set: &Set) -> Parsed<'t, Option<u8>> {
+        match hint(self.words(place)[1]) {
+            Some(word) => orientation(word, set).map(Some),
+            None => Ok((set.orientations == 1).then_some(0)),
+        }
+    }
+
+    fn piece_number(&self, word: &'t str) -> Parsed<'t, u32> {
+        Ok((number(word, "a piece", self.base..=u16::MAX.into())? + 1 - self.base) as u32)
+    }
+
+    /// The rows of an `Ignore`.
+    pub fn ignorable(&self) -> Parsed<'t, Vec<Ignorable>> {
+        let is_set = |word| number(word, "a flag", 0..=1).map(|flag| flag == 1);
+        let flags = |place| {
+            let [piece, orientation] = self.words(place).map(is_set);
+            Ok(Ignorable { piece: piece?, orientation: orientation? })
+        };
+        (0..self.pieces.len()).map(flags).collect()
+    }
+
+    /// The rows as a solved position, in which pieces may repeat and an orientation may be `?`.
     #[inline]
     pub fn position(&self, set: &Set) -> Parsed<'t, Vec<Piece>> {
         let piece = |(place, word)| {
-            let number = number(word, "a piece", self.base..=u16::MAX.into())? + 1 - self.base;
+            let number = self.piece_number(word)?;
             let orientation = match self.orientations.get(place) {
                 Some(&"?") => (set.orientations == 1).then_some(0),
                 _ => Some(self.orientation(place, set)?),
             };
-            Ok(Piece { number: number as u32, orientation })
+            Ok(Piece { number, orientation })
         };
         self.pieces.iter().copied().enumerate().map(piece).collect()
     }
+}
+
+fn orientation<'t>(word: &'t str, set: &Set) -> Parsed<'t, u8> {
+    Ok(number(word, "an orientation", 0..=usize::from(set.orientations) - 1)? as u8)
+}
+
+/// The number in `3` or `?3`.
+fn hint(word: &str) -> Option<&str> {
+    Some(word.strip_prefix('?').unwrap_or(word)).filter(|number| !number.is_empty())
 }
 
 /// Reads up to the `End` of the block that `opener` began.
@@ -147,7 +103,7 @@ pub(super) fn block<'t>(
 ) -> Parsed<'t, Vec<Rows<'t>>> {
     let base = usize::from(matches!(opener, "Solved" | "Move" | "Scramble"));
     let mut all: Vec<Rows> = Vec::new();
-    while let Some((first, words)) = lines.in_block(opener)? {
+    while let Some(Line { first, rest: words, .. }) = lines.in_block(opener)? {
         let is_row =
             first.starts_with(|symbol: char| symbol.is_ascii_digit() || "?-+".contains(symbol));
         if !is_row || words.clone().next().is_none() && sets.iter().any(|set| set.name == first) {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::lines::{Comments, Lines};
 use super::pieces::{Change, Position, Set, Transform, Turn};
 use crate::puzzles::text::{Flaw, Parsed, ensure_room};
 
@@ -13,9 +14,11 @@ const MAX_POWERS: usize = 4096;
 /// Powers times pieces, each of which takes up to ten bytes.
 const MAX_SIZE: usize = 1 << 22;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Definition {
     pub sets: Vec<Set>,
+    /// Sets that have been left out, which a scramble may still name.
+    pub omitted: Vec<Set>,
     pub solved: Position,
     /// In the file's order.
     pub moves: Vec<Move>,
@@ -24,6 +27,10 @@ pub(super) struct Definition {
     pub bans: Vec<Ban>,
     /// Each name's move, and how often it repeats that.
     names: HashMap<String, (usize, usize)>,
+    /// In bytes, as it may be typed.
+    pub longest_name: usize,
+    pub is_hash_in_names: bool,
+    are_slashes_in_names: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,7 +52,7 @@ impl Move {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Power {
     pub name: String,
     pub transform: Transform,
@@ -71,6 +78,68 @@ impl Definition {
         !self.bans.iter().any(|ban| ban.bytes[usize::from(bytes[ban.place])])
     }
 
+    /// `position`, which a scramble has given `at` some place in its text, if it is allowed.
+    #[inline]
+    pub fn legal<'t>(&self, position: Position, at: &'t str) -> Parsed<'t, Position> {
+        let flaw = || Flaw::new(at, "a scramble that ends in an Illegal position", "a legal one");
+        self.allows(&position.0).then_some(position).ok_or_else(flaw)
+    }
+
+    pub fn has_set(&self, name: &str) -> bool {
+        self.sets.iter().chain(&self.omitted).any(|set| set.name == name)
+    }
+
+    pub fn scramble_lines<'t>(&self, text: &'t str) -> Lines<'t> {
+        let Self { is_hash_in_names, are_slashes_in_names, .. } = *self;
+        Lines::of(text, Comments { is_hash_in_names, has_slashes: !are_slashes_in_names })
+    }
+
+    /// The same moves, on `sets` that have other kinds of piece.
+    #[inline]
+    pub fn with_goal<'t>(&self, sets: Vec<Set>, solved: Position, at: &'t str) -> Parsed<'t, Self> {
+        ensure_room(
+            2 * self.powers.len() * (16 * solved.0.len() + 2 * self.longest_name + 256),
+            at,
+        )?;
+        let mut other = Self { sets, solved, ..self.clone() };
+        for power in &mut other.powers {
+            power.changes = power.transform.changes(&other.sets);
+        }
+        Ok(other)
+    }
+
+    /// The puzzle without the sets that `is_omitted`, and the places that it keeps. A move may then
+    /// have fewer powers, or none.
+    #[inline]
+    pub fn without(&self, is_omitted: impl Fn(&Set) -> bool) -> Parsed<'_, (Self, Vec<usize>)> {
+        let (omitted, mut sets): (Vec<_>, Vec<_>) = self.sets.iter().cloned().partition(is_omitted);
+        let mut kept = Vec::new();
+        for set in &mut sets {
+            let first = kept.len();
+            kept.extend(set.places.clone());
+            set.places = first..kept.len();
+        }
+        let rank = |place| kept.partition_point(|&other| other < place);
+        let mut other = Self {
+            sets,
+            omitted: [omitted, self.omitted.clone()].concat(),
+            solved: self.solved.restricted(&kept),
+            moves: self.moves.iter().map(|mv| Move { powers: 0..0, ..*mv }).collect(),
+            powers: Vec::new(),
+            bans: self.bans.iter().map(|ban| Ban { place: rank(ban.place), ..*ban }).collect(),
+            names: HashMap::new(),
+            ..*self
+        };
+        for (index, mv) in self.moves.iter().enumerate() {
+            if let Some(Power { name, transform, .. }) = mv.repeated(1).map(|it| self.power(it)) {
+                other.define(index, name, &transform.restricted(&kept))?;
+            }
+        }
+        // A scramble may still name the powers that have gone.
+        other.names.extend(self.names.clone());
+        Ok((other, kept))
+    }
+
     /// Works out the powers of the `index`th move, and names them.
     #[inline]
     pub fn define<'t>(&mut self, index: usize, name: &'t str, once: &Transform) -> Parsed<'t, ()> {
@@ -89,6 +158,8 @@ impl Definition {
         self.moves[index].powers = first..first + order - 1;
         let plain = with_plain_primes(name);
         self.names.entry(plain.clone()).or_insert((index, 1));
+        self.longest_name = self.longest_name.max(plain.len() + 2 * plain.matches('\'').count());
+        self.are_slashes_in_names |= name.contains("//");
         for (times, transform) in (1..).zip(powers) {
             let (count, prime) = if 2 * times > order { (order - times, "'") } else { (times, "") };
             let count = if count > 1 { count.to_string() } else { String::new() };
@@ -114,7 +185,7 @@ impl Definition {
 
     /// As [`named`](Self::named), with any count: on a cube, `R3` and `R2'` too.
     #[inline]
-    pub fn meant_by<'t>(&self, word: &'t str) -> Parsed<'t, (usize, usize)> {
+    pub fn meaning(&self, word: &str) -> Option<(usize, usize)> {
         let counted = || {
             let word = with_plain_primes(word);
             let (unprimed, is_primed) =
@@ -129,7 +200,12 @@ impl Definition {
             let times = times * count % order;
             Some((index, if is_primed { order - times } else { times }))
         };
-        self.named(word).or_else(counted).ok_or_else(|| self.unknown(word))
+        self.named(word).or_else(counted)
+    }
+
+    #[inline]
+    pub fn meant_by<'t>(&self, word: &'t str) -> Parsed<'t, (usize, usize)> {
+        self.meaning(word).ok_or_else(|| self.unknown(word))
     }
 
     #[inline]
@@ -141,8 +217,10 @@ impl Definition {
     }
 }
 
-/// Word processors and phones replace an apostrophe with one of these.
+/// An apostrophe, and what word processors and phones replace it with.
+pub(super) const PRIMES: [char; 6] = ['\'', '’', '′', '‘', 'ʼ', '´'];
+
 #[inline]
 pub(super) fn with_plain_primes(word: &str) -> String {
-    word.replace(['’', '′', '‘', 'ʼ', '´'], "'")
+    word.replace(PRIMES, "'")
 }

@@ -1,22 +1,33 @@
 //! Tells most unsolvable positions at once, such as a cube with one twisted corner.
 //!
-//! It is the Schreier-Sims algorithm, in the form of Knuth (1991), on sets whose pieces all differ.
+//! Each [`Orbit`] has a test of its own. Those whose pieces all differ are also tested together, by
+//! the Schreier-Sims algorithm in the form of Knuth (1991).
 
 use std::sync::Arc;
 
 use super::definition::Definition;
-use super::pieces::{Position, Set, Source, Transform};
+use super::orbits::Orbit;
+use super::pieces::{Position, Source, Transform};
 use super::puzzle::Twisty;
 
-/// The work grows with the fourth power of the places, so sets beyond this many are left out.
+/// The work grows with the fourth power of the places, so orbits beyond this many are left out.
 const MOST_PLACES: usize = 64;
 
 /// Every way that the turns can rearrange some places.
 pub(super) struct PermutationGroup {
     definition: Arc<Definition>,
-    /// Each with its set.
-    places: Vec<(usize, usize)>,
+    orbits: Vec<Orbit>,
+    /// In order.
+    places: Vec<Place>,
     levels: Vec<Level>,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    place: usize,
+    orbit: usize,
+    /// 1 if any piece of its orbit has no orientation, since twists are then left out.
+    orientations: u8,
 }
 
 /// The rearrangements that leave all earlier places alone.
@@ -29,54 +40,61 @@ struct Level {
 impl PermutationGroup {
     #[inline]
     pub fn of(puzzle: &Twisty) -> Self {
-        let (definition, mut places) = (puzzle.definition.clone(), Vec::new());
-        for (index, Set { places: own, oriented, .. }) in definition.sets.iter().enumerate() {
-            if own.len() == usize::from(*oriented) && places.len() + own.len() <= MOST_PLACES {
-                places.extend(own.clone().map(|place| (place, index)));
-            }
-        }
-        let mut group = Self { definition, places, levels: Vec::new() };
+        let definition = puzzle.definition.clone();
+        let turns = puzzle.turns.all.iter().map(|&turn| &puzzle.definition.power(turn).transform);
+        let turns = Vec::from_iter(turns);
+        let mut orbits = Orbit::all(&definition, &turns);
+        // A large set must not crowd out the corners and edges.
+        orbits.sort_by_key(|orbit| definition.sets[orbit.set].places.len());
+        let places = distinct_places(&definition, &orbits);
+        let mut group = Self { definition, orbits, places, levels: Vec::new() };
         let identity = group.restrict(&Transform::identity(&group.definition.sets));
         let level =
             |_| Level { generators: vec![], ways: vec![(identity.clone(), identity.clone())] };
         group.levels = group.places.iter().map(level).collect();
-        for &turn in &puzzle.turns.all {
-            group.add(0, group.restrict(&puzzle.definition.power(turn).transform));
+        for turn in turns {
+            group.add(0, group.restrict(turn));
         }
         group
+    }
+
+    /// The turns reach at least so many positions.
+    pub fn order(&self) -> f64 {
+        self.levels.iter().map(|level| level.ways.len() as f64).product()
     }
 
     /// `false` if no turns lead between `position` and the solved one.
     #[inline]
     pub fn may_reach(&self, position: &Position) -> bool {
-        let Definition { sets, solved, .. } = &*self.definition;
-        let source = |&(place, index): &(usize, usize)| {
-            let (set, orientations) = (&sets[index], sets[index].orientations);
-            let piece = set.decode(*position.0.get(place)?)?;
-            let homes =
-                set.places.clone().filter_map(|home| Some((home, set.decode(solved.0[home])?)));
-            let (home, at_home) =
-                homes.into_iter().find(|(_, other)| other.number == piece.number)?;
-            let twist = (i16::from(piece.orientation?) - i16::from(at_home.orientation?))
-                .rem_euclid(orientations.into());
-            Some(Source { from: self.rank(home), twist: twist as u8, orientations })
+        let (definition, solved) = (&*self.definition, &self.definition.solved);
+        let differs = |orbit: &Orbit| {
+            orbit.invariant(definition, position) != orbit.invariant(definition, solved)
         };
+        let source = |&Place { place, orbit, orientations }: &Place| {
+            let set = &definition.sets[self.orbits[orbit].set];
+            let piece = set.decode(position.0[place])?;
+            let homes = self.places.iter().enumerate().filter(|(_, home)| home.orbit == orbit);
+            let (home, at_home) = homes
+                .filter_map(|(rank, home)| Some((rank, set.decode(solved.0[home.place])?)))
+                .find(|(_, other)| other.number == piece.number)?;
+            let [now, at_home] = [piece, at_home].map(|it| i16::from(it.orientation.unwrap_or(0)));
+            let twist = (now - at_home).rem_euclid(orientations.into()) as u8;
+            Some(Source { from: home as u16, twist, orientations })
+        };
+        if self.orbits.iter().any(differs) {
+            return false;
+        }
         let sources: Option<_> = self.places.iter().map(source).collect();
         sources.is_some_and(|sources| self.contains(0, Transform(sources)))
     }
 
-    fn rank(&self, place: usize) -> u16 {
-        self.places.partition_point(|&(other, _)| other < place) as u16
-    }
-
     #[inline]
     fn restrict(&self, whole: &Transform) -> Transform {
-        let sources = self.places.iter().map(|&(place, _)| whole.0[place]);
-        Transform(
-            sources
-                .map(|source| Source { from: self.rank(source.from.into()), ..source })
-                .collect(),
-        )
+        let mut part = whole.restricted(&Vec::from_iter(self.places.iter().map(|it| it.place)));
+        for (source, &Place { orientations, .. }) in part.0.iter_mut().zip(&self.places) {
+            (source.twist, source.orientations) = (source.twist % orientations, orientations);
+        }
+        part
     }
 
     /// What is left of `transform` once a known way has put the place of `level` right.
@@ -113,4 +131,21 @@ impl PermutationGroup {
             }
         }
     }
+}
+
+/// The places of those `orbits` whose pieces all differ, as far as they fit.
+fn distinct_places(definition: &Definition, orbits: &[Orbit]) -> Vec<Place> {
+    let mut places = Vec::new();
+    for (index, orbit) in orbits.iter().enumerate() {
+        let mut pieces = orbit.pieces(definition, &definition.solved);
+        pieces.sort_unstable_by_key(|piece| piece.number);
+        let all_differ = pieces.windows(2).all(|pair| pair[0].number != pair[1].number);
+        let is_oriented = pieces.iter().all(|piece| piece.orientation.is_some());
+        let orientations = if is_oriented { definition.sets[orbit.set].orientations } else { 1 };
+        if all_differ && !orbit.is_still && places.len() + pieces.len() <= MOST_PLACES {
+            places.extend(orbit.places().map(|place| Place { place, orbit: index, orientations }));
+        }
+    }
+    places.sort_unstable_by_key(|it| it.place);
+    places
 }

@@ -28,9 +28,13 @@
 mod blocks;
 mod definition;
 mod group;
+mod lines;
+mod notation;
+mod orbits;
 mod packed;
 mod parse;
 mod pieces;
+mod positions;
 mod pruning;
 mod puzzle;
 mod scrambles;
@@ -38,5 +42,6 @@ mod solver;
 
 pub use parse::MAX_BYTES;
 pub use pieces::{Position, Turn};
-pub use puzzle::{Scramble, Twisty};
+pub use puzzle::Twisty;
+pub use scrambles::Scramble;
 pub use solver::Solver;

@@ -1,9 +1,8 @@
 //! Reads a definition in the ksolve format. `docs/twisty.md` describes it.
 
-use std::collections::BTreeMap;
-
-use super::blocks::{Line, Lines, Rows, block, exactly, number, set_named};
+use super::blocks::{Rows, block, number, set_named};
 use super::definition::{Ban, Definition, Move, with_plain_primes};
+use super::lines::{Comments, Line, Lines, UNSUPPORTED, Words, exactly, unclosed, unsupported};
 use super::pieces::{Piece, Set, Transform};
 use crate::puzzles::text::{Flaw, Parsed, UNDECODED};
 
@@ -22,14 +21,18 @@ pub(super) fn definition(text: &str) -> Parsed<'_, Definition> {
         let (found, limit) = (format!("{} bytes", text.len()), format!("at most {MAX_BYTES}"));
         return Err(Flaw::new(&text[..0], found, limit));
     }
-    let mut reader = Reader {
-        lines: Lines::of(text),
-        puzzle: Definition::default(),
-        names: vec![],
-        sequences: vec![],
-    };
+    let is_hash_in_names = text.split(['\n', '\r']).any(declares_a_hash);
+    let lines = Lines::of(text, Comments { is_hash_in_names, has_slashes: false });
+    let mut puzzle = Definition::default();
+    puzzle.is_hash_in_names = is_hash_in_names;
+    let mut reader = Reader { lines: lines.clone(), puzzle, names: vec![], sequences: vec![] };
     while let Some(line) = reader.lines.next() {
-        reader.statement(line)?;
+        reader.statement(line).map_err(|flaw| {
+            // To mend an earlier flaw would be in vain.
+            let is_hopeless =
+                |word: &&str| UNSUPPORTED.contains(word) && !reader.puzzle.has_set(word);
+            lines.clone().map(|line| line.first).find(is_hopeless).map_or(flaw, unsupported)
+        })?;
     }
     reader.define_sequences()?;
     match &reader.puzzle {
@@ -53,7 +56,7 @@ struct Reader<'t> {
 
 impl<'t> Reader<'t> {
     #[inline]
-    fn statement(&mut self, (keyword, rest): Line<'t>) -> Parsed<'t, ()> {
+    fn statement(&mut self, Line { first: keyword, rest, .. }: Line<'t>) -> Parsed<'t, ()> {
         let (has_sets, has_solved) =
             (!self.puzzle.sets.is_empty(), !self.puzzle.solved.0.is_empty());
         match keyword {
@@ -65,6 +68,15 @@ impl<'t> Reader<'t> {
                 let [] = exactly(keyword, rest, "")?;
                 self.solved(keyword)
             }
+            "Ignore" if has_sets => {
+                let [] = exactly(keyword, rest, "")?;
+                for rows in block(keyword, &mut self.lines, &self.puzzle.sets)? {
+                    self.puzzle.sets[rows.set].ignorable = rows.ignorable()?;
+                }
+                Ok(())
+            }
+            // Powers, and which moves commute, are worked out anyway.
+            "Multiplicators" | "ParallelMoves" => self.skip_block(keyword),
             _ if !has_sets => Err(Flaw::quoting(keyword, "Name or Set")),
             _ if !has_solved => Err(Flaw::quoting(keyword, "Set, Solved or StartState")),
             "Move" | "MoveTransformation" => {
@@ -92,9 +104,18 @@ impl<'t> Reader<'t> {
             }
             _ => Err(Flaw::quoting(
                 keyword,
-                "Move, MoveTransformation, MoveSequence, MoveAlias or Illegal",
+                "Move, MoveTransformation, MoveSequence, MoveAlias, Illegal or Ignore",
             )),
         }
+    }
+
+    fn skip_block(&mut self, opener: &'t str) -> Parsed<'t, ()> {
+        while let Some(Line { first, .. }) = self.lines.in_block(opener)? {
+            if first == "Ignore" || UNSUPPORTED.contains(&first) {
+                return Err(unclosed(opener, first));
+            }
+        }
+        Ok(())
     }
 
     #[inline]
@@ -110,7 +131,8 @@ impl<'t> Reader<'t> {
             return Err(Flaw::quoting(pieces, format!("at most {MAX_PIECES} pieces in all")));
         }
         let orientations = number(orientations, "a count of orientations", 1..=255)? as u8;
-        sets.push(Set { name: name.into(), places, orientations, kinds: vec![], oriented: 0 });
+        let (kinds, oriented, ignorable) = Default::default();
+        sets.push(Set { name: name.into(), places, orientations, kinds, oriented, ignorable });
         Ok(())
     }
 
@@ -124,7 +146,7 @@ impl<'t> Reader<'t> {
                 Some(rows) => (rows.heading, rows.position(set)?),
                 None => (opener, in_order.collect()),
             };
-            learn_kinds(set, &pieces, at)?;
+            set.learn_kinds(&pieces, at)?;
             self.puzzle.solved.0.extend(pieces.iter().filter_map(|&piece| set.encode(piece)));
         }
         Ok(())
@@ -210,31 +232,21 @@ impl<'t> Reader<'t> {
     }
 }
 
+/// Whether `line` gives a set or a move a name with a `#` in it. In `Move R#right face`, that sign
+/// can only begin a comment.
+fn declares_a_hash(line: &str) -> bool {
+    let mut words = Words(line).take_while(|word| !word.starts_with('#'));
+    match [words.next(), words.next().filter(|name| name.contains('#')), words.next()] {
+        [Some("Move" | "MoveTransformation"), Some(_), more] => more.is_none(),
+        [Some("Set" | "MoveSequence" | "MoveAlias"), Some(_), _] => true,
+        _ => false,
+    }
+}
+
 /// Two names that have each lost a character might no longer be told apart.
 #[inline]
 fn refuse_undecoded(name: &str) -> Parsed<'_, ()> {
     if name.contains(UNDECODED) { Err(Flaw::quoting(name, "a name")) } else { Ok(()) }
-}
-
-/// Tells `set` which kinds of piece it has, from its solved position.
-#[inline]
-fn learn_kinds<'t>(set: &mut Set, pieces: &[Piece], at: &'t str) -> Parsed<'t, ()> {
-    let mut is_oriented = BTreeMap::new();
-    for &Piece { number, orientation } in pieces {
-        if is_oriented.insert(number, orientation.is_some()) == Some(orientation.is_none()) {
-            return Err(Flaw::new(at, "identical pieces of which only some have ?", "all or none"));
-        }
-    }
-    set.kinds = is_oriented.keys().copied().collect();
-    set.kinds.sort_by_key(|number| !is_oriented[number]);
-    let oriented = is_oriented.values().filter(|&&is_oriented| is_oriented).count();
-    let looks = set.kinds.len() + oriented * usize::from(set.orientations - 1);
-    if looks > u8::MAX.into() {
-        let found = format!("{looks} ways to fill a place of {}", set.name);
-        return Err(Flaw::new(at, found, "at most 255 (kinds of piece times orientations)"));
-    }
-    set.oriented = oriented as u8;
-    Ok(())
 }
 
 /// A move's first row, counted from 0.

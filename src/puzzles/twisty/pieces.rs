@@ -1,13 +1,16 @@
 //! Sets of pieces, the byte that stands for each piece, positions, and ways to rearrange them.
 
 use smallvec::SmallVec;
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+use crate::puzzles::text::{Flaw, Parsed};
 
 /// Places whose pieces trade only among themselves.
 ///
 /// A piece's byte is `orientation * oriented + kind`, so a twist adds to it and wraps around at
 /// [`span`](Self::span). The kinds whose orientation is ignored have the bytes from there on.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Set {
     pub name: String,
     pub places: Range<usize>,
@@ -16,7 +19,19 @@ pub(super) struct Set {
     pub kinds: Vec<u32>,
     /// How many of them have one.
     pub oriented: u8,
+    /// For each place, if the definition has an `Ignore` for this set.
+    pub ignorable: Vec<Ignorable>,
 }
+
+/// What a scramble may ignore in one place.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Ignorable {
+    pub piece: bool,
+    pub orientation: bool,
+}
+
+/// The number that all the pieces get that a scramble ignores. No file can give it.
+pub(super) const IGNORED: u32 = u32::MAX;
 
 /// A piece as a file gives it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,8 +42,43 @@ pub(super) struct Piece {
 }
 
 impl Set {
+    /// Learns which kinds of piece it has, from its solved position.
+    #[inline]
+    pub fn learn_kinds<'t>(&mut self, pieces: &[Piece], at: &'t str) -> Parsed<'t, ()> {
+        let mut is_oriented = BTreeMap::new();
+        for &Piece { number, orientation } in pieces {
+            if is_oriented.insert(number, orientation.is_some()) == Some(orientation.is_none()) {
+                return Err(Flaw::new(
+                    at,
+                    "identical pieces of which only some have ?",
+                    "all or none",
+                ));
+            }
+        }
+        self.kinds = is_oriented.keys().copied().collect();
+        self.kinds.sort_by_key(|number| !is_oriented[number]);
+        let oriented = is_oriented.values().filter(|&&is_oriented| is_oriented).count();
+        let looks = self.kinds.len() + oriented * usize::from(self.orientations - 1);
+        if looks > u8::MAX.into() {
+            let found = format!("{looks} ways to fill a place of {}", self.name);
+            return Err(Flaw::new(at, found, "at most 255 (kinds of piece times orientations)"));
+        }
+        self.oriented = oriented as u8;
+        Ok(())
+    }
+
     pub fn span(&self) -> u8 {
         self.oriented * self.orientations
+    }
+
+    pub fn is_unoriented(&self, number: u32) -> bool {
+        self.kinds[self.oriented.into()..].contains(&number)
+    }
+
+    /// Its pieces in `position`. That of another puzzle may lack some.
+    pub fn pieces_in(&self, position: &Position) -> Vec<Piece> {
+        let bytes = position.0.get(self.places.clone()).unwrap_or_default();
+        bytes.iter().filter_map(|&byte| self.decode(byte)).collect()
     }
 
     /// `None` if the set has no such piece, or if it needs an orientation and has none.
@@ -51,7 +101,7 @@ impl Set {
 }
 
 /// Where one place takes its piece from, and how far it twists it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Source {
     pub from: u16,
     pub twist: u8,
@@ -59,7 +109,7 @@ pub(super) struct Source {
 }
 
 /// What a move does: a source for each place.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Transform(pub Vec<Source>);
 
 impl Transform {
@@ -95,6 +145,14 @@ impl Transform {
     #[inline]
     pub fn commutes_with(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).all(|(&own, &its)| self.before(its) == other.before(own))
+    }
+
+    /// What it does to `places` alone, which are in order, and trade only among themselves.
+    #[inline]
+    pub fn restricted(&self, places: &[usize]) -> Self {
+        let rank = |place: u16| places.partition_point(|&other| other < place.into()) as u16;
+        let sources = places.iter().map(|&place| self.0[place]);
+        Self(sources.map(|source| Source { from: rank(source.from), ..source }).collect())
     }
 
     pub fn disturbs(&self, place: usize) -> bool {
@@ -133,6 +191,10 @@ pub(super) fn twisted(byte: u8, step: u8, span: u8) -> u8 {
     byte.wrapping_add(change & when(byte < span))
 }
 
+pub(super) fn common_divisor(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { common_divisor(b, a % b) }
+}
+
 /// Which piece is in each place, and which way round. [`Twisty::describe`](super::Twisty::describe)
 /// spells it out.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
@@ -146,6 +208,10 @@ impl Position {
     #[inline]
     pub(super) fn of(bytes: &[u8]) -> Self {
         Self(SmallVec::from_slice(bytes))
+    }
+
+    pub(super) fn restricted(&self, places: &[usize]) -> Self {
+        Self(places.iter().map(|&place| self.0[place]).collect())
     }
 
     #[inline]

@@ -5,12 +5,13 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::definition::Definition;
-use super::pieces::{Piece, Position, Set, Turn};
-use super::pruning::Turns;
-use super::{parse, scrambles};
+use super::lines::Words;
+use super::parse;
+use super::pieces::{IGNORED, Piece, Position, Set, Turn};
+use super::pruning::{Metric, Turns, steps_named};
 use crate::puzzles::ParseError;
-use crate::puzzles::text::{self, Parsed};
-use crate::{Cost, Layering, Puzzle};
+use crate::puzzles::text::Flaw;
+use crate::{Cost, Layering, Puzzle, Solution};
 
 /// A permutation puzzle with a start, which is the solved position until it is scrambled.
 ///
@@ -23,27 +24,16 @@ pub struct Twisty {
     start: Position,
 }
 
-/// One entry of a file of [scrambles](Twisty::scrambles).
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Scramble {
-    /// The name that a block has, and a line of moves does not.
-    pub name: Option<String>,
-    /// Where it begins, counted from 1.
-    pub line: usize,
-    /// The puzzle, starting from this scramble.
-    pub puzzle: Twisty,
-}
-
 impl FromStr for Twisty {
     type Err = ParseError;
 
     #[inline]
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let definition = parse::definition(text).map_err(|flaw| flaw.place_in(text))?;
-        let steps = definition.moves.iter().map(|mv| mv.is_for_solving.then_some(1));
-        let (turns, start) = (Turns::new(&definition, steps).into(), definition.solved.clone());
-        Ok(Self { definition: definition.into(), turns, start })
+        let steps = definition.moves.iter().map(|mv| mv.is_for_solving.then_some(1)).collect();
+        let turns = Turns::new(&definition, steps, Metric::Half).expect("any step will do");
+        let start = definition.solved.clone();
+        Ok(Self { definition: definition.into(), turns: turns.into(), start })
     }
 }
 
@@ -52,53 +42,63 @@ impl Twisty {
     /// Scrambles may still use all moves.
     #[inline]
     pub fn with_moves(&self, moves: &str) -> Result<Self, ParseError> {
-        let steps =
-            scrambles::subset(&self.definition, moves).map_err(|flaw| flaw.place_in(moves))?;
-        Ok(Self { turns: Turns::new(&self.definition, steps).into(), ..self.clone() })
-    }
-
-    /// The puzzle that starts where `moves` lead from the solved position.
-    #[inline]
-    pub fn scrambled(&self, moves: &str) -> Result<Self, ParseError> {
-        let start = scrambles::play(&self.definition, scrambles::words(moves));
-        Ok(Self { start: start.map_err(|flaw| flaw.place_in(moves))?, ..self.clone() })
-    }
-
-    /// Reads a scramble from each line of moves, and from each `Scramble`, `ScrambleState` or
-    /// `ScrambleAlg` block.
-    #[inline]
-    pub fn scrambles(&self, text: &str) -> Result<Vec<Scramble>, ParseError> {
-        let mut all = Vec::new();
-        let kept = self.read_scrambles(text).try_for_each(|found| {
-            found.and_then(|(scramble, at)| text::push(&mut all, scramble, at))
+        let turns = steps_named(&self.definition, moves).and_then(|steps| {
+            let flaw = || Flaw::quoting(moves, "only quarter turns, since those are counted");
+            Turns::new(&self.definition, steps, self.turns.metric).ok_or_else(flaw)
         });
-        kept.map(|()| all).map_err(|flaw| flaw.place_in(text))
+        Ok(Self { turns: turns.map_err(|flaw| flaw.place_in(moves))?.into(), ..self.clone() })
     }
 
-    /// The [`scrambles`](Self::scrambles) one by one, in memory that does not grow with their
-    /// number. It ends after an error.
-    pub fn batch<'t>(
-        &'t self,
-        text: &'t str,
-    ) -> impl Iterator<Item = Result<Scramble, ParseError>> + Clone + Send {
-        text::placed(
-            self.read_scrambles(text).map(|found| found.map(|(scramble, _)| scramble)),
-            text,
-        )
+    /// The puzzle whose only turns are each move and its inverse, so that a half turn takes two.
+    /// `None` if [`with_moves`](Self::with_moves) has left a move with only larger turns.
+    #[inline]
+    pub fn in_quarter_turns(&self) -> Option<Self> {
+        let turns = match self.turns.metric {
+            Metric::Quarter => self.turns.clone(),
+            Metric::Half => self.turns.counted_in(Metric::Quarter, &self.definition)?.into(),
+        };
+        Some(Self { turns, ..self.clone() })
     }
 
-    /// Each scramble, and where it begins.
-    fn read_scrambles<'t>(
-        &'t self,
-        text: &'t str,
-    ) -> impl Iterator<Item = Parsed<'t, (Scramble, &'t str)>> + Clone {
-        let (mut line, mut rest) = (1, text);
-        scrambles::file(&self.definition, text).map(move |entry| {
-            let (at, name, start) = entry?;
-            let passed = text::before(at, rest);
-            (line, rest) = (line + text::line_breaks(passed), &rest[passed.len()..]);
-            Ok((Scramble { name, line, puzzle: Self { start, ..self.clone() } }, at))
-        })
+    /// The puzzle without these sets, such as `"EDGE,CENTER"`. Scrambles may still name them. It has
+    /// turns of its own, so ask it for their [names](Self::name).
+    #[inline]
+    pub fn without_sets(&self, names: &str) -> Result<Self, ParseError> {
+        let whole = &*self.definition;
+        let is_omitted = |set: &Set| Words(names).any(|name| name == set.name);
+        let is_banned = |set: &Set| whole.bans.iter().any(|ban| set.places.contains(&ban.place));
+        let check = |name| match whole.sets.iter().find(|set| set.name == name) {
+            Some(set) if is_banned(set) => Err(Flaw::quoting(name, "a set that no Illegal names")),
+            _ if whole.has_set(name) => Ok(()),
+            _ => {
+                let sets = Vec::from_iter(whole.sets.iter().map(|set| &*set.name).take(12));
+                Err(Flaw::quoting(name, format!("a set of this puzzle ({})", sets.join(" "))))
+            }
+        };
+        let reduced = Words(names).try_for_each(check).and_then(|()| {
+            if whole.sets.iter().all(is_omitted) {
+                return Err(Flaw::new(names, "every set", "one that is left to solve"));
+            }
+            whole.without(is_omitted)
+        });
+        let (definition, kept) = reduced.map_err(|flaw| flaw.place_in(names))?;
+        let turns = self.turns.counted_in(self.turns.metric, &definition);
+        let (turns, start) =
+            (turns.expect("no step has grown").into(), self.start.restricted(&kept));
+        Ok(Self { definition: definition.into(), turns, start })
+    }
+
+    pub(super) fn starting_at(&self, start: Position) -> Self {
+        Self { start, definition: self.definition.clone(), turns: self.turns.clone() }
+    }
+
+    /// The path that `turns` take from `start`.
+    pub(super) fn played(&self, start: &Position, turns: &[Turn]) -> Solution<Position, Turn> {
+        let steps = turns.iter().scan(start.clone(), |position, &turn| {
+            *position = position.after(&self.definition.power(turn).changes);
+            Some((turn, position.clone()))
+        });
+        Solution::from_steps(self, start.clone(), steps).expect("each turn costs 1")
     }
 
     /// A turn's name, such as `R`, `R2` or `U2'`. That of another puzzle's turn may be `?`.
@@ -107,17 +107,20 @@ impl Twisty {
     }
 
     /// A position on one line, such as `EDGE 2 1/1 3; TIP 1/?`: each set with its pieces, counted
-    /// from 1, and after a stroke any orientation but 0.
+    /// from 1, and after a stroke any orientation but 0. What is ignored shows as `?`.
     #[inline]
     pub fn describe(&self, position: &Position) -> String {
         let describe = |set: &Set| {
-            let bytes = position.0.get(set.places.clone()).unwrap_or_default();
-            let pieces = bytes.iter().filter_map(|&byte| set.decode(byte));
-            pieces.fold(set.name.clone(), |text, Piece { number, orientation }| match orientation {
-                Some(0) => format!("{text} {number}"),
-                Some(twist) => format!("{text} {number}/{twist}"),
-                None => format!("{text} {number}/?"),
-            })
+            let mut text = set.name.clone();
+            for Piece { number, orientation } in set.pieces_in(position) {
+                text += &if number == IGNORED { " ?".into() } else { format!(" {number}") };
+                match orientation {
+                    Some(0) => {}
+                    Some(twist) => text += &format!("/{twist}"),
+                    None => text += "/?",
+                }
+            }
+            text
         };
         self.definition.sets.iter().map(describe).collect::<Vec<_>>().join("; ")
     }

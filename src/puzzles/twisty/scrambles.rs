@@ -1,117 +1,215 @@
-//! Reads scrambles, as moves or as positions, and lists of moves.
+//! Reads a file of scrambles: lines of moves, blocks, and ksolve's statements about them.
 
-use super::blocks::{Line, Lines, block};
+use std::sync::Arc;
+
+use super::blocks::number;
 use super::definition::Definition;
+use super::lines::{Line, Lines, UNSUPPORTED, Words, exactly, is_gap, unsupported};
+use super::notation::{Notation, unquoted};
 use super::pieces::Position;
-use crate::puzzles::text::{Flaw, Parsed, ensure_room};
+use super::positions;
+use super::pruning::{Metric, Turns};
+use super::puzzle::Twisty;
+use crate::Cost;
+use crate::puzzles::ParseError;
+use crate::puzzles::text::{self, Flaw, Parsed, ensure_room};
 
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    Lines::of(text).flat_map(whole)
+/// The words that a heading must not be mistaken for, in any case.
+const STATEMENTS: [&str; 7] =
+    ["ScrambleAlg", "ScrambleState", "StartState", "Slack", "MaxDepth", "QTM", "HTM"];
+
+/// One entry of a file of [scrambles](Twisty::scrambles).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scramble {
+    /// The name that a block has, and a line of moves does not.
+    pub name: Option<String>,
+    /// Where it begins, counted from 1.
+    pub line: usize,
+    /// The puzzle, starting from this scramble. After `QTM`, or with pieces ignored, it has another
+    /// [identity](Twisty::identity), and needs a solver of its own.
+    pub puzzle: Twisty,
+    /// From the last `Slack`: all solutions are wanted, up to so many moves longer than the best.
+    pub slack: Option<Cost>,
+    /// From the last `MaxDepth`: no longer solution is wanted.
+    pub max_cost: Option<Cost>,
 }
 
-fn whole((first, rest): Line<'_>) -> impl Iterator<Item = &str> {
-    [first].into_iter().chain(rest)
-}
-
-/// Where `words` lead from the solved position.
-pub(super) fn play<'t>(
-    puzzle: &Definition,
-    words: impl IntoIterator<Item = &'t str>,
-) -> Parsed<'t, Position> {
-    let (mut position, mut last) = (puzzle.solved.clone(), "");
-    for word in words {
-        let (index, times) = puzzle.meant_by(word)?;
-        if let Some(turn) = puzzle.moves[index].repeated(times) {
-            (position, last) = (position.after(&puzzle.power(turn).changes), word);
-        }
+impl Twisty {
+    /// The puzzle that starts where `moves` lead from the solved position.
+    #[inline]
+    pub fn scrambled(&self, moves: &str) -> Result<Self, ParseError> {
+        let start = play(&self.definition, self.definition.scramble_lines(moves));
+        Ok(self.starting_at(start.map_err(|flaw| flaw.place_in(moves))?))
     }
-    legal(puzzle, position, last)
+
+    /// Reads a scramble from each line of moves, and from each `Scramble`, `ScrambleState` or
+    /// `ScrambleAlg` block.
+    #[inline]
+    pub fn scrambles(&self, text: &str) -> Result<Vec<Scramble>, ParseError> {
+        let mut all = Vec::new();
+        let kept = Reader::new(self, text).try_for_each(|found| {
+            found.and_then(|(scramble, at)| text::push(&mut all, scramble, at))
+        });
+        kept.map(|()| all).map_err(|flaw| flaw.place_in(text))
+    }
+
+    /// The [`scrambles`](Self::scrambles) one by one, in memory that does not grow with their
+    /// number. It ends after an error.
+    pub fn batch<'t>(
+        &'t self,
+        text: &'t str,
+    ) -> impl Iterator<Item = Result<Scramble, ParseError>> + Clone + Send {
+        text::placed(Reader::new(self, text).map(|found| found.map(|(scramble, _)| scramble)), text)
+    }
 }
 
-#[inline]
-fn legal<'t>(puzzle: &Definition, position: Position, at: &'t str) -> Parsed<'t, Position> {
-    let flaw = || Flaw::new(at, "a scramble that ends in an Illegal position", "a legal one");
-    puzzle.allows(&position.0).then_some(position).ok_or_else(flaw)
-}
-
-/// A scramble's first word, its name if it has one, and its position.
-pub(super) type Entry<'t> = (&'t str, Option<String>, Position);
-
-/// The scrambles of a file, one by one.
-pub(super) fn file<'t>(
-    puzzle: &'t Definition,
-    text: &'t str,
-) -> impl Iterator<Item = Parsed<'t, Entry<'t>>> + Clone {
-    let mut lines = Lines::of(text);
-    std::iter::from_fn(move || Some(entry(puzzle, lines.next()?, &mut lines)))
-}
-
-#[inline]
-fn entry<'t>(
+/// Where the moves on `lines` lead from the solved position.
+fn play<'t>(
     puzzle: &Definition,
-    (first, rest): Line<'t>,
-    lines: &mut Lines<'t>,
-) -> Parsed<'t, Entry<'t>> {
-    // A caller may keep every entry, and with it a position that is on the heap.
-    ensure_room(8 * puzzle.solved.0.len(), first)?;
-    let position = match first {
-        "Scramble" | "ScrambleState" | "StartState" => position(puzzle, first, lines)?,
-        "ScrambleAlg" => {
-            let (block, mut count) = (lines.clone(), 0);
-            while lines.in_block(first)?.is_some() {
-                count += 1;
+    lines: impl IntoIterator<Item = Line<'t>>,
+) -> Parsed<'t, Position> {
+    let mut notation = Notation::new(puzzle);
+    lines.into_iter().try_for_each(|line| notation.read_line(line.content))?;
+    notation.finish()
+}
+
+/// Gives each scramble of a file, and where it begins.
+#[derive(Clone)]
+struct Reader<'t> {
+    lines: Lines<'t>,
+    /// What the statements so far have set.
+    puzzle: Twisty,
+    slack: Option<Cost>,
+    max_cost: Option<Cost>,
+    /// The turns of the other metric, once the file has changed it.
+    other_turns: Option<Arc<Turns>>,
+    /// The text from the last scramble on, and the line that it begins on.
+    rest: &'t str,
+    line: usize,
+}
+
+impl<'t> Iterator for Reader<'t> {
+    type Item = Parsed<'t, (Scramble, &'t str)>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let line = self.lines.next()?;
+            if let Some(entry) = self.statement(&line).transpose() {
+                return Some(entry.map(|scramble| (scramble, line.first)));
             }
-            play(puzzle, block.take(count).flat_map(whole))?
         }
-        _ => return Ok((first, None, play(puzzle, whole((first, rest)))?)),
+    }
+}
+
+impl<'t> Reader<'t> {
+    fn new(puzzle: &Twisty, text: &'t str) -> Self {
+        let mut lines = puzzle.definition.scramble_lines(text);
+        if has_heading(&puzzle.definition, lines.clone()) {
+            lines.next();
+        }
+        let (slack, max_cost, other_turns) = (None, None, None);
+        Self { lines, puzzle: puzzle.clone(), slack, max_cost, other_turns, rest: text, line: 1 }
+    }
+
+    /// Reads from `line` on, and gives a scramble if that is what it begins.
+    #[inline]
+    fn statement(&mut self, line: &Line<'t>) -> Parsed<'t, Option<Scramble>> {
+        let (keyword, definition) = (line.first, self.puzzle.definition.clone());
+        // A caller may keep every entry, and with it a position that is on the heap.
+        ensure_room(8 * definition.solved.0.len(), keyword)?;
+        let (puzzle, name) = match keyword {
+            "Scramble" | "ScrambleState" | "StartState" => {
+                (positions::read(&self.puzzle, keyword, &mut self.lines)?, name(line)?)
+            }
+            "ScrambleAlg" => {
+                let (block, mut count) = (self.lines.clone(), 0);
+                while self.lines.in_block(keyword)?.is_some() {
+                    count += 1;
+                }
+                (self.puzzle.starting_at(play(&definition, block.take(count))?), name(line)?)
+            }
+            _ if definition.meaning(keyword).is_none() && !self.is_moves(line)? => return Ok(None),
+            _ => (self.puzzle.starting_at(play(&definition, [line.clone()])?), None),
+        };
+        let passed = text::before(keyword, self.rest);
+        (self.line, self.rest) =
+            (self.line + text::line_breaks(passed), &self.rest[passed.len()..]);
+        let Self { line, slack, max_cost, .. } = *self;
+        Ok(Some(Scramble { name, line, puzzle, slack, max_cost }))
+    }
+
+    /// Follows `line` if it sets a term for the scrambles below, or else says whether it has moves.
+    fn is_moves(&mut self, line: &Line<'t>) -> Parsed<'t, bool> {
+        let (keyword, rest) = (line.first, line.rest.clone());
+        let moves = || {
+            let [word] = exactly(keyword, rest.clone(), "a number of moves")?;
+            Ok(Some(number(word, "a number of moves", 0..=u32::MAX as usize)? as Cost))
+        };
+        match keyword {
+            "Slack" => self.slack = moves()?,
+            "MaxDepth" => self.max_cost = moves()?,
+            "QTM" | "HTM" => {
+                let [] = exactly(keyword, rest, "")?;
+                self.count_in(
+                    if keyword == "QTM" { Metric::Quarter } else { Metric::Half },
+                    keyword,
+                )?
+            }
+            _ if UNSUPPORTED.contains(&keyword) => return Err(unsupported(keyword)),
+            // A spreadsheet may save an empty cell as a pair of quotes.
+            _ => return Ok(unquoted(line.content).is_none_or(|cell| Words(cell).next().is_some())),
+        }
+        Ok(false)
+    }
+
+    fn count_in(&mut self, metric: Metric, at: &'t str) -> Parsed<'t, ()> {
+        let Twisty { definition, turns, .. } = &mut self.puzzle;
+        if turns.metric != metric {
+            let other = self.other_turns.take();
+            let other = other.or_else(|| Some(turns.counted_in(metric, definition)?.into()));
+            let flaw = || Flaw::new(at, "QTM", "HTM, since a chosen move has no quarter turn");
+            self.other_turns = Some(std::mem::replace(turns, other.ok_or_else(flaw)?));
+        }
+        Ok(())
+    }
+}
+
+/// The rest of a block's first line. A `#` before a number, as in `OLL #21`, begins no comment.
+fn name<'t>(line: &Line<'t>) -> Parsed<'t, Option<String>> {
+    let rest = &line.whole[text::before(line.first, line.whole).len() + line.first.len()..];
+    let is_comment = |&at: &usize| !rest[at + 1..].starts_with(|next: char| next.is_ascii_digit());
+    let end = rest.match_indices('#').map(|(at, _)| at).find(is_comment).unwrap_or(rest.len());
+    ensure_room(3 * end, line.first)?;
+    let words = rest[..end].trim_matches(is_gap).split_whitespace();
+    Ok(words.map(String::from).reduce(|name, word| name + " " + &word))
+}
+
+/// Whether the first of `lines` is the heading of a column. It must be plain words, so that a
+/// mistyped scramble or statement is never skipped.
+fn has_heading(puzzle: &Definition, mut lines: Lines) -> bool {
+    let Some(line) = lines.next() else { return false };
+    if line.first == "Scramble" {
+        let opens_a_block = |next: Line| next.first == "End" || puzzle.has_set(next.first);
+        return line.rest.count() == 0 && !lines.next().is_some_and(opens_a_block);
+    }
+    let is_plain = |word: &str| {
+        let mut statements = STATEMENTS.iter().chain(&UNSUPPORTED);
+        word.contains(char::is_alphabetic)
+            && !statements.any(|keyword| keyword.eq_ignore_ascii_case(word))
+            && play(puzzle, puzzle.scramble_lines(word)).is_err()
     };
-    ensure_room(3 * rest.clone().map(|word| word.len() + 1).sum::<usize>(), first)?;
-    let name = rest.map(String::from).reduce(|name, word| name + " " + &word);
-    Ok((first, name, position))
-}
-
-#[inline]
-fn position<'t>(
-    puzzle: &Definition,
-    opener: &'t str,
-    lines: &mut Lines<'t>,
-) -> Parsed<'t, Position> {
-    let mut position = puzzle.solved.clone();
-    for rows in block(opener, lines, &puzzle.sets)? {
-        let set = &puzzle.sets[rows.set];
-        let bytes = &mut position.0[set.places.clone()];
-        let mut unused: Vec<_> = bytes.iter().filter_map(|&byte| set.decode(byte)).collect();
-        for ((byte, piece), word) in bytes.iter_mut().zip(rows.position(set)?).zip(&rows.pieces) {
-            let twin = unused.iter().position(|other| other.number == piece.number);
-            let expected = || format!("the pieces that {} has when solved, as often", set.name);
-            unused.swap_remove(twin.ok_or_else(|| Flaw::quoting(word, expected()))?);
-            let flaw =
-                || Flaw::new(word, "? as this piece's orientation", "a number, as when solved");
-            *byte = set.encode(piece).ok_or_else(flaw)?;
-        }
-    }
-    legal(puzzle, position, opener)
-}
-
-/// For each move, the least power of it that `text` allows.
-#[inline]
-pub(super) fn subset<'t>(puzzle: &Definition, text: &'t str) -> Parsed<'t, Vec<Option<usize>>> {
-    let mut steps = vec![None; puzzle.moves.len()];
-    for word in words(text) {
-        let (index, times) = puzzle.meant_by(word)?;
-        let step = common_divisor(times, puzzle.moves[index].order());
-        let other = steps[index].unwrap_or(step);
-        if common_divisor(step, other) != step.min(other) {
-            return Err(Flaw::quoting(
-                word,
-                "one power of each move, whose multiples come with it",
-            ));
-        }
-        steps[index] = Some(step.min(other));
-    }
-    if steps.iter().any(Option::is_some) { Ok(steps) } else { Err(Flaw::at_end_of(text, "a move")) }
-}
-
-fn common_divisor(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { common_divisor(b, a % b) }
+    // Where moves are named by words, any other word may be one of them, mistyped.
+    let is_prose = |word: &str| {
+        word.chars().filter(|symbol| symbol.is_lowercase()).count() >= 3
+            && word.trim_end_matches(':').chars().all(char::is_alphabetic)
+    };
+    let has_wordy_moves = puzzle.powers.iter().any(|power| is_prose(&power.name));
+    let is_title = |word: &str| {
+        let starts = word.get(..8).is_some_and(|start| start.eq_ignore_ascii_case("scramble"));
+        starts || is_prose(word) && !has_wordy_moves
+    };
+    let mut words = Words(unquoted(line.content).unwrap_or(line.content));
+    words.clone().any(is_title) && words.all(is_plain)
 }

@@ -1,6 +1,8 @@
 //! The quickest way to solve a twisty puzzle.
 
+use std::cell::RefCell;
 use std::fmt;
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::group::PermutationGroup;
@@ -8,12 +10,14 @@ use super::packed::Packed;
 use super::pieces::{Position, Turn};
 use super::puzzle::Twisty;
 use crate::patterns::FileError;
-use crate::{Monitor, Outcome, PerimeterTable, Puzzle, StopReason, Strategy};
+use crate::{
+    Cost, Incumbent, Monitor, Outcome, PerimeterTable, Puzzle, Solution, StopReason, Strategy,
+};
 
 /// [`Perimeter`](crate::Perimeter) search for the scrambles of one puzzle, on positions that fit
 /// the processor's vectors. They share one table, which grows as they need it.
 ///
-/// Another puzzle, or another choice of moves, stops it as
+/// Another puzzle, or another choice of moves or of their metric, stops it as
 /// [`Unsupported`](StopReason::Unsupported).
 ///
 /// ```
@@ -63,6 +67,33 @@ impl Solver {
         Self { form: self.form.expecting(scrambles), ..self }
     }
 
+    /// This solver, made to call `on_solution` with every solution that is at most `slack` moves longer
+    /// than the best. See [`WithTable::listing`](crate::WithTable::listing). Turns that commute come in
+    /// one order only. It takes one start.
+    pub fn listing(
+        &self,
+        slack: Cost,
+        on_solution: impl FnMut(&Solution<Position, Turn>) -> ControlFlow<()>,
+    ) -> impl Strategy<Twisty> {
+        Listing { solver: self, slack, on_solution: RefCell::new(on_solution) }
+    }
+
+    #[inline]
+    fn solve(
+        &self,
+        puzzle: &Twisty,
+        start: Position,
+        listing: Option<(Cost, OnSolution)>,
+        monitor: &mut Monitor,
+    ) -> Searched {
+        if puzzle.identity() != self.identity {
+            return Err(StopReason::Unsupported);
+        } else if !self.group.may_reach(&start) {
+            return Ok(Outcome::Unsolvable);
+        }
+        self.form.search(puzzle, start, listing, self.threads, monitor)
+    }
+
     /// The memory that the table takes.
     pub fn table_bytes(&self) -> usize {
         self.form.bytes()
@@ -91,6 +122,7 @@ impl fmt::Debug for Solver {
 }
 
 type Searched = Result<Outcome<Position, Turn>, StopReason>;
+type OnSolution<'c> = &'c mut dyn FnMut(&Solution<Position, Turn>) -> ControlFlow<()>;
 
 impl Strategy<Twisty> for Solver {
     fn name(&self) -> &str {
@@ -99,12 +131,38 @@ impl Strategy<Twisty> for Solver {
 
     #[inline]
     fn search(&self, puzzle: &Twisty, start: Position, monitor: &mut Monitor) -> Searched {
-        if puzzle.identity() != self.identity {
-            return Err(StopReason::Unsupported);
-        } else if !self.group.may_reach(&start) {
-            return Ok(Outcome::Unsolvable);
-        }
-        self.form.search(puzzle, start, self.threads, monitor)
+        self.solve(puzzle, start, None, monitor)
+    }
+}
+
+struct Listing<'s, F> {
+    solver: &'s Solver,
+    slack: Cost,
+    on_solution: RefCell<F>,
+}
+
+impl<F: FnMut(&Solution<Position, Turn>) -> ControlFlow<()>> Strategy<Twisty> for Listing<'_, F> {
+    fn name(&self) -> &str {
+        self.solver.name()
+    }
+
+    fn search_from(
+        &self,
+        puzzle: &Twisty,
+        starts: &[Position],
+        best: &mut Incumbent<Position, Turn>,
+        monitor: &mut Monitor,
+    ) -> Searched {
+        let [start] = starts else { return Err(StopReason::Unsupported) };
+        let (mut first, on_solution) = (None, &mut *self.on_solution.borrow_mut());
+        let mut tell = |solution: &Solution<_, _>| {
+            first.get_or_insert_with(|| solution.clone());
+            on_solution(solution)
+        };
+        let ended =
+            self.solver.solve(puzzle, start.clone(), Some((self.slack, &mut tell)), monitor);
+        first.into_iter().for_each(|first| best.offer(first, monitor));
+        ended
     }
 }
 
@@ -117,6 +175,7 @@ trait AnySize {
         &self,
         twisty: &Twisty,
         start: Position,
+        listing: Option<(Cost, OnSolution)>,
         threads: usize,
         monitor: &mut Monitor,
     ) -> Searched;
@@ -144,6 +203,7 @@ impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Send + Sync +
         &self,
         twisty: &Twisty,
         start: Position,
+        listing: Option<(Cost, OnSolution)>,
         threads: usize,
         monitor: &mut Monitor,
     ) -> Searched {
@@ -151,21 +211,21 @@ impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Send + Sync +
         let perimeter = crate::ParallelPerimeter.threads(threads);
         #[cfg(not(feature = "parallel"))]
         let (perimeter, _) = (crate::Perimeter, threads);
-        Ok(
-            match perimeter.sweeping(&self.0).search(
-                self.0.puzzle(),
-                start.clone().into(),
-                monitor,
-            )? {
-                Outcome::Solved(found) => Outcome::Solved(
-                    crate::replay(twisty, start, found.moves())
-                        .or(Err(StopReason::FaultyPuzzle))?,
-                ),
-                Outcome::Unsolvable => Outcome::Unsolvable,
-                Outcome::NoneWithinBound => Outcome::NoneWithinBound,
-                Outcome::Stopped(stopped) => Outcome::Stopped(stopped),
-            },
-        )
+        let (strategy, packed) = (perimeter.sweeping(&self.0), start.clone().into());
+        let unpack = |found: &Solution<P::State, Turn>| twisty.played(&start, found.moves());
+        let outcome = match listing {
+            Some((slack, on_solution)) => {
+                let listing = strategy.listing(slack, |found| on_solution(&unpack(found)));
+                listing.search(self.0.puzzle(), packed, monitor)
+            }
+            None => strategy.search(self.0.puzzle(), packed, monitor),
+        };
+        Ok(match outcome? {
+            Outcome::Solved(found) => Outcome::Solved(unpack(&found)),
+            Outcome::Unsolvable => Outcome::Unsolvable,
+            Outcome::NoneWithinBound => Outcome::NoneWithinBound,
+            Outcome::Stopped(stopped) => Outcome::Stopped(stopped),
+        })
     }
 
     fn expecting(self: Box<Self>, scrambles: usize) -> Box<dyn AnySize + Send + Sync> {
