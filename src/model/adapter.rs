@@ -95,6 +95,7 @@ forward! {
     fn predecessors(state: &P::State) -> Option<impl IntoIterator<Item = (P::Move, P::State)>>;
     fn goals() -> Option<impl IntoIterator<Item = P::State>>;
     fn dense_index(state: &P::State) -> Option<DenseIndex>;
+    fn unrank(index: usize) -> Option<P::State>;
     fn representative(state: &P::State) -> Option<P::State>;
     fn layering() -> Layering;
     fn move_pruning() -> Option<impl Fn(u32, &P::Move) -> Option<u32>>;

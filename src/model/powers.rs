@@ -67,6 +67,18 @@ macro_rules! builders {
             With::adapt(self, Numbering { count, index: $Held::new(index) })
         }
 
+        /// As [`indexed`](Self::indexed), with the [way back](Puzzle::unrank) from a number to its
+        /// state.
+        $public fn ranked<F: $Fn(&$State) -> usize, U: $Fn(&usize) -> $State>(
+            self,
+            count: usize,
+            index: F,
+            state: U,
+        ) -> With<Self, Ranks<$Held<F>, $Held<U>>, $Held<$Form>> {
+            let numbering = Numbering { count, index: $Held::new(index) };
+            With::adapt(self, Ranks { numbering, state: $Held::new(state) })
+        }
+
         /// Says how much [heap memory](Puzzle::heap_bytes) a state owns, where the estimate from
         /// its `Hash` will not do.
         $public fn owning<F: $Fn(&$State) -> usize>(
@@ -280,6 +292,33 @@ impl<P: Puzzle, F: Call<P::State, Output = usize>> Adapter<P> for Numbering<F> {
     #[inline]
     fn dense_index(&self, _: &P, state: &P::State) -> Option<DenseIndex> {
         Some(DenseIndex { index: self.index.call(state), count: self.count })
+    }
+
+    /// The puzzle's own would undo another index.
+    fn unrank(&self, _: &P, _: usize) -> Option<P::State> {
+        None
+    }
+}
+
+#[derive(Clone)]
+pub struct Ranks<F, G> {
+    numbering: Numbering<F>,
+    state: G,
+}
+
+impl<P: Puzzle, F, G> Adapter<P> for Ranks<F, G>
+where
+    F: Call<P::State, Output = usize>,
+    G: Call<usize, Output = P::State>,
+{
+    #[inline]
+    fn dense_index(&self, puzzle: &P, state: &P::State) -> Option<DenseIndex> {
+        self.numbering.dense_index(puzzle, state)
+    }
+
+    #[inline]
+    fn unrank(&self, _: &P, index: usize) -> Option<P::State> {
+        Some(self.state.call(&index))
     }
 }
 

@@ -111,6 +111,14 @@ pub trait Puzzle {
         None
     }
 
+    /// The state whose [`dense_index`](Self::dense_index) is `index`. With this, a large
+    /// [census](crate::Search::census) keeps three bits for each index, and no states.
+    ///
+    /// Return `Some` for the index of every state, or `None` for all. No unused index is asked for.
+    fn unrank(&self, index: usize) -> Option<Self::State> {
+        None
+    }
+
     /// The one state that stands for `state` and all its mirror images.
     ///
     /// Searches then store one state of each such class. States of a class must agree on being

@@ -84,7 +84,8 @@ pub enum Cause {
     IndexOutOfRange,
     /// Two states have the same [dense index](crate::Puzzle::dense_index).
     SharedIndex,
-    /// A pattern's [`state_at`](crate::patterns::Pattern::state_at) gives a state of another index.
+    /// [`unrank`](crate::Puzzle::unrank), or a pattern's
+    /// [`state_at`](crate::patterns::Pattern::state_at), does not give the state of that index.
     FalseStateAt,
     /// A stored state has another hash than it had.
     ChangedHash,
@@ -119,7 +120,7 @@ messages! {
     Self::LowBound => "the bound of `at_most` is too low: a path gains more than it allows",
     Self::IndexOutOfRange => "an index is out of range: every state needs a dense index, or a key, below the count",
     Self::SharedIndex => "two states have the same dense index",
-    Self::FalseStateAt => "`state_at` gives a state that has another dense index",
+    Self::FalseStateAt => "`unrank` or `state_at` does not give the state that has that dense index",
     Self::ChangedHash => "the hash of a stored state has changed",
     Self::LostPath =>
         "a path that was found cannot be played: the puzzle changed during the search, or its \

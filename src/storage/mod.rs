@@ -3,7 +3,7 @@
 //! A [`Store`] holds each state once, and numbers them in the order that they came. Everything else
 //! that a search knows of a state lies in plain arrays under that 32-bit [`Id`]. The store's
 //! *index* leads from a state to its id, by hashing or by the puzzle's dense index. The *open list*
-//! is the priority queue of best-first search.
+//! is the priority queue of best-first search. A [`BitLayer`] holds indexes in place of states.
 //!
 //! Every array here grows through [`metered`], which asks the budget first. So running out of
 //! memory is an error that a search passes up, and never an abort.
@@ -11,6 +11,7 @@
 //! Read `store` first, and then `index` and `open_list`.
 
 mod batch;
+mod bit_layer;
 mod dense;
 mod hash;
 mod heap;
@@ -23,6 +24,7 @@ mod store;
 
 pub(crate) use crate::run::hardware::prefetch;
 pub(crate) use batch::Batch;
+pub(crate) use bit_layer::{BitLayer, Chunk};
 pub(crate) use hash::hash;
 pub(crate) use heap::MinHeap;
 pub(crate) use index::Key;

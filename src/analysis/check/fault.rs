@@ -60,6 +60,8 @@ pub enum FaultKind {
     },
     /// `dense_index` is not below its count, or differs from the start's in having one.
     IndexOutOfRange,
+    /// [`unrank`](crate::Puzzle::unrank) does not give this state for its index.
+    FalseUnrank,
     /// A [`representative`](crate::Puzzle::representative) is not its own representative.
     UnstableRepresentative,
     /// A state and its representative disagree on being a goal.
@@ -98,6 +100,7 @@ messages! {
     Self::FalseGoal => "goals lists this state, but it is not a goal",
     Self::IndexCollision { index } => "dense_index gives {index} to another state too",
     Self::IndexOutOfRange => "dense_index is out of range, or its count is not the start's",
+    Self::FalseUnrank => "unrank does not give this state for its dense_index",
     Self::UnstableRepresentative =>
         "representative is not the same for this state and for its representative",
     Self::SymmetryBreaksGoal => "of this state and its representative, only one is a goal",

@@ -228,6 +228,9 @@ impl<'p, P: Puzzle> Inspector<'p, P> {
                 if twin.is_some() && self.is_new(kind) {
                     self.faults.push(Fault { twin, ..self.fault_at(kind, id) });
                 }
+                if self.puzzle.unrank(dense.index).is_some_and(|owner| owner != state) {
+                    self.report(FaultKind::FalseUnrank, id);
+                }
             }
             _ => self.report(FaultKind::IndexOutOfRange, id),
         }

@@ -16,6 +16,9 @@ const EQUALLY_LONG: &str = "with jumps only, all solutions are equally long, \
 const ANYTIME: &str = "--strategy anytime finds a solution early, and shortens it as time allows";
 const ANYTIME_OR_ANY: &str = "--strategy anytime finds a solution early, and shortens it as time \
                               allows; --any-optimal ends it at the first that is proved shortest";
+const SMALLER: &str = "each further move takes several times as long: more --max-memory lets the table \
+                       reach further, and --moves or --omit makes the puzzle smaller";
+const PERIMETER: &str = "--strategy perimeter, the default, is far quicker on a twisty puzzle";
 
 /// A run gets one piece of this advice at most.
 pub struct Advice {
@@ -28,6 +31,9 @@ impl Advice {
     pub fn new(request: &Request) -> Self {
         let suited = match (&request.task, request.manner().any_optimal) {
             (Task::Compare(_) | Task::Explore(_), _) => None,
+            _ if request.strategy() == Name::Perimeter => Some((SMALLER, 10)),
+            _ if request.is_twisty() => Some((PERIMETER, 10)).filter(|_| !request.is_traced()),
+            _ if request.is_listing() => None,
             _ if request.strategy() == Name::Backtrack => Some((ANYTIME, 10)),
             (_, false) if request.is_solitaire() => Some((EQUALLY_LONG, 2)),
             _ if request.strategy() == Name::ANYTIME => None,

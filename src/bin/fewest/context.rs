@@ -4,12 +4,15 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use fewest::{Budget, Cancel, Progress, Puzzle, Search};
+use fewest::{Budget, Cancel, Cost, Progress, Puzzle, Search};
+use serde::Serialize;
+use serde_json::json;
 
 use crate::advice::Advice;
 use crate::args::{Manner, Options};
 use crate::error::{Error, Status};
 use crate::machine::{self, Resources};
+use crate::output::list::List;
 use crate::output::progress::ProgressLine;
 use crate::output::record::Record;
 use crate::output::{self, Verdict};
@@ -30,6 +33,12 @@ pub struct Context<'r> {
     pub workers: usize,
     /// The puzzle's place in its batch, from 1.
     pub number: usize,
+    /// The name that its file gives it.
+    name: Option<String>,
+    /// The most moves that its solutions may have.
+    pub limit: Option<Cost>,
+    /// Where its solutions go, if more than one is wanted.
+    pub list: Option<Arc<Mutex<List>>>,
     /// In a batch, what a search shows in place of its own progress.
     show_batch: &'r (dyn Fn() + Sync),
     /// When the clock began for the current puzzle.
@@ -51,7 +60,7 @@ impl<'r> Context<'r> {
             }
             _ => Record::default(),
         };
-        Ok(Self {
+        let context = Self {
             request,
             options,
             threads,
@@ -62,9 +71,13 @@ impl<'r> Context<'r> {
             record: Mutex::new(record).into(),
             workers: 1,
             number: 1,
+            name: None,
+            limit: options.limit,
+            list: None,
             show_batch: &|| {},
             started: Instant::now(),
-        })
+        };
+        Ok(context.on_terms(None, None, None))
     }
 
     /// For one puzzle of a batch, which `workers` threads share. Its clock starts now.
@@ -77,6 +90,31 @@ impl<'r> Context<'r> {
             number,
             show_batch,
             started: Instant::now(),
+            ..self.clone()
+        }
+        .on_terms(None, None, None)
+    }
+
+    /// For a puzzle of which its file may say more. The command line has the last word on the `slack`,
+    /// and the tighter limit holds.
+    pub fn on_terms(&self, name: Option<String>, slack: Option<Cost>, limit: Option<Cost>) -> Self {
+        let (count, asked_slack) = self.request.listing();
+        let slack = asked_slack.or(slack).or(count.map(|_| 0));
+        let list = slack.map(|slack| {
+            let heading = match &name {
+                Some(name) if self.options.json => {
+                    format!(r#"{{"name":{},"solutions":["#, json!(name))
+                }
+                None if self.options.json => r#"{"solutions":["#.into(),
+                _ if self.request.is_batch() => output::heading(self.number, name.as_deref()),
+                _ => String::new(),
+            };
+            Mutex::new(List::new(count, slack, self.options.json, heading)).into()
+        });
+        Self {
+            name,
+            list,
+            limit: limit.into_iter().chain(self.options.limit).min(),
             ..self.clone()
         }
     }
@@ -108,7 +146,7 @@ impl<'r> Context<'r> {
         search = if any_optimal { search.any_optimal() } else { search };
         search = if no_hand_overs { search.without_hand_overs() } else { search };
         search = if no_widening { search.without_widening() } else { search };
-        self.options.limit.into_iter().fold(search, Search::max_cost)
+        self.limit.into_iter().fold(search, Search::max_cost)
     }
 
     fn show(&self, progress: &Progress) {
@@ -136,6 +174,19 @@ impl<'r> Context<'r> {
             self.progress.finish();
             output::stream(write)?;
         }
-        Ok(Verdict::new(status, String::from_utf8_lossy(&held).into_owned()))
+        let name = self.name.clone().filter(|_| !self.options.json);
+        Ok(Verdict { name, ..Verdict::new(status, String::from_utf8_lossy(&held).into_owned()) })
+    }
+
+    /// Writes a puzzle's `result`, with its name if it has one.
+    pub fn json_line(&self, out: &mut dyn Write, result: impl Serialize) -> io::Result<()> {
+        #[derive(Serialize)]
+        struct Named<'n, T> {
+            #[serde(skip_serializing_if = "Option::is_none")]
+            name: Option<&'n str>,
+            #[serde(flatten)]
+            result: T,
+        }
+        output::json_line(out, &Named { name: self.name.as_deref(), result })
     }
 }

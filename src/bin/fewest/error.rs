@@ -33,6 +33,10 @@ pub enum Error {
     NoScramble,
     #[error("perimeter is unsupported here: it needs the definition file of a twisty puzzle")]
     NoDefinition,
+    #[error("--quarter-turns needs the quarter turn of each move, but --moves leaves one out")]
+    NoQuarterTurn,
+    #[error("--symmetry is not supported for twisty puzzles: every position counts")]
+    NoSymmetry,
     #[error("--dot draws at most {0} states, and this space has more")]
     TooLargeToDraw(u64),
     #[error("{0} cannot be used with {1}")]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fewest::StrategyKind;
+use fewest::{Cost, StrategyKind};
 
 use crate::args::games::{Game, Goal, Pegs, Tiles, Twisty};
 use crate::args::{Compare, Explore, Manner, Options, Solve};
@@ -44,6 +44,14 @@ impl Request {
                 return conflict(outputs[0].0, "--strategy perimeter");
             }
         }
+        match &self.task {
+            Task::Solve(Solve { count: Some(_), .. }) => self.check_listing("--count")?,
+            Task::Solve(Solve { slack: Some(_), .. }) => self.check_listing("--slack")?,
+            Task::Explore(Explore { symmetry: true, .. }) if self.is_twisty() => {
+                return Err(Error::NoSymmetry);
+            }
+            _ => {}
+        }
         match (&self.task, outputs.first()) {
             (Task::Solve(_) | Task::Explore(_), Some((option, _))) if self.is_batch() => {
                 return conflict(
@@ -64,6 +72,29 @@ impl Request {
             return conflict(&first, &format!("{second}, which also prints to standard output"));
         }
         destination::check(&self.inputs(), &outputs)
+    }
+
+    /// Refuses what cannot go with a list of solutions, which `option` has asked for.
+    pub fn check_listing(&self, option: &str) -> Result<(), Error> {
+        let other = match (self.outputs().first(), self.strategy()) {
+            (Some((output, _)), _) => output.to_string(),
+            (_, Name::Perimeter) => return Ok(()),
+            (_, name) if self.is_twisty() => {
+                format!("--strategy {name}: only perimeter lists here")
+            }
+            (_, Name::Backtrack) => "--strategy backtrack, which proves nothing shortest".into(),
+            _ => return Ok(()),
+        };
+        Err(Error::Conflict(option.into(), other))
+    }
+
+    /// The values of `--count` and `--slack`.
+    pub fn listing(&self) -> (Option<u64>, Option<Cost>) {
+        if let Task::Solve(task) = &self.task { (task.count, task.slack) } else { (None, None) }
+    }
+
+    pub fn is_listing(&self) -> bool {
+        self.listing() != (None, None)
     }
 
     pub fn is_batch(&self) -> bool {
@@ -119,7 +150,7 @@ impl Request {
         }
     }
 
-    fn is_twisty(&self) -> bool {
+    pub fn is_twisty(&self) -> bool {
         matches!(self.game, Game::Twisty(_))
     }
 

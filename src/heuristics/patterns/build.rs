@@ -12,6 +12,7 @@ use crate::heuristics::file::{FileError, FileProblem};
 use crate::heuristics::recipe::Recipe;
 use crate::heuristics::survey::audit_way_back;
 use crate::run::{Budget, Monitor, OnProgress, Progress, Stats, threads};
+use crate::storage::BitLayer;
 
 /// Builds [`PatternTable`]s. One budget covers all the tables that a builder makes.
 #[must_use]
@@ -101,7 +102,7 @@ where
     pattern.predecessors(&sample).ok_or(BuildError::Missing("predecessors"))?;
 
     let can_sweep = pattern.state_at(states.index).is_some();
-    let working = if can_sweep { sweep::working_bytes(states.count) } else { states.count };
+    let working = if can_sweep { BitLayer::sweep_bytes(states.count) } else { states.count };
     let (needed, available) = (working.saturating_add(keys), monitor.memory_left());
     if needed > available {
         return Err(BuildError::TooLarge { needed, available });

@@ -86,7 +86,7 @@ pub(super) fn checked(at: Option<DenseIndex>, count: usize) -> Result<usize, Cau
 
 /// The indexes that are watched for collisions: one in each block.
 #[derive(Clone, Copy)]
-pub(super) struct Watched {
+pub(crate) struct Watched {
     pub blocks: usize,
     block_bits: u32,
 }

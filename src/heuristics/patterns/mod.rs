@@ -18,6 +18,7 @@ mod table;
 
 pub use build::PatternBuilder;
 pub use filling::BuildError;
+pub(crate) use filling::Watched;
 pub use ranking::Ranking;
 pub use table::{Pattern, PatternTable};
 

@@ -1,27 +1,19 @@
 //! Fills a table with no queue, for patterns that can turn an index back into a state.
 //!
-//! This is Dial's algorithm with a bitset for each bucket. A layer is swept in order of index, in
-//! chunks that the threads share out. A state may wait in several layers, and counts in the first.
+//! This is Dial's algorithm with a [`BitLayer`] for each bucket.
 
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicU8, AtomicUsize};
 
 use super::filling::{BuildError, STATES_PER_POLL, Watched, checked, further};
 use super::table::{FARTHEST, Pattern};
 use crate::model::{Cause, StopReason, has_unit_costs};
 use crate::run::Monitor;
 use crate::run::threads::{self, GoOn};
-use crate::storage::metered;
+use crate::storage::{BitLayer, metered};
 
 const LAYERS: usize = FARTHEST as usize + 1;
-const CHUNK_WORDS: usize = 256;
-const CHUNK_STATES: usize = 64 * CHUNK_WORDS;
-
-/// What a sweep with unit costs allocates: the closed set and two layers.
-pub(super) fn working_bytes(states: usize) -> usize {
-    8 * states.div_ceil(64) + 2 * Layer::bytes(states)
-}
 
 pub(super) fn fill<A: Pattern + Sync>(
     pattern: &A,
@@ -38,7 +30,7 @@ pub(super) fn fill<A: Pattern + Sync>(
         watched: Watched::new(states, usize::MAX),
         entries,
         layers: [const { OnceLock::new() }; LAYERS],
-        affordable_layers: monitor.memory_left() / Layer::bytes(states).max(1),
+        affordable_layers: monitor.memory_left() / BitLayer::bytes(states).max(1),
         unreported: Unreported::default(),
     };
     for (round, goal) in goals.into_iter().enumerate() {
@@ -51,58 +43,6 @@ pub(super) fn fill<A: Pattern + Sync>(
         sweep.recycle(distance);
     }
     Ok(())
-}
-
-/// The states that wait at one distance.
-struct Layer {
-    words: Vec<AtomicU64>,
-    /// Which chunks have states, so that a thin layer is quick to sweep.
-    is_occupied: Vec<AtomicBool>,
-}
-
-impl Layer {
-    fn bytes(states: usize) -> usize {
-        8 * states.div_ceil(64) + states.div_ceil(CHUNK_STATES)
-    }
-
-    #[inline]
-    fn new(states: usize) -> Option<Self> {
-        // Any thread may get here, so the calling one counts the bytes later.
-        let monitor = &mut Monitor::unlimited();
-        let words = metered::filled(states.div_ceil(64), AtomicU64::default, monitor).ok()?;
-        let chunks = states.div_ceil(CHUNK_STATES);
-        Some(Self {
-            words,
-            is_occupied: metered::filled(chunks, AtomicBool::default, monitor).ok()?,
-        })
-    }
-
-    #[inline]
-    fn insert(&self, index: usize) {
-        self.words[index / 64].fetch_or(1 << (index % 64), Relaxed);
-        // Reading first lets the threads share the cache line.
-        let is_occupied = &self.is_occupied[index / CHUNK_STATES];
-        if !is_occupied.load(Relaxed) {
-            is_occupied.store(true, Relaxed);
-        }
-    }
-
-    /// Empties a chunk. Returns those of its states that were not yet `closed`, and closes them.
-    #[inline]
-    fn drain(&self, chunk: usize, closed: &mut [u64]) -> Vec<usize> {
-        let mut indexes = Vec::new();
-        for (at, closed) in (chunk * CHUNK_WORDS..).zip(closed) {
-            if self.words[at].load(Relaxed) != 0 {
-                let mut open = self.words[at].swap(0, Relaxed) & !*closed;
-                *closed |= open;
-                while open != 0 {
-                    indexes.push(64 * at + open.trailing_zeros() as usize);
-                    open &= open - 1;
-                }
-            }
-        }
-        indexes
-    }
 }
 
 /// The threads' work, until the calling thread tells the monitor of it.
@@ -120,18 +60,19 @@ struct BitSweep<'a, A> {
     watched: Watched,
     entries: &'a [AtomicU8],
     /// By distance. One is allocated when a move first leads there; `None` if that failed.
-    layers: [OnceLock<Option<Layer>>; LAYERS],
+    layers: [OnceLock<Option<BitLayer>>; LAYERS],
     affordable_layers: usize,
     unreported: Unreported,
 }
 
 impl<A: Pattern + Sync> BitSweep<'_, A> {
     #[inline]
-    fn layer(&self, distance: u8) -> Result<&Layer, StopReason> {
+    fn layer(&self, distance: u8) -> Result<&BitLayer, StopReason> {
         let allocate = || {
             let is_affordable =
                 self.unreported.layers.fetch_add(1, Relaxed) < self.affordable_layers;
-            is_affordable.then(|| Layer::new(self.states))?
+            // Any thread may get here, so the calling one counts the bytes later.
+            is_affordable.then(|| BitLayer::new(self.states, &mut Monitor::unlimited()).ok())?
         };
         self.layers[usize::from(distance)].get_or_init(allocate).as_ref().ok_or(StopReason::Memory)
     }
@@ -154,16 +95,13 @@ impl<A: Pattern + Sync> BitSweep<'_, A> {
         monitor: &mut Monitor,
     ) -> Result<bool, BuildError> {
         let Some(Some(layer)) = self.layers[usize::from(distance)].get() else { return Ok(false) };
-        let chunks = closed.chunks_mut(CHUNK_WORDS).enumerate();
-        // Marks are cleared before any thread starts, so one that a free move sets is never lost.
-        let occupied =
-            Vec::from_iter(chunks.filter(|&(at, _)| layer.is_occupied[at].swap(false, Relaxed)));
+        let occupied = layer.take_chunks(closed);
         if occupied.is_empty() {
             return Ok(false);
         }
         let mut watch = || Ok(self.report(distance, monitor)?);
-        threads::for_each(occupied.into_iter(), threads, &mut watch, |(chunk, closed), go_on| {
-            self.expand(layer.drain(chunk, closed), distance, go_on)
+        threads::for_each(occupied.into_iter(), threads, &mut watch, |chunk, go_on| {
+            self.expand(chunk.drain(), distance, go_on)
         })?;
         watch().map(|()| true)
     }
@@ -179,7 +117,7 @@ impl<A: Pattern + Sync> BitSweep<'_, A> {
         }
         while reported_layers.load(Relaxed) < layers.load(Relaxed) {
             reported_layers.fetch_add(1, Relaxed);
-            monitor.reserve(Layer::bytes(self.states))?;
+            monitor.reserve(BitLayer::bytes(self.states))?;
         }
         monitor.poll()
     }

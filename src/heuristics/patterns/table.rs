@@ -134,9 +134,8 @@ pub trait Pattern: Puzzle {
     /// The state whose [`dense_index`](Puzzle::dense_index) is `index`. With this, the table is
     /// built with a few bits for each state and no queue, and comes out the same.
     ///
-    /// Return `Some` for the index of every state, or `None` for all. No unused index is asked for.
-    #[allow(unused_variables)]
+    /// By default it is [`unrank`](Puzzle::unrank), whose terms it has.
     fn state_at(&self, index: usize) -> Option<Self::State> {
-        None
+        self.unrank(index)
     }
 }

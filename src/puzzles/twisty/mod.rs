@@ -30,6 +30,7 @@ mod definition;
 mod group;
 mod lines;
 mod notation;
+mod numbered;
 mod orbits;
 mod packed;
 mod parse;
@@ -40,6 +41,7 @@ mod puzzle;
 mod scrambles;
 mod solver;
 
+pub use numbered::Numbered;
 pub use parse::MAX_BYTES;
 pub use pieces::{Position, Turn};
 pub use puzzle::Twisty;

@@ -1,5 +1,11 @@
 //! Work beside a search, under its deadline, its cancel handle and its memory budget.
 
+#[cfg(feature = "parallel")]
+use std::sync::{
+    Mutex,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
+
 use super::watch::Limits;
 use super::{Monitor, Terms};
 #[cfg(feature = "parallel")]
@@ -47,6 +53,41 @@ impl Monitor<'_> {
         let mut helper = Monitor::new(budget, None);
         (helper.terms, helper.watch.limits) = (Terms { max_cost: None, ..terms }, limits.clone());
         helper
+    }
+
+    /// Does `job` for each of `items`, which `threads` threads take in order, and counts their work.
+    /// The first error stops them all.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn share_out<T>(
+        &mut self,
+        items: impl Iterator<Item = T> + Send,
+        threads: usize,
+        job: impl Fn(T, &mut Monitor) -> Result<(), StopReason> + Sync,
+    ) -> Result<(), StopReason> {
+        let items = Mutex::new(items);
+        let next = || threads::lock(&items).next();
+        let (expanded, generated) = (AtomicU64::new(0), AtomicU64::new(0));
+        let look = |monitor: &mut Self| {
+            monitor.ledger.stats.expanded += expanded.swap(0, Relaxed);
+            monitor.ledger.stats.generated += generated.swap(0, Relaxed);
+        };
+        let mut workers = Vec::from_iter((0..threads).map(|_| Worker::new(())));
+        self.on_threads(
+            &mut workers,
+            threads,
+            self.nodes_left() / threads as u64,
+            look,
+            |(), own| {
+                while let Some(item) = next() {
+                    let before = (own.expanded(), own.generated());
+                    let ended = job(item, own);
+                    expanded.fetch_add(own.expanded() - before.0, Relaxed);
+                    generated.fetch_add(own.generated() - before.1, Relaxed);
+                    ended?;
+                }
+                Ok(())
+            },
+        )
     }
 
     /// Does `job` for each of `workers`, on up to `threads` threads, and calls `look` now and then.

@@ -27,7 +27,8 @@ pub enum Game {
     #[command(after_help = "Examples:
   fewest solve twisty cube.tws \"R U R' F2\"
   fewest solve twisty cube.tws --scrambles scrambles.txt --json
-  fewest explore twisty cube.tws --moves U,R,F")]
+  fewest solve twisty cube.tws \"[R U R', D]\" --count all --slack 1
+  fewest explore twisty cube.tws --moves U,R,F --omit EDGE --quarter-turns")]
     Twisty(Twisty),
 }
 
@@ -85,6 +86,12 @@ pub struct Twisty {
     /// The moves that a solution may use, such as U,R,F2 [default: all]
     #[arg(long, value_name = "NAMES")]
     pub moves: Option<String>,
+    /// Count a half turn as two moves
+    #[arg(long)]
+    pub quarter_turns: bool,
+    /// Leave these sets of pieces out, such as EDGE,CENTER
+    #[arg(long, value_name = "SETS")]
+    pub omit: Vec<String>,
 }
 
 #[derive(Clone, Copy)]

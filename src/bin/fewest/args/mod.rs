@@ -22,6 +22,7 @@ const EXAMPLES: &str = "\
 const SOLVE_EXAMPLES: &str = "\
   fewest solve jump 1 2 4 1 1 1 7
   fewest solve pegs english.txt --goal 3,3 --jumps-only --any-optimal
+  fewest solve tiles board.txt --count all --slack 2
   fewest solve tiles many.txt --batch --goal blank-first --json
   fewest solve tiles large.txt --strategy anytime --timeout 5s
   fewest solve jump 1 2 4 1 1 1 7 --strategy textbook-ida --trace steps.jsonl --dot tree.dot";
@@ -84,6 +85,12 @@ pub struct Solve {
     /// How to search; backtrack ends at any solution, and anytime, if stopped, shows its best [default: bfs for jump, ida for pegs and tiles, perimeter for twisty]
     #[arg(long, global = true, ignore_case = true, value_name = "NAME")]
     pub strategy: Option<Name>,
+    /// List so many of the shortest solutions, or all, in canonical order
+    #[arg(long, global = true, value_name = "N|all", value_parser = count, allow_negative_numbers = true)]
+    pub count: Option<u64>,
+    /// List the solutions that are up to so many moves longer too
+    #[arg(long, global = true, value_name = "MOVES", allow_negative_numbers = true)]
+    pub slack: Option<Cost>,
     /// Write each step of the search as a line of JSON; - prints the steps alone
     #[arg(long, global = true, value_name = "FILE")]
     pub trace: Option<PathBuf>,
@@ -166,6 +173,11 @@ pub struct Options {
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    let count = if text.eq_ignore_ascii_case("all") { Some(u64::MAX) } else { text.parse().ok() };
+    count.filter(|&count| count > 0).ok_or("expected all, or a number from 1 up")
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {

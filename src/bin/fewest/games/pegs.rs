@@ -21,14 +21,12 @@ pub fn play(args: &games::Pegs, request: &Request) -> Result<Status, Error> {
         })?;
         puzzle(&board, args, &request.task)
     };
+    let run: tasks::Play<Pegs> = |pegs, context| tasks::run(pegs, pegs, context);
     if request.is_batch() {
-        return tasks::run_on_batch(
-            &input,
-            Board::batch(&input.text, &symbols).map(set_up),
-            request,
-        );
+        let boards = Board::batch(&input.text, &symbols).map(set_up);
+        return tasks::run_on_batch(&input, boards, request, run);
     }
-    tasks::run_on_one(&set_up(Board::parse(&input.text, &symbols))?, request)
+    tasks::run_on_one(&set_up(Board::parse(&input.text, &symbols))?, request, run)
 }
 
 fn puzzle(board: &Board, args: &games::Pegs, task: &Task) -> Result<Pegs, Error> {

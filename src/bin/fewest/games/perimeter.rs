@@ -1,6 +1,7 @@
 //! Solves scrambles with one table, which is loaded once that is worth the time, and stored if it
 //! was costly.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -12,6 +13,7 @@ use super::folder::{Folder, loading_time};
 use crate::context::Context;
 use crate::output;
 use crate::tasks::answer::Answer;
+use crate::tasks::list;
 use crate::threads::lock;
 
 /// Storing a table may add about a tenth to the time that a run has searched for.
@@ -19,7 +21,50 @@ const COSTLY_SECONDS_PER_BYTE: f64 = 10e-9;
 /// A run this quick is not worth leaving a file behind for.
 const MIN_COSTLY: Duration = Duration::from_secs(1);
 
-pub struct SharedPerimeter {
+/// Scrambles in a row share a table, until their file changes the metric or the pieces to ignore.
+pub struct Perimeters(Mutex<Runs>);
+
+struct Runs {
+    /// How many scrambles each table that is still to come will serve.
+    lengths: VecDeque<usize>,
+    /// The table in use, and how many more it will serve.
+    current: Option<(SharedPerimeter, usize)>,
+}
+
+impl Perimeters {
+    /// For these `puzzles`, which must be solved in this order.
+    pub fn expecting(puzzles: impl Iterator<Item = Twisty>) -> Self {
+        let (mut lengths, mut last) = (VecDeque::new(), None);
+        for identity in puzzles.map(|puzzle| Some(puzzle.identity())) {
+            match lengths.back_mut().filter(|_| identity == last) {
+                Some(length) => *length += 1,
+                None => lengths.push_back(1),
+            }
+            last = identity;
+        }
+        Self(Mutex::new(Runs { lengths, current: None }))
+    }
+
+    pub fn solve<'v>(&self, puzzle: &'v Twisty, context: &mut Context) -> Answer<'v> {
+        let Runs { lengths, current } = &mut *lock(&self.0);
+        if let Some((spent, _)) = current.take_if(|(_, left)| *left == 0) {
+            context.wait_for(|context| spent.store(context));
+        }
+        let (shared, left) = current.get_or_insert_with(|| {
+            let length = lengths.pop_front().expect("every puzzle was expected");
+            (context.wait_for(|it| SharedPerimeter::new(puzzle, length, it.threads)), length)
+        });
+        *left -= 1;
+        shared.solve(puzzle, context)
+    }
+
+    /// Stores the last table, if that is worth it.
+    pub fn store(&self, context: &Context) {
+        lock(&self.0).current.iter().for_each(|(shared, _)| shared.store(context));
+    }
+}
+
+struct SharedPerimeter {
     solver: Aid<Arc<Solver>>,
     scrambles: usize,
     folder: Folder,
@@ -30,7 +75,7 @@ pub struct SharedPerimeter {
 }
 
 impl SharedPerimeter {
-    pub fn new(puzzle: &Twisty, scrambles: usize, threads: usize) -> Self {
+    fn new(puzzle: &Twisty, scrambles: usize, threads: usize) -> Self {
         let (folder, file_name) = (Folder::open(), puzzle.identity() + ".perimeter");
         let stored =
             folder.find(&file_name).and_then(|path| path.metadata().ok()).map(|file| file.len());
@@ -46,11 +91,17 @@ impl SharedPerimeter {
         }
     }
 
-    pub fn solve<'v>(&self, puzzle: &'v Twisty, context: &mut Context) -> Answer<'v> {
+    fn solve<'v>(&self, puzzle: &'v Twisty, context: &mut Context) -> Answer<'v> {
         let load = |_, context: &Context| self.load(puzzle, context).into();
         let answer =
             self.solver.search(Allowance::default(), context, load, |solver, allowed, context| {
-                Answer::new(context.search(puzzle, allowed.budget(context)).run(&**solver), puzzle)
+                let search = context.search(puzzle, allowed.budget(context));
+                let Some(list) = &context.list else {
+                    return Answer::new(search.run(&**solver), puzzle);
+                };
+                let slack = lock(list).restart();
+                let print = |solution: &_| list::print(solution, puzzle, list, context);
+                Answer::new(search.run(solver.listing(slack, print)), puzzle)
             });
         *lock(&self.searched) += answer.stats.elapsed;
         answer
@@ -69,22 +120,24 @@ impl SharedPerimeter {
     }
 
     /// Stores the table, if it was costly and is larger than the one that is stored.
-    pub fn store(&self) {
+    fn store(&self, context: &Context) {
         let solver = self.solver.at_hand();
         let bytes = solver.saved_bytes() as u64;
         let costly = Duration::from_secs_f64(bytes as f64 * COSTLY_SECONDS_PER_BYTE);
         if bytes <= lock(&self.stored_bytes).unwrap_or(0)
             || *lock(&self.searched) < costly.max(MIN_COSTLY)
+            || context.cancel.is_cancelled()
         {
             return;
         }
-        match self.folder.store(&self.file_name, |path| solver.save(path)) {
+        let stored = self.folder.store(&self.file_name, |path| solver.save(path));
+        context.progress.suspend(|| match stored {
             Ok(path) => output::note(format!(
                 "{} keeps a table of {} for the next run",
                 path.display(),
                 ByteSize(bytes)
             )),
             Err(problem) => output::warning(format!("the table cannot be cached: {problem}")),
-        }
+        });
     }
 }

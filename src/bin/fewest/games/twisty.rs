@@ -1,17 +1,31 @@
 //! Permutation puzzles from definition files.
 
 use fewest::puzzles::twisty::{MAX_BYTES, Solver, Twisty};
+use fewest::{Cost, Puzzle};
 
-use super::perimeter::SharedPerimeter;
-use crate::args::games;
+use super::perimeter::Perimeters;
+use crate::args::{Explore, games};
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::input::{self, Input};
+use crate::output::Verdict;
 use crate::request::{Request, Task};
 use crate::strategy::Name;
 use crate::tasks::search::{self, Method};
-use crate::tasks::{self, compare, solve};
+use crate::tasks::{self, compare, explore, solve};
 use crate::threads;
+
+/// A census of no more paths than this would not repay numbering the positions.
+const FEW_PATHS: f64 = 1e6;
+
+/// A scramble, with what its file says of it.
+#[derive(Clone)]
+struct Entry {
+    puzzle: Twisty,
+    name: Option<String>,
+    slack: Option<Cost>,
+    max_cost: Option<Cost>,
+}
 
 pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
     if args.scramble.is_empty()
@@ -27,21 +41,31 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
         .map(|path| Input::read(path, input::MAX_BATCH_BYTES))
         .transpose()?;
     let given = file.is_none().then(|| read_scramble(args, &solved)).transpose()?;
-    let listed = file.iter().flat_map(|input| {
-        solved
-            .batch(&input.text)
-            .map(|found| Ok(found.map_err(|error| input.error(error, None))?.puzzle))
-    });
-    let count = file.as_ref().map_or(Ok(1), |input| input.count(listed.clone()))?;
+    let listed = file.iter().flat_map(|input| read_file(input, &solved, args, request));
+    let entries = given.into_iter().map(Ok).chain(listed);
+
+    let count = file.as_ref().map_or(Ok(1), |input| input.count(entries.clone()))?;
+    let tabled = entries.clone().take_while(|_| uses_a_table(request)).flatten();
+    let perimeters = Perimeters::expecting(tabled.map(|entry| entry.puzzle));
     let context = Context::new(request, threads::count(0))?;
-    let is_shared = matches!(request.task, Task::Solve(_)) && request.strategy() == Name::Perimeter;
-    let shared = is_shared.then(|| SharedPerimeter::new(&solved, count, context.threads));
-    let status = tasks::for_each(
-        given.into_iter().map(Ok).chain(listed),
-        count,
-        &context,
-        |puzzle, context| {
-            let puzzle = &puzzle?;
+    let status = tasks::for_each(entries, count, &context, |entry, context| {
+        let Entry { puzzle, name, slack, max_cost } = entry?;
+        run(&puzzle, &perimeters, &mut context.on_terms(name, slack, max_cost))
+    });
+    perimeters.store(&context);
+    status
+}
+
+fn uses_a_table(request: &Request) -> bool {
+    matches!(request.task, Task::Solve(_)) && request.strategy() == Name::Perimeter
+}
+
+fn run(puzzle: &Twisty, perimeters: &Perimeters, context: &mut Context) -> Result<Verdict, Error> {
+    match &context.request.task {
+        _ if uses_a_table(context.request) => {
+            solve::verdict(perimeters.solve(puzzle, context), context)
+        }
+        Task::Compare(_) => {
             // In a comparison each run starts from an empty table, and pays for its own.
             let search = |name, budget| match name {
                 Name::Perimeter => {
@@ -49,35 +73,72 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
                 }
                 _ => search::run(puzzle, Method::Named(name), budget, None, context),
             };
-            match (&request.task, &shared) {
-                (_, Some(shared)) => {
-                    solve::verdict(&shared.solve(puzzle, &mut context.clone()), context)
-                }
-                (Task::Compare(_), _) => compare::run(&search, puzzle, context),
-                _ => tasks::run(puzzle, puzzle, context),
-            }
-        },
-    );
-    if let Some(shared) = shared.filter(|_| !context.cancel.is_cancelled()) {
-        shared.store();
+            compare::run(&search, puzzle, context)
+        }
+        Task::Explore(Explore { dot: None, .. }) => census(puzzle, context),
+        _ => tasks::run(puzzle, puzzle, context),
     }
-    status
+}
+
+/// Counts by the positions' numbers, if they can have any and that is worth the time.
+fn census(puzzle: &Twisty, context: &mut Context) -> Result<Verdict, Error> {
+    let turns = puzzle.successors(&puzzle.start()).into_iter().count() as f64;
+    let is_small = context.limit.is_some_and(|moves| turns.powf(moves as f64) <= FEW_PATHS);
+    let numbered = (!is_small).then(|| puzzle.numbered(&context.budget(context.time_left())));
+    let census = match numbered.flatten() {
+        Some(numbered) => {
+            context.memory = context.memory.saturating_sub(numbered.bytes());
+            search::census(&numbered, context)
+        }
+        None => search::census(puzzle, context),
+    };
+    explore::verdict(&census, None, context)
 }
 
 fn read_definition(args: &games::Twisty) -> Result<Twisty, Error> {
     let input = Input::read(&args.definition, MAX_BYTES)?;
-    let whole: Twisty = input.text.parse().map_err(|error| input.error(error, None))?;
-    let Some(moves) = &args.moves else { return Ok(whole) };
-    whole.with_moves(moves).map_err(|source| Error::Argument {
-        name: "--moves".into(),
-        source,
-        hint: None,
-    })
+    let mut puzzle: Twisty = input.text.parse().map_err(|error| input.error(error, None))?;
+    let blame = |name: &'static str| {
+        move |source| Error::Argument { name: name.into(), source, hint: None }
+    };
+    if !args.omit.is_empty() {
+        puzzle = puzzle.without_sets(&args.omit.join(",")).map_err(blame("--omit"))?;
+    }
+    if let Some(moves) = &args.moves {
+        puzzle = puzzle.with_moves(moves).map_err(blame("--moves"))?;
+    }
+    counted_as_asked(puzzle, args)
 }
 
-fn read_scramble(args: &games::Twisty, solved: &Twisty) -> Result<Twisty, Error> {
-    solved.scrambled(&args.scramble.join(" ")).map_err(|source| {
+fn counted_as_asked(puzzle: Twisty, args: &games::Twisty) -> Result<Twisty, Error> {
+    if args.quarter_turns {
+        puzzle.in_quarter_turns().ok_or(Error::NoQuarterTurn)
+    } else {
+        Ok(puzzle)
+    }
+}
+
+fn read_scramble(args: &games::Twisty, solved: &Twisty) -> Result<Entry, Error> {
+    let puzzle = solved.scrambled(&args.scramble.join(" ")).map_err(|source| {
         let hint = input::is_one_file(&args.scramble).then_some("--scrambles reads a file");
         Error::Argument { name: "the scramble".into(), source, hint }
+    })?;
+    Ok(Entry { puzzle, name: None, slack: None, max_cost: None })
+}
+
+fn read_file<'a>(
+    input: &'a Input,
+    solved: &'a Twisty,
+    args: &'a games::Twisty,
+    request: &'a Request,
+) -> impl Iterator<Item = Result<Entry, Error>> + Clone + Send {
+    solved.batch(&input.text).map(move |found| {
+        let scramble = found.map_err(|error| input.error(error, None))?;
+        let slack = scramble.slack.filter(|_| matches!(request.task, Task::Solve(_)));
+        if slack.is_some() {
+            request.check_listing("the file's Slack")?;
+        }
+        let puzzle = counted_as_asked(scramble.puzzle, args)?;
+        Ok(Entry { puzzle, name: scramble.name, slack, max_cost: scramble.max_cost })
     })
 }

@@ -1,6 +1,7 @@
 //! Results go to standard output, and all else to standard error. Neither panics when it is closed.
 
 pub mod destination;
+pub mod list;
 pub mod panels;
 pub mod progress;
 pub mod record;
@@ -18,13 +19,15 @@ use crate::error::{Error, Status};
 pub struct Verdict {
     pub status: Status,
     pub text: String,
+    /// The puzzle's own, to be shown with the text.
+    pub name: Option<String>,
     /// Advice for standard error.
     pub note: Option<String>,
 }
 
 impl Verdict {
     pub fn new(status: Status, text: String) -> Self {
-        Self { status, text, note: None }
+        Self { status, text, name: None, note: None }
     }
 
     pub fn print(&self) -> Result<Reader, Error> {
@@ -32,6 +35,12 @@ impl Verdict {
         self.note.iter().for_each(note);
         Ok(reader)
     }
+}
+
+/// What stands above a result of several lines, for the puzzle with this `number` in its batch.
+pub fn heading(number: usize, name: Option<&str>) -> String {
+    let gap = if number == 1 { "" } else { "\n" };
+    format!("{gap}Puzzle {number}{}\n", name.map(|name| format!(": {name}")).unwrap_or_default())
 }
 
 pub fn print(text: &str) -> Result<Reader, Error> {

@@ -164,18 +164,35 @@ impl<'v> Answer<'v> {
 
     /// Adds the work, the proof and the best solution of an `earlier` search that gave up.
     pub fn after(mut self, earlier: Self) -> Self {
-        self.stats.expanded += earlier.stats.expanded;
-        self.stats.generated += earlier.stats.generated;
-        self.stats.reopened += earlier.stats.reopened;
-        self.stats.passes += earlier.stats.passes;
-        self.stats.handed_over |= earlier.stats.handed_over;
-        self.stats.elapsed += earlier.stats.elapsed;
-        self.stats.peak_memory = self.stats.peak_memory.max(earlier.stats.peak_memory);
+        self.add_work(&earlier.stats);
         if self.stop_reason().is_some() {
             self.lower_bound = self.lower_bound.max(earlier.lower_bound);
             self.best = self.best.into_iter().chain(earlier.best).min_by_key(|found| found.cost());
         }
         self
+    }
+
+    /// Adds the work of a listing that has followed the search, and why it was stopped if it was.
+    pub fn go_on(&mut self, work: &Stats, stop: Option<StopReason>) {
+        self.add_work(work);
+        self.ending = stop.map_or(self.ending, Ending::Stopped);
+    }
+
+    fn add_work(&mut self, work: &Stats) {
+        self.stats.expanded += work.expanded;
+        self.stats.generated += work.generated;
+        self.stats.reopened += work.reopened;
+        self.stats.passes += work.passes;
+        self.stats.handed_over |= work.handed_over;
+        self.stats.elapsed += work.elapsed;
+        self.stats.peak_memory = self.stats.peak_memory.max(work.peak_memory);
+    }
+
+    /// What it took, in a sentence or two.
+    pub fn work(&self) -> String {
+        let Stats { expanded, elapsed, handed_over, .. } = self.stats;
+        let aid = if handed_over { " Handed over to another strategy." } else { "" };
+        format!("Expanded {} in {elapsed:.1?}.{aid}", counted(expanded, "state"))
     }
 
     pub fn best_cost(&self) -> Option<Cost> {

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use crate::context::Context;
 use crate::error::{Error, Status};
-use crate::output::{Reader, Verdict};
+use crate::output::{Reader, Verdict, heading};
 use crate::request::Task;
 use crate::strategy::Name;
 use crate::threads;
@@ -19,10 +19,12 @@ pub fn run<T>(
     context: &Context,
     play: impl Fn(T, &Context) -> Played + Sync,
 ) -> Result<Status, Error> {
-    // A comparison needs the cores to itself, a census all the memory, and a perimeter both.
+    // A comparison needs the cores to itself, a census all the memory, and a perimeter both. A list
+    // is printed as it is found.
     let request = context.request;
-    let is_shared_out =
-        matches!(request.task, Task::Solve(_)) && request.strategy() != Name::Perimeter;
+    let is_shared_out = matches!(request.task, Task::Solve(_))
+        && request.strategy() != Name::Perimeter
+        && !request.is_listing();
     let workers = if is_shared_out { context.threads.min(count) } else { 1 };
     let queue = Mutex::new(Queue::default());
     let lock = || threads::lock(&queue);
@@ -73,8 +75,9 @@ impl Queue {
             let number = self.printed;
             verdict.note = verdict.note.map(|note| format!("puzzle {number}: {note}"));
             if verdict.text.lines().count() > 1 {
-                let gap = if number == 1 { "" } else { "\n" };
-                verdict.text = format!("{gap}Puzzle {number}\n{}", verdict.text);
+                verdict.text.insert_str(0, &heading(number, verdict.name.as_deref()));
+            } else if let Some(name) = verdict.name.as_ref().filter(|_| !verdict.text.is_empty()) {
+                verdict.text = format!("{name}: {}", verdict.text);
             }
             self.status = self.status.max(verdict.status);
             if context.progress.suspend(|| verdict.print())? == Reader::Gone {

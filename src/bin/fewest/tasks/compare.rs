@@ -13,7 +13,7 @@ use super::answer::Answer;
 use crate::advice;
 use crate::context::Context;
 use crate::error::{Error, Status};
-use crate::output::{Reader, Verdict, json_line};
+use crate::output::{Reader, Verdict};
 use crate::strategy::Name;
 use crate::threads::lock;
 use crate::view::View;
@@ -83,7 +83,7 @@ fn verdict(
             rows.iter().map(|(strategy, answer)| RowJson { strategy, answer: answer.json() }),
         );
         return context
-            .verdict(status, |out| json_line(out, &ComparisonJson { agree, strategies }));
+            .verdict(status, |out| context.json_line(out, ComparisonJson { agree, strategies }));
     }
 
     let conclusion = match finished {

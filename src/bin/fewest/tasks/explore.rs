@@ -12,7 +12,7 @@ use crate::args::Explore;
 use crate::context::Context;
 use crate::error::{Error, Status};
 use crate::output::panels::terminal_width;
-use crate::output::{Verdict, counted, destination, json_line};
+use crate::output::{Verdict, counted, destination};
 use crate::view::{Playable, ViewOf};
 
 /// Graphviz takes minutes to lay out more, and nobody can read the result.
@@ -63,12 +63,16 @@ pub fn run<P: Playable>(
     verdict(&super::search::census(puzzle, context), undrawn, context)
 }
 
-fn verdict(census: &Census, undrawn: Option<String>, context: &Context) -> Result<Verdict, Error> {
+pub fn verdict(
+    census: &Census,
+    undrawn: Option<String>,
+    context: &Context,
+) -> Result<Verdict, Error> {
     let is_stopped = census.stopped().is_some() || undrawn.is_some();
     let status = if is_stopped { Status::Stopped } else { Status::Done };
     let verdict = context.verdict(status, |out| {
         if context.options.json {
-            return json_line(out, &CensusJson::from(census));
+            return context.json_line(out, CensusJson::from(census));
         }
         chart(out, census.layers())?;
         writeln!(out, "\n{}", style(summary(census)).bold())

@@ -4,6 +4,7 @@ pub mod answer;
 mod batch;
 pub mod compare;
 pub mod explore;
+pub mod list;
 pub mod search;
 pub mod solve;
 pub mod trace;
@@ -15,28 +16,28 @@ use crate::input::Input;
 use crate::output::Verdict;
 use crate::request::{Request, Task};
 use crate::threads::lock;
-use crate::view::{Playable, View, ViewOf};
+use crate::view::{Playable, ViewOf};
 
 /// Searches of jump lines and peg boards are mostly too short or too narrow to repay more.
 const DEFAULT_THREADS: usize = 1;
 
-pub fn run_on_one<P: Playable + View<P::State, P::Move>>(
-    puzzle: &P,
-    request: &Request,
-) -> Result<Status, Error> {
-    let context = Context::new(request, DEFAULT_THREADS)?;
-    for_each([puzzle].into_iter(), 1, &context, |puzzle, context| run(puzzle, puzzle, context))
+/// Does the task on one puzzle, as [`run`] does.
+pub type Play<P> = fn(&P, &Context) -> Result<Verdict, Error>;
+
+pub fn run_on_one<P: Sync>(puzzle: &P, request: &Request, play: Play<P>) -> Result<Status, Error> {
+    for_each([puzzle].into_iter(), 1, &Context::new(request, DEFAULT_THREADS)?, play)
 }
 
 /// Does the task on each of the `puzzles` in `input`.
-pub fn run_on_batch<P: Playable + View<P::State, P::Move>>(
+pub fn run_on_batch<P>(
     input: &Input,
     puzzles: impl Iterator<Item = Result<P, Error>> + Clone + Send,
     request: &Request,
+    play: Play<P>,
 ) -> Result<Status, Error> {
     let count = input.count(puzzles.clone())?;
     for_each(puzzles, count, &Context::new(request, DEFAULT_THREADS)?, |puzzle, context| {
-        puzzle.and_then(|puzzle| run(&puzzle, &puzzle, context))
+        play(&puzzle?, context)
     })
 }
 
@@ -47,7 +48,7 @@ pub fn run<P: Playable>(puzzle: &P, view: ViewOf<P>, context: &Context) -> Resul
         Task::Solve(_) => {
             let answer =
                 solve::search(puzzle, view, context.budget(context.time_left()), None, context);
-            solve::verdict(&answer, context)
+            solve::verdict(answer, context)
         }
         Task::Compare(_) => compare::run(
             &|name, budget| search::run(puzzle, Method::Named(name), budget, None, context),

@@ -6,16 +6,17 @@ use console::style;
 use fewest::{Budget, StopReason, StrategyKind};
 
 use super::answer::{Answer, Playback};
+use super::list;
 use super::search::{self, Method, OnEvent};
 use crate::advice;
 use crate::context::Context;
 use crate::error::Error;
+use crate::output::Verdict;
 use crate::output::panels::side_by_side;
-use crate::output::{Verdict, counted, json_line};
 use crate::strategy::Name;
 use crate::view::{Playable, ViewOf};
 
-/// Runs the strategy that was asked for.
+/// Runs the strategy that was asked for, and then lists any other solutions that are.
 pub fn search<'v, P: Playable>(
     puzzle: &P,
     view: ViewOf<'v, P>,
@@ -34,27 +35,29 @@ pub fn search<'v, P: Playable>(
     } else {
         name.spread_over(context.threads)
     };
-    let mut answer =
-        Answer::new(search::run(puzzle, Method::Named(name), budget, on_event, context), view);
+    let mut answer = Answer::new(
+        search::run(puzzle, Method::Named(name), budget.clone(), on_event, context),
+        view,
+    );
     answer.stats.handed_over |= hands_over;
+    list::depth_first(puzzle, view, &mut answer, &budget, context);
     answer
 }
 
-pub fn verdict(answer: &Answer, context: &Context) -> Result<Verdict, Error> {
-    let (headline, solution) = (answer.headline(context.options.limit), answer.best.as_deref());
+pub fn verdict(answer: Answer, context: &Context) -> Result<Verdict, Error> {
+    if let Some(list) = &context.list {
+        return list::verdict(answer, list, context);
+    }
+    let (headline, solution) = (answer.headline(context.limit), answer.best.as_deref());
     let verdict = context.verdict(answer.ending.into(), |out| {
         if context.options.json {
-            json_line(out, &answer.json())
+            context.json_line(out, answer.json())
         } else if context.request.is_batch() {
             let moves = solution.map(sequence).unwrap_or_default();
             writeln!(out, "{headline}{}{moves}", if moves.is_empty() { "" } else { ": " })
         } else {
             solution.map_or(Ok(()), |solution| draw(out, solution))?;
-            let expanded = counted(answer.stats.expanded, "state");
-            let aid =
-                if answer.stats.handed_over { " Handed over to another strategy." } else { "" };
-            let work = format!("Expanded {expanded} in {:.1?}.{aid}", answer.stats.elapsed);
-            writeln!(out, "{} {}", style(headline + ".").bold(), style(work).dim())
+            writeln!(out, "{} {}", style(headline + ".").bold(), style(answer.work()).dim())
         }
     })?;
     let is_shortest = answer.best_cost() == Some(answer.lower_bound);

@@ -54,7 +54,7 @@ pub fn run<P: Playable>(
     if let Some((path, tree)) = task.dot.as_ref().zip(tree) {
         destination::save(path, &tree.to_dot(|state| view.label(state), |mv| view.name(mv)))?;
     }
-    solve::verdict(&answer, context)
+    solve::verdict(answer, context)
 }
 
 fn json<S, M>(event: &Event<S, M>, view: &dyn View<S, M>) -> Option<EventJson> {

@@ -66,7 +66,7 @@ impl<'a> TileSolver<'a> {
         let is_single = context.request.is_traced() || context.request.strategy().is_textbook();
         let rule = match &context.request.task {
             Task::Solve(_) if !is_single => {
-                return solve::verdict(&self.solve(tiles, guidance, context), context);
+                return solve::verdict(self.solve(tiles, guidance, context), context);
             }
             Task::Compare(_) => self.rule.best(|at_hand| self.better_rule(at_hand)),
             Task::Solve(_) | Task::Explore(_) => self.rule.at_hand(),
