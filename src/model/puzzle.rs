@@ -114,7 +114,9 @@ pub trait Puzzle {
     /// The state whose [`dense_index`](Self::dense_index) is `index`. With this, a large
     /// [census](crate::Search::census) keeps three bits for each index, and no states.
     ///
-    /// Return `Some` for the index of every state, or `None` for all. No unused index is asked for.
+    /// Return `Some` for the index of every state, or `None` for all. If the puzzle is
+    /// [`Reversible`](Layering::Reversible), an unused index may be asked for too. Give it `None`, or
+    /// any state that `successors` can be asked about.
     fn unrank(&self, index: usize) -> Option<Self::State> {
         None
     }

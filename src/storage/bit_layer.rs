@@ -55,6 +55,20 @@ impl BitLayer {
     #[inline]
     pub fn insert(&self, index: usize) {
         self.words[index / 64].fetch_or(1 << (index % 64), Relaxed);
+        self.occupy(index);
+    }
+
+    /// As [`insert`](Self::insert), for the only thread that writes to this chunk. It needs no lock on
+    /// the word, and so takes a fraction of the time.
+    #[inline]
+    pub fn insert_alone(&self, index: usize) {
+        let word = &self.words[index / 64];
+        word.store(word.load(Relaxed) | 1 << (index % 64), Relaxed);
+        self.occupy(index);
+    }
+
+    #[inline]
+    fn occupy(&self, index: usize) {
         // Reading first lets the threads share the cache line.
         let is_occupied = &self.is_occupied[index / Self::CHUNK_STATES];
         if !is_occupied.load(Relaxed) {
@@ -95,14 +109,23 @@ impl Chunk<'_> {
         let mut indexes = Vec::new();
         for (nth, (waiting, closed)) in self.waiting.iter().zip(self.closed).enumerate() {
             if waiting.load(Relaxed) != 0 {
-                let mut open = waiting.swap(0, Relaxed) & !*closed;
+                let open = waiting.swap(0, Relaxed) & !*closed;
                 *closed |= open;
-                while open != 0 {
-                    indexes.push(self.first_index + 64 * nth + open.trailing_zeros() as usize);
-                    open &= open - 1;
+                for bit in bits_of(open) {
+                    indexes.push(self.first_index + 64 * nth + bit);
                 }
             }
         }
         indexes
     }
+}
+
+/// The places of the bits that are set, from the lowest.
+#[inline(always)]
+pub(crate) fn bits_of(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(bit)
+    })
 }

@@ -24,7 +24,7 @@ mod store;
 
 pub(crate) use crate::run::hardware::prefetch;
 pub(crate) use batch::Batch;
-pub(crate) use bit_layer::{BitLayer, Chunk};
+pub(crate) use bit_layer::{BitLayer, Chunk, bits_of};
 pub(crate) use hash::hash;
 pub(crate) use heap::MinHeap;
 pub(crate) use index::Key;

@@ -70,7 +70,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
     pub fn census(&self) -> Census {
         self.census_by(
             &mut |search, monitor| search.advance(self.puzzle, monitor).map(drop),
-            &|layer, chunks, monitor| layer.alone(chunks, monitor),
+            &|layer, parts, monitor| layer.alone(parts, monitor),
         )
     }
 
@@ -85,7 +85,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
         let mut helping = threads;
         self.census_by(
             &mut |search, monitor| search.advance_on(&mut helping, self.puzzle, monitor).map(drop),
-            &|layer, chunks, monitor| layer.shared(chunks, threads, monitor),
+            &|layer, parts, monitor| layer.shared(parts, threads, monitor),
         )
     }
 

@@ -134,7 +134,8 @@ pub trait Pattern: Puzzle {
     /// The state whose [`dense_index`](Puzzle::dense_index) is `index`. With this, the table is
     /// built with a few bits for each state and no queue, and comes out the same.
     ///
-    /// By default it is [`unrank`](Puzzle::unrank), whose terms it has.
+    /// Return `Some` for the index of every state, or `None` for all. No unused index is asked for. By
+    /// default it is [`unrank`](Puzzle::unrank).
     fn state_at(&self, index: usize) -> Option<Self::State> {
         self.unrank(index)
     }

@@ -27,6 +27,7 @@
 
 mod blocks;
 mod definition;
+mod digits;
 mod group;
 mod lines;
 mod notation;

@@ -1,212 +1,28 @@
-//! Numbers the positions of a twisty puzzle with no gaps, so that a turn is a few lookups.
+//! A twisty puzzle whose positions are numbers with no gaps, so that a turn is two lookups.
 //!
-//! The number has a *digit* for each kind of piece, which says where those pieces are. It is a chain
-//! of stabilisers: the first digit tells which of a few fixed *ways* takes the first kind from its
-//! start to its places. Undoing that way leaves a position that has the first kind at its start,
-//! and the other digits number that position in turn.
-//!
-//! A turn changes the first digit, and what is left of it is a *carry*, which changes the second,
-//! and so on. There are only about as many carries as the square root of the positions, so a table
-//! can hold what each does to each value of a digit.
-//!
-//! Here a [`Transform`] is read backwards, as where each piece goes and not where it comes from.
+//! `digits` says how a position becomes a number. Here those are joined into two, a high one and a
+//! low one.
 
-use std::mem::take;
-
-use fxhash::FxHashMap;
-use smallvec::SmallVec;
-
-use super::definition::Definition;
-use super::group::PermutationGroup;
-use super::pieces::{Position, Source, Transform, Turn};
+use super::digits::{Digit, Digits, visit_row};
+use super::pieces::Turn;
 use super::puzzle::Twisty;
 use crate::storage::metered;
-use crate::{Budget, DenseIndex, Layering, Monitor, Puzzle, StopReason};
-
-/// A table for more would take over a few seconds to make.
-const MOST_ENTRIES: usize = 1 << 24;
-/// A group this large is sure to need more entries than that.
-const MOST_POSITIONS: f64 = 1e13;
-/// Digits are joined, to save lookups, while their table stays within so many entries.
-const JOINED_ENTRIES: usize = 1 << 18;
+use crate::{Budget, DenseIndex, Layering, Monitor, Puzzle};
 
 /// The positions that a [`Twisty`] can reach, as numbers from 0, which is its start. See
 /// [`Twisty::numbered`].
 #[derive(Clone)]
 pub struct Numbered {
-    /// The most significant first.
-    digits: Vec<Digit>,
+    /// How many values the low digit has.
+    base: usize,
+    /// For each value of the high digit and each turn: its next value, and the carry.
+    high: Vec<u32>,
+    carries: Vec<u16>,
+    /// For each carry and each value of the low digit: its next value.
+    low: Vec<u16>,
     turns: Vec<Turn>,
     count: usize,
     goal: Option<usize>,
-}
-
-#[derive(Clone)]
-struct Digit {
-    base: usize,
-    /// A row for each carry that comes in, or for each turn, with an entry for each value.
-    table: Vec<Entry>,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    value: u32,
-    /// A row of the next digit's table.
-    carry: u32,
-}
-
-/// The pieces of one number in one set.
-#[derive(Clone, Copy)]
-struct Kind {
-    set: usize,
-    number: u32,
-    is_oriented: bool,
-    count: usize,
-}
-
-impl Kind {
-    /// Those that can be told apart best come first, since theirs are the smallest digits.
-    fn all(definition: &Definition) -> Vec<Self> {
-        let mut kinds = Vec::new();
-        for (index, set) in definition.sets.iter().enumerate() {
-            let pieces = set.pieces_in(&definition.solved);
-            kinds.extend(set.kinds.iter().map(|&number| Self {
-                set: index,
-                number,
-                is_oriented: set.orientations > 1 && !set.is_unoriented(number),
-                count: pieces.iter().filter(|piece| piece.number == number).count(),
-            }));
-        }
-        kinds.sort_by_key(|kind| (kind.count, kind.set, !kind.is_oriented));
-        kinds
-    }
-
-    /// Where its pieces are in `position`, and how far each must be twisted to have orientation 0.
-    fn placement(self, definition: &Definition, position: &Position) -> Transform {
-        let (set, orientations) =
-            (&definition.sets[self.set], definition.sets[self.set].orientations);
-        let pieces = set.places.clone().zip(set.pieces_in(position));
-        let own = pieces.filter(|(_, piece)| piece.number == self.number).map(|(place, piece)| {
-            let twist = (orientations - piece.orientation.unwrap_or(0)) % orientations;
-            Source { from: place as u16, twist, orientations }
-        });
-        Transform(own.collect())
-    }
-
-    fn moved(self, placement: &Transform, by: &Transform) -> Transform {
-        let mut moved = by.then(placement);
-        moved.0.sort_unstable_by_key(|piece| piece.from);
-        if !self.is_oriented {
-            moved.0.iter_mut().for_each(|piece| piece.twist = 0);
-        }
-        moved
-    }
-}
-
-/// The values of one digit.
-struct Values {
-    of_placement: FxHashMap<Transform, u32>,
-    /// For each value, the way that leads to it, and that way undone.
-    ways: Vec<(Transform, Transform)>,
-    /// For each value, what each carry makes of it.
-    images: Vec<u32>,
-}
-
-/// Makes the digits, one kind of piece after another.
-struct Chain<'d> {
-    definition: &'d Definition,
-    /// What comes in to the next digit.
-    carries: Vec<Transform>,
-    /// For each place that an unnumbered piece starts in, whether twists still matter there. What
-    /// does not matter is left out of the carries, so that more of them are alike.
-    heeded: Vec<Option<bool>>,
-}
-
-impl Chain<'_> {
-    fn transform_bytes(&self) -> usize {
-        128 + size_of::<Source>() * self.heeded.len()
-    }
-
-    fn values(
-        &self,
-        kind: Kind,
-        start: &Transform,
-        monitor: &mut Monitor,
-    ) -> Result<Values, StopReason> {
-        let stay = Transform::identity(&self.definition.sets);
-        let (mut of_placement, mut images) = (FxHashMap::default(), Vec::new());
-        let (mut ways, mut done) = (vec![(stay.clone(), stay)], 0);
-        of_placement.insert(start.clone(), 0);
-        while let Some((way, _)) = ways.get(done).cloned() {
-            let placement = kind.moved(start, &way);
-            for carry in &self.carries {
-                monitor.poll_round(images.len())?;
-                let moved = kind.moved(&placement, carry);
-                let value = *of_placement.entry(moved).or_insert(ways.len() as u32);
-                if value as usize == ways.len() {
-                    monitor.reserve(3 * self.transform_bytes())?;
-                    ways.push((carry.then(&way), carry.then(&way).inverse()));
-                }
-                if ways.len() * self.carries.len() > MOST_ENTRIES {
-                    return Err(StopReason::Memory);
-                }
-                metered::push(&mut images, value, monitor)?;
-            }
-            done += 1;
-        }
-        Ok(Values { of_placement, ways, images })
-    }
-
-    /// Fills the table for `values`, and goes on to the carries that come out of it.
-    fn digit(&mut self, values: &Values, monitor: &mut Monitor) -> Result<Digit, StopReason> {
-        let (base, rows) = (values.ways.len(), self.carries.len());
-        let mut table = metered::with_capacity(base * rows, monitor)?;
-        let mut numbers = FxHashMap::default();
-        for (row, carry) in take(&mut self.carries).iter().enumerate() {
-            for (old, (way, _)) in values.ways.iter().enumerate() {
-                monitor.poll_round(table.len())?;
-                let value = values.images[old * rows + row];
-                let rest = self.simplified(values.ways[value as usize].1.then(&carry.then(way)));
-                let known = numbers.len();
-                table.push(Entry { value, carry: *numbers.entry(rest).or_insert(known as u32) });
-                monitor.reserve((numbers.len() - known) * self.transform_bytes())?;
-            }
-        }
-        let mut carries = Vec::from_iter(numbers);
-        carries.sort_unstable_by_key(|&(_, number)| number);
-        self.carries = carries.into_iter().map(|(carry, _)| carry).collect();
-        Ok(Digit { base, table })
-    }
-
-    fn simplified(&self, mut carry: Transform) -> Transform {
-        for ((place, source), heeded) in (0..).zip(&mut carry.0).zip(&self.heeded) {
-            match heeded {
-                None => (source.from, source.twist) = (place, 0),
-                Some(false) => source.twist = 0,
-                Some(true) => {}
-            }
-        }
-        carry
-    }
-
-    /// Notes that the pieces of `kind`, which begin at `start`, have their digit.
-    fn settle(&mut self, kind: Kind, start: &Transform, later: &[Kind]) {
-        start.0.iter().for_each(|piece| self.heeded[usize::from(piece.from)] = None);
-        let twists_matter = later.iter().any(|other| other.set == kind.set && other.is_oriented);
-        let places = self.definition.sets[kind.set].places.clone();
-        self.heeded[places].iter_mut().flatten().for_each(|heeded| *heeded = twists_matter);
-    }
-}
-
-impl Digit {
-    /// One digit in place of this and the `next`.
-    fn joined(&self, next: &Self) -> Self {
-        let entries = self.table.iter().flat_map(|high| {
-            let row = &next.table[high.carry as usize * next.base..][..next.base];
-            row.iter().map(|low| Entry { value: high.value * next.base as u32 + low.value, ..*low })
-        });
-        Self { base: self.base * next.base, table: entries.collect() }
-    }
 }
 
 impl Twisty {
@@ -231,47 +47,62 @@ impl Twisty {
     }
 }
 
+/// A way to part the digits into high ones and low ones.
+struct Split<'d> {
+    high: &'d [Digit],
+    low: &'d [Digit],
+    /// How many values the low ones have together, and how many carries come into them.
+    base: usize,
+    carries: usize,
+}
+
+impl<'d> Split<'d> {
+    /// The one that has the smallest tables.
+    fn best(digits: &'d [Digit], count: usize, turns: usize) -> Option<Self> {
+        let splits = (0..=digits.len()).map(|nth| {
+            let (high, low) = digits.split_at(nth);
+            let carries = low.first().map_or(1, |digit| digit.table.len() / digit.base);
+            Self { high, low, base: low.iter().map(|digit| digit.base).product(), carries }
+        });
+        let fits = |split: &Self| {
+            split.base.max(split.carries) <= 1 << 16 && u32::try_from(count / split.base).is_ok()
+        };
+        let bytes = |split: &Self| {
+            6 * (count / split.base) as u64 * turns as u64
+                + 2 * split.carries as u64 * split.base as u64
+        };
+        splits.filter(fits).min_by_key(bytes)
+    }
+}
+
 impl Numbered {
     #[inline]
     fn new(puzzle: &Twisty, budget: &Budget) -> Option<Self> {
-        let (definition, monitor) = (&*puzzle.definition, &mut Monitor::new(budget, None));
-        if !definition.bans.is_empty() || PermutationGroup::of(puzzle).order() > MOST_POSITIONS {
-            return None;
+        let (turns, monitor) = (puzzle.turns.all.clone(), &mut Monitor::new(budget, None));
+        let Digits { digits, count, goal } =
+            monitor.with_scratch_memory(|it| Digits::of(puzzle, it))?;
+        monitor.reserve(digits.iter().map(|digit| size_of_val(&digit.table[..])).sum()).ok()?;
+        let split = Split::best(&digits, count, turns.len())?;
+        let entries = (count / split.base).checked_mul(turns.len())?;
+        let mut high = metered::zeroed(entries, monitor).ok()?;
+        let mut carries = metered::zeroed(entries, monitor).ok()?;
+        let mut low =
+            metered::with_capacity(split.carries.checked_mul(split.base)?, monitor).ok()?;
+        for turn in 0..turns.len() {
+            monitor.poll().ok()?;
+            let mut place = turn;
+            visit_row(split.high, turn as u32, 0, &mut |entry| {
+                // With no low digits, nothing is carried.
+                let carry = if split.low.is_empty() { 0 } else { entry.carry as u16 };
+                (high[place], carries[place]) = (entry.value, carry);
+                place += turns.len();
+            });
         }
-        let turns = puzzle.turns.all.clone();
-        let carries =
-            turns.iter().map(|&turn| definition.power(turn).transform.inverse()).collect();
-        let heeded = vec![Some(true); definition.solved.0.len()];
-        let mut chain = Chain { definition, carries, heeded };
-        let mut numbered = Self { digits: Vec::new(), turns, count: 1, goal: Some(0) };
-        // It takes the kinds that have their digits from the goal back to the start.
-        let mut undo_goal = Transform::identity(&definition.sets);
-        let kinds = Kind::all(definition);
-        for (nth, &kind) in kinds.iter().enumerate() {
-            let start = kind.placement(definition, &puzzle.start());
-            let values = chain.values(kind, &start, monitor).ok()?;
-            let goal = kind.moved(&kind.placement(definition, &definition.solved), &undo_goal);
-            let (base, value) = (values.ways.len(), values.of_placement.get(&goal).copied());
-            numbered.count = numbered.count.checked_mul(base)?;
-            numbered.goal = numbered.goal.zip(value).map(|(high, low)| high * base + low as usize);
-            undo_goal = values.ways[value.unwrap_or(0) as usize].1.then(&undo_goal);
-            chain.settle(kind, &start, &kinds[nth + 1..]);
-            if base > 1 {
-                numbered.push(chain.digit(&values, monitor).ok()?, monitor).ok()?;
-            }
+        for carry in 0..split.carries as u32 {
+            monitor.poll().ok()?;
+            visit_row(split.low, carry, 0, &mut |entry| low.push(entry.value as u16));
         }
-        Some(numbered)
-    }
-
-    fn push(&mut self, digit: Digit, monitor: &mut Monitor) -> Result<(), StopReason> {
-        match self.digits.last_mut() {
-            Some(last) if last.table.len().saturating_mul(digit.base) <= JOINED_ENTRIES => {
-                monitor.reserve(last.table.len() * digit.base * size_of::<Entry>())?;
-                *last = last.joined(&digit);
-            }
-            _ => self.digits.push(digit),
-        }
-        Ok(())
+        Some(Self { base: split.base, high, carries, low, turns, count, goal })
     }
 
     /// How many positions there are.
@@ -281,7 +112,7 @@ impl Numbered {
 
     /// The memory that its tables take.
     pub fn bytes(&self) -> usize {
-        self.digits.iter().map(|digit| size_of_val(&digit.table[..])).sum()
+        size_of_val(&self.high[..]) + size_of_val(&self.carries[..]) + size_of_val(&self.low[..])
     }
 }
 
@@ -301,20 +132,12 @@ impl Puzzle for Numbered {
 
     #[inline(always)]
     fn successors(&self, &number: &usize) -> impl IntoIterator<Item = (Turn, usize)> {
-        // For each turn: its carry, and the digits of its result so far.
-        let mut results: SmallVec<[(usize, usize); 32]> =
-            (0..self.turns.len()).map(|row| (row, 0)).collect();
-        let (mut rest, mut weight) = (number % self.count, self.count);
-        for Digit { base, table } in &self.digits {
-            weight /= base;
-            let value = rest / weight;
-            rest %= weight;
-            for (carry, result) in &mut results {
-                let entry = table[*carry * base + value];
-                (*carry, *result) = (entry.carry as usize, *result * base + entry.value as usize);
-            }
-        }
-        self.turns.iter().copied().zip(results.into_iter().map(|(_, result)| result))
+        let (base, turns) = (self.base, self.turns.len());
+        let (first, low) = (number / base * turns, &self.low[number % base..]);
+        let entries = self.high[first..][..turns].iter().zip(&self.carries[first..][..turns]);
+        self.turns.iter().zip(entries).map(move |(&turn, (&high, &carry))| {
+            (turn, high as usize * base + usize::from(low[usize::from(carry) * base]))
+        })
     }
 
     #[inline]
@@ -333,7 +156,7 @@ impl Puzzle for Numbered {
 
     #[inline(always)]
     fn unrank(&self, index: usize) -> Option<usize> {
-        Some(index)
+        (index < self.count).then_some(index)
     }
 
     fn layering(&self) -> Layering {

@@ -84,11 +84,14 @@ fn run(puzzle: &Twisty, perimeters: &Perimeters, context: &mut Context) -> Resul
 fn census(puzzle: &Twisty, context: &mut Context) -> Result<Verdict, Error> {
     let turns = puzzle.successors(&puzzle.start()).into_iter().count() as f64;
     let is_small = context.limit.is_some_and(|moves| turns.powf(moves as f64) <= FEW_PATHS);
-    let numbered = (!is_small).then(|| puzzle.numbered(&context.budget(context.time_left())));
+    let budget = context.budget(context.time_left()).memory(context.memory / 2);
+    let numbered = (!is_small).then(|| puzzle.numbered(&budget));
     let census = match numbered.flatten() {
         Some(numbered) => {
             context.memory = context.memory.saturating_sub(numbered.bytes());
-            search::census(&numbered, context)
+            // Every turn has its inverse, and every number its position.
+            let search = context.search(&numbered, context.budget(context.time_left()));
+            search.without_audits().parallel_census(context.threads)
         }
         None => search::census(puzzle, context),
     };
