@@ -7,7 +7,11 @@ use crate::engine::audit::{Auditor, Sample, Side, WayBack};
 use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Cause, Layering, Puzzle, StopReason};
 use crate::run::{Monitor, Search, Stats, Stopped};
-use crate::storage::{BitLayer, Id, metered};
+use crate::storage::{Id, metered};
+
+/// A layer that has one in so many of all the indexes is worth a sweep: the next two would take
+/// about as much memory as its bits.
+const SWEPT_SHARE: usize = 2048;
 
 /// How many states lie at each number of moves from the start. See [`Search::census`].
 #[derive(Clone, Debug)]
@@ -131,7 +135,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
             }
             // A sweep takes time and memory by the indexes, which thinner layers would not repay. So
             // few states have come before that it loses little by beginning again.
-            let is_wide = |count: &mut usize| width as usize >= *count / BitLayer::CHUNK_STATES;
+            let is_wide = |count: &mut usize| width as usize >= *count / SWEPT_SHARE;
             if let Some(sweep) = numbered.take_if(is_wide).and_then(|all| Sweep::new(all, monitor))
             {
                 return Ok(Counted::Outgrown(sweep));

@@ -1,4 +1,4 @@
-//! Numbers the positions of a twisty puzzle with no gaps.
+//! Numbers the positions of a twisty puzzle, with no gaps if its pieces all differ.
 //!
 //! The number has a *digit* for each kind of piece, which says where those pieces are. It is a chain
 //! of stabilisers: the first digit tells which of a few fixed *ways* takes the first kind from its
@@ -18,13 +18,14 @@ use fxhash::FxHashMap;
 
 use super::definition::Definition;
 use super::group::PermutationGroup;
-use super::pieces::{Position, Source, Transform};
+use super::orbits::Orbit;
+use super::pieces::{Position, Source, Transform, all_differ};
 use super::puzzle::Twisty;
 use crate::storage::metered;
 use crate::{Monitor, Puzzle, StopReason};
 
-/// A table for more would take over a few seconds to make.
-const MOST_ENTRIES: usize = 1 << 24;
+/// A table's entries times the pieces. One for more would take over a second or two to make.
+const MOST_WORK: usize = 1 << 27;
 /// The census of a larger group would not fit in memory.
 const MOST_POSITIONS: f64 = 1e11;
 
@@ -32,7 +33,7 @@ pub(super) struct Digits {
     /// The most significant first.
     pub digits: Vec<Digit>,
     pub count: usize,
-    /// The number of the solved position, if the start can reach it.
+    /// The number of the solved position, if it has one.
     pub goal: Option<usize>,
 }
 
@@ -65,12 +66,22 @@ impl Digits {
     #[inline]
     pub fn of(puzzle: &Twisty, monitor: &mut Monitor) -> Option<Self> {
         let definition = &*puzzle.definition;
-        if !definition.bans.is_empty() || PermutationGroup::of(puzzle).order() > MOST_POSITIONS {
+        let turns = puzzle.turns.all.iter().map(|&turn| &definition.power(turn).transform);
+        let turns = Vec::from_iter(turns);
+        let orbits = Orbit::all(definition, &turns);
+        let alike: f64 = orbits.iter().map(|orbit| arrangements(orbit, definition)).product();
+        let estimate = || alike * PermutationGroup::of(puzzle).order();
+        if !definition.bans.is_empty() || estimate() > MOST_POSITIONS {
             return None;
         }
-        let turns = puzzle.turns.all.iter().map(|&turn| definition.power(turn).transform.inverse());
+        let loose = orbits.iter().filter(|orbit| is_loose(orbit, definition)).map(|orbit| {
+            let mut places = Vec::from_iter(orbit.places());
+            places.sort_unstable();
+            places
+        });
+        let carries = turns.iter().map(|turn| turn.inverse()).collect();
         let heeded = vec![Some(true); definition.solved.0.len()];
-        let mut chain = Chain { definition, carries: turns.collect(), heeded };
+        let mut chain = Chain { definition, carries, heeded, loose: loose.collect() };
         let mut all = Self { digits: Vec::new(), count: 1, goal: Some(0) };
         // It takes the kinds that have their digits from the goal back to the start.
         let mut undo_goal = Transform::identity(&definition.sets);
@@ -157,6 +168,27 @@ struct Chain<'d> {
     /// For each place that an unnumbered piece starts in, whether twists still matter there. What
     /// does not matter is left out of the carries, so that more of them are alike.
     heeded: Vec<Option<bool>>,
+    /// The places of each orbit that [is loose](is_loose), in order.
+    loose: Vec<Vec<usize>>,
+}
+
+/// How many ways there are to arrange the pieces of `orbit`, or 1 if they all differ: the group then
+/// knows better.
+fn arrangements(orbit: &Orbit, definition: &Definition) -> f64 {
+    let mut pieces = orbit.pieces(definition, &definition.solved);
+    pieces.sort_unstable_by_key(|piece| piece.number);
+    let twins = pieces.chunk_by(|a, b| a.number == b.number).flat_map(|kind| 1..=kind.len());
+    let factors = (1..).zip(twins).map(|(nth, twin)| f64::from(nth) / twin as f64);
+    if all_differ(&pieces) { 1.0 } else { factors.product() }
+}
+
+/// Whether `orbit` has identical pieces, and none with an orientation. Turns can nearly always bring
+/// those into every arrangement, so it wastes few numbers to have one for each.
+fn is_loose(orbit: &Orbit, definition: &Definition) -> bool {
+    let pieces = orbit.pieces(definition, &definition.solved);
+    let has_orientations = definition.sets[orbit.set].orientations > 1
+        && pieces.iter().any(|piece| piece.orientation.is_some());
+    !has_orientations && !all_differ(&pieces)
 }
 
 impl Chain<'_> {
@@ -182,9 +214,10 @@ impl Chain<'_> {
                 let value = *of_placement.entry(moved).or_insert(ways.len() as u32);
                 if value as usize == ways.len() {
                     monitor.reserve(3 * self.transform_bytes())?;
-                    ways.push((carry.then(&way), carry.then(&way).inverse()));
+                    let way = self.tidied(carry.then(&way), start);
+                    ways.push((way.clone(), way.inverse()));
                 }
-                if ways.len() * self.carries.len() > MOST_ENTRIES {
+                if ways.len() * self.carries.len() > MOST_WORK / self.heeded.len() {
                     return Err(StopReason::Memory);
                 }
                 metered::push(&mut images, value, monitor)?;
@@ -192,6 +225,24 @@ impl Chain<'_> {
             done += 1;
         }
         Ok(Values { of_placement, ways, images })
+    }
+
+    /// `way`, with the later pieces of each loose orbit kept in their order. Only the kind that begins
+    /// at `start` need go where it says. Carries would otherwise be about as many as positions.
+    fn tidied(&self, mut way: Transform, start: &Transform) -> Transform {
+        let is_later = |place: usize| {
+            self.heeded[place].is_some()
+                && !start.0.iter().any(|piece| usize::from(piece.from) == place)
+        };
+        for orbit in &self.loose {
+            let later = orbit.iter().copied().filter(|&place| is_later(place));
+            let mut ends = Vec::from_iter(later.clone().map(|place| way.0[place].from));
+            ends.sort_unstable();
+            for (place, end) in later.zip(ends) {
+                (way.0[place].from, way.0[place].twist) = (end, 0);
+            }
+        }
+        way
     }
 
     /// Fills the table for `values`, and goes on to the carries that come out of it.

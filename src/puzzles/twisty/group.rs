@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::definition::Definition;
 use super::orbits::Orbit;
-use super::pieces::{Position, Source, Transform};
+use super::pieces::{Position, Source, Transform, all_differ};
 use super::puzzle::Twisty;
 
 /// The work grows with the fourth power of the places, so orbits beyond this many are left out.
@@ -137,12 +137,10 @@ impl PermutationGroup {
 fn distinct_places(definition: &Definition, orbits: &[Orbit]) -> Vec<Place> {
     let mut places = Vec::new();
     for (index, orbit) in orbits.iter().enumerate() {
-        let mut pieces = orbit.pieces(definition, &definition.solved);
-        pieces.sort_unstable_by_key(|piece| piece.number);
-        let all_differ = pieces.windows(2).all(|pair| pair[0].number != pair[1].number);
+        let pieces = orbit.pieces(definition, &definition.solved);
         let is_oriented = pieces.iter().all(|piece| piece.orientation.is_some());
         let orientations = if is_oriented { definition.sets[orbit.set].orientations } else { 1 };
-        if all_differ && !orbit.is_still && places.len() + pieces.len() <= MOST_PLACES {
+        if all_differ(&pieces) && !orbit.is_still && places.len() + pieces.len() <= MOST_PLACES {
             places.extend(orbit.places().map(|place| Place { place, orbit: index, orientations }));
         }
     }

@@ -1,4 +1,4 @@
-//! A twisty puzzle whose positions are numbers with no gaps, so that a turn is two lookups.
+//! A twisty puzzle whose positions are numbers, so that a turn is two lookups.
 //!
 //! `digits` says how a position becomes a number. Here those are joined into two, a high one and a
 //! low one.
@@ -29,7 +29,7 @@ impl Twisty {
     /// The same puzzle with a number for each position that its start can reach, and so a
     /// [census](crate::Search::census) of three bits a position.
     ///
-    /// `None` if it has `Illegal` positions, or more than about 10¹⁰ others, or if `budget` runs out.
+    /// `None` if it has `Illegal` positions, or more than about 10¹¹ others, or if `budget` runs out.
     ///
     /// ```
     /// use fewest::puzzles::twisty::Twisty;
@@ -105,7 +105,7 @@ impl Numbered {
         Some(Self { base: split.base, high, carries, low, turns, count, goal })
     }
 
-    /// How many positions there are.
+    /// How many numbers there are. If some pieces are identical, the start may not reach them all.
     pub fn count(&self) -> usize {
         self.count
     }

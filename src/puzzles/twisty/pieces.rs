@@ -191,6 +191,12 @@ pub(super) fn twisted(byte: u8, step: u8, span: u8) -> u8 {
     byte.wrapping_add(change & when(byte < span))
 }
 
+pub(super) fn all_differ(pieces: &[Piece]) -> bool {
+    let mut numbers = Vec::from_iter(pieces.iter().map(|piece| piece.number));
+    numbers.sort_unstable();
+    numbers.windows(2).all(|pair| pair[0] != pair[1])
+}
+
 pub(super) fn common_divisor(a: usize, b: usize) -> usize {
     if b == 0 { a } else { common_divisor(b, a % b) }
 }

@@ -84,7 +84,9 @@ fn run(puzzle: &Twisty, perimeters: &Perimeters, context: &mut Context) -> Resul
 fn census(puzzle: &Twisty, context: &mut Context) -> Result<Verdict, Error> {
     let turns = puzzle.successors(&puzzle.start()).into_iter().count() as f64;
     let is_small = context.limit.is_some_and(|moves| turns.powf(moves as f64) <= FEW_PATHS);
-    let budget = context.budget(context.time_left()).memory(context.memory / 2);
+    // Should it fail, the other half is left for counting without.
+    let budget =
+        context.budget(context.time_left().map(|left| left / 2)).memory(context.memory / 2);
     let numbered = (!is_small).then(|| puzzle.numbered(&budget));
     let census = match numbered.flatten() {
         Some(numbered) => {
