@@ -355,8 +355,8 @@ fn doubtful_peg_boards_are_refused() {
         ("P,,P\n.,.,.", (1, 3), "an empty cell"),
         ("P,P,.\n,,\n.,.,.", (2, 1), "a row of empty cells"),
         ("P,P,.\n#VALUE!,.,.\n.,.,P", (2, 2), "\"V\""),
-        ("P........", (1, 1), "at most 8x8"),
-        ("P\n.\n.\n.\n.\n.\n.\n.\n.", (9, 1), "a ninth row"),
+        ("P........", (1, 1), "one row of 9 cells, which may be a square"),
+        ("P\n.\n.\n.\n.\n\nP\n.\n.\n.", (7, 1), "what may be a second board"),
         ("3 -1\nP..\n...", (1, 1), "neither a size nor a row"),
         ("6 6\nP..\n...", (1, 1), "3x2"),
         // None of these first lines is a title or a comment.

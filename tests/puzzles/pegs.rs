@@ -52,8 +52,8 @@ fn bad_boards_say_where() {
     );
     assert_eq!(error(".. ..", (0, 0)), PegsError::NoPeg);
     assert_eq!(error("", (0, 0)), PegsError::NoPeg);
-    assert_eq!(error("P........", (0, 0)), PegsError::TooLarge { width: 9, height: 1 });
-    assert_eq!(error("##P........#", (0, 0)), PegsError::TooLarge { width: 9, height: 1 });
+    let too_many = format!("##{:.<65}#", "P");
+    assert_eq!(error(&too_many, (0, 0)), PegsError::TooLarge { width: 65, height: 1 });
     let too_wide = format!("{:#<257}", "P.");
     assert_eq!(error(&too_wide, (0, 0)), PegsError::TooMuchPadding { width: 257, height: 1 });
     for (row, column) in [(0, 1), (2, 0), (0, 2), (usize::MAX, 0)] {
@@ -79,8 +79,35 @@ fn random_puzzle(random: &mut fastrand::Rng, max_side: usize, max_pegs: usize) -
     (Board::from_rows(&cells.iter().map(String::from_iter).collect::<Vec<_>>()).unwrap(), goal)
 }
 
+/// A board that does not fit 8×8, often symmetric, with a goal on it.
+fn large_puzzle(random: &mut fastrand::Rng, max_pegs: usize) -> (Board, Cell) {
+    let long = random.usize(9..=20);
+    let short = if random.bool() { random.usize(1..=64 / long) } else { long.min(11) };
+    let (width, height) = if random.bool() { (long, short) } else { (short, long) };
+    let mut cells = vec![vec!['.'; width]; height];
+    let holes = |cells: &[Vec<char>]| {
+        let all = (0..height).flat_map(|row| (0..width).map(move |column| (row, column)));
+        Vec::from_iter(all.filter(|&(row, column)| cells[row][column] != '#'))
+    };
+    while let all = holes(&cells)
+        && all.len() > 64
+    {
+        let (row, column) = random.choice(all).unwrap();
+        cells[row][column] = '#';
+        cells[height - 1 - row][width - 1 - column] = '#';
+    }
+    let all = holes(&cells);
+    let pegs = random.usize(1..=max_pegs);
+    for (row, column) in random.choose_multiple(all.clone(), pegs) {
+        cells[row][column] = 'P';
+    }
+    let rows = Vec::from_iter(cells.iter().map(String::from_iter));
+    (Board::from_rows(&rows).unwrap(), random.choice(all).unwrap())
+}
+
 fn pegs_of(board: &Board) -> BTreeSet<Cell> {
-    (0..64).map(|cell| (cell / 8, cell % 8)).filter(|&cell| board.has_peg(cell)).collect()
+    let cells = (0..board.height()).flat_map(|row| (0..board.width()).map(move |at| (row, at)));
+    cells.filter(|&cell| board.has_peg(cell)).collect()
 }
 
 /// The rules and the documented order, without bitboards.
@@ -106,8 +133,12 @@ fn plain_moves(board: &Board) -> Vec<(Cell, Cell, BTreeSet<Cell>)> {
 #[test]
 fn moves_follow_the_rules_in_the_documented_order() {
     let mut random = fastrand::Rng::with_seed(2);
-    for _ in 0..2000 {
-        let (board, goal) = random_puzzle(&mut random, 8, 50);
+    for round in 0..3000 {
+        let (board, goal) = if round < 2000 {
+            random_puzzle(&mut random, 8, 50)
+        } else {
+            large_puzzle(&mut random, 60)
+        };
         let pegs = Pegs::new(&board, goal).unwrap();
         let moves = pegs
             .successors(&pegs.start())
@@ -119,9 +150,12 @@ fn moves_follow_the_rules_in_the_documented_order() {
 #[test]
 fn bounds_and_symmetries_hold_on_any_shape_under_either_rule() {
     let mut random = fastrand::Rng::with_seed(3);
-    for round in 0..300 {
+    for round in 0..360 {
         let (max_side, max_pegs) = [(8, 2), (6, 3), (4, 6), (3, 9)][round % 4];
-        let (board, goal) = random_puzzle(&mut random, max_side, max_pegs);
+        let (board, goal) = match round {
+            ..300 => random_puzzle(&mut random, max_side, max_pegs),
+            _ => large_puzzle(&mut random, 2),
+        };
         let with_steps =
             if round % 3 == 0 { Pegs::anywhere(&board) } else { Pegs::new(&board, goal).unwrap() };
         for plain in [with_steps.clone().jumps_only(), with_steps] {
@@ -189,6 +223,28 @@ fn the_guess_leads_to_a_way_to_clear_the_european_board() {
         assert_eq!(solution.cost(), 35);
         assert_eq!(fewest::replay(&pegs, pegs.start(), solution.moves()), Ok(solution));
     }
+}
+
+#[test]
+fn boards_of_nine_by_nine_are_cleared() {
+    let wiegleb =
+        "###PPP### ###PPP### ###PPP### PPPPPPPPP PPPP.PPPP PPPPPPPPP ###PPP### ###PPP### ###PPP###";
+    let diamond =
+        "####P#### ###.PP### ##PPPPP## #PPPPPPP# PPPPPPPPP #PPPPPPP# ##PPPPP## ###PPP### ####P####";
+    for (text, jumps) in [(wiegleb, 43), (diamond, 39)] {
+        let board: Board = text.parse().unwrap();
+        let drawn = Vec::from_iter(rows(text).iter().map(|row| row.replace('#', " "))).join("\n");
+        assert_eq!(drawn.parse(), Ok(board));
+        let pegs = Pegs::anywhere(&board).jumps_only().with_symmetry();
+        let search = Search::new(&pegs).any_optimal().budget(Budget::new().nodes(5_000_000));
+        let solution = search.run(Anytime).into_solution().unwrap();
+        assert_eq!(solution.cost(), jumps);
+        assert_eq!(fewest::replay(&pegs, pegs.start(), solution.moves()), Ok(solution));
+    }
+    let central = Pegs::new(&wiegleb.parse().unwrap(), (4, 4)).unwrap().jumps_only();
+    assert_eq!(Search::new(&central).max_cost(2).census().layers(), [1, 4, 16]);
+    assert_eq!(Search::new(&central.with_symmetry()).max_cost(2).census().layers(), [1, 1, 3]);
+    assert_eq!(fewest_moves(&["PP........."], (0, 10), 99), Ok(9));
 }
 
 #[test]

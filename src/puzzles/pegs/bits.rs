@@ -1,4 +1,4 @@
-//! Sets of cells as bitboards, with bit `8 * row + column` whatever the board's size, and cells as
+//! Sets of cells as bitboards, with bit `8 * row + column` for a board within 8×8, and cells as
 //! the user counts them, with any padding around the board.
 
 pub(super) const SIDE: usize = 8;
@@ -37,7 +37,7 @@ pub(super) fn neighbours(cells: u64) -> u64 {
 }
 
 /// Each of `cells` by itself, in reading order.
-pub(super) fn each(cells: u64) -> impl Iterator<Item = u64> {
+pub(super) fn each(cells: u64) -> impl Iterator<Item = u64> + Clone {
     let rests = std::iter::successors(Some(cells), |rest| Some(rest & rest.wrapping_sub(1)));
     rests.take_while(|&rest| rest != 0).map(|rest| 1 << rest.trailing_zeros())
 }
@@ -54,7 +54,7 @@ pub(super) fn columns(cells: u64) -> u8 {
 pub(super) const MAX_PADDED_SIDE: usize = 256;
 
 /// A row and a column, a byte each.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Place(u16);
 
 impl Place {
@@ -67,10 +67,15 @@ impl Place {
         (row.into(), column.into())
     }
 
-    /// The place of bit `index` in a bitboard that has this one at its top left.
+    /// The place of a bit, from the top left of its bitboard.
+    pub const fn in_square(bit: u8) -> Self {
+        Self(u16::from_be_bytes([bit / 8, bit % 8]))
+    }
+
+    /// The place that is `offset` down and to the right of this one.
     #[inline]
-    pub fn of_bit(self, index: u32) -> Self {
-        Self(self.0 + u16::from_be_bytes([index as u8 / 8, index as u8 % 8]))
+    pub fn plus(self, offset: Self) -> Self {
+        Self(self.0 + offset.0)
     }
 
     /// The bit for `cell` in a bitboard that has this place at its top left, or else 0.

@@ -5,21 +5,21 @@ use std::fmt::{self, Write};
 use std::ops::Range;
 
 use super::bits::{MAX_PADDED_SIDE, Place, SIDE};
+use super::grid::{Layout, MAX_HOLES};
 use crate::Stopped;
 use crate::messages::messages;
 use crate::puzzles::text::commonest;
 
-/// A board of any shape within 8×8, with at least one peg.
+/// A board of any shape, with up to 64 holes and at least one peg. One within 8×8 is the quickest.
 ///
-/// Cells off the board may pad it out to 256×256. They count in its rows and columns.
+/// With the cells off the board, which count in its rows and columns, it may take up 256×256.
 ///
 /// It prints as the rows that [`from_rows`](Self::from_rows) takes, one to a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     width: usize,
     height: usize,
-    /// The top left of the bitboards.
-    pub(super) corner: Place,
+    pub(super) layout: Layout,
     pub(super) cells: u64,
     pub(super) pegs: u64,
 }
@@ -29,7 +29,7 @@ pub struct Board {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields are as the messages say")]
 pub enum PegsError {
-    /// There are more than eight rows or columns, not counting the padding around them.
+    /// There are more than 64 holes, in so many rows and columns without the padding around them.
     TooLarge { width: usize, height: usize },
     /// There are more than 256 rows or columns, with the padding.
     TooMuchPadding { width: usize, height: usize },
@@ -48,7 +48,7 @@ pub enum PegsError {
 messages! {
     PegsError,
     Self::TooLarge { width, height } =>
-        "the board has {height} rows of {width} cells, but at most 8 rows of 8 fit",
+        "the board has more than 64 holes, in its {height} rows of {width}",
     Self::TooMuchPadding { width, height } =>
         "with its padding the board has {height} rows of {width}, but at most 256 of 256 fit",
     Self::RaggedRow { row, found, expected } =>
@@ -72,17 +72,11 @@ impl Board {
             return Err(PegsError::RaggedRow { row, found, expected: width });
         }
         let height = rows.len();
-        let (down, across) = extent(rows);
-        if across.len() > SIDE || down.len() > SIDE {
-            return Err(PegsError::TooLarge { width: across.len(), height: down.len() });
-        }
-        let corner = Place::new((down.end.saturating_sub(SIDE), across.end.saturating_sub(SIDE)))
-            .filter(|_| width.max(height) <= MAX_PADDED_SIDE)
-            .ok_or(PegsError::TooMuchPadding { width, height })?;
-        let mut board = Self { width, height, corner, cells: 0, pegs: 0 };
+        let layout = layout_of(rows, width)?;
+        let mut board = Self { width, height, layout, cells: 0, pegs: 0 };
         for (row, symbols) in rows.iter().enumerate() {
             for (column, symbol) in symbols.as_ref().chars().enumerate() {
-                let cell = corner.bit((row, column));
+                let cell = layout.bit((row, column));
                 match symbol {
                     'P' => board.pegs |= cell,
                     '.' => {}
@@ -106,19 +100,19 @@ impl Board {
     }
 
     /// The (row, column) at which an 8×8 square that holds all the cells begins. It is (0, 0)
-    /// unless padding has pushed a cell past the eighth row or column.
+    /// unless padding has pushed a cell past the eighth row or column, or if there is no such square.
     pub fn corner(&self) -> (usize, usize) {
-        self.corner.row_and_column()
+        self.layout.corner().row_and_column()
     }
 
     /// Whether this (row, column) is on the board.
     pub fn has_cell(&self, cell: (usize, usize)) -> bool {
-        self.cells & self.corner.bit(cell) != 0
+        self.cells & self.layout.bit(cell) != 0
     }
 
     /// Whether there is a peg at this (row, column).
     pub fn has_peg(&self, cell: (usize, usize)) -> bool {
-        self.pegs & self.corner.bit(cell) != 0
+        self.pegs & self.layout.bit(cell) != 0
     }
 
     pub(super) fn with_pegs(self, pegs: u64) -> Self {
@@ -126,12 +120,37 @@ impl Board {
     }
 }
 
+fn layout_of(rows: &[impl AsRef<str>], width: usize) -> Result<Layout, PegsError> {
+    let (down, across) = extent(rows);
+    let too_padded = PegsError::TooMuchPadding { width, height: rows.len() };
+    let is_square = across.len() <= SIDE && down.len() <= SIDE;
+    if !is_square && holes(rows).nth(MAX_HOLES).is_some() {
+        return Err(PegsError::TooLarge { width: across.len(), height: down.len() });
+    } else if width.max(rows.len()) > MAX_PADDED_SIDE {
+        return Err(too_padded);
+    } else if is_square {
+        let corner = Place::new((down.end.saturating_sub(SIDE), across.end.saturating_sub(SIDE)));
+        return Ok(Layout::Square { corner: corner.ok_or(too_padded)? });
+    }
+    let (mut places, mut count) = ([Place::default(); MAX_HOLES], 0);
+    for place in holes(rows).filter_map(Place::new) {
+        places[usize::from(count)] = place;
+        count += 1;
+    }
+    Ok(Layout::Listed { places, count })
+}
+
+/// The row and column of each hole, in reading order.
+pub(super) fn holes(rows: &[impl AsRef<str>]) -> impl Iterator<Item = (usize, usize)> {
+    rows.iter().enumerate().flat_map(|(row, symbols)| {
+        let on_board = symbols.as_ref().chars().enumerate().filter(|&(_, symbol)| symbol != '#');
+        on_board.map(move |(column, _)| (row, column))
+    })
+}
+
 /// The rows and the columns that are not padding.
 pub(super) fn extent(rows: &[impl AsRef<str>]) -> (Range<usize>, Range<usize>) {
-    let cells = rows.iter().enumerate().flat_map(|(row, symbols)| {
-        let on_board = symbols.as_ref().chars().enumerate().filter(|&(_, symbol)| symbol != '#');
-        on_board.map(move |(column, _)| (row..row + 1, column..column + 1))
-    });
+    let cells = holes(rows).map(|(row, column)| (row..row + 1, column..column + 1));
     let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
     cells.reduce(|a, b| (join(a.0, b.0), join(a.1, b.1))).unwrap_or_default()
 }

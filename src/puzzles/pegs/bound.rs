@@ -4,7 +4,8 @@
 //! steps. Each argument here holds on a board of any shape. The guess is how untidy a position is,
 //! since pegs that stay in one lump near the goal can mostly be cleared.
 
-use super::bits::{self, SHIFTS, below, right_of};
+use super::bits::{self, below, right_of};
+use super::grid::{Grid, Listed};
 use crate::Cost;
 
 /// Bounds the moves that leave one peg on any of some goal cells.
@@ -14,20 +15,37 @@ pub(super) struct Bound {
     class_steps: [u8; 16],
     /// The goal cell, if there is only one.
     anchor: u64,
+    /// On a listed board: for each bit of a class, the holes whose pegs flip it.
+    colours: [u64; 4],
 }
 
 impl Bound {
     #[inline]
-    pub fn new(goals: u64) -> Self {
-        let class_steps = std::array::from_fn(|from| {
-            bits::each(goals).map(|goal| steps_to_mend(from ^ class(goal))).fold(u8::MAX, u8::min)
-        });
-        Self { class_steps, anchor: if goals.is_power_of_two() { goals } else { 0 } }
+    pub fn new(grid: &Grid, goals: u64) -> Self {
+        let mut colours = [0; 4];
+        for (hole, &(row, column)) in grid.0.iter().flat_map(|listed| &listed.cells).enumerate() {
+            let class = CLASSES[1 << (3 * (row % 3) + column % 3)];
+            for (bit, holes) in colours.iter_mut().enumerate() {
+                *holes |= u64::from(class >> bit & 1) << hole;
+            }
+        }
+        let anchor = if goals.is_power_of_two() { goals } else { 0 };
+        let mut bound = Self { class_steps: [u8::MAX; 16], anchor, colours };
+        for goal in bits::each(goals) {
+            let goal = bound.class(grid, goal);
+            for (from, steps) in bound.class_steps.iter_mut().enumerate() {
+                *steps = steps_to_mend(from ^ goal).min(*steps);
+            }
+        }
+        bound
     }
 
     #[inline(always)]
-    pub fn with_steps(&self, pegs: u64) -> Option<Cost> {
+    pub fn with_steps(&self, grid: &Grid, pegs: u64) -> Option<Cost> {
         let jumps = pegs.count_ones().checked_sub(1)?;
+        if let Some(listed) = &grid.0 {
+            return Some((jumps + self.listed_steps(listed, pegs, jumps)).into());
+        }
         let mut steps = u32::from(self.class_steps[class(pegs)]);
         if jumps < 7 {
             // A jump draws one side of the box around the pegs and the goal in by two, at most.
@@ -36,10 +54,32 @@ impl Bound {
         Some((jumps + steps).into())
     }
 
+    /// The same two arguments, on a listed board.
+    #[cold]
+    fn listed_steps(&self, listed: &Listed, pegs: u64, jumps: u32) -> u32 {
+        let extent = |axis: fn((usize, usize)) -> usize| {
+            let values = listed.each(pegs | self.anchor).map(axis);
+            values.clone().max().unwrap_or(0) - values.min().unwrap_or(0)
+        };
+        let span = (extent(|cell| cell.0) + extent(|cell| cell.1)) as u32;
+        u32::from(self.class_steps[self.listed_class(pegs)]).max(span.saturating_sub(2 * jumps))
+    }
+
     #[inline]
-    pub fn jumps_only(&self, pegs: u64) -> Option<Cost> {
+    pub fn jumps_only(&self, grid: &Grid, pegs: u64) -> Option<Cost> {
         let jumps = pegs.count_ones().checked_sub(1)?;
-        (self.class_steps[class(pegs)] == 0).then_some(jumps.into())
+        (self.class_steps[self.class(grid, pegs) % 16] == 0).then_some(jumps.into())
+    }
+
+    #[inline(always)]
+    fn class(&self, grid: &Grid, pegs: u64) -> usize {
+        if grid.0.is_none() { class(pegs) } else { self.listed_class(pegs) }
+    }
+
+    #[cold]
+    fn listed_class(&self, pegs: u64) -> usize {
+        let parity = |holes: &u64| (pegs & holes).count_ones() as usize % 2;
+        self.colours.iter().rfold(0, |class, holes| 2 * class + parity(holes))
     }
 }
 
@@ -85,6 +125,9 @@ const CLASSES: [u8; 512] = {
     classes
 };
 
+/// The most steps that count. With its four sides, a peg then scores no more than five digits hold.
+const FARTHEST: usize = 27;
+
 /// Scores a position by the length of the border around its pegs, and their distance from a goal.
 #[derive(Clone, Debug)]
 pub(super) struct Untidiness {
@@ -95,10 +138,10 @@ pub(super) struct Untidiness {
 impl Untidiness {
     /// A peg scores 1 for each step to the nearest goal, and 1 for each side on the board's edge.
     #[inline]
-    pub fn new(cells: u64, goals: u64) -> Self {
-        let near = std::iter::successors(Some(goals), |&near| Some(near | bits::neighbours(near)));
-        let beyond = near.map(|near| cells & !near).take_while(|&far| far != 0);
-        let edges = SHIFTS.map(|shift| cells & !shift(cells));
+    pub fn new(grid: &Grid, cells: u64, goals: u64) -> Self {
+        let near = std::iter::successors(Some(goals), |&near| Some(near | grid.neighbours(near)));
+        let beyond = near.map(|near| cells & !near).take_while(|&far| far != 0).take(FARTHEST);
+        let edges = [0, 1, 2, 3].map(|direction| cells & !grid.shift(direction, cells));
         let mut digits = [0; 5];
         for mut carry in beyond.chain(edges) {
             for digit in &mut digits {
@@ -110,9 +153,16 @@ impl Untidiness {
 
     /// Each side that a peg shares with an empty cell scores 2 more.
     #[inline]
-    pub fn of(&self, pegs: u64, cells: u64) -> Cost {
-        let across = (pegs ^ right_of(pegs)) & cells & right_of(cells);
-        let down = (pegs ^ below(pegs)) & cells & below(cells);
+    pub fn of(&self, grid: &Grid, pegs: u64, cells: u64) -> Cost {
+        let border =
+            |[pegs_moved, cells_moved]: [u64; 2]| (pegs ^ pegs_moved) & cells & cells_moved;
+        let (across, down) = match &grid.0 {
+            None => (border([pegs, cells].map(right_of)), border([pegs, cells].map(below))),
+            Some(listed) => {
+                let moved = |direction| [pegs, cells].map(|set| listed.shift(direction, set));
+                (border(moved(2)), border(moved(3)))
+            }
+        };
         let placing =
             self.digits.iter().rfold(0, |sum, digit| 2 * sum + (pegs & digit).count_ones());
         (2 * (across.count_ones() + down.count_ones()) + placing).into()

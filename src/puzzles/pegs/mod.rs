@@ -12,6 +12,7 @@
 mod bits;
 mod board;
 mod bound;
+mod grid;
 mod moves;
 mod parse;
 mod relaxed;
@@ -25,6 +26,7 @@ pub use moves::Move;
 pub use symbols::{InvalidSymbols, Symbols};
 
 use self::bound::{Bound, Untidiness};
+use self::grid::Grid;
 use self::moves::Moves;
 use self::relaxed::Relaxed;
 use self::symmetry::Symmetries;
@@ -49,7 +51,11 @@ pub fn fewest_moves(
 ) -> Result<i64, PegsError> {
     let pegs = Pegs::new(&Board::from_rows(rows)?, goal)?;
     // No real solution is shorter than the relaxed one, so if that can be played it is optimal.
-    match relaxed::solve(pegs.board.pegs, pegs.board.cells, pegs.goals, limit) {
+    let relaxed = match pegs.grid.0 {
+        None => relaxed::solve(pegs.board.pegs, pegs.board.cells, pegs.goals, limit),
+        Some(_) => Relaxed::Unknown,
+    };
+    match relaxed {
         Relaxed::BeyondLimit => return Ok(-1),
         Relaxed::Plan(plan) if pegs.is_solved_by(&plan) => return Ok(plan.len() as i64),
         _ => {}
@@ -71,6 +77,7 @@ pub fn fewest_moves(
 #[derive(Clone, Debug)]
 pub struct Pegs {
     board: Board,
+    grid: Grid,
     /// The cells on which the last peg may stand.
     goals: u64,
     bound: Bound,
@@ -98,7 +105,7 @@ impl Pegs {
         if !board.has_cell(goal) {
             return Err(PegsError::GoalOffBoard { row, column });
         }
-        Ok(Self::ending_on(board, board.corner.bit(goal)))
+        Ok(Self::ending_on(board, board.layout.bit(goal)))
     }
 
     /// The puzzle of leaving one peg, on any cell.
@@ -109,8 +116,10 @@ impl Pegs {
 
     #[inline]
     fn ending_on(&board: &Board, goals: u64) -> Self {
-        let (bound, untidiness) = (Bound::new(goals), Untidiness::new(board.cells, goals));
-        Self { board, goals, bound, untidiness, allows_steps: true, symmetries: None }
+        let grid = Grid::new(&board.layout);
+        let (bound, untidiness) =
+            (Bound::new(&grid, goals), Untidiness::new(&grid, board.cells, goals));
+        Self { board, grid, goals, bound, untidiness, allows_steps: true, symmetries: None }
     }
 
     /// Forbids steps, which makes this classic peg solitaire.
@@ -138,7 +147,10 @@ impl Pegs {
     #[must_use]
     #[inline]
     pub fn with_symmetry(self) -> Self {
-        Self { symmetries: Some(Symmetries::keeping(self.board.cells, self.goals)), ..self }
+        Self {
+            symmetries: Some(Symmetries::keeping(&self.grid, self.board.cells, self.goals)),
+            ..self
+        }
     }
 
     /// The board with its pegs as in `state`.
@@ -150,7 +162,12 @@ impl Pegs {
     #[inline]
     fn is_solved_by(&self, plan: &[(u64, u64)]) -> bool {
         let plan = Vec::from_iter(plan.iter().map(|(from, to)| {
-            Move::between(self.board.corner, from.trailing_zeros(), to.trailing_zeros())
+            Move::between(
+                self.board.layout.corner(),
+                self.grid.moves(),
+                from.trailing_zeros(),
+                to.trailing_zeros(),
+            )
         }));
         let planned = |state: &State| self.successors(state).filter(|(mv, _)| plan.contains(mv));
         let puzzle = from_fn(self.start(), planned, |state| self.is_goal(state));
@@ -167,11 +184,17 @@ impl Puzzle for Pegs {
     }
 
     #[inline]
-    fn successors(&self, &State(pegs): &State) -> impl Iterator<Item = (Move, State)> + use<> {
-        let (holes, corner) = (self.board.cells & !pegs, self.board.corner);
-        Moves::new(pegs, pegs, holes, self.allows_steps).map(move |(from, to, flipped)| {
-            (Move::between(corner, from, to), State(pegs ^ flipped))
-        })
+    fn successors<'p>(
+        &'p self,
+        &State(pegs): &State,
+    ) -> impl Iterator<Item = (Move, State)> + use<'p> {
+        let (holes, corner, table) =
+            (self.board.cells & !pegs, self.board.layout.corner(), self.grid.moves());
+        Moves::new(&self.grid, pegs, pegs, holes, self.allows_steps).map(
+            move |(from, to, flipped)| {
+                (Move::between(corner, table, from, to), State(pegs ^ flipped))
+            },
+        )
     }
 
     #[inline]
@@ -182,26 +205,27 @@ impl Puzzle for Pegs {
     #[inline(always)]
     fn lower_bound(&self, state: &State) -> Option<Cost> {
         if self.allows_steps {
-            self.bound.with_steps(state.0)
+            self.bound.with_steps(&self.grid, state.0)
         } else {
-            self.bound.jumps_only(state.0)
+            self.bound.jumps_only(&self.grid, state.0)
         }
     }
 
     /// With steps, solutions differ in length, and the lower bound is the better guide.
     #[inline]
     fn guess(&self, state: &State) -> Option<Cost> {
-        (!self.allows_steps).then(|| self.untidiness.of(state.0, self.board.cells))
+        (!self.allows_steps).then(|| self.untidiness.of(&self.grid, state.0, self.board.cells))
     }
 
     fn predecessors(
         &self,
         &State(pegs): &State,
     ) -> Option<impl IntoIterator<Item = (Move, State)>> {
-        let (holes, corner) = (self.board.cells & !pegs, self.board.corner);
-        let undone = Moves::new(pegs, holes, holes, self.allows_steps);
+        let (holes, corner, table) =
+            (self.board.cells & !pegs, self.board.layout.corner(), self.grid.moves());
+        let undone = Moves::new(&self.grid, pegs, holes, holes, self.allows_steps);
         Some(undone.map(move |(to, from, flipped)| {
-            (Move::between(corner, from, to), State(pegs ^ flipped))
+            (Move::between(corner, table, from, to), State(pegs ^ flipped))
         }))
     }
 
@@ -209,7 +233,7 @@ impl Puzzle for Pegs {
         Some(bits::each(self.goals).map(State))
     }
 
-    #[inline]
+    #[inline(always)]
     fn representative(&self, state: &State) -> Option<State> {
         Some(State(self.symmetries.as_ref()?.least_image(state.0)))
     }

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::bits::{Place, above, below, left_of, right_of};
+use super::bits::{Place, SHIFTS};
+use super::grid::{Grid, Listed, MAX_HOLES, MoveTable};
 
 /// A step or a jump. It prints as `jump 5,4 to 5,2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,10 +29,11 @@ impl Move {
         from.0.abs_diff(to.0) + from.1.abs_diff(to.1) == 2
     }
 
-    /// The move between two bits of a bitboard that has `corner` at its top left.
-    #[inline]
-    pub(super) fn between(corner: Place, from: u32, to: u32) -> Self {
-        Self { from: corner.of_bit(from), to: corner.of_bit(to) }
+    /// The move between two bits of a board whose `table` counts from `corner`.
+    #[inline(always)]
+    pub(super) fn between(corner: Place, table: &MoveTable, from: u32, to: u32) -> Self {
+        let place = |bit: u32| corner.plus(table.places[bit as usize % MAX_HOLES]);
+        Self { from: place(from), to: place(to) }
     }
 }
 
@@ -43,24 +45,9 @@ impl fmt::Display for Move {
     }
 }
 
-/// How far each kind of move takes a peg: jumps up, left, right and down, then steps.
-const OFFSETS: [i8; 8] = [-16, -2, 2, 16, -8, -1, 1, 8];
-
-/// The cells that each kind of move flips, for a peg on cell 0. Negative cells wrap around.
-const FLIPS: [u64; 8] = {
-    let mut flips = [0; 8];
-    let mut kind = 0;
-    while kind < 8 {
-        let offset = OFFSETS[kind];
-        let jumped = if kind < 4 { offset / 2 } else { offset };
-        flips[kind] = 1 | 1_u64.rotate_left(offset as u32) | 1_u64.rotate_left(jumped as u32);
-        kind += 1;
-    }
-    flips
-};
-
 /// Each move in order: the bit that its peg leaves, the bit where it lands, and the cells it flips.
-pub(super) struct Moves {
+pub(super) struct Moves<'g> {
+    table: &'g MoveTable,
     /// For each kind of move, the pegs that can make it.
     movers: [u64; 8],
     kind: usize,
@@ -68,26 +55,40 @@ pub(super) struct Moves {
     pending: u64,
 }
 
-impl Moves {
+impl<'g> Moves<'g> {
     /// The moves of `pegs` into `holes`, with jumps going over `jumpable`.
     #[inline]
-    pub fn new(pegs: u64, jumpable: u64, holes: u64, allows_steps: bool) -> Self {
-        let steppers = if allows_steps { pegs } else { 0 };
-        let movers = [
-            pegs & below(jumpable & below(holes)),
-            pegs & right_of(jumpable & right_of(holes)),
-            pegs & left_of(jumpable & left_of(holes)),
-            pegs & above(jumpable & above(holes)),
-            steppers & below(holes),
-            steppers & right_of(holes),
-            steppers & left_of(holes),
-            steppers & above(holes),
-        ];
-        Self { movers, kind: 0, pending: movers[0] }
+    pub fn new(grid: &'g Grid, pegs: u64, jumpable: u64, holes: u64, allows_steps: bool) -> Self {
+        let (listed, cells) = (grid.0.as_deref(), [pegs, jumpable, holes]);
+        let movers = match listed {
+            None => movers(cells, allows_steps, |direction, cells| SHIFTS[direction](cells)),
+            Some(listed) => listed_movers(listed, cells, allows_steps),
+        };
+        Self { table: grid.moves(), movers, kind: 0, pending: movers[0] }
     }
 }
 
-impl Iterator for Moves {
+#[inline(always)]
+fn movers(
+    [pegs, jumpable, holes]: [u64; 3],
+    allows_steps: bool,
+    shift: impl Fn(usize, u64) -> u64,
+) -> [u64; 8] {
+    let (steppers, mut movers) = (if allows_steps { pegs } else { 0 }, [0; 8]);
+    for direction in 0..4 {
+        let before_a_hole = shift(3 - direction, holes);
+        movers[direction] = pegs & shift(3 - direction, jumpable & before_a_hole);
+        movers[4 + direction] = steppers & before_a_hole;
+    }
+    movers
+}
+
+#[cold]
+fn listed_movers(listed: &Listed, cells: [u64; 3], allows_steps: bool) -> [u64; 8] {
+    movers(cells, allows_steps, |direction, cells| listed.shift(direction, cells))
+}
+
+impl Iterator for Moves<'_> {
     type Item = (u32, u32, u64);
 
     #[inline]
@@ -96,9 +97,9 @@ impl Iterator for Moves {
             self.pending = *self.movers.get(self.kind + 1)?;
             self.kind += 1;
         }
-        let from = self.pending.trailing_zeros();
+        let (from, kind) = (self.pending.trailing_zeros(), self.kind % 8);
         self.pending &= self.pending - 1;
-        let to = from.wrapping_add_signed(OFFSETS[self.kind % 8].into());
-        Some((from, to, FLIPS[self.kind % 8].rotate_left(from)))
+        let bit = from as usize % MAX_HOLES;
+        Some((from, self.table.landings[kind][bit].into(), self.table.flips[kind][bit]))
     }
 }

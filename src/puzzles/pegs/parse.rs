@@ -3,11 +3,12 @@
 use std::str::FromStr;
 
 use super::bits::{MAX_PADDED_SIDE, SIDE};
-use super::board::extent;
+use super::board::{extent, holes};
+use super::grid::MAX_HOLES;
 use super::{Board, PegsError, Symbols};
 use crate::puzzles::text::{self, Flaw, ParseError, ParseErrorKind, Parsed, Row, SizeLine};
 
-const ONE_BOARD: &str = "one board of at most 8x8, or 256x256 with padding around it";
+const ONE_BOARD: &str = "one board of at most 64 holes, within 256x256";
 
 impl Board {
     /// Reads a board in any of the [usual forms](crate::guide::command#file-formats).
@@ -99,21 +100,39 @@ fn board<'t>(text: &'t str, symbols: &Symbols) -> Parsed<'t, Board> {
         }
     }
     let first = drawn.first().ok_or_else(|| Flaw::at_end_of(text, "a board"))?.at;
-    let (down, _) = extent(&Vec::from_iter(drawn.iter().map(|row| &row.cells)));
-    if down.len() > SIDE {
-        return Err(Flaw::new(drawn[down.start + SIDE].at, "a ninth row", ONE_BOARD));
-    }
+    refuse_oversize(&drawn, &rows, text)?;
     let rows = pad(&drawn)?;
     let (width, height) = (rows[0].len(), rows.len());
     if let Some(size_line) = size_line {
         size_line.check(width, height)?;
     }
     Board::from_rows(&rows).map_err(|error| match error {
-        PegsError::TooLarge { width, .. } | PegsError::TooMuchPadding { width, .. } => {
-            too_wide(first, width)
-        }
+        PegsError::TooMuchPadding { width, .. } => too_wide(first, width),
         _ => Flaw::new(first, "a board with no peg", symbols.describe()),
     })
+}
+
+/// Refuses too many holes, and a large board that is likely a mistake for smaller ones.
+fn refuse_oversize<'t>(drawn: &[Drawn<'t>], rows: &[Row<'t>], text: &'t str) -> Parsed<'t, ()> {
+    let cells = Vec::from_iter(drawn.iter().map(|row| &row.cells));
+    let (down, across) = extent(&cells);
+    if let Some((row, _)) = holes(&cells).nth(MAX_HOLES) {
+        return Err(Flaw::new(drawn[row].at, "a 65th hole", ONE_BOARD));
+    }
+    if let [Drawn { at, cells, .. }] = drawn
+        && across.len() > SIDE
+        && cells.len().isqrt().pow(2) == cells.len()
+    {
+        let found = format!("one row of {}, which may be a square", text::cells(cells.len()));
+        return Err(Flaw::new(at, found, "a space after each row, or a # after a row so long"));
+    }
+    let has_gap = |pair: &&[Row]| text::skipped(pair[0].line, pair[1].line, text).next().is_some();
+    match rows.windows(2).find(has_gap) {
+        Some(pair) if down.len() > SIDE && !rows.windows(2).all(|pair| has_gap(&pair)) => {
+            Err(Flaw::new(pair[1].first(), "what may be a second board", "no gap in so tall a one"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn too_wide(at: &str, width: usize) -> Flaw<'_> {
@@ -173,7 +192,7 @@ fn draw<'t>(
         Drawn { at, cells, indent: row.margin(), pitch: Some(1) }
     } else {
         let column = |cell| text::before(cell, row.line).chars().count();
-        let columns = Vec::from_iter(row.filled().take(SIDE).map(column));
+        let columns = Vec::from_iter(row.filled().take(MAX_PADDED_SIDE).map(column));
         let mut gaps = columns.windows(2).map(|pair| pair[1].saturating_sub(pair[0]));
         let pitch = gaps.next().filter(|&pitch| pitch > 0 && gaps.all(|gap| gap == pitch));
         Drawn { at, cells, indent: indent(at), pitch }

@@ -34,7 +34,8 @@ impl<'de> Deserialize<'de> for Move {
 
 /// The (row, column) of each peg, in reading order, counted from [`Board::corner`](super::Board::corner).
 ///
-/// A state is eight bytes, which leaves it no room to say how its board is padded.
+/// A state is eight bytes, which leaves it no room to say how its board is padded. On a board that
+/// does not fit 8×8, the `n`th hole in reading order is written as `(n / 8, n % 8)`.
 impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let pegs = bits::each(self.0).map(|peg| peg.trailing_zeros() as usize);
