@@ -7,6 +7,7 @@ mod experiments;
 mod input;
 #[cfg(target_os = "linux")]
 mod limits;
+mod lists;
 mod outputs;
 mod pruning;
 mod solitaire;

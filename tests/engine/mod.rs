@@ -35,6 +35,7 @@ mod scale;
 mod slips;
 mod solutions;
 mod stress;
+mod sweeps;
 mod terrain;
 mod textbook;
 mod work;

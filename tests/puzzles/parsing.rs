@@ -355,6 +355,11 @@ fn doubtful_peg_boards_are_refused() {
         ("P,,P\n.,.,.", (1, 3), "an empty cell"),
         ("P,P,.\n,,\n.,.,.", (2, 1), "a row of empty cells"),
         ("P,P,.\n#VALUE!,.,.\n.,.,P", (2, 2), "\"V\""),
+        (
+            "PPPPPPPPP PPPPPPPPP PPPPPPPPP PPPPPPPPP PPPPPPPPP PPPPPPPPP PPPPPPPPP PPPPPPPP.",
+            (1, 71),
+            "a 65th hole",
+        ),
         ("P........", (1, 1), "one row of 9 cells, which may be a square"),
         ("P\n.\n.\n.\n.\n\nP\n.\n.\n.", (7, 1), "what may be a second board"),
         ("3 -1\nP..\n...", (1, 1), "neither a size nor a row"),

@@ -344,6 +344,36 @@ fn only_an_impossible_position_is_called_unsolvable() {
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
 }
 
+#[test]
+fn numbered_positions_have_the_same_layers_and_the_same_solution() {
+    let mut random = fastrand::Rng::with_seed(4);
+    for _ in 0..400 {
+        let model = Model { ban: None, ..Model::random(&mut random) };
+        let (pieces, block) = shuffled(&model, &mut random);
+        let puzzle = &model.text(2).parse::<Twisty>().unwrap().scrambles(&block).unwrap()[0].puzzle;
+        let (numbered, paths) = (puzzle.numbered(&Budget::new()).unwrap(), model.paths(&pieces));
+        let mut layers = vec![0; paths.values().map(Vec::len).max().unwrap() + 1];
+        paths.values().for_each(|path| layers[path.len()] += 1);
+        assert_eq!(Search::new(&numbered).without_audits().census().layers(), layers, "{puzzle:?}");
+        let solution = Search::new(&numbered).run(fewest::Bfs).into_solution();
+        let names =
+            solution.map(|it| it.moves().iter().map(|&turn| puzzle.name(turn).into()).collect());
+        assert_eq!(names.as_ref(), paths.get(&model.solved), "{puzzle:?}");
+    }
+}
+
+/// The orders are the published ones of these subgroups.
+#[test]
+fn a_group_of_distinct_pieces_is_numbered_with_no_gaps() {
+    let count = |moves| Some(cube().with_moves(moves).unwrap().numbered(&Budget::new())?.count());
+    assert_eq!(count("U2 R2 F2 D2 L2 B2"), Some(663_552));
+    assert_eq!(count("U R"), Some(73_483_200));
+    assert_eq!(count("U R F"), None);
+    assert!(cube().with_moves("U R").unwrap().numbered(&Budget::new().memory(1 << 20)).is_none());
+    let banned: Twisty = format!("{CUBE}Illegal EDGE 1 2").parse().unwrap();
+    assert!(banned.with_moves("U").unwrap().numbered(&Budget::new()).is_none());
+}
+
 /// Breadth-first search has no use for the pruning rule.
 #[test]
 fn the_rule_for_quarter_turns_loses_no_canonical_solution() {

@@ -79,8 +79,6 @@ impl Sweep {
             (depth, total) = (depth + 1, total + width);
             if depth as u64 > monitor.cost_limit() {
                 return Ok(false);
-            } else if total == count as u64 {
-                return Ok(true);
             }
             let expansion = Expansion { puzzle, count, width, watched, next: &self.next };
             if count as u64 - total > width || puzzle.layering() != Layering::Reversible {
