@@ -22,10 +22,10 @@ const LEAST_ROOTS: usize = 1024;
 pub(super) type OnSolution<'c, S, M> = &'c mut dyn FnMut(&Solution<S, M>) -> ControlFlow<()>;
 
 /// A state on a path.
-struct Step<S, M> {
+struct Step<P: Puzzle> {
     /// `None` at a start.
-    mv: Option<M>,
-    state: S,
+    mv: Option<P::Move>,
+    state: P::State,
     spent: Distance,
     /// Of the pruning rule.
     run: u32,
@@ -42,9 +42,9 @@ pub(super) struct Lister<'t, P: Puzzle> {
     threshold: Distance,
     /// The least estimate that this pass has cut off.
     next_threshold: Option<Distance>,
-    path: Vec<Step<P::State, P::Move>>,
+    path: Vec<Step<P>>,
     /// The steps that are still to be tried, the next one last.
-    pending: Vec<Step<P::State, P::Move>>,
+    pending: Vec<Step<P>>,
     /// The rest of the lead, each state with its depth, and the next one last.
     lead: Vec<(u32, P::State)>,
 }
@@ -132,10 +132,7 @@ impl<'t, P: Puzzle> Lister<'t, P> {
     }
 
     /// The next step that may lead to a solution, as far as the lead can tell.
-    fn next_step(
-        &mut self,
-        monitor: &mut Monitor,
-    ) -> Result<Option<Step<P::State, P::Move>>, StopReason> {
+    fn next_step(&mut self, monitor: &mut Monitor) -> Result<Option<Step<P>>, StopReason> {
         while let Some(depth) = self.pending.last().map(|step| step.spent.moves) {
             let siblings = self.pending.partition_point(|step| step.spent.moves < depth);
             let on_lead = self.lead.pop().filter(|&(at, _)| at == depth).and_then(|(_, state)| {
@@ -212,13 +209,13 @@ impl<'t, P: Puzzle> Lister<'t, P> {
     }
 
     /// A loop that costs more than this pass's slack is left for the bound to cut off.
-    fn closes_a_loop(&self, step: &Step<P::State, P::Move>) -> bool {
+    fn closes_a_loop(&self, step: &Step<P>) -> bool {
         let since = step.spent.cost.saturating_sub(self.threshold.cost - self.optimum);
         let mut recent = self.path.iter().rev().take_while(|earlier| earlier.spent.cost >= since);
         recent.any(|earlier| earlier.state == step.state)
     }
 
-    fn is_within_reach(&mut self, Step { state, spent, .. }: &Step<P::State, P::Move>) -> bool {
+    fn is_within_reach(&mut self, Step { state, spent, .. }: &Step<P>) -> bool {
         let left = self.threshold.cost.saturating_sub(spent.cost);
         let bound = Guided::adapt(self.puzzle, self.table).lower_bound_against(state, left);
         let Some(cost) = bound.and_then(|bound| bound.checked_add(spent.cost)) else {
@@ -269,11 +266,7 @@ impl<'t, P: Puzzle> Lister<'t, P> {
         Ok(())
     }
 
-    fn postpone(
-        &mut self,
-        step: Step<P::State, P::Move>,
-        monitor: &mut Monitor,
-    ) -> Result<(), StopReason> {
+    fn postpone(&mut self, step: Step<P>, monitor: &mut Monitor) -> Result<(), StopReason> {
         monitor.reserve(self.puzzle.heap_bytes(&step.state))?;
         metered::push(&mut self.pending, step, monitor)
     }
@@ -291,11 +284,6 @@ fn as_lead<S>(path: Vec<S>, depth: u32) -> Vec<(u32, S)> {
 }
 
 /// Keeps the first `count` of `steps`, and gives the memory of the others back.
-fn discard<P: Puzzle>(
-    puzzle: &P,
-    steps: &mut Vec<Step<P::State, P::Move>>,
-    count: usize,
-    monitor: &mut Monitor,
-) {
+fn discard<P: Puzzle>(puzzle: &P, steps: &mut Vec<Step<P>>, count: usize, monitor: &mut Monitor) {
     monitor.release(steps.drain(count..).map(|step| puzzle.heap_bytes(&step.state)).sum());
 }
