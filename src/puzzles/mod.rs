@@ -1,5 +1,5 @@
-//! Ready-made puzzles. Searches treat them just as they treat a puzzle of your own, and they use
-//! only the public interface. [`jump`] is the smallest, and the one to read first.
+//! Ready-made puzzles. Searches treat them just as they treat a puzzle of your own, and they
+//! reach those only through the public interface. [`jump`] is the smallest, and the one to read first.
 //!
 //! `tiles` and `twisty` have features of those names, which are on by default.
 

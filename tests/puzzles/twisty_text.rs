@@ -86,6 +86,8 @@ fn a_scramble_as_people_write_it_reads_as_the_plain_one() {
     for text in [
         "Scramble\r\n\"R U\"\r\n\"\"\r\nF\r\n",
         "\u{FEFF}\"Scramble\",\n\"R U\",\n\"F\",",
+        "sep=;\nMonday practice\n\nScramble,Notes\nR U,\nF,",
+        "```text\nR U\nF\n```",
         "SCRAMBLES\nR U\nF",
         "My practice list:\n1. R U\n2. F",
         "ScrambleAlg a\n(R\nU)\nEnd\nF",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::blocks::number;
 use super::definition::Definition;
-use super::lines::{Line, Lines, UNSUPPORTED, Words, exactly, is_gap, unsupported};
+use super::lines::{Line, Lines, UNSUPPORTED, Words, exactly, is_gap, is_space, unsupported};
 use super::notation::{Notation, unquoted};
 use super::pieces::Position;
 use super::positions;
@@ -106,7 +106,7 @@ impl<'t> Iterator for Reader<'t> {
 impl<'t> Reader<'t> {
     fn new(puzzle: &Twisty, text: &'t str) -> Self {
         let mut lines = puzzle.definition.scramble_lines(text);
-        if has_heading(&puzzle.definition, lines.clone()) {
+        while has_heading(&puzzle.definition, lines.clone()) {
             lines.next();
         }
         let (slack, max_cost, other_turns) = (None, None, None);
@@ -158,6 +158,7 @@ impl<'t> Reader<'t> {
                 )?
             }
             _ if UNSUPPORTED.contains(&keyword) => return Err(unsupported(keyword)),
+            _ if text::is_markup(line.content) => {}
             // A spreadsheet may save an empty cell as a pair of quotes.
             _ => return Ok(unquoted(line.content).is_none_or(|cell| Words(cell).next().is_some())),
         }
@@ -186,13 +187,16 @@ fn name<'t>(line: &Line<'t>) -> Parsed<'t, Option<String>> {
     Ok(words.map(String::from).reduce(|name, word| name + " " + &word))
 }
 
-/// Whether the first of `lines` is the heading of a column. It must be plain words, so that a
+/// Whether the first of `lines` is a title, or the heading of a column. It must be plain words, so that a
 /// mistyped scramble or statement is never skipped.
 fn has_heading(puzzle: &Definition, mut lines: Lines) -> bool {
     let Some(line) = lines.next() else { return false };
-    if line.first == "Scramble" {
+    if text::is_markup(line.content) {
+        return puzzle.meaning(line.first).is_none();
+    } else if line.first == "Scramble" {
         let opens_a_block = |next: Line| next.first == "End" || puzzle.has_set(next.first);
-        return line.rest.count() == 0 && !lines.next().is_some_and(opens_a_block);
+        let has_name = line.rest.0.starts_with(is_space) && line.rest.count() > 0;
+        return !has_name && !lines.next().is_some_and(opens_a_block);
     }
     let is_plain = |word: &str| {
         let mut statements = STATEMENTS.iter().chain(&UNSUPPORTED);
