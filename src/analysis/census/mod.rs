@@ -1,8 +1,10 @@
 //! Counting the states at each distance.
 
+mod expansion;
 mod sweep;
 
-use self::sweep::{ExpandLayer, Sweep};
+use self::expansion::ExpandLayer;
+use self::sweep::Sweep;
 use crate::engine::audit::{Auditor, Sample, Side, WayBack};
 use crate::engine::breadth_first::{BreadthFirst, Purpose};
 use crate::model::{Cause, Layering, Puzzle, StopReason};
