@@ -114,6 +114,8 @@ pub enum LevelError {
     Length(usize),
     #[error("row {0} has {1} cells, but a row has 6")]
     RowLength(usize, usize),
+    #[error("a level has 6 rows, and nothing else, but this has {0} lines")]
+    RowCount(usize),
     #[error("cell {0} is {1:?}; expected 'o' (empty), 'x' (wall) or a capital letter (a car)")]
     Symbol(usize, char),
     #[error("car {0} is not a straight line of two or more cells")]
@@ -164,6 +166,9 @@ fn rows(text: &str) -> Result<Vec<String>, LevelError> {
     let mut rows: Vec<String> = lines.filter(|row| !row.is_empty()).collect();
     if rows.len() == 1 && text.split_whitespace().count() == SIDE {
         rows = text.split_whitespace().map(|word| word.replace(is_gap, "")).collect();
+    }
+    if rows.len() > 1 && rows.len() != SIDE {
+        return Err(LevelError::RowCount(rows.len()));
     }
     // A short row and a long one would add up, and move the cars between them.
     match (1..).zip(rows.iter().map(|row| row.chars().count())).find(|&(_, cells)| cells != SIDE) {

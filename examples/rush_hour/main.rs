@@ -41,7 +41,9 @@ fn main() -> ExitCode {
 fn text_of(arguments: &[String]) -> Fallible<String> {
     match arguments {
         [dash] if dash == "-" => Ok(read_text(std::io::stdin(), MAX_FILE_BYTES)?),
-        [path] if Path::new(path).is_file() => read(path),
+        [path] if Path::new(path).is_file() || path.contains('/') || path.ends_with(".txt") => {
+            read(path)
+        }
         _ => Ok(arguments.join(" ")),
     }
 }

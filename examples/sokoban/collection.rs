@@ -67,10 +67,9 @@ fn has(lines: &[Line], symbols: &[char]) -> bool {
 /// A row with a wrong character is still a row, so that it gets an error. `Level #1` and `#2.`
 /// are not.
 fn is_row(line: &str) -> bool {
-    // Beside other letters, and outside walls, a `p` or a `b` is part of a word.
-    let is_within_walls = line.trim_start().starts_with('#') && line.ends_with('#');
-    let has_words = line.contains(|symbol| sign(symbol).is_alphabetic()) && !is_within_walls;
-    let sign = |symbol: char| if has_words && symbol.is_alphabetic() { '?' } else { sign(symbol) };
+    // Beside other letters, or outside walls, a `p` or a `b` is part of a title.
+    let is_wordy = line.contains(|symbol| sign(symbol).is_alphabetic()) || !is_walled(line);
+    let sign = |symbol: char| if is_wordy && symbol.is_alphabetic() { '?' } else { sign(symbol) };
     let marks = line.chars().filter(|&symbol| !symbol.is_whitespace() && !is_counting(symbol));
     let symbols = marks.clone().filter(|&symbol| SYMBOLS.contains(sign(symbol)));
     let is_numbering = line.contains(|symbol: char| symbol.is_ascii_digit())

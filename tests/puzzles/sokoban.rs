@@ -151,6 +151,9 @@ fn letters_stand_for_the_player_and_the_boxes() {
     assert_eq!(steps(levels, 1).unwrap(), "R");
     assert_eq!(steps(levels, 2).unwrap(), steps(in_signs, 1).unwrap());
     assert_eq!(steps(levels, 3).unwrap(), "lL");
+    for title in ["#1b", "#12b", "P #1", "B #2", "# pub #"] {
+        assert_eq!(steps(&format!("{title}\n#####\n#@$.#\n#####"), 1).unwrap(), "R", "{title}");
+    }
 }
 
 #[test]
