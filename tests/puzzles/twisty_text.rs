@@ -88,6 +88,7 @@ fn a_scramble_as_people_write_it_reads_as_the_plain_one() {
         "\u{FEFF}\"Scramble\",\n\"R U\",\n\"F\",",
         "sep=;\nMonday practice\n\nScramble,Notes\nR U,\nF,",
         "```text\nR U\nF\n```",
+        "Alg\n\"R U // pair\"\n\"F\" # edge",
         "SCRAMBLES\nR U\nF",
         "My practice list:\n1. R U\n2. F",
         "ScrambleAlg a\n(R\nU)\nEnd\nF",
@@ -115,7 +116,9 @@ fn no_name_is_misread_as_notation() {
     };
     assert!(refusal("R#S", "R#T").contains("expected a move"));
     assert!(refusal("flip", "flop\nflip").contains("\"flop\", expected a move"));
-    for (name, text) in [("2R", "R2R"), ("RR", "RRR"), ("x", "(R)x2"), ("2R", "(R)2R")] {
+    for (name, text) in
+        [("2R", "R2R"), ("RR", "RRR"), ("x", "(R)x2"), ("2R", "(R)2R"), ("2R", "(R)32R")]
+    {
         assert!(refusal(name, text).contains("more than one way"), "{text}");
     }
 }
@@ -142,13 +145,13 @@ fn ksolve_s_hints_are_skipped_and_what_would_change_the_answer_is_refused() {
 
 #[test]
 fn ksolve_s_terms_hold_until_they_are_set_again() {
-    let text = "R\nSlack 2\nQTM\nScrambleAlg OLL #21, or so # hard\nR2\nEnd\nMaxDepth 7\nHTM\nS";
+    let text = "R\nSlack 2\nQTM\nScrambleAlg OLL #21, or F#m // hard\nR2\nEnd\nMaxDepth 7\nHTM\nS";
     let scrambles = RING.parse::<Twisty>().unwrap().scrambles(text).unwrap();
     let terms = scrambles.iter().map(|it| (it.slack, it.max_cost, turns(&it.puzzle)));
     let [half, quarter] = ["R R2 R2' R' S S'", "R R' S S'"].map(String::from);
     let expected = [(None, None, half.clone()), (Some(2), None, quarter), (Some(2), Some(7), half)];
     assert_eq!(Vec::from_iter(terms), expected);
-    assert_eq!(scrambles[1].name.as_deref(), Some("OLL #21, or so"));
+    assert_eq!(scrambles[1].name.as_deref(), Some("OLL #21, or F#m"));
     let error = cube().with_moves("U R2").unwrap().scrambles("QTM\nU").unwrap_err();
     assert!(error.to_string().contains("no quarter turn"), "{error}");
 }
@@ -173,7 +176,7 @@ fn a_question_mark_ignores_a_place_where_the_definition_allows_it() {
         ("3 2 ? 4 5", "each piece that the places without ? need"),
         ("1 2 ?2 ? ?", "the pieces that P has when solved"),
         ("2 1 3 4 5\n0 ? 0 0 0", "a number, as in ?0"),
-        ("1 2 ? ? ?\n0 0 ? 0 0", "only some have ?"),
+        ("1 2 ? ? ?\n0 0 ? 0 0", "only some take any orientation"),
     ] {
         let error = read(rows).unwrap_err().to_string();
         assert!(error.contains(cause), "{rows}: {error}");
@@ -236,6 +239,8 @@ fn a_bad_scramble_gets_its_line_and_cause() {
         ("1. 12.34 R S", 1, "\"12.34\", expected a move"),
         ("R\nMoves\nS", 2, "\"Moves\", expected a move"),
         ("slack 2\nS", 1, "\"slack\", expected a move"),
+        ("rsr\nS", 1, "\"rsr\", expected a move"),
+        ("Scramble 1\nR S", 2, "ScrambleAlg NAME takes moves"),
         ("qtm\nS", 1, "\"qtm\", expected a move"),
         ("Slack -1\nS", 1, "a number of moves from 0"),
         ("Scramble a\nQ\n1 2 3 4 5\nEnd", 2, "the name of a set"),

@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 
 use fewest::{Budget, Cancel, Cost, Progress, Puzzle, Search};
 use serde::Serialize;
-use serde_json::json;
 
 use crate::advice::Advice;
 use crate::args::{Manner, Options};
@@ -77,7 +76,7 @@ impl<'r> Context<'r> {
             show_batch: &|| {},
             started: Instant::now(),
         };
-        Ok(context.on_terms(None, None, None))
+        Ok(context.with_a_new_list())
     }
 
     /// For one puzzle of a batch, which `workers` threads share. Its clock starts now.
@@ -92,7 +91,11 @@ impl<'r> Context<'r> {
             started: Instant::now(),
             ..self.clone()
         }
-        .on_terms(None, None, None)
+        .with_a_new_list()
+    }
+
+    fn with_a_new_list(&self) -> Self {
+        self.on_terms(None, None, None)
     }
 
     /// For a puzzle of which its file may say more. The command line has the last word on the `slack`,
@@ -100,17 +103,10 @@ impl<'r> Context<'r> {
     pub fn on_terms(&self, name: Option<String>, slack: Option<Cost>, limit: Option<Cost>) -> Self {
         let (count, asked_slack) = self.request.listing();
         let slack = asked_slack.or(slack).or(count.map(|_| 0));
-        let list = slack.map(|slack| {
-            let heading = match &name {
-                Some(name) if self.options.json => {
-                    format!(r#"{{"name":{},"solutions":["#, json!(name))
-                }
-                None if self.options.json => r#"{"solutions":["#.into(),
-                _ if self.request.is_batch() => output::heading(self.number, name.as_deref()),
-                _ => String::new(),
-            };
-            Mutex::new(List::new(count, slack, self.options.json, heading)).into()
-        });
+        let number = self.request.is_batch().then_some(self.number);
+        let list =
+            slack.map(|slack| List::new(count, slack, self.options.json, number, name.as_deref()));
+        let list = list.map(|list| Mutex::new(list).into());
         Self {
             name,
             list,

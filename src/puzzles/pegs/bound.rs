@@ -5,7 +5,7 @@
 //! since pegs that stay in one lump near the goal can mostly be cleared.
 
 use super::bits::{self, below, right_of};
-use super::grid::{Grid, Listed};
+use super::grid::{DOWN, Grid, Listed, RIGHT};
 use crate::Cost;
 
 /// Bounds the moves that leave one peg on any of some goal cells.
@@ -23,7 +23,9 @@ impl Bound {
     #[inline]
     pub fn new(grid: &Grid, goals: u64) -> Self {
         let mut colours = [0; 4];
-        for (hole, &(row, column)) in grid.0.iter().flat_map(|listed| &listed.cells).enumerate() {
+        for (hole, &(row, column)) in
+            grid.listed().into_iter().flat_map(|listed| &listed.cells).enumerate()
+        {
             let class = CLASSES[1 << (3 * (row % 3) + column % 3)];
             for (bit, holes) in colours.iter_mut().enumerate() {
                 *holes |= u64::from(class >> bit & 1) << hole;
@@ -43,7 +45,7 @@ impl Bound {
     #[inline(always)]
     pub fn with_steps(&self, grid: &Grid, pegs: u64) -> Option<Cost> {
         let jumps = pegs.count_ones().checked_sub(1)?;
-        if let Some(listed) = &grid.0 {
+        if let Some(listed) = grid.listed() {
             return Some((jumps + self.listed_steps(listed, pegs, jumps)).into());
         }
         let mut steps = u32::from(self.class_steps[class(pegs)]);
@@ -68,12 +70,12 @@ impl Bound {
     #[inline]
     pub fn jumps_only(&self, grid: &Grid, pegs: u64) -> Option<Cost> {
         let jumps = pegs.count_ones().checked_sub(1)?;
-        (self.class_steps[self.class(grid, pegs) % 16] == 0).then_some(jumps.into())
+        (self.class_steps[self.class(grid, pegs)] == 0).then_some(jumps.into())
     }
 
     #[inline(always)]
     fn class(&self, grid: &Grid, pegs: u64) -> usize {
-        if grid.0.is_none() { class(pegs) } else { self.listed_class(pegs) }
+        if grid.listed().is_none() { class(pegs) } else { self.listed_class(pegs) }
     }
 
     #[cold]
@@ -156,11 +158,11 @@ impl Untidiness {
     pub fn of(&self, grid: &Grid, pegs: u64, cells: u64) -> Cost {
         let border =
             |[pegs_moved, cells_moved]: [u64; 2]| (pegs ^ pegs_moved) & cells & cells_moved;
-        let (across, down) = match &grid.0 {
+        let (across, down) = match grid.listed() {
             None => (border([pegs, cells].map(right_of)), border([pegs, cells].map(below))),
             Some(listed) => {
                 let moved = |direction| [pegs, cells].map(|set| listed.shift(direction, set));
-                (border(moved(2)), border(moved(3)))
+                (border(moved(RIGHT)), border(moved(DOWN)))
             }
         };
         let placing =

@@ -80,7 +80,10 @@ static SQUARE: MoveTable = {
 
 /// How the holes of a board adjoin. A direction is up, left, right or down, from 0 to 3.
 #[derive(Clone, Debug)]
-pub(super) struct Grid(pub Option<Arc<Listed>>);
+pub(super) struct Grid(Option<Arc<Listed>>);
+
+pub(super) const RIGHT: usize = 2;
+pub(super) const DOWN: usize = 3;
 
 #[derive(Debug)]
 pub(super) struct Listed {
@@ -114,6 +117,12 @@ impl Grid {
         }
         let moves = MoveTable::new(*places, &neighbours);
         Self(Some(Listed { cells, moves, rotations }.into()))
+    }
+
+    /// `None` for a board within 8×8.
+    #[inline(always)]
+    pub fn listed(&self) -> Option<&Listed> {
+        self.0.as_deref()
     }
 
     #[inline(always)]

@@ -51,7 +51,7 @@ pub fn fewest_moves(
 ) -> Result<i64, PegsError> {
     let pegs = Pegs::new(&Board::from_rows(rows)?, goal)?;
     // No real solution is shorter than the relaxed one, so if that can be played it is optimal.
-    let relaxed = match pegs.grid.0 {
+    let relaxed = match pegs.grid.listed() {
         None => relaxed::solve(pegs.board.pegs, pegs.board.cells, pegs.goals, limit),
         Some(_) => Relaxed::Unknown,
     };

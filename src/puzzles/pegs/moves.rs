@@ -59,7 +59,7 @@ impl<'g> Moves<'g> {
     /// The moves of `pegs` into `holes`, with jumps going over `jumpable`.
     #[inline]
     pub fn new(grid: &'g Grid, pegs: u64, jumpable: u64, holes: u64, allows_steps: bool) -> Self {
-        let (listed, cells) = (grid.0.as_deref(), [pegs, jumpable, holes]);
+        let (listed, cells) = (grid.listed(), [pegs, jumpable, holes]);
         let movers = match listed {
             None => movers(cells, allows_steps, |direction, cells| SHIFTS[direction](cells)),
             Some(listed) => listed_movers(listed, cells, allows_steps),

@@ -20,7 +20,7 @@ type Images = [[u64; 256]; 8];
 impl Symmetries {
     #[inline]
     pub fn keeping(grid: &Grid, cells: u64, goals: u64) -> Self {
-        if let Some(listed) = &grid.0 {
+        if let Some(listed) = grid.listed() {
             let all = (1..8).filter_map(|kind| listed_images(listed, kind));
             return Self::Listed(all.filter(|images| image(images, goals) == goals).collect());
         }

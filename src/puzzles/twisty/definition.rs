@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::lines::{Comments, Lines};
+use super::lines::{Lines, Syntax};
 use super::pieces::{Change, Position, Set, Transform, Turn};
 use crate::puzzles::text::{Flaw, Parsed, ensure_room};
 
@@ -31,6 +31,7 @@ pub(super) struct Definition {
     pub longest_name: usize,
     pub is_hash_in_names: bool,
     are_slashes_in_names: bool,
+    are_quotes_in_names: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -90,8 +91,9 @@ impl Definition {
     }
 
     pub fn scramble_lines<'t>(&self, text: &'t str) -> Lines<'t> {
-        let Self { is_hash_in_names, are_slashes_in_names, .. } = *self;
-        Lines::of(text, Comments { is_hash_in_names, has_slashes: !are_slashes_in_names })
+        let Self { is_hash_in_names, are_slashes_in_names, are_quotes_in_names, .. } = *self;
+        let (has_slashes, has_quotes) = (!are_slashes_in_names, !are_quotes_in_names);
+        Lines::of(text, Syntax { is_hash_in_names, has_slashes, has_quotes })
     }
 
     /// The same moves, on `sets` that have other kinds of piece.
@@ -160,6 +162,7 @@ impl Definition {
         self.names.entry(plain.clone()).or_insert((index, 1));
         self.longest_name = self.longest_name.max(plain.len() + 2 * plain.matches('\'').count());
         self.are_slashes_in_names |= name.contains("//");
+        self.are_quotes_in_names |= name.starts_with(['"', '“']);
         for (times, transform) in (1..).zip(powers) {
             let (count, prime) = if 2 * times > order { (order - times, "'") } else { (times, "") };
             let count = if count > 1 { count.to_string() } else { String::new() };

@@ -10,7 +10,7 @@
 //! can hold what each does to each value of a digit.
 //!
 //! Here a [`Transform`] is read backwards, as where each piece goes and not where it comes from. So
-//! `a.then(&b)` does `b` first.
+//! `a.then(&b)` does `b` first. A *placement* is such a list for the pieces of one kind alone.
 
 use std::mem::take;
 
@@ -80,7 +80,7 @@ impl Digits {
             places
         });
         let carries = turns.iter().map(|turn| turn.inverse()).collect();
-        let heeded = vec![Some(true); definition.solved.0.len()];
+        let heeded = vec![Heed::All; definition.solved.0.len()];
         let mut chain = Chain { definition, carries, heeded, loose: loose.collect() };
         let mut all = Self { digits: Vec::new(), count: 1, goal: Some(0) };
         // It takes the kinds that have their digits from the goal back to the start.
@@ -160,14 +160,24 @@ struct Values {
     images: Vec<u32>,
 }
 
+/// What later digits need to know of the piece that starts in some place.
+#[derive(Clone, Copy, PartialEq)]
+enum Heed {
+    /// It has its digit.
+    Nothing,
+    /// No piece that is left in its set has an orientation.
+    Place,
+    All,
+}
+
 /// Makes the digits, one kind of piece after another.
 struct Chain<'d> {
     definition: &'d Definition,
     /// What comes in to the next digit.
     carries: Vec<Transform>,
-    /// For each place that an unnumbered piece starts in, whether twists still matter there. What
-    /// does not matter is left out of the carries, so that more of them are alike.
-    heeded: Vec<Option<bool>>,
+    /// For each place. What does not matter is left out of the carries, so that more of them are
+    /// alike.
+    heeded: Vec<Heed>,
     /// The places of each orbit that [is loose](is_loose), in order.
     loose: Vec<Vec<usize>>,
 }
@@ -231,7 +241,7 @@ impl Chain<'_> {
     /// at `start` need go where it says. Carries would otherwise be about as many as positions.
     fn tidied(&self, mut way: Transform, start: &Transform) -> Transform {
         let is_later = |place: usize| {
-            self.heeded[place].is_some()
+            self.heeded[place] != Heed::Nothing
                 && !start.0.iter().any(|piece| usize::from(piece.from) == place)
         };
         for orbit in &self.loose {
@@ -269,9 +279,9 @@ impl Chain<'_> {
     fn simplified(&self, mut carry: Transform) -> Transform {
         for ((place, source), heeded) in (0..).zip(&mut carry.0).zip(&self.heeded) {
             match heeded {
-                None => (source.from, source.twist) = (place, 0),
-                Some(false) => source.twist = 0,
-                Some(true) => {}
+                Heed::Nothing => (source.from, source.twist) = (place, 0),
+                Heed::Place => source.twist = 0,
+                Heed::All => {}
             }
         }
         carry
@@ -279,9 +289,10 @@ impl Chain<'_> {
 
     /// Notes that the pieces of `kind`, which begin at `start`, have their digit.
     fn settle(&mut self, kind: Kind, start: &Transform, later: &[Kind]) {
-        start.0.iter().for_each(|piece| self.heeded[usize::from(piece.from)] = None);
-        let twists_matter = later.iter().any(|other| other.set == kind.set && other.is_oriented);
-        let places = self.definition.sets[kind.set].places.clone();
-        self.heeded[places].iter_mut().flatten().for_each(|heeded| *heeded = twists_matter);
+        start.0.iter().for_each(|piece| self.heeded[usize::from(piece.from)] = Heed::Nothing);
+        if !later.iter().any(|other| other.set == kind.set && other.is_oriented) {
+            let places = &mut self.heeded[self.definition.sets[kind.set].places.clone()];
+            places.iter_mut().filter(|it| **it == Heed::All).for_each(|it| *it = Heed::Place);
+        }
     }
 }

@@ -26,23 +26,37 @@ pub(super) fn unsupported(keyword: &str) -> Flaw<'_> {
     Flaw::new(keyword, format!("{keyword}, which is not supported"), "a file without it")
 }
 
-/// What begins a comment. No name may be mistaken for one.
+/// What is no part of a line's content. No name may be mistaken for it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Comments {
+pub(super) struct Syntax {
     /// Whether a name has a `#` in it. That sign then begins a comment only between words.
     pub is_hash_in_names: bool,
     /// Whether `//` begins one too.
     pub has_slashes: bool,
+    /// Whether a line may be a spreadsheet's cell, in quotes.
+    pub has_quotes: bool,
 }
 
-impl Comments {
-    fn strip(self, line: &str) -> &str {
+impl Syntax {
+    /// A comment may stand inside the quotes, or after them.
+    fn content(self, line: &str) -> &str {
+        let unquote = |line| unquoted(line).filter(|_| self.has_quotes).unwrap_or(line);
+        unquote(self.without_comment(unquote(line)))
+    }
+
+    fn without_comment(self, line: &str) -> &str {
         let is_mark =
             |&at: &usize| !self.is_hash_in_names || line[..at].ends_with(is_gap) || at == 0;
         let hash = line.match_indices('#').map(|(at, _)| at).find(is_mark);
         let line = &line[..hash.unwrap_or(line.len())];
         line.split_once("//").filter(|_| self.has_slashes).map_or(line, |(content, _)| content)
     }
+}
+
+/// What is between the quotes, if `line` is one quoted cell of a spreadsheet.
+fn unquoted(line: &str) -> Option<&str> {
+    let cell = line.trim_matches(|symbol| is_gap(symbol) || symbol == ';');
+    cell.strip_prefix(['"', '“'])?.strip_suffix(['"', '”'])
 }
 
 /// Joined files have a byte-order mark in the middle, and DOS ends a file with Ctrl-Z.
@@ -84,14 +98,14 @@ pub(super) struct Line<'t> {
 #[derive(Clone)]
 pub(super) struct Lines<'t> {
     lines: std::str::Split<'t, [char; 2]>,
-    comments: Comments,
+    syntax: Syntax,
     /// The first word of the last line.
     last: &'t str,
 }
 
 impl<'t> Lines<'t> {
-    pub fn of(text: &'t str, comments: Comments) -> Self {
-        Self { lines: text.split(['\n', '\r']), comments, last: "" }
+    pub fn of(text: &'t str, syntax: Syntax) -> Self {
+        Self { lines: text.split(['\n', '\r']), syntax, last: "" }
     }
 
     /// The next line of the block that `opener` began, or `None` at its `End`. The file's last block
@@ -120,7 +134,7 @@ impl<'t> Iterator for Lines<'t> {
     #[inline]
     fn next(&mut self) -> Option<Line<'t>> {
         let line = self.lines.find_map(|whole| {
-            let content = self.comments.strip(whole.trim_start_matches(is_space));
+            let content = self.syntax.content(whole.trim_start_matches(is_space));
             let mut rest = Words(content);
             Some(Line { first: rest.next()?, rest, content, whole })
         })?;

@@ -68,7 +68,7 @@ impl<'d, 't> Notation<'d, 't> {
 
     #[inline]
     pub fn read_line(&mut self, line: &'t str) -> Parsed<'t, ()> {
-        let mut rest = self.without_frame(line)?;
+        let mut rest = self.unnumbered(line)?;
         loop {
             rest = rest.trim_start_matches(is_space);
             let Some(symbol) = rest.chars().next() else { return Ok(()) };
@@ -103,14 +103,13 @@ impl<'d, 't> Notation<'d, 't> {
         self.puzzle.legal(solved.after(&self.current.effect.changes(sets)), self.last)
     }
 
-    /// `line` without a spreadsheet's quotes, and without its number in a list.
-    fn without_frame(&self, line: &'t str) -> Parsed<'t, &'t str> {
-        let is_framed = |line: &str| !line.split(is_gap).next().is_some_and(|it| self.is_move(it));
-        let line = unquoted(line).filter(|_| is_framed(line)).unwrap_or(line);
+    /// `line` without its number in a list.
+    fn unnumbered(&self, line: &'t str) -> Parsed<'t, &'t str> {
         let line = line.trim_start_matches(is_space);
         let unnumbered = line.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-        let is_numbered =
-            unnumbered.len() < line.len() && self.groups.is_empty() && is_framed(line);
+        let is_numbered = unnumbered.len() < line.len()
+            && self.groups.is_empty()
+            && !line.split(is_gap).next().is_some_and(|word| self.is_move(word));
         match unnumbered.strip_prefix(['.', ')', ':']).filter(|_| is_numbered) {
             // That would be a decimal, such as a time.
             Some(moves) if moves.starts_with(|symbol: char| symbol.is_ascii_digit()) => Ok(line),
@@ -220,8 +219,9 @@ impl<'d, 't> Notation<'d, 't> {
             }
         };
         let (times, is_primed, rest) = suffix(after);
-        // In `(R U)x2`, the `x2` may be a rotation.
-        if rest.len() < after.len() && self.split(leading_run(after)).is_ok() {
+        // In `(R U)x2` the `x2` may be a rotation, and in `(R U)32R` the `2R` a move.
+        let mut in_suffix = after[..after.len() - rest.len()].char_indices().take(MAX_SUFFIX);
+        if in_suffix.any(|(at, _)| self.split(leading_run(&after[at..])).is_ok()) {
             return Err(ambiguous(leading_run(after)));
         }
         let moves = if is_primed { moves.inverse() } else { moves };
@@ -252,10 +252,4 @@ fn suffix(text: &str) -> (u64, bool, &str) {
         digits => (digits.parse().unwrap_or(u64::MAX), after_count),
     };
     rest.strip_prefix(PRIMES).map_or((times, false, rest), |rest| (times, true, rest))
-}
-
-/// What is between the quotes, if `line` is one quoted cell of a spreadsheet.
-pub(super) fn unquoted(line: &str) -> Option<&str> {
-    let cell = line.trim_matches(|symbol| is_gap(symbol) || symbol == ';');
-    cell.strip_prefix(['"', '“'])?.strip_suffix(['"', '”'])
 }

@@ -2,7 +2,7 @@
 
 use super::blocks::{Rows, block, number, set_named};
 use super::definition::{Ban, Definition, Move, with_plain_primes};
-use super::lines::{Comments, Line, Lines, UNSUPPORTED, Words, exactly, unclosed, unsupported};
+use super::lines::{Line, Lines, Syntax, UNSUPPORTED, Words, exactly, unclosed, unsupported};
 use super::pieces::{Piece, Set, Transform};
 use crate::puzzles::text::{Flaw, Parsed, UNDECODED};
 
@@ -22,7 +22,7 @@ pub(super) fn definition(text: &str) -> Parsed<'_, Definition> {
         return Err(Flaw::new(&text[..0], found, limit));
     }
     let is_hash_in_names = text.split(['\n', '\r']).any(declares_a_hash);
-    let lines = Lines::of(text, Comments { is_hash_in_names, has_slashes: false });
+    let lines = Lines::of(text, Syntax { is_hash_in_names, ..Syntax::default() });
     let mut puzzle = Definition::default();
     puzzle.is_hash_in_names = is_hash_in_names;
     let mut reader = Reader { lines: lines.clone(), puzzle, names: vec![], sequences: vec![] };

@@ -30,6 +30,12 @@ pub(super) fn read<'t>(
             if definition.bans.iter().any(|ban| set.places.contains(&ban.place)) {
                 return Err(Flaw::new(rows.heading, "? in a set that Illegal names", "numbers"));
             }
+            let mut free = wanted.iter().filter(|piece| piece.number == IGNORED);
+            let is_oriented = free.next().is_some_and(|piece| piece.orientation.is_some());
+            if free.any(|piece| piece.orientation.is_some() != is_oriented) {
+                let found = "places that take any piece, of which only some take any orientation";
+                return Err(Flaw::new(rows.heading, found, "all or none"));
+            }
             set.learn_kinds(&wanted, rows.heading)?;
             let bytes = wanted.iter().filter_map(|&piece| set.encode(piece));
             goal.0[set.places.clone()].copy_from_slice(&Vec::from_iter(bytes));
@@ -85,7 +91,8 @@ fn place_pieces<'t>(
         }
         let number = named.filter(|number| set.kinds.contains(number)).unwrap_or(IGNORED);
         if !take(&mut unplaced, number) {
-            let expected = "each piece that the places without ? need, as often as they need it";
+            let expected = "each piece that the places without ? need, as often as they need it, \
+                            and a bare ? for any more of its kind";
             return Err(Flaw::quoting(word, expected));
         }
         let piece = Piece { number, orientation: rows.hinted_orientation(place, set)? };

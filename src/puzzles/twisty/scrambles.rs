@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::blocks::number;
 use super::definition::Definition;
 use super::lines::{Line, Lines, UNSUPPORTED, Words, exactly, is_gap, is_space, unsupported};
-use super::notation::{Notation, unquoted};
+use super::notation::Notation;
 use super::pieces::Position;
 use super::positions;
 use super::pruning::{Metric, Turns};
@@ -17,6 +17,9 @@ use crate::puzzles::text::{self, Flaw, Parsed, ensure_room};
 /// The words that a heading must not be mistaken for, in any case.
 const STATEMENTS: [&str; 7] =
     ["ScrambleAlg", "ScrambleState", "StartState", "Slack", "MaxDepth", "QTM", "HTM"];
+
+/// How the usual headings begin.
+const HEADINGS: [&str; 4] = ["scramble", "alg", "moves", "sequence"];
 
 /// One entry of a file of [scrambles](Twisty::scrambles).
 #[derive(Clone, Debug)]
@@ -121,6 +124,15 @@ impl<'t> Reader<'t> {
         ensure_room(8 * definition.solved.0.len(), keyword)?;
         let (puzzle, name) = match keyword {
             "Scramble" | "ScrambleState" | "StartState" => {
+                let has_moves = |next: &Line| {
+                    !definition.has_set(next.first) && definition.meaning(next.first).is_some()
+                };
+                if let Some(next) = self.lines.clone().next().filter(has_moves) {
+                    let expected = format!(
+                        "a set, as {keyword} NAME begins a position; ScrambleAlg NAME takes moves"
+                    );
+                    return Err(Flaw::quoting(next.first, expected));
+                }
                 (positions::read(&self.puzzle, keyword, &mut self.lines)?, name(line)?)
             }
             "ScrambleAlg" => {
@@ -130,7 +142,7 @@ impl<'t> Reader<'t> {
                 }
                 (self.puzzle.starting_at(play(&definition, block.take(count))?), name(line)?)
             }
-            _ if definition.meaning(keyword).is_none() && !self.is_moves(line)? => return Ok(None),
+            _ if definition.meaning(keyword).is_none() && self.follow(line)? => return Ok(None),
             _ => (self.puzzle.starting_at(play(&definition, [line.clone()])?), None),
         };
         let passed = text::before(keyword, self.rest);
@@ -140,8 +152,8 @@ impl<'t> Reader<'t> {
         Ok(Some(Scramble { name, line, puzzle, slack, max_cost }))
     }
 
-    /// Follows `line` if it sets a term for the scrambles below, or else says whether it has moves.
-    fn is_moves(&mut self, line: &Line<'t>) -> Parsed<'t, bool> {
+    /// Follows `line` if it is no scramble, but may set a term for those below. Says whether it did.
+    fn follow(&mut self, line: &Line<'t>) -> Parsed<'t, bool> {
         let (keyword, rest) = (line.first, line.rest.clone());
         let moves = || {
             let [word] = exactly(keyword, rest.clone(), "a number of moves")?;
@@ -159,10 +171,9 @@ impl<'t> Reader<'t> {
             }
             _ if UNSUPPORTED.contains(&keyword) => return Err(unsupported(keyword)),
             _ if text::is_markup(line.content) => {}
-            // A spreadsheet may save an empty cell as a pair of quotes.
-            _ => return Ok(unquoted(line.content).is_none_or(|cell| Words(cell).next().is_some())),
+            _ => return Ok(false),
         }
-        Ok(false)
+        Ok(true)
     }
 
     fn count_in(&mut self, metric: Metric, at: &'t str) -> Parsed<'t, ()> {
@@ -177,11 +188,14 @@ impl<'t> Reader<'t> {
     }
 }
 
-/// The rest of a block's first line. A `#` before a number, as in `OLL #21`, begins no comment.
+/// The rest of a block's first line. In `OLL #21` or `F#m`, that sign begins no comment.
 fn name<'t>(line: &Line<'t>) -> Parsed<'t, Option<String>> {
     let rest = &line.whole[text::before(line.first, line.whole).len() + line.first.len()..];
-    let is_comment = |&at: &usize| !rest[at + 1..].starts_with(|next: char| next.is_ascii_digit());
-    let end = rest.match_indices('#').map(|(at, _)| at).find(is_comment).unwrap_or(rest.len());
+    let is_numbering = |word: &str| word[1..].starts_with(|next: char| next.is_ascii_digit());
+    let is_comment =
+        |word: &&str| word.starts_with("//") || word.starts_with('#') && !is_numbering(word);
+    let comment = rest.split_whitespace().find(is_comment);
+    let end = comment.map_or(rest.len(), |comment| text::before(comment, rest).len());
     ensure_room(3 * end, line.first)?;
     let words = rest[..end].trim_matches(is_gap).split_whitespace();
     Ok(words.map(String::from).reduce(|name, word| name + " " + &word))
@@ -211,9 +225,9 @@ fn has_heading(puzzle: &Definition, mut lines: Lines) -> bool {
     };
     let has_wordy_moves = puzzle.powers.iter().any(|power| is_prose(&power.name));
     let is_title = |word: &str| {
-        let starts = word.get(..8).is_some_and(|start| start.eq_ignore_ascii_case("scramble"));
-        starts || is_prose(word) && !has_wordy_moves
+        let is_usual = HEADINGS.iter().any(|usual| word.to_lowercase().starts_with(usual));
+        is_usual || line.first.starts_with(char::is_uppercase) && is_prose(word) && !has_wordy_moves
     };
-    let mut words = Words(unquoted(line.content).unwrap_or(line.content));
+    let mut words = Words(line.content);
     words.clone().any(is_title) && words.all(is_plain)
 }

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::ops::{ControlFlow, RangeInclusive};
 
 use fewest::Cost;
+use serde::Serialize;
 use serde_json::json;
 
-use super::{Reader, counted, stream};
+use super::{Reader, counted, heading, stream};
 use crate::error::Error;
 
 /// The list of one puzzle.
@@ -25,7 +26,19 @@ pub struct List {
 }
 
 impl List {
-    pub fn new(count: Option<u64>, slack: Cost, is_json: bool, heading: String) -> Self {
+    /// In a batch, the puzzle has a `number`, and perhaps a `name`.
+    pub fn new(
+        count: Option<u64>,
+        slack: Cost,
+        is_json: bool,
+        number: Option<usize>,
+        name: Option<&str>,
+    ) -> Self {
+        let heading = match name {
+            Some(name) if is_json => format!(r#"{{"name":{},"solutions":["#, json!(name)),
+            None if is_json => r#"{"solutions":["#.into(),
+            _ => number.map(|number| heading(number, name)).unwrap_or_default(),
+        };
         let (given, printed, costs, failure) = Default::default();
         let (count, heading) = (count.unwrap_or(u64::MAX), Some(heading));
         Self { count, slack, is_json, heading, given, printed, costs, failure }
@@ -73,6 +86,16 @@ impl List {
 
     pub fn is_full(&self) -> bool {
         self.printed == self.count
+    }
+
+    /// Closes the JSON object that the heading opened, with the fields of `answer`.
+    pub fn close_json(
+        out: &mut dyn Write,
+        is_complete: bool,
+        answer: impl Serialize,
+    ) -> io::Result<()> {
+        let object = serde_json::to_string(&answer)?;
+        writeln!(out, r#"],"complete":{is_complete},{}"#, object.trim_start_matches('{'))
     }
 
     /// Ends the printing. Gives what has been listed, such as `20 solutions of 11 moves`, if anything.

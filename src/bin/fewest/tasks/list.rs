@@ -104,9 +104,7 @@ pub fn verdict(
                 style(answer.work()).dim()
             );
         }
-        // The object is open already.
-        let fields = serde_json::to_string(&answer.json())?;
-        writeln!(out, "],\"complete\":{},{}", stop.is_none(), &fields[1..])
+        List::close_json(out, stop.is_none(), answer.json())
     })?;
     let note = answer.stop_reason().and_then(|_| context.advice.when_stopped());
     Ok(Verdict { name: None, note: note.map(String::from), ..verdict })
