@@ -110,6 +110,8 @@ fn no_name_is_misread_as_notation() {
         let scrambles = puzzle.scrambles(&format!("{name} R {name}' # a comment")).unwrap();
         assert_eq!(start(&scrambles[0].puzzle), after(RING, "S R S'"), "{name}");
     }
+    let like_a_heading: Twisty = renamed("alg").parse().unwrap();
+    assert_eq!(like_a_heading.scrambles("[R, alg]\nR").unwrap().len(), 2);
     assert_eq!(turns(&renamed("S#the swap").parse().unwrap()), "R R2 R2' R' S S'");
     let refusal = |name: &str, text: &str| {
         renamed(name).parse::<Twisty>().unwrap().scrambles(text).unwrap_err().to_string()

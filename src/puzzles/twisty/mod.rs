@@ -25,6 +25,11 @@
 //! # Ok::<(), fewest::puzzles::ParseError>(())
 //! ```
 
+// `pieces` and `definition` are the model, and `puzzle` makes a `Puzzle` of it. `lines`, `blocks` and
+// `parse` read a definition, and `scrambles` reads the rest with `notation` and `positions`. `solver`
+// searches `packed` positions, once `orbits` and `group` have found nothing impossible. `digits` and
+// `numbered` serve a census.
+
 mod blocks;
 mod definition;
 mod digits;

@@ -201,8 +201,8 @@ fn name<'t>(line: &Line<'t>) -> Parsed<'t, Option<String>> {
     Ok(words.map(String::from).reduce(|name, word| name + " " + &word))
 }
 
-/// Whether the first of `lines` is a title, or the heading of a column. It must be plain words, so that a
-/// mistyped scramble or statement is never skipped.
+/// Whether the first of `lines` is a title, or the heading of a column. It must be plain words, so
+/// that a mistyped scramble or statement is never skipped.
 fn has_heading(puzzle: &Definition, mut lines: Lines) -> bool {
     let Some(line) = lines.next() else { return false };
     if text::is_markup(line.content) {
@@ -229,5 +229,5 @@ fn has_heading(puzzle: &Definition, mut lines: Lines) -> bool {
         is_usual || line.first.starts_with(char::is_uppercase) && is_prose(word) && !has_wordy_moves
     };
     let mut words = Words(line.content);
-    words.clone().any(is_title) && words.all(is_plain)
+    words.clone().any(is_title) && words.all(is_plain) && play(puzzle, [line.clone()]).is_err()
 }

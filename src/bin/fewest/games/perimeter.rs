@@ -51,7 +51,7 @@ impl Perimeters {
             context.wait_for(|context| spent.store(context));
         }
         let (shared, left) = current.get_or_insert_with(|| {
-            let length = lengths.pop_front().expect("every puzzle was expected");
+            let length = lengths.pop_front().unwrap_or(1);
             (context.wait_for(|it| SharedPerimeter::new(puzzle, length, it.threads)), length)
         });
         *left -= 1;
