@@ -21,8 +21,9 @@ impl<P: Puzzle, T: Threading<P>, Held: Deref<Target = P>, const HAS_IDA: bool>
     ///
     /// A solution meets no state twice, ends at its first goal, and has no run that the puzzle's
     /// [pruning rule](Puzzle::move_pruning) calls redundant. A start that is a goal also gets the
-    /// ways back to one, but for a step out and straight back. Paths that meet are each followed, so where they meet very often, or have many
-    /// different costs, [`Search::solutions`](crate::Search::solutions) is quicker.
+    /// ways back to one, but for a step out and straight back. Paths that meet are each followed, so
+    /// where they meet very often, or have many different costs,
+    /// [`Search::solutions`](crate::Search::solutions) is quicker.
     ///
     /// ```
     /// use std::ops::ControlFlow;
