@@ -11,7 +11,7 @@ use super::pieces::{IGNORED, Piece, Position, Set, Turn};
 use super::pruning::{Metric, Turns, steps_named};
 use crate::puzzles::ParseError;
 use crate::puzzles::text::Flaw;
-use crate::{Cost, Layering, Puzzle, Solution};
+use crate::{Cost, Layering, Puzzle};
 
 /// A permutation puzzle with a start, which is the solved position until it is scrambled.
 ///
@@ -90,15 +90,6 @@ impl Twisty {
 
     pub(super) fn starting_at(&self, start: Position) -> Self {
         Self { start, definition: self.definition.clone(), turns: self.turns.clone() }
-    }
-
-    /// The path that `turns` take from `start`.
-    pub(super) fn played(&self, start: &Position, turns: &[Turn]) -> Solution<Position, Turn> {
-        let steps = turns.iter().scan(start.clone(), |position, &turn| {
-            *position = position.after(&self.definition.power(turn).changes);
-            Some((turn, position.clone()))
-        });
-        Solution::from_steps(self, start.clone(), steps).expect("each turn costs 1")
     }
 
     /// A turn's name, such as `R`, `R2` or `U2'`. That of another puzzle's turn may be `?`.

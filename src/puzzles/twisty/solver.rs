@@ -212,16 +212,24 @@ impl<P: Puzzle<State: From<Position> + Send + Sync, Move = Turn> + Send + Sync +
         #[cfg(not(feature = "parallel"))]
         let (perimeter, _) = (crate::Perimeter, threads);
         let (strategy, packed) = (perimeter.sweeping(&self.0), start.clone().into());
-        let unpack = |found: &Solution<P::State, Turn>| twisty.played(&start, found.moves());
+        let unpack = |found: &Solution<P::State, Turn>| {
+            crate::replay(twisty, start.clone(), found.moves()).or(Err(StopReason::FaultyPuzzle))
+        };
         let outcome = match listing {
             Some((slack, on_solution)) => {
-                let listing = strategy.listing(slack, |found| on_solution(&unpack(found)));
-                listing.search(self.0.puzzle(), packed, monitor)
+                let mut told = Ok(ControlFlow::Continue(()));
+                let tell = |found: &_| {
+                    told = unpack(found).map(|solution| on_solution(&solution));
+                    told.unwrap_or(ControlFlow::Break(()))
+                };
+                let outcome =
+                    strategy.listing(slack, tell).search(self.0.puzzle(), packed, monitor);
+                told.and(outcome)
             }
             None => strategy.search(self.0.puzzle(), packed, monitor),
         };
         Ok(match outcome? {
-            Outcome::Solved(found) => Outcome::Solved(unpack(&found)),
+            Outcome::Solved(found) => Outcome::Solved(unpack(&found)?),
             Outcome::Unsolvable => Outcome::Unsolvable,
             Outcome::NoneWithinBound => Outcome::NoneWithinBound,
             Outcome::Stopped(stopped) => Outcome::Stopped(stopped),
