@@ -86,6 +86,10 @@ impl Definition {
         self.allows(&position.0).then_some(position).ok_or_else(flaw)
     }
 
+    pub fn has_bans_in(&self, set: &Set) -> bool {
+        self.bans.iter().any(|ban| set.places.contains(&ban.place))
+    }
+
     pub fn has_set(&self, name: &str) -> bool {
         self.sets.iter().chain(&self.omitted).any(|set| set.name == name)
     }

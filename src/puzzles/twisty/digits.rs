@@ -66,20 +66,18 @@ impl Digits {
     #[inline]
     pub fn of(puzzle: &Twisty, monitor: &mut Monitor) -> Option<Self> {
         let definition = &*puzzle.definition;
-        let turns = puzzle.turns.all.iter().map(|&turn| &definition.power(turn).transform);
-        let turns = Vec::from_iter(turns);
-        let orbits = Orbit::all(definition, &turns);
-        let alike: f64 = orbits.iter().map(|orbit| arrangements(orbit, definition)).product();
-        let estimate = || alike * PermutationGroup::of(puzzle).order();
-        if !definition.bans.is_empty() || estimate() > MOST_POSITIONS {
+        let group = definition.bans.is_empty().then(|| PermutationGroup::of(puzzle))?;
+        let alike: f64 = group.orbits.iter().map(|orbit| arrangements(orbit, definition)).product();
+        if alike * group.order() > MOST_POSITIONS {
             return None;
         }
-        let loose = orbits.iter().filter(|orbit| is_loose(orbit, definition)).map(|orbit| {
+        let loose = group.orbits.iter().filter(|orbit| is_loose(orbit, definition)).map(|orbit| {
             let mut places = Vec::from_iter(orbit.places());
             places.sort_unstable();
             places
         });
-        let carries = turns.iter().map(|turn| turn.inverse()).collect();
+        let turns = puzzle.turns.all.iter();
+        let carries = turns.map(|&turn| definition.power(turn).transform.inverse()).collect();
         let heeded = vec![Heed::All; definition.solved.0.len()];
         let mut chain = Chain { definition, carries, heeded, loose: loose.collect() };
         let mut all = Self { digits: Vec::new(), count: 1, goal: Some(0) };

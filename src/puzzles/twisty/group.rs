@@ -16,7 +16,7 @@ const MOST_PLACES: usize = 64;
 /// Every way that the turns can rearrange some places.
 pub(super) struct PermutationGroup {
     definition: Arc<Definition>,
-    orbits: Vec<Orbit>,
+    pub orbits: Vec<Orbit>,
     /// In order.
     places: Vec<Place>,
     levels: Vec<Level>,

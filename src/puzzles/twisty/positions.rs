@@ -27,7 +27,7 @@ pub(super) fn read<'t>(
         let solved = set.pieces_in(&definition.solved);
         let wanted = wanted_pieces(rows, set, &solved)?;
         if wanted != solved {
-            if definition.bans.iter().any(|ban| set.places.contains(&ban.place)) {
+            if definition.has_bans_in(set) {
                 return Err(Flaw::new(rows.heading, "? in a set that Illegal names", "numbers"));
             }
             let mut free = wanted.iter().filter(|piece| piece.number == IGNORED);

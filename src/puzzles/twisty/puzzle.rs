@@ -66,9 +66,10 @@ impl Twisty {
     pub fn without_sets(&self, names: &str) -> Result<Self, ParseError> {
         let whole = &*self.definition;
         let is_omitted = |set: &Set| Words(names).any(|name| name == set.name);
-        let is_banned = |set: &Set| whole.bans.iter().any(|ban| set.places.contains(&ban.place));
         let check = |name| match whole.sets.iter().find(|set| set.name == name) {
-            Some(set) if is_banned(set) => Err(Flaw::quoting(name, "a set that no Illegal names")),
+            Some(set) if whole.has_bans_in(set) => {
+                Err(Flaw::quoting(name, "a set that no Illegal names"))
+            }
             _ if whole.has_set(name) => Ok(()),
             _ => {
                 let sets = Vec::from_iter(whole.sets.iter().map(|set| &*set.name).take(12));
