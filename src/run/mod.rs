@@ -28,9 +28,9 @@ pub use budget::{Budget, Cancel};
 pub use incumbent::Incumbent;
 pub(crate) use incumbent::OnImprovement;
 pub use monitor::Monitor;
-#[cfg(feature = "parallel")]
-pub(crate) use monitor::Worker;
 pub(crate) use monitor::{Ledger, OnProgress, Quota, Stepped, Terms, on_progress};
+#[cfg(feature = "parallel")]
+pub(crate) use monitor::{SharedCounts, Worker};
 pub use passes::Pass;
 pub use report::{Outcome, Progress, Report, Stats, Stopped};
 pub use search::Search;

@@ -33,7 +33,7 @@ pub(crate) use turns::Stepped;
 use turns::Turn;
 use watch::Watch;
 #[cfg(feature = "parallel")]
-pub(crate) use workers::Worker;
+pub(crate) use workers::{SharedCounts, Worker};
 
 use super::passes::PassLog;
 use super::{Budget, Progress, Stats, Tunings};

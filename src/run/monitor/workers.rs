@@ -38,6 +38,31 @@ impl<W> Worker<W> {
     }
 }
 
+/// The work of several threads, until the calling one tells its monitor of it.
+#[cfg(feature = "parallel")]
+#[derive(Default)]
+pub(crate) struct SharedCounts {
+    expanded: AtomicU64,
+    generated: AtomicU64,
+}
+
+#[cfg(feature = "parallel")]
+impl SharedCounts {
+    /// Does `work` under a worker's `own` monitor, and adds what that counts.
+    pub fn count<T>(&self, own: &mut Monitor, work: impl FnOnce(&mut Monitor) -> T) -> T {
+        let (expanded, generated) = (own.expanded(), own.generated());
+        let result = work(own);
+        self.expanded.fetch_add(own.expanded() - expanded, Relaxed);
+        self.generated.fetch_add(own.generated() - generated, Relaxed);
+        result
+    }
+
+    pub fn report(&self, monitor: &mut Monitor) {
+        monitor.ledger.stats.expanded += self.expanded.swap(0, Relaxed);
+        monitor.ledger.stats.generated += self.generated.swap(0, Relaxed);
+    }
+}
+
 impl Monitor<'_> {
     /// A monitor for work that is no part of the search proper. It has this one's deadline and the
     /// memory that is left, but no node budget, and what it counts and proves is its own.
@@ -66,28 +91,15 @@ impl Monitor<'_> {
     ) -> Result<(), StopReason> {
         let items = Mutex::new(items);
         let next = || threads::lock(&items).next();
-        let (expanded, generated) = (AtomicU64::new(0), AtomicU64::new(0));
-        let look = |monitor: &mut Self| {
-            monitor.ledger.stats.expanded += expanded.swap(0, Relaxed);
-            monitor.ledger.stats.generated += generated.swap(0, Relaxed);
-        };
+        let (counts, nodes) = (SharedCounts::default(), self.nodes_left() / threads as u64);
         let mut workers = Vec::from_iter((0..threads).map(|_| Worker::new(())));
-        self.on_threads(
-            &mut workers,
-            threads,
-            self.nodes_left() / threads as u64,
-            look,
-            |(), own| {
-                while let Some(item) = next() {
-                    let before = (own.expanded(), own.generated());
-                    let ended = job(item, own);
-                    expanded.fetch_add(own.expanded() - before.0, Relaxed);
-                    generated.fetch_add(own.generated() - before.1, Relaxed);
-                    ended?;
-                }
-                Ok(())
-            },
-        )
+        let look = |monitor: &mut Self| counts.report(monitor);
+        self.on_threads(&mut workers, threads, nodes, look, |(), own| {
+            while let Some(item) = next() {
+                counts.count(own, |own| job(item, own))?;
+            }
+            Ok(())
+        })
     }
 
     /// Does `job` for each of `workers`, on up to `threads` threads, and calls `look` now and then.

@@ -1,14 +1,16 @@
 //! Perimeter search on several threads.
 
 use std::ops::Deref;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::task::Task;
 use super::{Threading, WithTable, guided};
 use crate::engine::deepening;
 use crate::heuristics::perimeter::{PerimeterTable, Sweep, Swept};
 use crate::model::{Puzzle, StopReason};
-use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped, Strategy, Worker, threads};
+use crate::run::{
+    Incumbent, Monitor, Outcome, Searched, SharedCounts, Stepped, Strategy, Worker, threads,
+};
 
 /// A sweep has this many parts for each thread, so that they finish together.
 const PARTS: usize = 256;
@@ -110,22 +112,15 @@ fn share<P: Puzzle<State: Send + Sync> + Sync>(
 ) -> Result<Swept<P::State>, StopReason> {
     let (next, winner) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
     let mut workers: Vec<_> = (0..threads).map(|_| Worker::new((Swept::default(), 0))).collect();
-    let (counts, nodes) = ([0, 0].map(AtomicU64::new), monitor.nodes_left() / threads as u64);
-    let look = |monitor: &mut Monitor| {
-        monitor.ledger.stats.expanded += counts[0].swap(0, Relaxed);
-        monitor.ledger.stats.generated += counts[1].swap(0, Relaxed);
-    };
+    let (counts, nodes) = (SharedCounts::default(), monitor.nodes_left() / threads as u64);
+    let look = |monitor: &mut Monitor| counts.report(monitor);
     let work = |(swept, nth): &mut (Swept<_>, usize), monitor: &mut Monitor| {
         let mut batches = Vec::new();
         while swept.path.is_none() {
             *nth = next.fetch_add(1, Relaxed);
             let part = sweep.part(*nth, PARTS * threads).filter(|_| *nth < winner.load(Relaxed));
             let Some(part) = part else { return Ok(()) };
-            let before = [monitor.expanded(), monitor.generated()];
-            let ended = sweep.below(part, false, &mut batches, swept, monitor);
-            counts[0].fetch_add(monitor.expanded() - before[0], Relaxed);
-            counts[1].fetch_add(monitor.generated() - before[1], Relaxed);
-            ended?;
+            counts.count(monitor, |own| sweep.below(part, false, &mut batches, swept, own))?;
         }
         winner.fetch_min(*nth, Relaxed);
         Ok(())
