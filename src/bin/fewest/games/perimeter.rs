@@ -22,36 +22,34 @@ const COSTLY_SECONDS_PER_BYTE: f64 = 10e-9;
 const MIN_COSTLY: Duration = Duration::from_secs(1);
 
 /// Scrambles in a row share a table, until their file changes the metric or the pieces to ignore.
+#[derive(Default)]
 pub struct Perimeters(Mutex<Runs>);
 
+#[derive(Default)]
 struct Runs {
-    /// How many scrambles each table that is still to come will serve.
-    lengths: VecDeque<usize>,
+    /// The identity of each table that is still to come, and how many scrambles it will serve.
+    expected: VecDeque<(String, usize)>,
     /// The table in use, and how many more it will serve.
     current: Option<(SharedPerimeter, usize)>,
 }
 
 impl Perimeters {
-    /// For these `puzzles`, which must be solved in this order.
-    pub fn expecting(puzzles: impl Iterator<Item = Twisty>) -> Self {
-        let (mut lengths, mut last) = (VecDeque::new(), None);
-        for identity in puzzles.map(|puzzle| Some(puzzle.identity())) {
-            match lengths.back_mut().filter(|_| identity == last) {
-                Some(length) => *length += 1,
-                None => lengths.push_back(1),
-            }
-            last = identity;
+    /// Puzzles must be solved in the order that they are expected in.
+    pub fn expect(&self, puzzle: &Twisty) {
+        let (expected, identity) = (&mut lock(&self.0).expected, puzzle.identity());
+        match expected.back_mut().filter(|(last, _)| *last == identity) {
+            Some((_, length)) => *length += 1,
+            None => expected.push_back((identity, 1)),
         }
-        Self(Mutex::new(Runs { lengths, current: None }))
     }
 
     pub fn solve<'v>(&self, puzzle: &'v Twisty, context: &mut Context) -> Answer<'v> {
-        let Runs { lengths, current } = &mut *lock(&self.0);
+        let Runs { expected, current } = &mut *lock(&self.0);
         if let Some((spent, _)) = current.take_if(|(_, left)| *left == 0) {
             context.wait_for(|context| spent.store(context));
         }
         let (shared, left) = current.get_or_insert_with(|| {
-            let length = lengths.pop_front().unwrap_or(1);
+            let length = expected.pop_front().map_or(1, |(_, length)| length);
             (context.wait_for(|it| SharedPerimeter::new(puzzle, length, it.threads)), length)
         });
         *left -= 1;

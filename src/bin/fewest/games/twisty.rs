@@ -44,9 +44,12 @@ pub fn play(args: &games::Twisty, request: &Request) -> Result<Status, Error> {
     let listed = file.iter().flat_map(|input| read_file(input, &solved, args, request));
     let entries = given.into_iter().map(Ok).chain(listed);
 
-    let count = file.as_ref().map_or(Ok(1), |input| input.count(entries.clone()))?;
-    let tabled = entries.clone().take_while(|_| uses_a_table(request)).flatten();
-    let perimeters = Perimeters::expecting(tabled.map(|entry| entry.puzzle));
+    let perimeters = Perimeters::default();
+    let expected = entries.clone().inspect(|entry| match entry {
+        Ok(entry) if uses_a_table(request) => perimeters.expect(&entry.puzzle),
+        _ => {}
+    });
+    let count = file.as_ref().map_or(Ok(1), |input| input.count(expected))?;
     let context = Context::new(request, threads::count(0))?;
     let status = tasks::for_each(entries, count, &context, |entry, context| {
         let Entry { puzzle, name, slack, max_cost } = entry?;
