@@ -8,6 +8,7 @@ const GOAL = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0];
 const $ = (id) => document.getElementById(id);
 const show = (id, text) => ($(id).textContent = text);
 const nextFrame = () => new Promise(requestAnimationFrame);
+const placeOf = (cell) => `row ${(cell >> 2) + 1}, column ${(cell % 4) + 1}`;
 
 /** The tile in each cell, with 0 for the blank. */
 let cells = [1, 3, 5, 6, 0, 13, 14, 9, 11, 4, 8, 12, 10, 7, 15, 2];
@@ -17,6 +18,8 @@ let solution = [];
 let isProved = false;
 /** The search or playback under way, which goes on only while it is the one named here. */
 let task = null;
+/** Whether the visitor has tabbed to the list of strategies, and needs the arrow keys to choose. */
+let isChoosing = false;
 
 const page = {
   now: () => performance.now(),
@@ -53,7 +56,9 @@ async function search(onSolved) {
     if (task !== mine) return;
   }
   solver.send_best();
-  if (status !== SOLVED) offerBest(status === OUT_OF_MEMORY ? "Out of memory. IDA* needs far less." : "No solution.");
+  const limit = `${solver.memory_limit() / 2 ** 20} MiB`;
+  if (status === OUT_OF_MEMORY) offerBest(`Out of memory: this page's limit is ${limit}. IDA* needs far less.`);
+  else if (status !== SOLVED) offerBest("No solution.");
   else if (solution.length === 0) rest();
   else onSolved();
 }
@@ -78,7 +83,8 @@ async function play() {
 function stop() {
   if (task.onSolved) solver.send_best();
   else clearCounters();
-  offerBest("Stopped.");
+  if (isSolved()) rest();
+  else offerBest("Stopped.");
 }
 
 function offerBest(why) {
@@ -101,10 +107,17 @@ function shuffle() {
 }
 
 function pressKey(event) {
-  const isTaken = event.target === $("strategy") || event.altKey || event.ctrlKey || event.metaKey;
+  const isTaken = isChoosing || event.altKey || event.ctrlKey || event.metaKey;
   if (isTaken || !(event.key in ARROWS)) return;
   event.preventDefault();
-  if (slide(cells.indexOf(0) + ARROWS[event.key])) forget();
+  slideByHand(cells.indexOf(0) + ARROWS[event.key]);
+}
+
+function slideByHand(cell) {
+  const [tile, blank] = [cells[cell], cells.indexOf(0)];
+  if (!slide(cell)) return;
+  show("spoken", `${tile} is now in ${placeOf(blank)}.`);
+  forget();
 }
 
 /** Moves the tile in `cell`, if there is one and the blank is beside it. */
@@ -127,14 +140,20 @@ function clearCounters() {
   for (const counter of document.querySelectorAll("dd")) counter.textContent = "–";
 }
 
+function isSolved() {
+  return cells.every((tile, cell) => tile === GOAL[cell]);
+}
+
 function rest() {
-  const isSolved = cells.every((tile, cell) => tile === GOAL[cell]);
-  setTask(null, isSolved ? "Solved." : "Click a tile beside the gap to slide it, or use the arrow keys.");
+  setTask(null, isSolved() ? "Solved." : "Click a tile beside the gap to slide it, or use the arrow keys.");
 }
 
 function setTask(next, message, hinted) {
+  const focused = document.activeElement;
   $("stop").disabled = !next;
   $("play").disabled = !!next || solution.length === 0;
+  // A disabled button cannot keep the focus, so the next useful one takes it.
+  if (focused.disabled) ["stop", "play", "solve"].map($).find((button) => !button.disabled).focus();
   show("status", message);
   draw(hinted);
   return (task = next);
@@ -145,16 +164,23 @@ function draw(hinted) {
     const [button, cell] = [$("board").children[tile - 1], cells.indexOf(tile)];
     button.style.translate = `${(cell % 4) * 100}% ${(cell >> 2) * 100}%`;
     button.className = tile === hinted ? "hinted" : tile === GOAL[cell] ? "home" : "";
+    button.setAttribute("aria-label", `${tile}, ${placeOf(cell)}`);
   }
+  $("board").setAttribute("aria-label", `Board, with the gap in ${placeOf(cells.indexOf(0))}`);
 }
 
 for (let tile = 1; tile < 16; tile++) {
-  const onclick = () => slide(cells.indexOf(tile)) && forget();
+  const onclick = () => slideByHand(cells.indexOf(tile));
   $("board").append(Object.assign(document.createElement("button"), { textContent: tile, onclick }));
 }
 const actions = { hint: () => search(showHint), solve: () => search(play), stop, play, shuffle };
 for (const [id, action] of Object.entries(actions)) $(id).onclick = action;
 $("strategy").onchange = changeStrategy;
+$("strategy").onkeyup = ({ key }) => {
+  if (key === "Tab") isChoosing = true;
+  if (key === "Enter") isChoosing = false;
+};
+for (const type of ["blur", "pointerdown"]) $("strategy").addEventListener(type, () => (isChoosing = false));
 addEventListener("keydown", pressKey);
 $("controls").disabled = false;
 rest();

@@ -49,6 +49,12 @@ fn stepper(cells: u64, strategy: usize) -> Option<Stepper<Tiles>> {
     Some(Search::new(&puzzle).budget(budget).stepper(StrategyKind::ALL.get(strategy)?))
 }
 
+/// The bytes that a search may take.
+#[unsafe(no_mangle)]
+extern "C" fn memory_limit() -> usize {
+    MEMORY
+}
+
 /// Searches for one slice, and tells the page what came of it.
 #[unsafe(no_mangle)]
 extern "C" fn step() -> Status {

@@ -12,6 +12,9 @@ import { withTab } from "./browser.mjs";
 const FEWEST = 45;
 const GOAL = Array.from({ length: 16 }, (_, cell) => (cell + 1) % 16);
 
+/** The browser acts on a key only if it is given the key's code. */
+const KEY_CODES = { Tab: 9, Enter: 13, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
+
 const hintOf = (moves) => new RegExp(`^Slide \\d+\\. Moves to go: ${moves}\\.$`);
 
 /** What a visitor can do and see. */
@@ -30,17 +33,21 @@ function visitor(send, url) {
   return {
     send, evaluate, text, boxes, expect,
     status: (pattern) => expect("#status", pattern),
+    failure: (pattern) => expect("#failure", pattern),
+    focused: () => evaluate("document.activeElement.id"),
+    focus: (selector) => evaluate(`${find(selector)}.focus()`),
+    strategy: () => evaluate(`${find("#strategy")}.selectedOptions[0].text`),
     counters: async () => (await all("dd", "(item) => item.textContent")).join(""),
     isEnabled: (selector) => evaluate(`${find(selector)}.matches(":enabled")`),
     twoFrames: () => evaluate("new Promise(requestAnimationFrame).then(() => new Promise(requestAnimationFrame))"),
     choose: (name) =>
       evaluate(`[...${find("#strategy")}.options].find(({ text }) => text === "${name}").selected = true;
         ${find("#strategy")}.dispatchEvent(new Event("change"))`),
-    async open(width = 736, height = 392) {
-      await evaluate(`${find("#status")}?.remove()`);
+    async open(width = 736, height = 412) {
+      await evaluate(`${find("main")}?.remove()`);
       await send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
       await send("Page.navigate", { url });
-      await expect("#status", /^(?!Loading)./);
+      await expect("section", /Click a tile|has failed/);
     },
     async click(selector) {
       const [{ x, y }] = await boxes(selector);
@@ -49,7 +56,8 @@ function visitor(send, url) {
       }
     },
     async press(key) {
-      for (const type of ["keyDown", "keyUp"]) await send("Input.dispatchKeyEvent", { type, key });
+      const event = { key, windowsVirtualKeyCode: KEY_CODES[key], text: key === "Enter" ? "\r" : undefined };
+      for (const type of ["keyDown", "keyUp"]) await send("Input.dispatchKeyEvent", { type, ...event });
     },
     /** The tile that is drawn in each cell, with 0 for the blank. */
     async cells() {
@@ -81,7 +89,7 @@ const checks = {
     assert.equal(await text("#expanded"), stoppedAt);
     assert.equal(await isEnabled("#play"), false);
     await click("#hint");
-    await status(/^Out of memory/);
+    await status(/^Out of memory: this page's limit is 256 MiB/);
   },
 
   async "each hint that is taken leaves one move fewer"({ choose, click, text, status, counters, cells, photograph }) {
@@ -154,35 +162,98 @@ const checks = {
     }
   },
 
+  async "the arrow keys slide tiles once a strategy is chosen"({ click, press, focus, strategy, cells, evaluate }) {
+    await click("#strategy");
+    for (const key of ["ArrowDown", "Enter"]) await press(key);
+    assert.deepEqual([await strategy(), (await cells()).indexOf(0)], ["A*", 4]);
+    await press("ArrowUp");
+    assert.deepEqual([await strategy(), (await cells()).indexOf(0)], ["A*", 8]);
+
+    // One who tabs to the list chooses with the arrows, until Enter.
+    await focus("#board :last-child");
+    for (const key of ["Tab", "ArrowDown", "ArrowDown"]) await press(key);
+    assert.deepEqual([await strategy(), (await cells()).indexOf(0)], ["Bidirectional", 8]);
+    await press("Enter");
+    if (await evaluate(`document.querySelector("select:open") !== null`)) await press("Enter");
+    await press("ArrowUp");
+    assert.deepEqual([await strategy(), (await cells()).indexOf(0)], ["Bidirectional", 12]);
+  },
+
+  async "the focus passes from a button that is disabled to one that is not"({ click, focus, focused, press, status }) {
+    await click("#hint");
+    await status(hintOf(FEWEST));
+    await focus("#play");
+    for (const next of ["stop", "play", "stop"]) {
+      await press("Enter");
+      assert.equal(await focused(), next);
+    }
+    await status(/^Solved\.$/);
+    assert.equal(await focused(), "solve");
+  },
+
+  async "a screen reader is told where each tile is"({ send, press, cells, text }) {
+    await press("ArrowLeft");
+    assert.equal(await text("[aria-live]"), "13 is now in row 2, column 1.");
+    const names = (await send("Accessibility.getFullAXTree")).nodes.map(({ name }) => name?.value);
+    for (const [cell, tile] of (await cells()).entries()) {
+      const place = `row ${Math.floor(cell / 4) + 1}, column ${(cell % 4) + 1}`;
+      assert.ok(names.includes(tile ? `${tile}, ${place}` : `Board, with the gap in ${place}`), place);
+    }
+  },
+
+  async "a stop after the last move leaves the board solved"({ evaluate, click, status }) {
+    // The pause after the last move never ends.
+    await evaluate(`var later = setTimeout, moves = 0;
+      setTimeout = (next) => (++moves < ${FEWEST} ? later(next) : (document.title = "played"))`);
+    await click("#solve");
+    while ((await evaluate("document.title")) !== "played") await sleep(50);
+    await click("#stop");
+    await status(/^Solved\.$/);
+  },
+
+  async "a small phone shows the counters, and has buttons for fingers"({ open, choose, click, status, boxes, photograph }) {
+    await open(320, 568);
+    await choose("Breadth-first");
+    await click("#hint");
+    for (const [name, message] of Object.entries({ searching: /^Searching/, "out-of-memory": /^Out of memory/ })) {
+      await status(message);
+      await photograph(`phone-${name}`);
+      for (const { top, bottom } of await boxes("#board, #status, dd")) assert.ok(top >= 0 && bottom <= 568, name);
+    }
+    for (const { width, height } of await boxes("button, select")) assert.ok(width >= 44 && height >= 44);
+  },
+
   async "everything fits a narrow screen"({ open, boxes, click, status, evaluate, photograph }) {
     for (const width of [240, 320, 360]) {
       await open(width, 680);
       await click("#hint");
       await status(hintOf(FEWEST));
       const room = await evaluate("document.documentElement.clientWidth");
-      for (const { left, right } of await boxes("main *:not(option, noscript)")) assert.ok(left >= 8 && right <= room - 8);
+      for (const { left, right } of await boxes("main *:not(option, noscript, #failure)")) assert.ok(left >= 8 && right <= room - 8);
       const [board] = await boxes("#board");
       assert.equal(board.width, board.height);
       await photograph(`width-${width}`);
     }
   },
 
-  async "a file that does not load is named"({ send, open, status, isEnabled, photograph }) {
+  async "a file that does not load is named"({ send, open, failure, isEnabled, photograph }) {
     await send("Network.enable");
     for (const name of ["fifteen.wasm", "page.js"]) {
       await send("Network.setBlockedURLs", { urls: [`*/${name}`] });
       await open();
-      await status(new RegExp(`${name} did not load`));
+      await failure(new RegExp(`${name} did not load`));
       assert.equal(await isEnabled("#solve"), false);
       await photograph(`without-${name}`);
     }
     await send("Network.setBlockedURLs", { urls: [] });
   },
 
-  async "a failure in a search is shown"({ evaluate, click, status }) {
+  async "a failure in a search stays on show"({ evaluate, click, press, failure }) {
     await evaluate(`performance.now = () => { throw new Error("no clock") }`);
     await click("#hint");
-    await status(/^The page has failed/);
+    await failure(/^The page has failed: no clock/);
+    await press("ArrowLeft");
+    assert.match(await evaluate("document.body.innerText"), /The page has failed: no clock/);
   },
 };
 
