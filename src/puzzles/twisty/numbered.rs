@@ -30,12 +30,13 @@ impl Twisty {
     /// [census](crate::Search::census) of three bits a position.
     ///
     /// `None` if it has `Illegal` positions, or more than about 10¹¹ others, or if `budget` runs out.
+    /// Its tables take memory beside the bits: 15 MiB for the 88 million positions of a cube's corners.
     ///
     /// ```
     /// use fewest::puzzles::twisty::Twisty;
     /// use fewest::{Budget, Search};
     ///
-    /// let cube: Twisty = std::fs::read_to_string("tests/fixtures/cube.tws")?.parse()?;
+    /// let cube = Twisty::cube();
     /// let pocket = cube.without_sets("EDGE")?.with_moves("U R F")?.numbered(&Budget::new()).unwrap();
     /// let census = Search::new(&pocket).census();
     /// assert_eq!((census.state_count(), census.layers().len() - 1), (3_674_160, 11));

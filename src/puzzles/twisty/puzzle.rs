@@ -38,6 +38,12 @@ impl FromStr for Twisty {
 }
 
 impl Twisty {
+    /// The 3×3×3 cube, with the moves `U R F D L B` and the sets `CORNER` and `EDGE`.
+    #[inline]
+    pub fn cube() -> Self {
+        include_str!("../../../tests/fixtures/cube.tws").parse().expect("the definition is valid")
+    }
+
     /// The puzzle with only these moves and their multiples, such as `"U R F2"` or `"U,R"`.
     /// Scrambles may still use all moves.
     #[inline]

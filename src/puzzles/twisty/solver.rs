@@ -17,6 +17,10 @@ use crate::{
 /// [`Perimeter`](crate::Perimeter) search for the scrambles of one puzzle, on positions that fit
 /// the processor's vectors. They share one table, which grows as they need it.
 ///
+/// It uses only the public interface, so a puzzle of your own can be as quick: make the state an
+/// array of bytes and a move a [`Shuffle`](crate::Shuffle), give it a pruning rule and
+/// `Layering::Reversible`, and run [`Perimeter::sweeping`](crate::Perimeter::sweeping).
+///
 /// Another puzzle, or another choice of moves or of their metric, stops it as
 /// [`Unsupported`](StopReason::Unsupported).
 ///
@@ -24,7 +28,7 @@ use crate::{
 /// use fewest::Search;
 /// use fewest::puzzles::twisty::{Solver, Twisty};
 ///
-/// let cube: Twisty = std::fs::read_to_string("tests/fixtures/cube.tws")?.parse()?;
+/// let cube = Twisty::cube();
 /// let solver = Solver::new(&cube);
 /// for scramble in cube.scrambles("R U2 F' D \n U D U' D' B")? {
 ///     let report = Search::new(&scramble.puzzle).run(&solver);
