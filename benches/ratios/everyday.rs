@@ -195,6 +195,31 @@ pub fn pancakes<const WHO: u8>(options: &Options) -> Timed {
     timed(|| bfs::<WHO, _, Vec<_>>(stack, |stack| flips(stack).collect(), sorted))
 }
 
+/// Four like pieces cross a board by knights' moves. Each move copies and sorts them, so that most of
+/// the time goes to the puzzle and little to the search.
+pub fn knights<const WHO: u8>(options: &Options) -> Timed {
+    let side = if options.is_trial { 4 } else { 6 };
+    let leaps = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+    let moves = |knights: &Vec<Cell>| {
+        let mut successors = Vec::new();
+        for (knight, &(x, y)) in knights.iter().enumerate() {
+            for (dx, dy) in leaps {
+                let to = (x + dx, y + dy);
+                if (0..side).contains(&to.0) && (0..side).contains(&to.1) && !knights.contains(&to)
+                {
+                    let mut next = knights.clone();
+                    next[knight] = to;
+                    next.sort();
+                    successors.push(next);
+                }
+            }
+        }
+        successors
+    };
+    let block = |corner| [(0, 0), (0, 1), (1, 0), (1, 1)].map(|(x, y)| (corner + x, corner + y));
+    timed(|| bfs::<WHO, _, _>(block(0).to_vec(), moves, block(side - 2).to_vec()))
+}
+
 /// A board of 31 moves, ten times over.
 pub fn eight_puzzle<const WHO: u8>(options: &Options) -> Timed {
     let slides = |&(tiles, blank): &([u8; 9], u8)| {

@@ -168,6 +168,7 @@ const ROWS: &[Row] = &[
         "pathfinding bfs",
         [eight_puzzle::<CANONICAL>, eight_puzzle::<PEER>],
     ),
+    ("BFS, a user's knights", "pathfinding bfs", [knights::<CANONICAL>, knights::<PEER>]),
     ("BFS, a user's Towers of Hanoi", "pathfinding bfs", [hanoi::<CANONICAL>, hanoi::<PEER>]),
     ("BFS, tiny line a million times", "pathfinding bfs", [tiny_line::<true>, tiny_line::<false>]),
     ("BFS, keys in the high bits", "keys in the low bits", [shifted_keys::<40>, shifted_keys::<0>]),
