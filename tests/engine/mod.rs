@@ -26,6 +26,7 @@ mod maps;
 mod maximizing;
 mod pattern_files;
 mod patterns;
+mod peer;
 mod perimeter;
 mod powers;
 mod properties;
