@@ -94,7 +94,7 @@ fn cells(run: &Run) -> Vec<String> {
     let (outcome, cost) = match (run.ending, run.answer(), run.lower_bound) {
         (Ending::Solved, _, cost) => ("solved".into(), cost.to_string()),
         (Ending::Unsolvable, ..) => ("unsolvable".into(), "-".into()),
-        (Ending::NoneWithinBound, ..) => ("none within bound".into(), "-".into()),
+        (Ending::NoneWithinBound, ..) => ("none within limit".into(), "-".into()),
         (Ending::Stopped(reason), Some(found), _) => {
             (reason.to_string(), format!("<= {}", found.cost))
         }

@@ -71,7 +71,7 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
     }
 }
 
-/// As [`Search::reachable`] with no bound or budget. It takes the puzzle, so that the iterator can
+/// As [`Search::reachable`] with no limits. It takes the puzzle, so that the iterator can
 /// be made in one statement, kept, or returned.
 ///
 /// ```

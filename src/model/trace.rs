@@ -55,7 +55,7 @@ pub enum Event<'e, S, M> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Cut {
-    /// It cannot end within the threshold or the bound, or beat the best solution yet.
+    /// It cannot end within the threshold or the cost limit, or beat the best solution yet.
     OverLimit,
     /// The lower bound says that no goal can be reached.
     DeadEnd,

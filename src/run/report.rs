@@ -160,7 +160,7 @@ impl<S, M> fmt::Display for Outcome<S, M> {
         match self {
             Self::Solved(solution) => write!(f, "solved at cost {}", solution.cost()),
             Self::Unsolvable => f.write_str("unsolvable"),
-            Self::NoneWithinBound => f.write_str("no solution within the bound"),
+            Self::NoneWithinBound => f.write_str("no solution within the cost limit"),
             Self::Stopped(stopped) => stopped.fmt(f),
         }
     }

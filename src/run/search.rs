@@ -10,7 +10,7 @@ use crate::run::{
     Stopped, Strategy, Terms, Tunings,
 };
 
-/// A puzzle with a start, a bound and a budget, ready to be solved or analysed.
+/// A puzzle with a start, a cost limit and a budget, ready to be solved or analysed.
 ///
 /// ```
 /// use fewest::{IdaStar, Outcome, Search};
@@ -57,7 +57,7 @@ impl<P: Puzzle> fmt::Debug for Search<'_, '_, P> {
 }
 
 impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
-    /// A search from the puzzle's own start, with no bound and no budget.
+    /// A search from the puzzle's own start, with no cost limit and no budget.
     pub fn new(puzzle: &'p P) -> Self {
         let settings = Settings::default();
         Self { puzzle, starts: None, settings, on_progress: None, on_improvement: None }
@@ -92,9 +92,9 @@ impl<'p, 'c, P: Puzzle> Search<'p, 'c, P> {
         self
     }
 
-    /// Looks only for solutions that cost `bound` or less. With unit costs, this is a depth bound.
-    pub fn max_cost(mut self, bound: Cost) -> Self {
-        self.settings.terms.max_cost = Some(bound);
+    /// Looks only for solutions that cost `limit` or less. With unit costs, this limits the depth.
+    pub fn max_cost(mut self, limit: Cost) -> Self {
+        self.settings.terms.max_cost = Some(limit);
         self
     }
 

@@ -35,7 +35,7 @@ impl Stepwise for AStar {
     }
 }
 
-/// Solves `puzzle` with [`AStar`], no bound and no budget.
+/// Solves `puzzle` with [`AStar`], no cost limit and no budget.
 ///
 /// That is the safe choice for a puzzle that nothing is known about: it ends on every finite
 /// space, with or without costs, cycles or a lower bound. It does keep every state in memory, so

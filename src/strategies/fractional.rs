@@ -101,10 +101,10 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Fractional<P> {
         Fractional { puzzle: self.puzzle.indexed(count, index), max_cost: self.max_cost }
     }
 
-    /// Looks only for paths that cost `bound` or less, or by rounding a few billionths more. NaN is
+    /// Looks only for paths that cost `limit` or less, or by rounding a few billionths more. NaN is
     /// an error.
-    pub fn max_cost(self, bound: f64) -> Self {
-        Self { max_cost: Some(bound), ..self }
+    pub fn max_cost(self, limit: f64) -> Self {
+        Self { max_cost: Some(limit), ..self }
     }
 
     /// As [`find_path`](crate::find_path): the first path that the bound leads to, or `None` if there

@@ -42,7 +42,7 @@ impl IdaStar {
     /// The table starts empty and grows as needed. By default it may reach about four million
     /// states or 256 MiB, and it shrinks to fit a memory budget. Its size never changes the
     /// solution. But if it cannot hold the states of a cyclic puzzle that has none, the search
-    /// may need a bound or a budget to end.
+    /// may need a cost limit or a budget to end.
     pub fn table_size(self, entries: usize) -> Self {
         Self { table_size: Some(entries) }
     }

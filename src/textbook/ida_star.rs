@@ -6,7 +6,7 @@ use crate::{Cost, Cut, Distance, Incumbent, Monitor, Puzzle, Solution, StopReaso
 /// cost so far plus the lower bound exceeds it. The next threshold is the lowest that was cut off.
 ///
 /// It skips only the move straight back, and cycles of free moves, so its counts are the published
-/// ones. A cyclic puzzle with no solution needs a bound or a budget. A path too deep for the stack
+/// ones. A cyclic puzzle with no solution needs `max_cost` or a budget. A path too deep for the stack
 /// stops it as [`TooDeep`](StopReason::TooDeep).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct IdaStar;

@@ -65,8 +65,8 @@ impl<'a, P: Puzzle> Experiment<'a, P> {
     }
 
     /// Gives each run this [`max_cost`](Search::max_cost).
-    pub fn max_cost(mut self, bound: Cost) -> Self {
-        self.max_cost = Some(bound);
+    pub fn max_cost(mut self, limit: Cost) -> Self {
+        self.max_cost = Some(limit);
         self
     }
 
@@ -211,7 +211,7 @@ impl<'t, P: Puzzle> Trial<'t, P> {
         self.puzzle
     }
 
-    /// A search of the instance, with the experiment's budget and bound.
+    /// A search of the instance, with the experiment's budget and cost limit.
     pub fn search(&self) -> Search<'t, 't, P> {
         self.set_up(self.puzzle)
     }

@@ -36,7 +36,7 @@ pub struct Tally {
     pub found: usize,
     /// How many gave one that is proved best.
     pub solved: usize,
-    /// How many were stopped. The rest proved that there is no solution, or none within the bound.
+    /// How many were stopped. The rest proved that there is no solution, or none within the limit.
     pub stopped: usize,
     /// How many of those stopped by choice, with a solution that was
     /// [good enough](crate::StopReason::GoodEnough).

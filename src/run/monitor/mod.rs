@@ -136,7 +136,7 @@ impl<'a> Monitor<'a> {
         self.terms.max_cost
     }
 
-    /// As [`max_cost`](Self::max_cost), or `u64::MAX` if there is no bound.
+    /// As [`max_cost`](Self::max_cost), or `u64::MAX` if there is no limit.
     #[inline]
     pub fn cost_limit(&self) -> Cost {
         self.terms.max_cost.unwrap_or(Cost::MAX)

@@ -68,7 +68,7 @@ pub struct Tiles {
     /// The width and height of a board on one line [default: square]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<(usize, usize)>,
-    /// The lower bound [default: manhattan, then patterns if a solution is slow to come]
+    /// How to estimate the moves that are left [default: manhattan, then patterns if a solution is slow to come]
     #[arg(long, ignore_case = true)]
     pub heuristic: Option<Heuristic>,
 }

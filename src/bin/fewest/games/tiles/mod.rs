@@ -35,7 +35,7 @@ pub fn play(args: &games::Tiles, request: &Request) -> Result<Status, Error> {
     let goals = read_goals(&args.goal, by_size)?;
     let context = Context::new(request, threads::count(0))?;
     if args.heuristic.is_some() && is_blind(request) {
-        output::note("--heuristic changes nothing here, since no lower bound is used");
+        output::note("--heuristic changes nothing here, since no heuristic is used");
     }
     let is_anytime = request.strategy() == Name::ANYTIME;
     let cache = Cache::new(&context, args.heuristic, !is_anytime, count);
