@@ -1,4 +1,4 @@
-//! Prints the figures for abstractions in `docs/pattern-databases.md`, on puzzles that are written
+//! Prints the figures for abstractions in `docs/performance.md`, on puzzles that are written
 //! as a user would write them, and those for `Bidirectional` on a map.
 //!
 //! `cargo bench --bench heuristics -- [--boards FILE] [WORD...]` runs the parts that

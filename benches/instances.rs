@@ -109,7 +109,7 @@ fn main() -> Fallible<()> {
     let (flags, paths): (Vec<_>, Vec<_>) =
         std::env::args().skip(1).partition(|argument| argument.starts_with('-'));
     if paths.is_empty() {
-        println!("No file of instances was given; see docs/pattern-databases.md.");
+        println!("No file of instances was given; see docs/performance.md.");
     }
     let has_flag = |name: &str| flags.iter().any(|flag| flag == name);
     let temporary = tempfile::tempdir()?;

@@ -1,5 +1,5 @@
 //! Switches each tuning off in turn, on work that it is meant for. It prints the table in
-//! `docs/design.md`.
+//! `docs/performance.md`.
 
 #[allow(dead_code, reason = "the peers are not raced here")]
 mod common;

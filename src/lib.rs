@@ -34,6 +34,9 @@
 //! whose moves come first in [`Puzzle::successors`]. A search that has none to give says whether
 //! that is a proof: see [`Outcome`].
 //!
+//! [The recipes](guide::recipes) have a short program for each job, and
+//! [the glossary](guide::glossary) explains the terms.
+//!
 //! | to | see |
 //! |---|---|
 //! | describe a puzzle, and test it | [`Puzzle`], [`from_fn`], [`check`], [the guide](guide::writing_a_puzzle), [mistakes](guide::mistakes) |

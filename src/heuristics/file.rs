@@ -1,5 +1,5 @@
 //! The envelope of every stored table: its kind, version and identity, a body, and a checksum.
-//! `docs/pattern-databases.md` has the format.
+//! `docs/formats.md` has the format.
 
 use std::error::Error;
 use std::fs::{self, File};

@@ -153,8 +153,19 @@ pub trait Puzzle {
     /// The heap memory that `state` owns, so that a memory budget can count it.
     ///
     /// By default it is estimated from what the state's `Hash` goes through, and is 0 for a type that
-    /// has nothing to drop. Override it if `Hash` takes in memory that is shared, or leaves some out,
-    /// such as the room for a large variant in a list of enums that holds none.
+    /// has nothing to drop. Overriding it saves the time of that estimate, which shows on a board such
+    /// as `Vec<Option<u8>>`. Override it also where `Hash` misleads:
+    ///
+    /// - The estimate is **too low** for a stored hash, boxes, linked lists, spare capacity, nearly
+    ///   empty sets of items over 8 bytes, and large sets of small `isize` triples. A search may then
+    ///   take several times its budget.
+    /// - It is **often too low** for a list of mostly empty enum variants, if the large ones are
+    ///   absent, take over 64 bytes (24 if they only end rows), hold only `isize`s and enums, have a
+    ///   `#[repr]`, or are not the first field of their items.
+    /// - It is **too high** for memory that all states share, a `VecDeque<u8>`, and lists of `bool`s,
+    ///   small enums, wrapped bytes, pairs or small arrays. So it is for a board whose last cell is the
+    ///   only one of its kind, with more fields after it. A search may then stop at a small part of
+    ///   its budget.
     #[inline]
     fn heap_bytes(&self, state: &Self::State) -> usize {
         heap::estimate(state)

@@ -38,8 +38,9 @@ impl Budget {
     /// Stops each search this long after it began.
     ///
     /// The clock is read between expansions: after each if they are slow, and at least after every
-    /// 16th as the limit nears. Freeing what the search stored comes on top, and is slow only for
-    /// millions of states that own heap memory.
+    /// 16th as the limit nears. If quick expansions suddenly turn very slow, up to 256 may pass the
+    /// limit. Freeing what the search stored comes on top, and is slow only for millions of states that
+    /// own heap memory.
     pub fn time(mut self, limit: Duration) -> Self {
         self.time = Some(limit);
         self
@@ -71,7 +72,7 @@ impl Budget {
         self
     }
 
-    /// Stops a search once `handle` is cancelled, as promptly as a time limit does.
+    /// Stops a search once `handle` is cancelled, within 32 expansions on each thread.
     ///
     /// A search that has been cancelled proves nothing more. So a puzzle that cannot go on may cancel
     /// from inside any of its methods, and return no successors, or a bound of 0. That takes the

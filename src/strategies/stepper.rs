@@ -11,6 +11,10 @@ use crate::run::{
 };
 
 /// A search that runs a slice at a time. See [`Search::stepper`].
+///
+/// Given enough memory, it ends with the outcome of one whole run. Only
+/// [`Backtrack`](crate::Backtrack) under `max_cost` may say `Unsolvable` in one and `NoneWithinBound`
+/// in the other, both truly.
 #[must_use = "it searches only when it is stepped"]
 pub struct Stepper<P: Puzzle> {
     puzzle: P,
@@ -32,7 +36,7 @@ impl<P: Puzzle + Clone> Search<'_, '_, P> {
     /// not `Clone`, search an `Arc` of it, or a reference to it: `Search::new(&&puzzle)`. It is
     /// `Send` if the puzzle, its states and its moves are.
     ///
-    /// This search's starts, bound and budget cover the whole, with only the time inside
+    /// This search's starts, cost limit and budget cover the whole, with only the time inside
     /// [`step`](Stepper::step) counted. Its callbacks are not called: ask the stepper instead.
     ///
     /// ```

@@ -79,6 +79,8 @@ impl<'p, P: Puzzle> Search<'p, '_, P> {
     ///
     /// Where paths meet and none loops, this takes time by the states and not by the paths; under
     /// [`max_cost`](Self::max_cost), by the states and the costs at which they are reached.
+    /// For that it stores their moves, in up to half of the memory budget, or 1 GiB. If those do not
+    /// fit, it goes by the paths.
     ///
     /// ```
     /// let steps = |&n: &u32| [n + 1, n + 2].into_iter().filter(|&next| next <= 100);

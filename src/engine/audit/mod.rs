@@ -9,6 +9,9 @@
 //! - it tests the `moves` of a `sample` of those, which finds a mistake that is made in many places;
 //! - it sends a `flood` a little way from the starts, which in a small puzzle finds even one
 //!   forgotten move or goal that could change the outcome.
+//!
+//! A search whose own work has covered more than a flood would is spared it. A search is also refused
+//! its proof if the flood finds a cheaper solution.
 
 mod flood;
 mod moves;

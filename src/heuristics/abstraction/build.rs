@@ -93,8 +93,14 @@ impl<P: Puzzle> Search<'_, '_, P> {
     /// space of that size no key that makes a bound too high gets through.
     ///
     /// The table goes as far as [`max_cost`](Self::max_cost) and the budget allow. One that is
-    /// [cut short](Abstraction::stopped) is weaker, and still admissible.
-    /// [The guide](crate::guide::pattern_databases) has more.
+    /// [cut short](Abstraction::stopped) has the keys nearest to the goals, and gives any other the
+    /// distance at which building stopped. A budget that ends the test of a small space cuts it short
+    /// too, at the distance that was tested. Packing the finished table comes on top of a time limit. A
+    /// cancellation does not wait for that, so beyond about 100,000 keys it leaves a table of zeros.
+    ///
+    /// Building holds each key in a slot 12 bytes larger, in an array that is a third to three quarters
+    /// full. It also holds a state for each key of the last two layers or, with costs, for each move
+    /// that leads beyond them. [The guide](crate::guide::pattern_databases) says how to choose a key.
     ///
     /// ```
     /// use fewest::{Search, WithHeuristic};
@@ -128,7 +134,8 @@ impl<P: Puzzle> Search<'_, '_, P> {
     /// - `context` gives what else decides the moves: the blank's cell for sliding tiles, or `()`.
     ///   Only building needs it. A key gets the least of its distances in all contexts.
     /// - `payer` gives the number of the one table that pays for the move from one state to another.
-    ///   To the rest, that move is free.
+    ///   To the rest, that move is free. It is not given the move, since a reversible puzzle would
+    ///   have to search for the name of each one that it undoes.
     ///
     /// ```
     /// use fewest::{Heuristic, Search};

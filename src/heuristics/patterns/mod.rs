@@ -4,7 +4,7 @@
 //! |---|---|
 //! | get a table from one closure | [`Search::abstraction`](crate::Search::abstraction) |
 //! | get several that add up | [`Search::additive_abstraction`](crate::Search::additive_abstraction) |
-//! | get a dense table, of a byte an entry | [`Pattern`], [`Ranking`], [`PatternBuilder`] |
+//! | get a pattern table, of a byte an entry | [`Pattern`], [`Ranking`], [`PatternBuilder`] |
 //! | keep either kind in a file | [`load_or_build`] |
 //!
 //! [The guide](crate::guide::pattern_databases) goes through them.

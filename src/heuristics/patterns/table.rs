@@ -1,4 +1,4 @@
-//! A dense table, the trait that describes it, and its file, whose body is its entries.
+//! A pattern table, the trait that describes it, and its file, whose body is its entries.
 
 use std::fmt;
 use std::io::{Read, Write};
@@ -114,6 +114,55 @@ fn read<A: Pattern>(pattern: &A, source: &mut dyn Read, len: u64) -> Result<Vec<
 ///
 /// The table serves every state that a real one projects onto, whatever the pattern's own start
 /// can reach, so `predecessors` must leave none of those out. Symmetry is not used.
+///
+/// ```
+/// use fewest::patterns::{Pattern, PatternBuilder, Ranking};
+/// use fewest::{DenseIndex, Heuristic, Puzzle};
+///
+/// type Places = [u8; 3];
+///
+/// /// Three of eight pancakes, to be brought to these places.
+/// struct Three(Places, Ranking);
+///
+/// impl Puzzle for Three {
+///     type State = Places;
+///     type Move = u8;
+///
+///     fn start(&self) -> Places {
+///         self.0
+///     }
+///     fn successors(&self, &places: &Places) -> impl IntoIterator<Item = (u8, Places)> {
+///         (2..=8).map(move |count| (count, places.map(|at| if at < count { count - 1 - at } else { at })))
+///     }
+///     fn is_goal(&self, places: &Places) -> bool {
+///         *places == self.0
+///     }
+///     fn predecessors(&self, places: &Places) -> Option<impl IntoIterator<Item = (u8, Places)>> {
+///         Some(self.successors(places))
+///     }
+///     fn goals(&self) -> Option<impl IntoIterator<Item = Places>> {
+///         Some([self.0])
+///     }
+///     fn dense_index(&self, places: &Places) -> Option<DenseIndex> {
+///         self.1.dense_index(places)
+///     }
+/// }
+///
+/// impl Pattern for Three {
+///     fn identity(&self) -> String {
+///         format!("pancakes {:?} of 8", self.0)
+///     }
+///     fn state_at(&self, index: usize) -> Option<Places> {
+///         self.1.unrank(index)
+///     }
+/// }
+///
+/// let table = PatternBuilder::new().build(Three([5, 6, 7], Ranking::new(8, 3).unwrap()))?;
+/// let place = |stack: &[u8; 8], size| stack.iter().take_while(|&&other| other != size).count() as u8;
+/// let bound = table.heuristic(|stack: &[u8; 8]| [5, 6, 7].map(|size| place(stack, size)));
+/// assert_eq!(bound.estimate(&[7, 6, 5, 4, 3, 2, 1, 0]), Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Pattern: Puzzle {
     /// Whether to test `predecessors` against `successors` as a table is built, and a table against
     /// the pattern as it is loaded. That may take as long as building. Turn it off only if the
@@ -132,7 +181,9 @@ pub trait Pattern: Puzzle {
     }
 
     /// The state whose [`dense_index`](Puzzle::dense_index) is `index`. With this, the table is
-    /// built with a few bits for each state and no queue, and comes out the same.
+    /// built with no queue, on all the builder's threads, and comes out the same. That takes three bits
+    /// for each state, or `c + 2` if moves cost up to `c`, and is quickest if nearby indexes have nearby
+    /// predecessors.
     ///
     /// Return `Some` for the index of every state, or `None` for all. No unused index is asked for. By
     /// default it is [`unrank`](Puzzle::unrank).

@@ -1,4 +1,4 @@
-//! The file of a perimeter's table, which holds its filters. `docs/strategies.md` has the format.
+//! The file of a perimeter's table, which holds its filters. `docs/formats.md` has the format.
 
 use std::io;
 use std::path::Path;

@@ -25,7 +25,7 @@ impl JumpLine {
     }
 }
 
-/// Reads a list in any of the [usual forms](crate::guide::command#file-formats).
+/// Reads a list in any of the [usual forms](crate::guide::formats#puzzles).
 impl FromStr for JumpLine {
     type Err = ParseError;
 

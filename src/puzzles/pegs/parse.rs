@@ -11,7 +11,7 @@ use crate::puzzles::text::{self, Flaw, ParseError, ParseErrorKind, Parsed, Row, 
 const ONE_BOARD: &str = "one board of at most 64 holes, within 256x256";
 
 impl Board {
-    /// Reads a board in any of the [usual forms](crate::guide::command#file-formats).
+    /// Reads a board in any of the [usual forms](crate::guide::formats#puzzles).
     ///
     /// ```
     /// use fewest::puzzles::pegs::Board;

@@ -15,7 +15,7 @@ const BLANKS: [&str; 16] =
     ["", "x", "xx", "_", "__", "-", "--", "–", ".", "..", "b", "*", "-1", "blank", "null", "none"];
 
 impl Board {
-    /// Reads a board in any of the [usual forms](crate::guide::command#file-formats).
+    /// Reads a board in any of the [usual forms](crate::guide::formats#puzzles).
     ///
     /// `size` is the (width, height) that it must have. Without one, a board on one line is square.
     ///

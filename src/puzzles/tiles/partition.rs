@@ -51,7 +51,8 @@ impl Partition {
     /// Groups of your own, by the tiles' numbers. Each tile must be in exactly one.
     ///
     /// Neighbouring tiles get in each other's way most, so compact groups give the best bound. A
-    /// group of *k* tiles on *n* cells has a table of *n*! / (*n* − *k*)! bytes.
+    /// group of *k* tiles on *n* cells has a table of *n*! / (*n* − *k*)! bytes. Building it also
+    /// takes a list of moves, outside the memory budget: about 30 MiB for six tiles on 5×5.
     pub fn new(
         goal: &Board,
         groups: impl IntoIterator<Item = impl AsRef<[u8]>>,

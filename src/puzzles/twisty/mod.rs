@@ -1,6 +1,6 @@
 //! Any permutation puzzle, from a definition in the ksolve format: cubes, the pyraminx, TopSpin.
 //!
-//! [The guide](crate::guide::twisty) has the format and its limits.
+//! [The guide](crate::guide::twisty) introduces them, and [this page](crate::guide::formats) has the format.
 //!
 //! ```
 //! use fewest::puzzles::twisty::Twisty;

@@ -1,4 +1,4 @@
-//! Reads a definition in the ksolve format. `docs/twisty.md` describes it.
+//! Reads a definition in the ksolve format. `docs/formats.md` describes it.
 
 use super::blocks::{Rows, block, number, set_named};
 use super::definition::{Ban, Definition, Move, with_plain_primes};

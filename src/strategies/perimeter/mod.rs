@@ -33,8 +33,14 @@ use crate::run::{Incumbent, Monitor, Outcome, Searched, Stepped, Strategy};
 /// one. The puzzle's own bound counts too. It needs [`goals`](Puzzle::goals), and either
 /// [`predecessors`](Puzzle::predecessors) or [`Layering::Reversible`](crate::Layering::Reversible).
 ///
+/// With unit costs, the table holds the nearest states whole, and each further layer as a Bloom filter
+/// of about 12 bits a state. If the heuristic is also 0 at the start, the passes run in batches, which
+/// is the quick way. Otherwise IDA* runs with the higher of the two bounds. With costs, the table holds
+/// whole states only. The statistics count the table's work too.
+///
 /// Where paths keep meeting, as on a map, and the table has no room to tell, it
 /// [hands over](crate::Stats::handed_over) to [`Bidirectional`](crate::Bidirectional), in all of the memory.
+/// If that is too little, the quick way stops as out of memory, and the others go on with IDA*.
 ///
 /// ```
 /// use fewest::{Layering, Perimeter, Puzzle, Search};
