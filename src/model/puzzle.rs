@@ -36,7 +36,7 @@ use super::{Cost, Event, MoveCost, Unit, heap};
 /// ```
 #[allow(unused_variables)]
 #[diagnostic::on_unimplemented(
-    note = "a `fractional` route is no puzzle: call `route.find_path()`, or give it to a `Workspace`"
+    note = "a `fractional` route is no puzzle: give it to `find_path` or a `Workspace`"
 )]
 pub trait Puzzle {
     /// A position. Searches store millions of these, so small, heap-free states are fastest.

@@ -9,25 +9,6 @@ use crate::run::{Monitor, Report, Search, Stopped};
 /// A solution, or `None` if there is none.
 type PathOrNone<P> = Result<Option<Solution<<P as Puzzle>::State, <P as Puzzle>::Move>>, Stopped>;
 
-/// The first path that the puzzle's heuristic leads to, as other libraries' A* gives it.
-///
-/// The [lower bound](Puzzle::lower_bound) may be too high: that makes the search quicker and the
-/// path perhaps dearer, but loses none. If it never is, the path is a cheapest one. Use
-/// [`solve`](crate::solve) for a proof and the canonical solution, and [`Search::find_path`] for a
-/// budget or several starts.
-///
-/// ```
-/// let steps = |&(x, y): &(i32, i32)| [((x + 1, y), 10), ((x, y + 1), 10), ((x + 1, y + 1), 14)];
-/// // With diagonal steps, the Manhattan distance is too high.
-/// let manhattan = |&(x, y): &(i32, i32)| 10 * (x.abs_diff(3) + y.abs_diff(3));
-/// let route = fewest::weighted((0, 0), steps, |&at| at == (3, 3)).guided_by(manhattan);
-/// assert_eq!(fewest::find_path(&route)?.unwrap().cost(), 42);
-/// # Ok::<(), fewest::Stopped>(())
-/// ```
-pub fn find_path<P: Puzzle>(puzzle: &P) -> PathOrNone<P> {
-    first_path_by(&Search::new(puzzle), AsGiven::<false>).into_first_path()
-}
-
 /// Runs `search` in this `order`, for a caller that wants only the path.
 #[inline(always)]
 pub(super) fn first_path_by<P: Puzzle>(
@@ -41,7 +22,7 @@ pub(super) fn first_path_by<P: Puzzle>(
 }
 
 impl<P: Puzzle> Search<'_, '_, P> {
-    /// As [`find_path`], from this search's starts and under its budget. `None` says that no path is
+    /// As [`find_path`](crate::find_path), from this search's starts and under its budget. `None` says that no path is
     /// within [`max_cost`](Self::max_cost).
     pub fn find_path(&self) -> PathOrNone<P> {
         // A progress callback may ask for the statistics.
@@ -50,7 +31,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
 }
 
 impl<S, M> Report<S, M> {
-    /// What [`find_path`] makes of the report of its search.
+    /// What [`find_path`](crate::find_path) makes of the report of its search.
     #[inline]
     pub(super) fn into_first_path(self) -> Result<Option<Solution<S, M>>, Stopped> {
         match self.stopped() {
@@ -60,7 +41,7 @@ impl<S, M> Report<S, M> {
     }
 }
 
-/// [`find_path`] as a strategy, for a [`Report`](crate::Report) or a [`Stepper`](crate::Stepper).
+/// [`find_path`](crate::find_path) as a strategy, for a [`Report`](crate::Report) or a [`Stepper`](crate::Stepper).
 ///
 /// Read the path from [`best`](crate::Report::best). The heuristic is not trusted to prove
 /// anything, so the search ends as [`GoodEnough`](StopReason::GoodEnough).

@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 
 use super::first_path::first_path_by;
-use super::{Routable, Workspace};
+use super::{Routable, Workspace, find_path};
 use crate::engine::best_first::Approximate;
 use crate::model::{
     Adapter, Call, Cause, Closures, Cost, Exclusive, FoundPath, Fractions, Powers, Puzzle,
@@ -15,8 +15,8 @@ use crate::run::{Outcome, Report, Search, Stopped};
 
 /// A route whose costs are `f32` or `f64`. See [`fractional`].
 ///
-/// It is not a [`Puzzle`], since only whole numbers can prove a path the cheapest. Search it with its own
-/// [`find_path`](Self::find_path), or in a [`Workspace`], which also takes a budget. Write
+/// It is not a [`Puzzle`], since only whole numbers can prove a path the cheapest. Search it with
+/// [`find_path`], or in a [`Workspace`], which also takes a budget. Write
 /// `Fractional<impl Puzzle<State = …, Move = f64>>` where you need its type, or with `f32`.
 #[must_use]
 pub struct Fractional<P> {
@@ -107,12 +107,10 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Fractional<P> {
         Self { max_cost: Some(limit), ..self }
     }
 
-    /// As [`find_path`](crate::find_path): the first path that the bound leads to, or `None` if there
-    /// is none.
+    /// As [`find_path`]: the first path that the heuristic leads to, or `None` if there is none.
     #[allow(clippy::type_complexity, reason = "an alias would hide the type from the reader")]
     pub fn find_path(&self) -> Result<Option<FoundPath<P::State, P::Move, f64>>, Stopped> {
-        let report = self.report(|search| first_path_by(&search, Approximate::<false>));
-        Ok(report.into_first_path()?.map(Self::to_path))
+        find_path(self)
     }
 
     /// Sets up a search of the route, and has `run` carry it out.
@@ -154,6 +152,11 @@ impl<P: Puzzle<Move: Copy + Into<f64>>> Routable for Fractional<P> {
     type Move = P::Move;
     type Cost = f64;
     type Path = FoundPath<P::State, P::Move, f64>;
+
+    #[inline]
+    fn search_alone(&self) -> Report<P::State, P::Move> {
+        self.report(|search| first_path_by(&search, Approximate::<false>))
+    }
 
     #[inline]
     fn search_in<const CLOSEST: bool>(

@@ -1,11 +1,31 @@
-//! Many searches for a first path, in the same memory.
+//! The first path of a route: for one alone, or for many in the same memory.
 
 use std::fmt;
 use std::hash::Hash;
 
+use super::first_path::first_path_by;
 use crate::engine::best_first::{Arrays, AsGiven, Order, PathSearch};
 use crate::model::{Cost, FoundPath, Puzzle, Solution, StopReason};
 use crate::run::{Budget, Report, Search, Stopped};
+
+/// The first path that the puzzle's heuristic leads to, as other libraries' A* gives it.
+///
+/// The [lower bound](Puzzle::lower_bound) may be too high: that makes the search quicker and the
+/// path perhaps dearer, but loses none. If it never is, the path is a cheapest one. Use
+/// [`solve`](crate::solve) for a proof and the canonical solution, and [`Search::find_path`] for a
+/// budget or several starts. It takes any puzzle, or a [`fractional`](crate::fractional) route.
+///
+/// ```
+/// let steps = |&(x, y): &(i32, i32)| [((x + 1, y), 10), ((x, y + 1), 10), ((x + 1, y + 1), 14)];
+/// // With diagonal steps, the Manhattan distance is too high.
+/// let manhattan = |&(x, y): &(i32, i32)| 10 * (x.abs_diff(3) + y.abs_diff(3));
+/// let route = fewest::weighted((0, 0), steps, |&at| at == (3, 3)).guided_by(manhattan);
+/// assert_eq!(fewest::find_path(&route)?.unwrap().cost(), 42);
+/// # Ok::<(), fewest::Stopped>(())
+/// ```
+pub fn find_path<R: Routable>(route: &R) -> Result<Option<R::Path>, Stopped> {
+    Ok(route.search_alone().into_first_path()?.map(R::to_path))
+}
 
 /// Keeps a search's memory from one query to the next, for a program that wants many routes.
 ///
@@ -48,7 +68,7 @@ impl<S> Workspace<S> {
         self.arrays = Arrays::default();
     }
 
-    /// As [`find_path`](crate::find_path), for any puzzle or a [`fractional`](crate::fractional) route.
+    /// As [`find_path`], in this workspace's memory and under its budget.
     pub fn find_path<R: Routable<State = S>>(
         &mut self,
         route: &R,
@@ -114,7 +134,7 @@ impl<S> fmt::Debug for Workspace<S> {
     }
 }
 
-/// What a [`Workspace`] can search: any [`Puzzle`], or a [`Fractional`](crate::Fractional) route.
+/// What [`find_path`] and a [`Workspace`] can search: any [`Puzzle`], or a [`Fractional`](crate::Fractional) route.
 pub trait Routable {
     /// A position.
     type State;
@@ -124,6 +144,9 @@ pub trait Routable {
     type Cost;
     /// A path to a goal: a [`Solution`], or with fractions a [`FoundPath`].
     type Path;
+
+    #[doc(hidden)]
+    fn search_alone(&self) -> Report<Self::State, Self::Move>;
 
     #[doc(hidden)]
     fn search_in<const CLOSEST: bool>(
@@ -145,6 +168,11 @@ impl<P: Puzzle> Routable for P {
     type Move = P::Move;
     type Cost = Cost;
     type Path = Solution<P::State, P::Move>;
+
+    #[inline]
+    fn search_alone(&self) -> Report<P::State, P::Move> {
+        first_path_by(&Search::new(self), AsGiven::<false>)
+    }
 
     #[inline]
     fn search_in<const CLOSEST: bool>(
