@@ -72,6 +72,11 @@ impl Run {
         self.best.filter(|_| self.ending == Ending::Solved)
     }
 
+    /// The cost of its solution, if that is proved best.
+    pub fn cost(&self) -> Option<Cost> {
+        self.solved().map(|length| length.cost)
+    }
+
     /// The length of the solution that it finished with: one that is proved best, or
     /// [good enough](StopReason::GoodEnough).
     #[inline]

@@ -56,6 +56,14 @@ fn each_run_is_a_row_in_order() {
 }
 
 #[test]
+fn a_strategys_runs_have_a_cost_only_where_it_is_proved() {
+    let experiment = Experiment::on_puzzles([2, 20, 3].map(tree)).budget(Budget::new().nodes(100));
+    let results = experiment.strategy(Bfs).strategy(fewest::Greedy).run();
+    assert!(results.runs_of("bfs").map(Run::cost).eq([Some(2), None, Some(3)]));
+    assert!(results.runs_of("greedy").map(Run::cost).eq([None; 3]));
+}
+
+#[test]
 fn a_variant_starts_where_the_instance_does() {
     let countdown = |from: u32| unweighted(from, |&n| n.checked_sub(1), |&n| n == 0);
     let variant = countdown(9);

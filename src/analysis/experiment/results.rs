@@ -23,6 +23,11 @@ impl Results {
         &self.runs
     }
 
+    /// The runs of the strategy or configuration that has this label, in order.
+    pub fn runs_of(&self, strategy: &str) -> impl Iterator<Item = &Run> {
+        self.runs.iter().filter(move |run| *run.strategy == *strategy)
+    }
+
     pub(super) fn table(&self) -> RunMatrix<'_> {
         let mut table = RunMatrix::default();
         let (mut columns, mut rows) = (FxHashMap::default(), FxHashMap::default());
