@@ -138,7 +138,10 @@ fn a_partial_check_says_so() {
     let endless = from_fn(0_u64, |&n| [((), n + 1)], |_| false);
     let checked = Search::new(&endless).budget(Budget::new().nodes(9)).check();
     assert!(checked.passed() && !checked.is_complete());
-    assert_eq!(checked.to_string(), "no faults in the first 10 states (out of nodes)");
+    assert_eq!(
+        checked.to_string(),
+        "no faults in the first 10 states (out of nodes); the others are untested, so check a smaller instance too"
+    );
 }
 
 proptest! {

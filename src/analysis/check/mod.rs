@@ -145,7 +145,7 @@ impl<P: Puzzle> Search<'_, '_, P> {
 }
 
 impl<S, M> Checked<S, M> {
-    /// Whether it found no fault.
+    /// Whether it found no fault. Unless it [is complete](Self::is_complete), there may still be one.
     pub fn passed(&self) -> bool {
         self.faults.is_empty()
     }
@@ -185,6 +185,9 @@ impl<S: fmt::Debug, M: fmt::Debug> fmt::Display for Checked<S, M> {
         match self.stopped {
             None => write!(f, " in all {} states", self.states)?,
             Some(reason) => write!(f, " in the first {} states ({reason})", self.states)?,
+        }
+        if self.passed() && !self.is_complete() {
+            f.write_str("; the others are untested, so check a smaller instance too")?;
         }
         self.faults.iter().try_for_each(|fault| write!(f, "\n{fault}"))
     }
