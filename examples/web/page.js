@@ -18,8 +18,8 @@ let solution = [];
 let isProved = false;
 /** The search or playback under way, which goes on only while it is the one named here. */
 let task = null;
-/** Whether the visitor has tabbed to the list of strategies, and needs the arrow keys to choose. */
-let isChoosing = false;
+/** While the list of strategies has the focus: "list" as the visitor steps through it, then "board". */
+let arrowsGoTo = null;
 
 const page = {
   now: () => performance.now(),
@@ -93,6 +93,7 @@ function offerBest(why) {
 
 /** The counters always belong to the strategy that is shown. */
 function changeStrategy() {
+  arrowsGoTo ??= "board";
   if (task?.onSolved) search(task.onSolved);
   else forget();
 }
@@ -107,8 +108,11 @@ function shuffle() {
 }
 
 function pressKey(event) {
-  const isTaken = isChoosing || event.altKey || event.ctrlKey || event.metaKey;
-  if (isTaken || !(event.key in ARROWS)) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || !(event.key in ARROWS)) return;
+  if (event.target === $("strategy")) {
+    arrowsGoTo ??= "list";
+    if (arrowsGoTo === "list") return;
+  }
   event.preventDefault();
   slideByHand(cells.indexOf(0) + ARROWS[event.key]);
 }
@@ -176,11 +180,14 @@ for (let tile = 1; tile < 16; tile++) {
 const actions = { hint: () => search(showHint), solve: () => search(play), stop, play, shuffle };
 for (const [id, action] of Object.entries(actions)) $(id).onclick = action;
 $("strategy").onchange = changeStrategy;
+$("strategy").onclick = () => (arrowsGoTo = "board");
 $("strategy").onkeyup = ({ key }) => {
-  if (key === "Tab") isChoosing = true;
-  if (key === "Enter") isChoosing = false;
+  if (key === "Enter") arrowsGoTo = "board";
 };
-for (const type of ["blur", "pointerdown"]) $("strategy").addEventListener(type, () => (isChoosing = false));
+$("strategy").onblur = () => {
+  // A visit to another window leaves the focus where it is.
+  if (document.activeElement !== $("strategy")) arrowsGoTo = null;
+};
 addEventListener("keydown", pressKey);
 $("controls").disabled = false;
 rest();

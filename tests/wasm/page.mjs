@@ -13,7 +13,7 @@ const FEWEST = 45;
 const GOAL = Array.from({ length: 16 }, (_, cell) => (cell + 1) % 16);
 
 /** The browser acts on a key only if it is given the key's code. */
-const KEY_CODES = { Tab: 9, Enter: 13, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
+const KEY_CODES = { Enter: 13, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
 
 const hintOf = (moves) => new RegExp(`^Slide \\d+\\. Moves to go: ${moves}\\.$`);
 
@@ -169,9 +169,9 @@ const checks = {
     await press("ArrowUp");
     assert.deepEqual([await strategy(), (await cells()).indexOf(0)], ["A*", 8]);
 
-    // One who tabs to the list chooses with the arrows, until Enter.
-    await focus("#board :last-child");
-    for (const key of ["Tab", "ArrowDown", "ArrowDown"]) await press(key);
+    // One who comes to the list without the mouse chooses with the arrows, until Enter.
+    for (const selector of ["#hint", "#strategy"]) await focus(selector);
+    for (const key of ["ArrowDown", "ArrowDown"]) await press(key);
     assert.deepEqual([await strategy(), (await cells()).indexOf(0)], ["Bidirectional", 8]);
     await press("Enter");
     if (await evaluate(`document.querySelector("select:open") !== null`)) await press("Enter");
@@ -221,6 +221,8 @@ const checks = {
       for (const { top, bottom } of await boxes("#board, #status, dd")) assert.ok(top >= 0 && bottom <= 568, name);
     }
     for (const { width, height } of await boxes("button, select")) assert.ok(width >= 44 && height >= 44);
+    await open(568, 320);
+    for (const { bottom } of await boxes("#board, dd")) assert.ok(bottom <= 320, "on its side");
   },
 
   async "everything fits a narrow screen"({ open, boxes, click, status, evaluate, photograph }) {
