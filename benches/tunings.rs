@@ -108,7 +108,7 @@ fn main() {
                 .run(AStar),
         )
     });
-    row("IDA\\* skips its table near the limit", "the same", &|is_off| {
+    row("IDA\\* skips its table near the threshold", "the same", &|is_off| {
         measured(tuned(&tiles, is_off, &Tunings { most_skipped_slack: 0, ..USUAL }).run(IdaStar))
     });
     let terrain = weighted((0, side / 2), steps, |&at| at == corner)
@@ -145,14 +145,18 @@ fn main() {
         |&n| (1..if n == 0 { width } else { 0 }).map(|n| ((), std::hint::black_box(n))),
         |_| false,
     );
-    row("a wide frame lists ahead", "10,000 successors, a node a slice", &|is_off| {
-        let mut stepper =
-            tuned(&star, is_off, &Tunings { wide: u32::MAX, ..USUAL }).stepper(IdaStar);
-        measured(
-            std::iter::repeat_with(|| stepper.step(Budget::new().nodes(1)))
-                .flatten()
-                .next()
-                .unwrap(),
-        )
-    });
+    row(
+        "a depth-first note lists successors ahead",
+        "10,000 successors, a node a slice",
+        &|is_off| {
+            let mut stepper =
+                tuned(&star, is_off, &Tunings { wide: u32::MAX, ..USUAL }).stepper(IdaStar);
+            measured(
+                std::iter::repeat_with(|| stepper.step(Budget::new().nodes(1)))
+                    .flatten()
+                    .next()
+                    .unwrap(),
+            )
+        },
+    );
 }

@@ -1,4 +1,4 @@
-//! Prints the figures for `Perimeter` and the twisty solver in `docs/performance.md`.
+//! Times `Perimeter` and the twisty solver, with no peer.
 //!
 //! `cargo bench --features parallel --bench twisty -- [WORD...]` runs the rows that the words name.
 

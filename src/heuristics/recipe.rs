@@ -71,7 +71,8 @@ impl<E> From<FileError> for LoadOrBuildError<E> {
 /// A table that is damaged, has another identity, or is too high for the puzzle as it now is, is
 /// replaced. Any other file is left as it is, and is an error, as is a table of a later format. A
 /// folder that cannot be written to is an error before the building begins. A table that a budget
-/// cut short is returned, and not stored.
+/// cut short is returned, and not stored. One that `max_cost` cut short is
+/// stored, and is built again when a higher limit is asked for.
 ///
 /// ```
 /// use fewest::patterns::load_or_build;

@@ -14,6 +14,9 @@ use crate::run::{Incumbent, Monitor, Outcome, Stepped};
 /// [`GoodEnough`](StopReason::GoodEnough). The report has that as [`best`](crate::Report::best).
 /// If it finds none, that is a proof. In an endless space it needs `max_cost` or a budget.
 ///
+/// A trace shows some expansions that a textbook would not make, such as turns round a cycle before that
+/// is noticed. How many depends on where a stepper pauses, but no solution does.
+///
 /// ```
 /// use fewest::{Backtrack, Outcome, Search};
 ///

@@ -77,6 +77,7 @@ impl<P: Puzzle> Stepper<P> {
     /// if it no longer holds, or a better one has opened near the start, the search stops
     /// as a faulty puzzle that has [`Changed`](Cause::Changed).
     ///
+    /// A slice's time is read from the [clock](Budget::clock) of the search's budget.
     /// A slice of any time, or of one node, makes some progress. A memory limit in it holds for that
     /// slice alone, and ends the search if it is not enough. What the search has stored is freed when
     /// the stepper is dropped.

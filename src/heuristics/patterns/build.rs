@@ -16,8 +16,8 @@ use crate::storage::BitLayer;
 
 /// Builds [`PatternTable`]s. One budget covers all the tables that a builder makes.
 ///
-/// A table that cannot fit the memory budget is refused before anything is allocated. So is, as it
-/// is met, an index that two states share, among up to 65,536 that are watched.
+/// A table that cannot fit the memory budget is refused before anything is allocated. An index
+/// that two states share is refused when it is met, if it is among the 65,536 that are watched.
 #[must_use]
 pub struct PatternBuilder<'c> {
     threads: usize,

@@ -104,7 +104,7 @@ pub struct Solve {
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Compare {
-    /// The strategies to run, with commas between them [default: bfs,dfs,ida,astar,bidirectional]
+    /// The strategies to run, with commas between them [default: bfs,dfs,ida,astar,bidirectional, and perimeter for twisty]
     #[arg(long, global = true, ignore_case = true, value_name = "NAMES", value_delimiter = ',')]
     pub strategies: Vec<Name>,
     /// Write a row for each run as it ends; - prints the rows alone
