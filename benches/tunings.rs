@@ -84,7 +84,7 @@ fn main() {
         ),
         false => measured(Search::new(&line).run(Bfs)),
     });
-    row("A\\* hands over to BFS", "a 700×700 maze, no bound", &|is_off| {
+    row("A\\* hands over to BFS", "a 700×700 maze, no heuristic", &|is_off| {
         let maze = maze(far, 0);
         measured(
             if is_off { Search::new(&maze).without_hand_overs() } else { Search::new(&maze) }
@@ -117,7 +117,7 @@ fn main() {
         let search = Search::new(&terrain).without_hand_overs();
         measured(if is_off { search.without_widening() } else { search }.run(IdaStar))
     });
-    row("IDA\\* has a table", "14 steps through a maze, no bound", &|is_off| {
+    row("IDA\\* has a table", "14 steps through a maze, no heuristic", &|is_off| {
         let strategy = if is_off { IdaStar.table_size(0) } else { IdaStar };
         let maze = maze(far, 0);
         let report = Search::new(&maze).max_cost(scaled(14)).run(strategy);

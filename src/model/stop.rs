@@ -116,7 +116,7 @@ messages! {
     Self::InfiniteCost => "a move's cost is infinite: leave out a move that cannot be made",
     Self::NanCost => "a move's cost is NaN, which is not a number",
     Self::NanBound => "a lower bound or `max_cost` is NaN, which is not a number",
-    Self::HighBound => "the heuristic is likely too high: a solution costs less than it allows",
+    Self::HighBound => "the heuristic is likely too high: a solution costs less than its lower bound",
     Self::LowBound => "the bound of `at_most` is too low: a path gains more than it allows",
     Self::IndexOutOfRange => "an index is out of range: every state needs a dense index, or a key, below the count",
     Self::SharedIndex => "two states have the same dense index",
