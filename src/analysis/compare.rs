@@ -91,18 +91,14 @@ const FIRST_NUMBER: usize = 2;
 
 #[inline]
 fn cells(run: &Run) -> Vec<String> {
-    let (outcome, cost) = match (run.ending, run.answer(), run.lower_bound) {
-        (Ending::Solved, _, cost) => ("solved".into(), cost.to_string()),
-        (Ending::Unsolvable, ..) => ("unsolvable".into(), "-".into()),
-        (Ending::NoneWithinBound, ..) => ("none within limit".into(), "-".into()),
-        (Ending::Stopped(reason), Some(found), _) => {
-            (reason.to_string(), format!("<= {}", found.cost))
-        }
-        (Ending::Stopped(reason), None, 0) => (reason.to_string(), "-".into()),
-        (Ending::Stopped(reason), None, bound) => (reason.to_string(), format!(">= {bound}")),
+    let cost = match (run.ending, run.answer(), run.lower_bound) {
+        (Ending::Solved, _, cost) => cost.to_string(),
+        (Ending::Stopped(_), Some(found), _) => format!("<= {}", found.cost),
+        (Ending::Stopped(_), None, bound) if bound > 0 => format!(">= {bound}"),
+        _ => "-".into(),
     };
     let stats = &run.stats;
-    let outcome = outcome + if stats.handed_over { " (handed over)" } else { "" };
+    let outcome = run.ending.to_string() + if stats.handed_over { " (handed over)" } else { "" };
     let memory = bytes(stats.peak_memory as f64);
     let (expanded, generated) = (stats.expanded.to_string(), stats.generated.to_string());
     let time = format!("{:.1?}", stats.elapsed);

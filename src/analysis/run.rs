@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::{fmt, str};
 
+use crate::messages::messages;
 use crate::model::{Cost, Distance, Solution, StopReason};
 use crate::run::{Outcome, Report, Stats};
 
@@ -25,7 +26,7 @@ pub struct Run {
     pub stats: Stats,
 }
 
-/// An [`Outcome`] without its solution.
+/// An [`Outcome`] without its solution. It prints as in a comparison's table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ending {
@@ -37,6 +38,14 @@ pub enum Ending {
     NoneWithinBound,
     /// As [`Outcome::Stopped`].
     Stopped(StopReason),
+}
+
+messages! {
+    Ending,
+    Self::Solved => "solved",
+    Self::Unsolvable => "unsolvable",
+    Self::NoneWithinBound => "none within limit",
+    Self::Stopped(reason) => "{reason}",
 }
 
 impl<S, M> From<&Outcome<S, M>> for Ending {
