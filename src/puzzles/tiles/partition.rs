@@ -52,7 +52,7 @@ impl Partition {
     ///
     /// Neighbouring tiles get in each other's way most, so compact groups give the best bound. A
     /// group of *k* tiles on *n* cells has a table of *n*! / (*n* − *k*)! bytes. Building it also
-    /// takes a list of moves, outside the memory budget: about 30 MiB for six tiles on 5×5.
+    /// takes a list of moves, outside the memory budget, which for a large group has some tens of MiB.
     pub fn new(
         goal: &Board,
         groups: impl IntoIterator<Item = impl AsRef<[u8]>>,

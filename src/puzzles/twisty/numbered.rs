@@ -30,7 +30,7 @@ impl Twisty {
     /// [census](crate::Search::census) of three bits a position.
     ///
     /// `None` if it has `Illegal` positions, or more than about 10¹¹ others, or if `budget` runs out.
-    /// Its tables take memory beside the bits: 15 MiB for the 88 million positions of a cube's corners.
+    /// Its own tables take memory too, beside the bits.
     ///
     /// ```
     /// use fewest::puzzles::twisty::Twisty;
