@@ -145,18 +145,14 @@ fn main() {
         |&n| (1..if n == 0 { width } else { 0 }).map(|n| ((), std::hint::black_box(n))),
         |_| false,
     );
-    row(
-        "a depth-first note lists successors ahead",
-        "10,000 successors, a node a slice",
-        &|is_off| {
-            let mut stepper =
-                tuned(&star, is_off, &Tunings { wide: u32::MAX, ..USUAL }).stepper(IdaStar);
-            measured(
-                std::iter::repeat_with(|| stepper.step(Budget::new().nodes(1)))
-                    .flatten()
-                    .next()
-                    .unwrap(),
-            )
-        },
-    );
+    row("a note lists successors ahead", "10,000 successors, a node a slice", &|is_off| {
+        let mut stepper =
+            tuned(&star, is_off, &Tunings { wide: u32::MAX, ..USUAL }).stepper(IdaStar);
+        measured(
+            std::iter::repeat_with(|| stepper.step(Budget::new().nodes(1)))
+                .flatten()
+                .next()
+                .unwrap(),
+        )
+    });
 }
