@@ -10,7 +10,7 @@ const COLUMNS: &[Column] = &[
     ("instance", |run| inert(&run.instance)),
     ("strategy", |run| inert(&run.strategy)),
     ("outcome", |run| outcome(run.ending).into()),
-    ("cost", |run| or_blank(run.solved().map(|solution| solution.cost))),
+    ("cost", |run| or_blank(run.cost())),
     ("moves", |run| or_blank(run.solved().map(|solution| solution.moves))),
     ("expanded", |run| run.stats.expanded.to_string()),
     ("generated", |run| run.stats.generated.to_string()),
