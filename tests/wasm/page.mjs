@@ -201,12 +201,12 @@ const checks = {
     }
   },
 
-  async "a stop after the last move leaves the board solved"({ evaluate, click, status }) {
+  async "a stop after the last move leaves the board solved"({ evaluate, click, expect, status }) {
     // The pause after the last move never ends.
     await evaluate(`var later = setTimeout, moves = 0;
       setTimeout = (next) => (++moves < ${FEWEST} ? later(next) : (document.title = "played"))`);
     await click("#solve");
-    while ((await evaluate("document.title")) !== "played") await sleep(50);
+    await expect("title", /^played$/);
     await click("#stop");
     await status(/^Solved\.$/);
   },
@@ -231,7 +231,7 @@ const checks = {
       await click("#hint");
       await status(hintOf(FEWEST));
       const room = await evaluate("document.documentElement.clientWidth");
-      for (const { left, right } of await boxes("main *:not(option, noscript, #failure)")) assert.ok(left >= 8 && right <= room - 8);
+      for (const { left, right } of await boxes("main *:not(option, noscript, #failure:empty)")) assert.ok(left >= 8 && right <= room - 8);
       const [board] = await boxes("#board");
       assert.equal(board.width, board.height);
       await photograph(`width-${width}`);
